@@ -1,0 +1,94 @@
+//! Facts about Azure that rules, forms and renderers share.
+
+pub mod scalers;
+pub mod sizes;
+
+pub use sizes::PROFILE_TYPES;
+
+/// What runs until a pipeline or azd has pushed the real image.
+pub const PLACEHOLDER_IMAGE: &str = "mcr.microsoft.com/azuredocs/containerapps-helloworld:latest";
+
+/// Offered as suggestions. Azure has more, and any is allowed.
+pub const REGIONS: &[&str] = &[
+    "australiaeast", "brazilsouth", "canadacentral", "centralindia", "centralus", "eastasia", "eastus", "eastus2",
+    "francecentral", "germanywestcentral", "italynorth", "japaneast", "koreacentral", "northcentralus", "northeurope",
+    "norwayeast", "polandcentral", "southafricanorth", "southcentralus", "southeastasia", "spaincentral",
+    "swedencentral", "switzerlandnorth", "uaenorth", "uksouth", "westeurope", "westus", "westus2", "westus3",
+];
+
+pub const ACR_PULL: &str = "AcrPull";
+pub const SECRETS_USER: &str = "Key Vault Secrets User";
+
+/// ARM takes a role only by its GUID, which is the same in every tenant.
+const ROLES: &[(&str, &str)] = &[
+    (ACR_PULL, "7f951dda-4ed3-4680-a7ca-43fe172d538d"),
+    ("AcrPush", "8311e382-0749-4cb8-b61a-304f252e45ec"),
+    ("App Configuration Data Reader", "516239f1-63e1-4d78-a4de-a74fb236a071"),
+    ("Azure Event Hubs Data Owner", "f526a384-b230-433a-b45c-95f59c4a2dec"),
+    ("Azure Event Hubs Data Receiver", "a638d3c7-ab3a-418d-83e6-5f17a39d4fde"),
+    ("Azure Event Hubs Data Sender", "2b629674-e913-4c01-ae53-ef4638d8f975"),
+    ("Azure Service Bus Data Owner", "090c5cfd-751d-490a-894a-3ce6f1109419"),
+    ("Azure Service Bus Data Receiver", "4f6d3b9b-027b-4f4c-9142-0e5a2a2247e0"),
+    ("Azure Service Bus Data Sender", "69a216fc-b8fb-44d8-bc22-1f3c2cd27a39"),
+    ("Cognitive Services OpenAI User", "5e0bd9bd-7b93-4f28-af87-19fc36ad61bd"),
+    ("Cognitive Services User", "a97b65f3-24c7-4388-baec-2e87135dc908"),
+    ("Contributor", "b24988ac-6180-42a0-ab88-20f7382dd24c"),
+    ("Key Vault Administrator", "00482a5a-887f-4fb3-b363-3b7fe8e74483"),
+    ("Key Vault Crypto User", "12338af0-0e69-4776-bea7-57ae8d297424"),
+    ("Key Vault Secrets Officer", "b86a8fe4-44ce-4948-aee5-eccb2c155cd7"),
+    (SECRETS_USER, "4633458b-17de-408a-b874-0445c86b69e6"),
+    ("Monitoring Metrics Publisher", "3913510d-42f4-4e42-8a64-420c390055eb"),
+    ("Monitoring Reader", "43d0d8ad-25c7-4714-9337-8ba259a9fe05"),
+    ("Owner", "8e3af657-a8ff-443c-a75c-2fe8c4bcb635"),
+    ("Reader", "acdd72a7-3385-48ef-bd42-f606fba81ae7"),
+    ("Search Index Data Contributor", "8ebe5a00-799e-43f5-93ac-243d3dce84a7"),
+    ("Search Index Data Reader", "1407120a-92aa-4202-b7e9-c0e197c71c8f"),
+    ("Storage Blob Data Contributor", "ba92f5b4-2d11-453d-a403-e96b0029c9fe"),
+    ("Storage Blob Data Owner", "b7e6dc6d-f1e8-4753-8033-0f276bb0955b"),
+    ("Storage Blob Data Reader", "2a2b9908-6ea1-4ae2-8e65-a410df84e7d1"),
+    ("Storage File Data SMB Share Contributor", "0c867c2a-1d8c-454a-a3db-ab2ea1bdc8bb"),
+    ("Storage Queue Data Contributor", "974c5e8b-45b9-4653-ba55-5f855dd0fb88"),
+    ("Storage Queue Data Message Processor", "8a0f0c08-91a1-4084-bc3d-661d67233fed"),
+    ("Storage Queue Data Message Sender", "c6a89b2d-59bc-44d0-9896-0f6e12d7b80a"),
+    ("Storage Queue Data Reader", "19e7f393-937e-4f77-808e-94535e297925"),
+    ("Storage Table Data Contributor", "0a9a7e1f-b9d0-4cc4-a60d-0319b160aaa3"),
+];
+
+pub const ROLE_NAMES: &[&str] = &{
+    let mut names = [""; ROLES.len()];
+    let mut index = 0;
+    while index < names.len() {
+        names[index] = ROLES[index].0;
+        index += 1;
+    }
+    names
+};
+
+/// The GUID of a role that is given by its name, its GUID or its full id.
+pub fn role_guid(role: &str) -> Option<&str> {
+    let by_name = ROLES.iter().find(|(name, _)| name.eq_ignore_ascii_case(role)).map(|(_, guid)| *guid);
+    by_name.or(role.rsplit('/').next().filter(|last| is_guid(last)))
+}
+
+pub fn role_name(role: &str) -> Option<&'static str> {
+    let guid = role_guid(role)?;
+    ROLES.iter().find(|(_, known)| known.eq_ignore_ascii_case(guid)).map(|(name, _)| *name)
+}
+
+pub fn is_guid(text: &str) -> bool {
+    text.split('-').map(str::len).eq([8, 4, 4, 4, 12]) && text.bytes().all(|byte| byte == b'-' || byte.is_ascii_hexdigit())
+}
+
+/// The type of a top-level resource, such as `Microsoft.App/jobs`, from its full id.
+pub fn type_in_id(id: &str) -> Option<String> {
+    match id.split('/').collect::<Vec<_>>()[..] {
+        ["", subscriptions, _, groups, _, _, provider, kind, name]
+            if subscriptions.eq_ignore_ascii_case("subscriptions")
+                && groups.eq_ignore_ascii_case("resourceGroups")
+                && !name.is_empty() =>
+        {
+            Some(format!("{provider}/{kind}"))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,111 @@
+//! The inputs of a definition, and their values in one stage.
+
+use std::collections::HashMap;
+
+use crate::document::{Node, Path, Value};
+use crate::reference::{self, Part, STAGE};
+use crate::schema::{At, Input, Project, parse_flag};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InputType {
+    String,
+    Integer,
+    Decimal,
+    Boolean,
+}
+
+/// A definition as one stage sees it.
+pub struct Scope<'a> {
+    pub document: &'a Node,
+    pub stage: Option<&'a str>,
+    /// Each known value, and where a fix would change it. Secret inputs are never here.
+    values: HashMap<&'a str, (String, Option<Path>)>,
+}
+
+impl<'a> Scope<'a> {
+    /// A view in which every input is unknown.
+    pub fn unresolved(document: &'a Node) -> Self {
+        Self { document, stage: None, values: HashMap::new() }
+    }
+
+    pub fn new(document: &'a Node, stage: Option<&'a str>) -> Self {
+        let unresolved = Scope::unresolved(document);
+        let project = unresolved.project();
+        let mut values = HashMap::new();
+        for (name, _) in document.get("inputs").map_or(&[][..], Node::entries) {
+            let input = project.inputs().get(name);
+            let own = stage.map(|stage| project.stages().get(stage).inputs().get(name));
+            let value = own.as_ref().and_then(|own| own.get()).or_else(|| input.default().get());
+            if let Some(value) = value.filter(|_| !input.secret().is_on()) {
+                values.insert(&**name, (value.into_owned(), Some(own.unwrap_or(input.default()).path.clone())));
+            }
+        }
+        values.extend(stage.map(|stage| (STAGE, (stage.to_owned(), None))));
+        Self { document, stage, values }
+    }
+
+    /// One scope for each stage, or one with the defaults if there are no stages.
+    pub fn of_each_stage(document: &'a Node) -> Vec<Self> {
+        match document.get("stages").map_or(&[][..], Node::entries) {
+            [] => vec![Self::new(document, None)],
+            stages => stages.iter().map(|(stage, _)| Self::new(document, Some(stage))).collect(),
+        }
+    }
+
+    pub fn project(&self) -> At<'_, Project> {
+        At::new(self)
+    }
+
+    pub fn value(&self, input: &str) -> Option<&str> {
+        self.values.get(input).map(|(value, _)| value.as_str())
+    }
+
+    pub(crate) fn source_of(&self, input: &str) -> Option<Path> {
+        self.values.get(input)?.1.clone()
+    }
+}
+
+impl<'a> At<'a, Input> {
+    /// The default, then the value of each stage that gives one.
+    pub fn given_values(&self) -> Vec<At<'a, crate::schema::Text>> {
+        let staged = self.project().stages().values().into_iter().map(|stage| stage.inputs().get(self.key()));
+        std::iter::once(self.default()).chain(staged).filter(|value| value.is_set()).collect()
+    }
+
+    /// Without a declared type, an input is a number or boolean only if every value is written as one. So the
+    /// tags `1.10` and `007` stay text.
+    pub fn value_type(&self) -> InputType {
+        let values: Vec<&Value> = self.given_values().iter().filter_map(|it| it.node).map(|it| &it.value).collect();
+        let all_bare = |test: fn(&str) -> bool| {
+            !values.is_empty() && values.iter().all(|value| matches!(value, Value::Bare(text) if test(text)))
+        };
+        let has_fraction = self.given_values().iter().filter_map(|it| it.raw()).any(|text| text.parse::<i64>().is_err());
+        match self.kind().get().as_deref() {
+            Some("number") if has_fraction => InputType::Decimal,
+            Some("number") => InputType::Integer,
+            Some("boolean") => InputType::Boolean,
+            None if all_bare(|text| text.parse::<i32>().is_ok_and(|n| n.to_string() == text)) => InputType::Integer,
+            None if all_bare(|text| parse_flag(text).is_some() && text == text.to_lowercase()) => InputType::Boolean,
+            _ => InputType::String,
+        }
+    }
+}
+
+/// The inputs that `text` refers to.
+pub fn inputs_in(text: &str) -> Vec<&str> {
+    let parts = reference::has_reference(text).then(|| reference::parse(text).ok()).flatten().unwrap_or_default();
+    parts.into_iter().filter_map(|part| if let Part::Input(name) = part { Some(name) } else { None }).collect()
+}
+
+/// A key like `wanted` that `is_taken` does not know yet.
+pub fn free_key(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let numbered = (2..).map(|number| format!("{wanted}{number}"));
+    std::iter::once(wanted.to_owned()).chain(numbered).find(|key| !is_taken(key)).unwrap_or_default()
+}
+
+/// A valid key for an input, made of the words of `hint`.
+pub fn input_key(hint: &str) -> String {
+    let words: String = hint.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { ' ' }).take(60).collect();
+    let key = heck::ToLowerCamelCase::to_lower_camel_case(words.as_str());
+    if reference::is_key(&key) { key } else { format!("value{key}").chars().take(60).collect() }
+}

@@ -1,0 +1,13 @@
+pub mod azure;
+pub mod document;
+pub mod implied;
+pub mod inputs;
+pub mod lower;
+pub mod plan;
+pub mod reference;
+pub mod render;
+pub mod schema;
+pub mod secrets;
+mod target;
+pub mod words;
+pub use target::Target;

@@ -1,0 +1,98 @@
+//! Turns a definition into a [`Plan`], adding what its needs imply.
+//!
+//! Lowering is total: it skips what is invalid, so that the page can preview a half-typed definition.
+
+mod access;
+mod environment;
+mod image;
+mod names;
+mod neighbours;
+mod parameters;
+mod releases;
+mod value;
+mod workload;
+
+use std::collections::HashMap;
+
+use names::Names;
+pub use names::default_name;
+
+use crate::Target;
+use crate::document::{Node, Path};
+use crate::inputs::{InputType, Scope};
+use crate::plan::{Expr, Local, Plan, Resource, ResourceId, ResourceKind, Term};
+use crate::schema::{At, Project};
+
+pub fn lower(document: &Node, target: Target) -> Plan {
+    let document = crate::secrets::redact(document);
+    let scope = Scope::unresolved(&document);
+    let project = scope.project();
+    let mut lowering = Lowering {
+        plan: Plan {
+            name: project.name().raw().filter(|name| crate::reference::is_key(name)).unwrap_or("project").to_owned(),
+            stages: project.stages().keys().into_iter().filter(|key| crate::reference::is_key(key)).map(String::from).collect(),
+            ..Plan::default()
+        },
+        project,
+        target,
+        names: Names::default(),
+        inputs: HashMap::new(),
+        owners: HashMap::new(),
+        project_tags: None,
+    };
+    lowering.declare_inputs();
+    lowering.reserve_workloads();
+    lowering.lower_neighbours();
+    lowering.lower_environment_contents();
+    lowering.lower_workloads();
+    lowering.lower_grants();
+    lowering.plan
+}
+
+struct Lowering<'a> {
+    project: At<'a, Project>,
+    target: Target,
+    plan: Plan,
+    names: Names,
+    /// The position of the parameter for each input's key.
+    inputs: HashMap<String, usize>,
+    /// The resource behind each owner that a reference can name, such as `identities.runtime`.
+    owners: HashMap<String, ResourceId>,
+    project_tags: Option<Term>,
+}
+
+impl Lowering<'_> {
+    /// Adds an empty resource. `words` say what it is, and `label` which one among its kind.
+    fn add(&mut self, kind: ResourceKind, words: &str, label: &str, field: Option<&Path>) -> ResourceId {
+        self.plan.resources.push(Resource {
+            kind,
+            symbol: self.names.symbol(words),
+            label: self.names.label(kind, label),
+            name: Term::text(""),
+            existing: None,
+            anchor: None,
+            tags: None,
+            identity: Default::default(),
+            body: Term::object([]),
+            when: None,
+            depends_on: Vec::new(),
+            workload: None,
+            field: field.cloned(),
+        });
+        self.plan.resources.len() - 1
+    }
+
+    fn resource(&mut self, id: ResourceId) -> &mut Resource {
+        &mut self.plan.resources[id]
+    }
+
+    fn set_properties(&mut self, id: ResourceId, properties: Term) {
+        *self.resource(id).body.entry("properties") = properties;
+    }
+
+    fn add_local(&mut self, words: &str, kind: Option<InputType>, value: Term, workload: Option<usize>) -> Term {
+        let name = self.names.symbol(words);
+        self.plan.locals.push(Local { name: name.clone(), kind, value, workload });
+        Expr::Local(name).into()
+    }
+}

@@ -1,0 +1,132 @@
+//! Inputs become parameters, with the limits of the fields that they fill.
+
+use heck::ToTitleCase;
+
+use super::Lowering;
+use crate::inputs::InputType;
+use crate::plan::{Expr, Parameter, Purpose, Term};
+use crate::reference::{STAGE, UNIQUE};
+use crate::schema::{At, Input, Kind, Place, Text, parse_decimal, parse_flag, parse_integer};
+
+impl Lowering<'_> {
+    pub(super) fn declare_inputs(&mut self) {
+        for input in self.project.inputs().values().iter().filter(|input| input.key() != STAGE) {
+            let parameter = self.declared(input);
+            self.inputs.insert(input.key().to_owned(), self.plan.parameters.len());
+            self.plan.parameters.push(parameter);
+        }
+        self.project.clone().walk(&mut |place| self.inherit_limits(place));
+        if self.target.is_azd() {
+            self.input(STAGE);
+        }
+        self.plan.location = self.location();
+    }
+
+    fn declared(&mut self, input: &At<Input>) -> Parameter {
+        let kind = input.value_type();
+        let is_secret = input.secret().is_on();
+        let imported = input.imported_from().get().map(|source| format!("Stands for {source}"));
+        let description = input.description().get().map(String::from).or(imported).unwrap_or_else(|| match input.key() {
+            UNIQUE => UNIQUE_DESCRIPTION.to_owned(),
+            key => sentence(key),
+        });
+        let stages = self.project.stages();
+        let staged = self.plan.stages.iter().filter_map(|stage| {
+            Some((stage.clone(), literal(&stages.get(stage).inputs().get(input.key()), kind)?))
+        });
+        // ARM can keep only text secret.
+        let kind = if is_secret { InputType::String } else { kind };
+        Parameter {
+            is_secret,
+            default: literal(&input.default(), kind),
+            stage_values: staged.collect(),
+            field: Some(input.path.clone()),
+            purpose: if input.key() == UNIQUE { Purpose::Unique } else { Purpose::General },
+            ..Parameter::new(self.names.symbol(input.key()), kind, description)
+        }
+    }
+
+    /// A limit that one of the input's own values breaks has been overruled, and is left out.
+    fn inherit_limits(&mut self, place: &Place) {
+        let Some(position) = place.sole_input().and_then(|key| self.inputs.get(key)) else { return };
+        let parameter = &mut self.plan.parameters[*position];
+        let values: Vec<&Term> = parameter.default.iter().chain(parameter.stage_values.iter().map(|(_, it)| it)).collect();
+        let field = place.field;
+        match (place.kind, parameter.kind, field.range) {
+            (Kind::Decimal, InputType::Integer, _) => parameter.kind = InputType::Decimal,
+            (Kind::Integer, InputType::Integer, Some((min, max))) => {
+                let is_within = |value: &&Term| matches!(&value.expr, Expr::Number(n) if n.parse().is_ok_and(|n| (min..=max).contains(&n)));
+                let (low, high) = parameter.range.unwrap_or((min, max));
+                if values.iter().all(is_within) && low.max(min) <= high.min(max) {
+                    parameter.range = Some((low.max(min), high.min(max)));
+                }
+            }
+            (Kind::Text, InputType::String, _) if !field.is_open && !parameter.is_secret && !field.options.is_empty() => {
+                if values.iter().all(|value| value.as_text().is_some_and(|text| field.options.contains(&text))) {
+                    parameter.options = field.options.iter().map(|option| (*option).to_owned()).collect();
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn location(&mut self) -> Term {
+        let location = self.project.location();
+        if location.raw().is_some_and(crate::reference::has_reference) {
+            return self.value(&location).unwrap_or_default();
+        }
+        let mut parameter = self.own_parameter("location", InputType::String, "Azure region of the resources.");
+        parameter.purpose = Purpose::Location;
+        parameter.default = location.raw().filter(|text| !text.is_empty()).map(|text| Term::text(text).at(&location.path));
+        parameter.field = Some(location.path.clone());
+        self.add_parameter(parameter)
+    }
+
+    /// The parameter for an input. The stage and the unique suffix need no declaration.
+    pub(super) fn input(&mut self, key: &str) -> Option<&Parameter> {
+        if !self.inputs.contains_key(key) {
+            let (purpose, description) = match key {
+                STAGE if self.target.is_azd() => (Purpose::Stage, "Name of the azd environment."),
+                STAGE => (Purpose::Stage, "Name of the stage."),
+                UNIQUE => (Purpose::Unique, UNIQUE_DESCRIPTION),
+                _ => return None,
+            };
+            let options = if purpose == Purpose::Stage { self.plan.stages.clone() } else { Vec::new() };
+            let stage_values = options.iter().map(|stage| (stage.clone(), Term::text(stage))).collect();
+            let parameter = self.own_parameter(key, InputType::String, description);
+            self.inputs.insert(key.to_owned(), self.plan.parameters.len());
+            self.plan.parameters.push(Parameter { purpose, options, stage_values, ..parameter });
+        }
+        self.plan.parameters.get(*self.inputs.get(key)?)
+    }
+
+    /// A parameter that the definition implies but does not declare.
+    pub(super) fn own_parameter(&mut self, words: &str, kind: InputType, description: &str) -> Parameter {
+        Parameter::new(self.names.symbol(words), kind, description)
+    }
+
+    pub(super) fn add_parameter(&mut self, parameter: Parameter) -> Term {
+        let term = Term::input(&parameter.name);
+        self.plan.parameters.push(parameter);
+        term
+    }
+}
+
+const UNIQUE_DESCRIPTION: &str = "3 to 8 lower-case letters and digits that make names unique worldwide. Give each stage its own.";
+
+fn sentence(key: &str) -> String {
+    let title = key.to_title_case();
+    let (first, rest) = title.split_at(title.chars().next().map_or(0, char::len_utf8));
+    format!("{first}{}.", rest.to_lowercase())
+}
+
+fn literal(value: &At<Text>, kind: InputType) -> Option<Term> {
+    let text = value.get()?;
+    let term = match kind {
+        InputType::String => Term::text(text),
+        InputType::Integer => Term::number(parse_integer(&text)?),
+        InputType::Decimal => Term::number(parse_decimal(&text)?),
+        InputType::Boolean => parse_flag(&text)?.into(),
+    };
+    Some(term.at(&value.path))
+}

@@ -1,0 +1,137 @@
+//! Lowers any declared field by its declaration.
+
+use super::Lowering;
+use crate::azure::sizes::{Size, parse_memory};
+use crate::implied::is_system;
+use crate::inputs::InputType;
+use crate::plan::{Expr, Function, GROUP, ResourceKind, Term};
+use crate::reference::{self, Attribute, Owner, Part};
+use crate::schema::{self, Any, Kind, Names, Place, SYSTEM_IDENTITY, parse_decimal, parse_flag, parse_integer};
+
+impl Lowering<'_> {
+    /// The value at `place`; None if it is absent, invalid or an empty collection.
+    pub(super) fn value(&mut self, place: &Place) -> Option<Term> {
+        let is_item = place.path.last().is_some_and(|step| step.key() != Some(place.field.key));
+        if !place.is_set() && (!place.field.is_written || is_item) {
+            return None;
+        }
+        let term = match place.kind {
+            Kind::Object(_) => self.object(place),
+            Kind::List(_) => {
+                let items: Vec<_> = place.children::<Any>().iter().filter_map(|item| self.value(item)).collect();
+                (!items.is_empty() || place.field.is_required).then(|| Term::list(items))?
+            }
+            Kind::Map(_) => {
+                let children = place.children::<Any>();
+                let entries = children.iter().filter_map(|entry| Some((Term::text(entry.key()), self.value(entry)?)));
+                Some(entries.collect::<Vec<_>>()).filter(|entries| !entries.is_empty()).map(Expr::Object)?.into()
+            }
+            _ => self.scalar(place, place.raw().or(place.field.default.filter(|_| !place.is_set()))?)?,
+        };
+        Some(term.at(&place.path))
+    }
+
+    /// The value at `place`, or else the field's default.
+    pub(super) fn value_or_default(&mut self, place: &Place) -> Term {
+        let default = || place.field.default.unwrap_or_default();
+        self.value(place).or_else(|| self.scalar(place, default())).unwrap_or_default().at(&place.path)
+    }
+
+    fn object(&mut self, place: &Place) -> Term {
+        let mut entries = Vec::new();
+        for child in place.children::<Any>().iter().filter(|child| !child.field.is_ours) {
+            // Azure prints an empty text for what is unset. Only a variable or header can really be empty.
+            let is_unset = child.raw() == Some("") && !(child.field.key == "value" && !child.field.is_secret);
+            entries.extend(self.value(child).filter(|_| !is_unset).map(|value| (child.field.key, value)));
+        }
+        let mut object = Term::object(entries);
+        if object.get("secretRef").is_some() || object.get("keyVaultUrl").is_some() {
+            object.take("value");
+        }
+        if place.kind.is::<schema::Resources>()
+            && let Some(memory) = object.get_mut("memory")
+            && let Some(amount) = memory.as_text().and_then(parse_memory)
+        {
+            // Azure answers `1Gi` to `1.0Gi`, which Terraform would show as a change on every plan.
+            memory.expr = Expr::Text(Size { cpu: 0, memory: amount }.memory_text());
+        }
+        object
+    }
+
+    fn scalar(&mut self, place: &Place, text: &str) -> Option<Term> {
+        if place.field.refers == Some(Names::Identity) {
+            if is_system(text) {
+                return Some(SYSTEM_IDENTITY.into());
+            } else if self.project.identities().contains(text) {
+                return self.attribute(Owner::Identity(text), Attribute::Id);
+            }
+        }
+        let parts = reference::parse(text).ok()?;
+        if parts.iter().all(|part| matches!(part, Part::Literal(_))) {
+            return match place.kind {
+                Kind::Integer => parse_integer(text).map(Term::number),
+                Kind::Decimal => parse_decimal(text).map(Term::number),
+                Kind::Flag => parse_flag(text).map(Term::from),
+                _ => place.field.option(text).map(Term::from).or_else(|| self.text(text)),
+            };
+        }
+        let input = if let [Part::Input(key)] = parts[..] { self.input(key).map(|it| (Term::input(&it.name), it.kind)) } else { None };
+        Some(match (place.kind, input) {
+            (Kind::Integer | Kind::Decimal, Some((input, InputType::Integer))) | (Kind::Flag, Some((input, InputType::Boolean))) => input,
+            (Kind::Integer | Kind::Decimal, Some((input, InputType::Decimal))) => Term::function(Function::DecimalInput, [input]),
+            (Kind::Integer, _) => Term::function(Function::ToInteger, [self.text(text)?]),
+            (Kind::Decimal, _) => Term::function(Function::ToDecimal, [self.text(text)?]),
+            (Kind::Flag, _) => Term::function(Function::ToBoolean, [self.text(text)?]),
+            _ => self.text(text)?,
+        })
+    }
+
+    /// Text as a definition spells it, with references.
+    pub(super) fn text(&mut self, text: &str) -> Option<Term> {
+        let parts = reference::parse(text).ok()?;
+        let is_whole = parts.len() == 1;
+        let terms = parts.into_iter().map(|part| match part {
+            Part::Literal(text) => Some(text.into()),
+            Part::Attribute(owner, attribute) => self.attribute(owner, attribute),
+            Part::Input(key) => {
+                let parameter = self.input(key)?;
+                let input = Term::input(&parameter.name);
+                Some(match parameter.kind {
+                    // ARM would spell it with a capital.
+                    InputType::Boolean => Term::choose(input, "true".into(), "false".into()),
+                    InputType::Integer | InputType::Decimal if is_whole => Term::function(Function::ToText, [input]),
+                    _ => input,
+                })
+            }
+        });
+        terms.collect::<Option<Vec<_>>>().map(Term::join)
+    }
+
+    /// A workload's attributes are built from its name, never read from it, so that apps may call each other.
+    pub(super) fn attribute(&mut self, owner: Owner, attribute: Attribute) -> Option<Term> {
+        let id = *self.owners.get(&owner.to_string())?;
+        let resource = &self.plan.resources[id];
+        let name = Term::from(resource.name.expr.clone());
+        if !resource.kind.is_workload() {
+            return Some(self.plan.attribute(id, attribute));
+        }
+        match (attribute, owner) {
+            (Attribute::Id, _) => {
+                let path = Term::text(format!("/providers/{}/", resource.kind.arm_type()));
+                Some(Term::join([self.plan.attribute(GROUP, Attribute::Id), path, name]))
+            }
+            (Attribute::Url, _) => Some(Term::join(["https://".into(), self.attribute(owner, Attribute::Host)?])),
+            (Attribute::Host, Owner::App(key)) => {
+                let external = self.value_or_default(&self.project.apps().get(key).ingress().external());
+                let separator = match external.expr {
+                    Expr::Bool(true) => ".".into(),
+                    Expr::Bool(false) => ".internal.".into(),
+                    _ => Term::choose(external, ".".into(), ".internal.".into()),
+                };
+                let domain = self.plan.attribute(self.plan.first(ResourceKind::Environment)?, Attribute::DefaultDomain);
+                Some(Term::join([name, separator, domain]))
+            }
+            _ => Some(name),
+        }
+    }
+}

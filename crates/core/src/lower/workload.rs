@@ -1,0 +1,226 @@
+//! Apps and jobs.
+
+use heck::ToKebabCase;
+
+use super::Lowering;
+use crate::azure::sizes::CONSUMPTION;
+use crate::inputs::InputType;
+use crate::plan::{Anchor, Domain, Expr, Operator, ResourceId, ResourceKind, Term, WorkloadPlan};
+use crate::reference::{Attribute, Owner};
+use crate::schema::{Any, App, At, Job, Workload};
+
+impl<'a> Lowering<'a> {
+    /// Workloads get their names first, because anything may refer to them.
+    pub(super) fn reserve_workloads(&mut self) {
+        let group = self.add(ResourceKind::Group, "group", "main", Some(&self.project.resource_group().path));
+        self.owners.insert(Owner::ResourceGroup.to_string(), group);
+        for (position, workload) in self.project.workloads().iter().enumerate() {
+            let key = workload.key();
+            let (kind, owner) = match workload.as_app() {
+                Some(_) => (ResourceKind::App, Owner::App(key)),
+                None => (ResourceKind::Job, Owner::Job(key)),
+            };
+            let words = if self.names.is_free(key) { key.to_owned() } else { format!("{key} {}", workload.noun()) };
+            let id = self.add(kind, &words, key, Some(&workload.path));
+            self.resource(id).name = self.value(&workload.name()).unwrap_or_else(|| Term::text(workload.default_name()));
+            self.resource(id).workload = Some(position);
+            self.resource(id).when = self.value(&workload.enabled()).filter(|it| it.expr != Expr::Bool(true));
+            self.owners.insert(owner.to_string(), id);
+            self.plan.workloads.push(WorkloadPlan {
+                key: key.to_owned(),
+                file: self.plan.resources[id].symbol.to_kebab_case(),
+                resource: id,
+                uses_azapi: !self.target.uses_azurerm_for(workload),
+                ..WorkloadPlan::default()
+            });
+        }
+    }
+
+    pub(super) fn lower_workloads(&mut self) {
+        for (position, workload) in self.project.workloads().iter().enumerate() {
+            self.lower_workload(position, workload);
+        }
+    }
+
+    fn lower_workload(&mut self, position: usize, workload: &At<'a, Workload>) {
+        let id = self.plan.workloads[position].resource;
+        let fields: At<Any> = workload.cast();
+        let mut part = |key: &str| {
+            let place = fields.children::<Any>().into_iter().find(|child| child.field.key == key)?;
+            // An app without a configuration still gets the defaults that must be written.
+            self.value(&place).or_else(|| self.defaults_of(&place))
+        };
+        let (mut configuration, mut template) = (part("configuration").unwrap_or_default(), part("template").unwrap_or_default());
+        self.complete_containers(workload, &mut template);
+        self.lower_access(id, workload, &mut configuration);
+        self.lower_image(position, workload, &mut template);
+        if let Some(app) = workload.as_app() {
+            self.complete_app(position, &app, &mut configuration, &mut template);
+        }
+        if let Some(job) = workload.as_job() {
+            self.complete_trigger(&job, &mut configuration);
+        }
+        let environment = self.project.environment();
+        let has_profiles = !environment.base().is_existing() && !environment.consumption_only().is_on();
+        let profile = self.value(&workload.workload_profile_name()).filter(|name| name.as_text() != Some(""));
+        let properties = Term::sparse([
+            ("environmentId", self.attribute(Owner::Environment, Attribute::Id)),
+            ("workloadProfileName", profile.or(has_profiles.then(|| CONSUMPTION.into()))),
+            ("configuration", Some(configuration)),
+            ("template", Some(template)),
+        ]);
+        self.set_properties(id, properties);
+
+        let service = (self.target.is_azd() && workload.source().is_set()).then(|| ("azd-service-name", workload.key().into()));
+        self.resource(id).tags = self.tags(Some(&workload.tags()), service);
+        let timeouts = workload.timeouts().children::<Any>();
+        self.plan.workloads[position].timeouts = timeouts.iter().filter_map(|it| Some((it.field.key, self.value(it)?))).collect();
+        self.wait_for_environment_contents(id, workload);
+    }
+
+    fn defaults_of(&mut self, place: &At<Any>) -> Option<Term> {
+        let children = place.children::<Any>();
+        Some(Term::sparse(children.iter().map(|child| (child.field.key, self.value(child)))).at(&place.path))
+    }
+
+    fn complete_containers(&mut self, workload: &At<'a, Workload>, template: &mut Term) {
+        let has_shared_vars = !workload.shared_vars().is_empty();
+        for container in workload.all_containers() {
+            let list = container.path.parent().and_then(|list| list.last()?.key()).unwrap_or_default();
+            let terms = template.get_mut(list).map(Term::items_mut).unwrap_or_default();
+            let Some(term) = terms.iter_mut().find(|term| term.field.as_ref() == Some(&container.path)) else { continue };
+            if has_shared_vars {
+                let vars: Vec<_> = workload.env_of(&container).iter().filter_map(|var| self.value(var)).collect();
+                *term.entry("env") = Term::list(vars).at(&container.env().path);
+            }
+            for probe in term.get_mut("probes").map(Term::items_mut).unwrap_or_default() {
+                // azurerm's defaults for these two are not Azure's.
+                let (key, default) = match probe.get("type").and_then(Term::as_text) {
+                    Some("Readiness") => ("successThreshold", 1),
+                    Some("Liveness") => ("initialDelaySeconds", 1),
+                    _ => continue,
+                };
+                if probe.get(key).is_none() {
+                    *probe.entry(key) = Term::number(default);
+                }
+            }
+        }
+    }
+
+    fn complete_app(&mut self, position: usize, app: &At<App>, configuration: &mut Term, template: &mut Term) {
+        let id = self.plan.workloads[position].resource;
+        if let Some(kind) = self.value(&app.kind()) {
+            *self.resource(id).body.entry("kind") = kind;
+        }
+        let target_port = configuration.get("ingress").and_then(|ingress| ingress.get("targetPort")).cloned();
+        if let Some(dapr) = configuration.get_mut("dapr").filter(|_| app.configuration().dapr().enabled().is_on()) {
+            for (key, default) in [("appId", Some(self.plan.resources[id].name.clone())), ("appPort", target_port)] {
+                if let Some(default) = default.filter(|_| dapr.get(key).is_none()) {
+                    *dapr.entry(key) = default.expr.into();
+                }
+            }
+        }
+        if app.blue_green().is_on() && app.ingress().is_set() {
+            self.lower_releases(position, app, configuration, template);
+        }
+        let Some(ingress) = configuration.get_mut("ingress") else { return };
+        if ingress.get("exposedPort") == Some(&Term::number(0)) {
+            ingress.take("exposedPort");
+        }
+        if let Some(port) = ingress.get("targetPort").filter(|_| app.ingress().is_tcp() && ingress.get("exposedPort").is_none()) {
+            *ingress.entry("exposedPort") = port.clone();
+        }
+        if ingress.get("traffic").is_none() {
+            let latest = Term::object([("latestRevision", true.into()), ("weight", Term::number(100))]);
+            *ingress.entry("traffic") = Term::list([latest]).at(&app.ingress().traffic().path);
+        }
+        self.lower_domains(position, app, ingress);
+        self.output_address(id, app);
+    }
+
+    fn output_address(&mut self, id: ResourceId, app: &At<App>) {
+        let host = self.plan.attribute(id, Attribute::Host);
+        let (noun, address) = match app.ingress().is_tcp() {
+            true => ("host", host),
+            false => ("url", Term::join(["https://".into(), host])),
+        };
+        let resource = &self.plan.resources[id];
+        let address = resource.when.clone().map_or(address.clone(), |when| Term::choose(when, address, "".into()));
+        self.output(&format!("{} {noun}", resource.label), &format!("The address of the app {}.", resource.label), address);
+    }
+
+    /// A domain can be bound only once DNS points at the app, so one input holds them all back until then.
+    fn lower_domains(&mut self, position: usize, app: &At<App>, ingress: &mut Term) {
+        let Some(domains) = ingress.get_mut("customDomains") else { return };
+        let Some(environment) = self.plan.first(ResourceKind::Environment) else { return };
+        let is_bound = self.bind_domains_input(environment);
+        for domain in domains.items_mut() {
+            *domain = domain.clone().only_when(is_bound.clone());
+        }
+        let id = self.plan.workloads[position].resource;
+        for domain in app.ingress().custom_domains().items() {
+            let Some(name) = self.value(&domain.name()) else { continue };
+            let (is_apex, is_managed) = (domain.validation().is("HTTP"), domain.wants_managed_certificate());
+            self.plan.workloads[position].domains.push(Domain { name: name.clone(), is_apex, is_managed });
+            if !is_managed {
+                continue;
+            }
+            let host = name.as_text().unwrap_or(app.key());
+            let certificate = self.add(ResourceKind::Certificate, &format!("{host} certificate"), host, Some(&domain.path));
+            let validation = self.value_or_default(&domain.validation());
+            self.set_properties(certificate, Term::object([("subjectName", name.clone()), ("domainControlValidation", validation)]));
+            let when = self.plan.resources[id].when.clone();
+            let resource = self.resource(certificate);
+            resource.name = name.as_text().map_or(name.clone(), |name| Term::text(name.replace('.', "-")));
+            resource.anchor = Some(Anchor::Resource(environment));
+            resource.when = Some(when.map_or(is_bound.clone(), |when| when.binary(Operator::And, is_bound.clone())));
+            resource.depends_on.push(id);
+            resource.workload = Some(position);
+        }
+    }
+
+    fn bind_domains_input(&mut self, environment: ResourceId) -> Term {
+        if self.plan.domain_switch.is_none() {
+            let description = "Whether to add the custom domains. Turn it off until their DNS records exist.";
+            let mut parameter = self.own_parameter("bind domains", InputType::Boolean, description);
+            parameter.default = Some(true.into());
+            self.plan.domain_switch = Some(parameter.name.clone());
+            self.add_parameter(parameter);
+            let outputs = [
+                ("domain verification id", "The value of each domain's asuid TXT record.", Attribute::VerificationId),
+                ("static ip", "The value of an apex domain's A record.", Attribute::StaticIp),
+            ];
+            for (name, description, attribute) in outputs {
+                self.output(name, description, self.plan.attribute(environment, attribute));
+            }
+        }
+        Term::input(self.plan.domain_switch.as_deref().unwrap_or_default())
+    }
+
+    /// Only the block of the chosen trigger is sent, and it is always there.
+    fn complete_trigger(&mut self, job: &At<Job>, configuration: &mut Term) {
+        for (kind, trigger) in job.configuration().triggers() {
+            let declared = configuration.take(trigger.field.key);
+            if job.configuration().trigger_type().is(kind) {
+                *configuration.entry(trigger.field.key) = declared.or_else(|| self.defaults_of(&trigger.cast())).unwrap_or_default();
+            }
+        }
+    }
+
+    /// Volumes and Dapr find these by name, which no tool can see as a dependency.
+    fn wait_for_environment_contents(&mut self, id: ResourceId, workload: &At<Workload>) {
+        let volumes = workload.template().volumes().items();
+        let uses_dapr = workload.as_app().is_some_and(|app| app.configuration().dapr().enabled().is_on());
+        let reads_vault = workload.configuration().secrets().items().iter().any(|secret| secret.is_in_project_vault());
+        let is_needed = |resource: &crate::plan::Resource| match resource.kind {
+            ResourceKind::Storage => volumes.iter().map(|volume| volume.storage_name()).any(|name| {
+                name.is_set() && name.get().is_none_or(|name| Some(&*name) == resource.name.as_text())
+            }),
+            ResourceKind::DaprComponent => uses_dapr,
+            ResourceKind::VaultSecret => reads_vault,
+            _ => false,
+        };
+        let needed: Vec<_> = (0..self.plan.resources.len()).filter(|it| is_needed(&self.plan.resources[*it])).collect();
+        self.resource(id).depends_on.extend(needed);
+    }
+}

@@ -1,0 +1,263 @@
+//! What a definition deploys: ARM-shaped resources whose leaves are expressions.
+//!
+//! Every target prints this one plan, which is why they all deploy the same thing. It knows no target's syntax.
+
+pub mod kind;
+mod term;
+
+pub use kind::ResourceKind;
+pub use term::{Expr, Function, Operator, Term};
+
+use crate::document::Path;
+use crate::inputs::InputType;
+use crate::reference::Attribute;
+use crate::schema::Range;
+
+/// A position in [`Plan::resources`].
+pub type ResourceId = usize;
+/// The project's resource group always comes first.
+pub const GROUP: ResourceId = 0;
+
+#[derive(Clone, Default)]
+pub struct Plan {
+    pub name: String,
+    pub stages: Vec<String>,
+    pub parameters: Vec<Parameter>,
+    pub locals: Vec<Local>,
+    pub resources: Vec<Resource>,
+    pub workloads: Vec<WorkloadPlan>,
+    pub outputs: Vec<Output>,
+    pub location: Term,
+    /// The parameter that holds back custom domains until DNS is ready.
+    pub domain_switch: Option<String>,
+}
+
+#[derive(Clone)]
+pub struct Parameter {
+    /// In camel case, and unique among all names of the plan in every case style.
+    pub name: String,
+    pub purpose: Purpose,
+    pub kind: InputType,
+    pub description: String,
+    pub is_secret: bool,
+    pub default: Option<Term>,
+    pub stage_values: Vec<(String, Term)>,
+    pub range: Option<Range>,
+    pub options: Vec<String>,
+    pub field: Option<Path>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    General,
+    Location,
+    Stage,
+    Unique,
+    /// Whether the workload at this position has been deployed before.
+    Exists(usize),
+}
+
+impl Parameter {
+    pub fn new(name: String, kind: InputType, description: impl Into<String>) -> Self {
+        Self {
+            name,
+            purpose: Purpose::General,
+            kind,
+            description: description.into(),
+            is_secret: false,
+            default: None,
+            stage_values: Vec::new(),
+            range: None,
+            options: Vec::new(),
+            field: None,
+        }
+    }
+
+    pub fn value_in(&self, stage: &str) -> Option<&Term> {
+        self.stage_values.iter().find(|(name, _)| name == stage).map(|(_, value)| value)
+    }
+}
+
+#[derive(Clone)]
+pub struct Local {
+    pub name: String,
+    pub kind: Option<InputType>,
+    pub value: Term,
+    pub workload: Option<usize>,
+}
+
+#[derive(Clone)]
+pub struct Output {
+    pub name: String,
+    pub description: String,
+    pub value: Term,
+}
+
+#[derive(Clone)]
+pub struct Resource {
+    pub kind: ResourceKind,
+    /// In camel case, and unique among all names of the plan.
+    pub symbol: String,
+    /// A shorter name, unique among resources of its kind.
+    pub label: String,
+    pub name: Term,
+    pub existing: Option<Existing>,
+    /// The parent of a child resource, or what a lock or role assignment applies to.
+    pub anchor: Option<Anchor>,
+    pub tags: Option<Term>,
+    pub identity: Identity,
+    /// `properties`, and whatever stands beside it.
+    pub body: Term,
+    pub when: Option<Term>,
+    pub depends_on: Vec<ResourceId>,
+    /// The workload in whose file it belongs.
+    pub workload: Option<usize>,
+    pub field: Option<Path>,
+}
+
+#[derive(Clone, Default)]
+pub struct Existing {
+    pub id: Option<Term>,
+    pub subscription: Option<Term>,
+    /// None means the project's own group.
+    pub group: Option<Term>,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Anchor {
+    Resource(ResourceId),
+    /// The full id of something outside the project.
+    Foreign(Term),
+}
+
+#[derive(Clone, Default)]
+pub struct Identity {
+    pub has_system: bool,
+    pub user_assigned: Vec<Term>,
+}
+
+impl Identity {
+    /// The ARM name of the identity type, with `separator` between its two halves.
+    pub fn type_name(&self, separator: &str) -> Option<String> {
+        let halves = [("SystemAssigned", self.has_system), ("UserAssigned", !self.user_assigned.is_empty())];
+        let names: Vec<_> = halves.iter().filter(|(_, is_used)| *is_used).map(|(name, _)| *name).collect();
+        (!names.is_empty()).then(|| names.join(separator))
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct WorkloadPlan {
+    pub key: String,
+    /// The stem of its file's name.
+    pub file: String,
+    pub resource: ResourceId,
+    pub uses_azapi: bool,
+    /// Something else changes the image of the first container.
+    pub has_foreign_image: bool,
+    /// The look-up of the running image.
+    pub live: Option<ResourceId>,
+    /// Probes, command and arguments wait until the placeholder image is gone.
+    pub withholds_settings: bool,
+    pub source: Option<Source>,
+    pub releases: Option<Releases>,
+    pub timeouts: Vec<(&'static str, Term)>,
+    pub domains: Vec<Domain>,
+}
+
+#[derive(Clone)]
+pub struct Source {
+    pub project: Term,
+    pub dockerfile: Term,
+    pub context: Option<Term>,
+    pub is_built_remotely: bool,
+}
+
+/// The names of the parameters that steer blue/green releases.
+#[derive(Clone)]
+pub struct Releases {
+    pub release: String,
+    pub blue: String,
+    pub green: String,
+    pub live: String,
+    pub weight: String,
+}
+
+#[derive(Clone)]
+pub struct Domain {
+    pub name: Term,
+    pub is_apex: bool,
+    pub is_managed: bool,
+}
+
+impl Resource {
+    pub fn properties(&self) -> &Term {
+        self.body.get("properties").unwrap_or(&self.body)
+    }
+
+    pub fn parent(&self) -> Option<ResourceId> {
+        if let Some(Anchor::Resource(id)) = self.anchor { Some(id) } else { None }
+    }
+
+    pub fn terms_mut(&mut self) -> impl Iterator<Item = &mut Term> {
+        let existing = self.existing.iter_mut().flat_map(|it| [&mut it.id, &mut it.subscription, &mut it.group]).flatten();
+        let foreign = if let Some(Anchor::Foreign(term)) = &mut self.anchor { Some(term) } else { None };
+        let optional = existing.chain(foreign).chain(&mut self.tags).chain(&mut self.when);
+        [&mut self.name, &mut self.body].into_iter().chain(optional).chain(&mut self.identity.user_assigned)
+    }
+}
+
+impl Plan {
+    /// Reads an attribute, without a look-up where the definition already gives the answer.
+    pub fn attribute(&self, id: ResourceId, attribute: Attribute) -> Term {
+        let resource = &self.resources[id];
+        match (&resource.existing, attribute) {
+            (Some(Existing { id: Some(term), .. }), Attribute::Id) => Term::from(term.expr.clone()),
+            (Some(_), Attribute::Name) if id != GROUP => Term::from(resource.name.expr.clone()),
+            _ => Expr::Attribute(id, attribute).into(),
+        }
+    }
+
+    /// The full id of what a resource hangs from.
+    pub fn anchor_id(&self, resource: &Resource) -> Term {
+        match &resource.anchor {
+            Some(Anchor::Resource(id)) => self.attribute(*id, Attribute::Id),
+            Some(Anchor::Foreign(id)) => id.clone(),
+            None => self.attribute(GROUP, Attribute::Id),
+        }
+    }
+
+    pub fn parameter(&self, name: &str) -> Option<&Parameter> {
+        self.parameters.iter().find(|parameter| parameter.name == name)
+    }
+
+    pub fn parameter_for(&self, purpose: Purpose) -> Option<&Parameter> {
+        self.parameters.iter().find(|parameter| parameter.purpose == purpose)
+    }
+
+    pub fn local(&self, name: &str) -> Option<&Local> {
+        self.locals.iter().find(|local| local.name == name)
+    }
+
+    pub fn first(&self, kind: ResourceKind) -> Option<ResourceId> {
+        self.resources.iter().position(|resource| resource.kind == kind)
+    }
+
+    /// Replaces expressions throughout, wherever `replace` has an answer.
+    pub fn rewrite(&mut self, replace: &dyn Fn(&Expr) -> Option<Term>) {
+        let terms = self.resources.iter_mut().flat_map(Resource::terms_mut);
+        let terms = terms.chain(self.locals.iter_mut().map(|local| &mut local.value));
+        for term in terms.chain(self.outputs.iter_mut().map(|output| &mut output.value)).chain([&mut self.location]) {
+            *term = term.rewritten(&mut |expr| replace(expr));
+        }
+    }
+
+    /// Whether the value of `term` is, or holds, a secret.
+    pub fn is_secret(&self, term: &Term) -> bool {
+        term.any(&|expr| match expr {
+            Expr::Input(name) => self.parameter(name).is_some_and(|parameter| parameter.is_secret),
+            Expr::Local(name) => self.local(name).is_some_and(|local| self.is_secret(&local.value)),
+            Expr::Attribute(_, attribute) => matches!(attribute, Attribute::SharedKey | Attribute::ConnectionString),
+            _ => false,
+        })
+    }
+}

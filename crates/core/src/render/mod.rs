@@ -1,0 +1,37 @@
+//! Prints a plan as the files of a target.
+
+mod arm;
+mod azd;
+mod readme;
+mod terraform;
+mod writer;
+
+pub use writer::{File, Token};
+
+use crate::Target;
+use crate::document::Node;
+use crate::lower::lower;
+
+/// The files of `target`, whatever is wrong with the definition. [`crate::render`] checks it first.
+pub fn preview(document: &Node, target: Target) -> Vec<File> {
+    let plan = lower(document, target);
+    let mut files = match target {
+        Target::Terraform | Target::Azapi | Target::CloudAstro => terraform::root(&plan, target),
+        Target::TerraformModule => terraform::module(&plan),
+        Target::Bicep => arm::bicep(&plan),
+        Target::Arm => arm::template(&plan),
+        Target::Marketplace => arm::marketplace(&plan),
+        Target::AzdBicep => azd::with_bicep(&plan),
+        Target::AzdTerraform => azd::with_terraform(&plan),
+    };
+    files.push(readme::readme(&plan, target));
+    files
+}
+
+/// One workload as a single file, with a variable for everything that it needs from outside.
+pub fn workload(document: &Node, workload: &crate::document::Path, target: Target) -> Option<File> {
+    let target = if target.is_terraform() { Target::Terraform } else { Target::Bicep };
+    let plan = lower(document, target);
+    let position = plan.workloads.iter().position(|it| plan.resources[it.resource].field.as_ref() == Some(workload))?;
+    if target == Target::Terraform { Some(terraform::alone(&plan, position)) } else { arm::alone(&plan, position) }
+}

@@ -1,0 +1,126 @@
+//! Resources on the azapi provider, which takes ARM's own bodies.
+
+use heck::ToSnakeCase;
+
+use super::configuration::{Configuration, SUBSCRIPTION_ID};
+use super::hcl::Block;
+use crate::Target;
+use crate::plan::{Expr, Function, GROUP, Plan, Resource, ResourceId, ResourceKind, Term};
+use crate::reference::Attribute;
+
+fn subscription() -> Term {
+    Term::join(["/subscriptions/".into(), Term::input(SUBSCRIPTION_ID)])
+}
+
+pub fn fill(configuration: &Configuration, id: ResourceId, block: &mut Block) {
+    let plan = &configuration.plan;
+    let resource = &plan.resources[id];
+    block.set("type", Term::text(resource.kind.versioned_type()));
+    if let Some(full_id) = resource.existing.as_ref().and_then(|existing| existing.id.clone()) {
+        return block.set("resource_id", full_id);
+    }
+    block.set("name", resource.name.clone());
+    block.set("parent_id", parent_id(configuration, id));
+    if resource.existing.is_some() {
+        return;
+    }
+    block.set("location", resource.kind.has_location().then(|| plan.location.clone()));
+    block.set("tags", resource.tags.clone());
+    if resource.kind.is_workload() {
+        // Azure answers `Auto` to `auto`, which would be a change on every plan.
+        block.set("ignore_casing", Term::from(true));
+    }
+    let mut body = resource.body.rewritten(&mut |expr| {
+        let Expr::Function(Function::RoleDefinition, role) = expr else { return None };
+        // Azure answers with the role's id in the subscription of the scope.
+        let pieces = plan.anchor_id(resource).split("/");
+        let own = pieces.get(2).filter(|_| pieces[1].as_text() == Some("subscriptions"));
+        let subscription = own.map_or_else(subscription, |id| Term::join(["/subscriptions/".into(), id.clone()]));
+        Some(Term::join([subscription, "/providers/Microsoft.Authorization/roleDefinitions/".into(), role[0].clone()]))
+    });
+    let secrets = take_secrets(plan, &mut body);
+    block.set("body", Some(body).filter(|body| !body.entries().is_empty()));
+    block.set("sensitive_body", secrets);
+    if let Some(kind) = resource.identity.type_name(", ") {
+        let ids = Some(resource.identity.user_assigned.clone()).filter(|ids| !ids.is_empty()).map(Term::list);
+        block.blocks.push(Block::new("identity", &[]).with("type", Term::text(kind)).with("identity_ids", ids));
+    }
+}
+
+fn parent_id(configuration: &Configuration, id: ResourceId) -> Term {
+    let plan = &configuration.plan;
+    let resource = &plan.resources[id];
+    let in_group = |name: &Term| Term::join([subscription(), "/resourceGroups/".into(), name.clone()]);
+    let is_group_known = plan.resources[GROUP].existing.is_some() && configuration.target == Target::Azapi;
+    match resource.existing.as_ref().and_then(|existing| existing.group.as_ref()) {
+        _ if id == GROUP => subscription(),
+        Some(group) => in_group(group),
+        None if resource.anchor.is_none() && is_group_known => in_group(&plan.resources[GROUP].name),
+        None => plan.anchor_id(resource),
+    }
+}
+
+/// Moves secret values out of `body`, into a tree of the same shape. The provider merges list items by `name`.
+fn take_secrets(plan: &Plan, body: &mut Term) -> Option<Term> {
+    let field = body.field.clone();
+    let taken = match &mut body.expr {
+        Expr::Object(entries) => {
+            let mut taken = Vec::new();
+            entries.retain_mut(|(key, value)| {
+                let is_leaf = !matches!(value.expr, Expr::Object(_) | Expr::List(_));
+                let is_secret = is_leaf && plan.is_secret(value);
+                let secret = if is_secret { Some(value.clone()) } else { take_secrets(plan, value) };
+                taken.extend(secret.map(|secret| (key.clone(), secret)));
+                !is_secret
+            });
+            (!taken.is_empty()).then_some(Expr::Object(taken))
+        }
+        Expr::List(items) if items.iter().all(|item| item.get("name").is_some_and(|name| !plan.is_secret(name))) => {
+            let named = |item: &mut Term| {
+                let mut secret = take_secrets(plan, item)?;
+                let Expr::Object(entries) = &mut secret.expr else { return None };
+                entries.insert(0, ("name".into(), item.get("name")?.clone()));
+                Some(secret)
+            };
+            Some(items.iter_mut().filter_map(named).collect::<Vec<_>>()).filter(|it| !it.is_empty()).map(Expr::List)
+        }
+        _ => None,
+    };
+    taken.map(|expr| Term { expr, field })
+}
+
+fn is_exported(resource: &Resource, attribute: Attribute) -> bool {
+    resource.kind.arm_path(attribute).starts_with("properties.")
+}
+
+pub fn attribute(resource: &Resource, instance: &str, attribute: Attribute) -> String {
+    match attribute {
+        Attribute::SharedKey => format!("data.azapi_resource_action.{}.sensitive_output.primarySharedKey", keys_label(resource)),
+        _ if is_exported(resource, attribute) => format!("{instance}.output.{}", resource.kind.arm_path(attribute)),
+        _ => format!("{instance}.{}", resource.kind.azurerm_path(attribute)),
+    }
+}
+
+fn keys_label(workspace: &Resource) -> String {
+    format!("{}_keys", workspace.symbol.to_snake_case())
+}
+
+/// A workspace gives its key only when asked for it.
+pub fn workspace_keys(plan: &Plan, id: ResourceId) -> Block {
+    Block::new("data", &["azapi_resource_action", &keys_label(&plan.resources[id])])
+        .with("type", Term::text(ResourceKind::Workspace.versioned_type()))
+        .with("resource_id", plan.attribute(id, Attribute::Id))
+        .with("action", Term::text("sharedKeys"))
+        .with("sensitive_response_export_values", Term::list(["primarySharedKey".into()]))
+}
+
+/// Names what others read of a resource. Unnamed, the provider would keep every read-only property in its state.
+pub fn export_values(configuration: &Configuration, used: &[(ResourceId, Attribute)], block: &mut Block) {
+    let [kind, label] = &block.labels[..] else { return };
+    let resources = &configuration.plan.resources;
+    let Some(id) = resources.iter().position(|it| kind == "azapi_resource" && it.symbol.to_snake_case() == *label) else { return };
+    let attributes = used.iter().filter(|(used, attribute)| *used == id && is_exported(&resources[id], *attribute));
+    let paths = attributes.filter_map(|(_, attribute)| resources[id].kind.arm_path(*attribute).split('[').next());
+    let paths: std::collections::BTreeSet<_> = paths.collect();
+    block.trailing.insert(0, ("response_export_values".to_owned(), Term::list(paths.into_iter().map(Term::text).collect::<Vec<_>>())));
+}

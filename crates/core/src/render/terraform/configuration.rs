@@ -1,0 +1,328 @@
+//! Gathers the blocks of one Terraform configuration, and declares only what they use.
+
+use std::collections::{BTreeSet, HashSet};
+
+use heck::ToSnakeCase;
+
+use super::hcl::{self, Block};
+use super::{azapi, azurerm, cloudastro, neighbours, variables};
+use crate::Target;
+use crate::inputs::InputType;
+use crate::plan::{Expr, Function, GROUP, Parameter, Plan, Resource, ResourceId, ResourceKind, Term};
+use crate::reference::Attribute;
+use crate::render::File;
+
+pub const SUBSCRIPTION_ID: &str = "subscriptionId";
+
+pub struct Configuration {
+    pub plan: Plan,
+    pub target: Target,
+    /// Each block with the workload in whose file it goes.
+    blocks: Vec<(Option<usize>, Block)>,
+    outputs: Vec<Block>,
+    used: Uses,
+}
+
+#[derive(Default)]
+struct Uses {
+    names: HashSet<String>,
+    attributes: Vec<(ResourceId, Attribute)>,
+    has_tenant: bool,
+}
+
+impl Configuration {
+    pub fn new(plan: &Plan, target: Target) -> Self {
+        Self::unresolved(plan, target, &|_| true).resolve()
+    }
+
+    /// Builds the resources that `is_wanted` chooses. Their terms still hold the plan's own references.
+    pub fn unresolved(plan: &Plan, target: Target, is_wanted: &dyn Fn(ResourceId) -> bool) -> Self {
+        let mut this = Self { plan: plan.clone(), target, blocks: Vec::new(), outputs: Vec::new(), used: Uses::default() };
+        let subscription = Parameter::new(SUBSCRIPTION_ID.to_owned(), InputType::String, "Id of the subscription to deploy into.");
+        this.plan.parameters.insert(0, subscription);
+        let mut ids: Vec<_> = (0..plan.resources.len()).filter(|id| is_wanted(*id) && plan.resources[*id].existing.is_none()).collect();
+        ids.sort_by_key(|id| plan.resources[*id].kind);
+        this.blocks = ids.into_iter().flat_map(|id| this.build(id).into_iter().map(move |it| (plan.resources[id].workload, it))).collect();
+        this.outputs = plan.outputs.iter().map(|output| variables::output(output, target)).collect();
+        this
+    }
+
+    pub fn uses_azapi(&self, resource: &Resource) -> bool {
+        let is_opted_in = resource.kind.is_workload() && resource.workload.is_some_and(|it| self.plan.workloads[it].uses_azapi);
+        self.target == Target::Azapi || is_opted_in
+    }
+
+    fn is_module_call(&self, resource: &Resource) -> bool {
+        self.target == Target::CloudAstro && resource.kind.is_workload() && resource.existing.is_none() && !self.uses_azapi(resource)
+    }
+
+    /// The kind of a resource's block, and its labels.
+    fn header(&self, resource: &Resource) -> (&'static str, Vec<String>) {
+        let kind = if resource.existing.is_some() { "data" } else { "resource" };
+        if self.is_module_call(resource) {
+            ("module", vec![resource.symbol.to_snake_case()])
+        } else if self.uses_azapi(resource) {
+            (kind, vec!["azapi_resource".to_owned(), resource.symbol.to_snake_case()])
+        } else {
+            (kind, vec![resource.kind.azurerm_type().to_owned(), resource.label.clone()])
+        }
+    }
+
+    pub fn address(&self, id: ResourceId) -> String {
+        match self.header(&self.plan.resources[id]) {
+            ("resource", labels) => labels.join("."),
+            (kind, labels) => format!("{kind}.{}", labels.join(".")),
+        }
+    }
+
+    /// The block of a resource, and any that must go with it.
+    fn build(&self, id: ResourceId) -> Vec<Block> {
+        let resource = &self.plan.resources[id];
+        let (kind, labels) = self.header(resource);
+        let mut block = Block { kind: kind.to_owned(), labels, field: resource.field.clone(), ..Block::default() };
+        block.leading.extend(resource.when.as_ref().map(count));
+        let mut blocks = Vec::new();
+        if self.uses_azapi(resource) {
+            azapi::fill(self, id, &mut block);
+            let needs_key = resource.body.any(&|expr| matches!(expr, Expr::Attribute(_, Attribute::SharedKey)));
+            blocks.extend(self.plan.first(ResourceKind::Workspace).filter(|_| needs_key).map(|it| azapi::workspace_keys(&self.plan, it)));
+        } else if resource.existing.is_some() {
+            neighbours::fill_lookup(self, resource, &mut block);
+        } else if resource.kind.is_workload() {
+            azurerm::fill_workload(self, resource, &mut block);
+            blocks = azurerm::custom_domains(self, id);
+        } else {
+            blocks = neighbours::fill(self, id, &mut block);
+        }
+        if self.is_module_call(resource) {
+            let timeouts = resource.workload.map_or(&[][..], |it| &self.plan.workloads[it].timeouts);
+ cloudastro::convert(resource, timeouts, &mut block);
+        } else if resource.kind.is_workload() && resource.existing.is_none() {
+            self.add_workload_settings(resource, &mut block);
+        }
+        let mut waits_for: Vec<_> = resource.depends_on.iter().map(|id| Term::name(self.address(*id))).collect();
+        waits_for.extend(block.remove("depends_on").iter().flat_map(Term::items).cloned());
+        block.trailing.extend((!waits_for.is_empty()).then(|| ("depends_on".to_owned(), Term::list(waits_for))));
+        blocks.insert(0, block);
+        blocks
+    }
+
+    fn add_workload_settings(&self, resource: &Resource, block: &mut Block) {
+        let Some(workload) = resource.workload.map(|position| &self.plan.workloads[position]) else { return };
+        if !workload.timeouts.is_empty() {
+            let arguments = workload.timeouts.iter().map(|(key, value)| ((*key).to_owned(), value.clone())).collect();
+            block.blocks.push(Block { arguments, ..Block::new("timeouts", &[]) });
+        }
+        if workload.has_foreign_image {
+            let image = match workload.uses_azapi {
+                true => format!("body.{}", resource.kind.arm_path(Attribute::Image)),
+                false => resource.kind.azurerm_path(Attribute::Image).to_owned(),
+            };
+            let lifecycle = Block::new("lifecycle", &[]).with("ignore_changes", Term::list([Term::name(image)]));
+            block.blocks.push(Block { comment: Some("The image is deployed separately.".to_owned()), ..lifecycle });
+        }
+    }
+
+    fn for_each_term(&mut self, visit: &mut dyn FnMut(&Plan, &mut Term)) {
+        let blocks = self.blocks.iter_mut().map(|(_, block)| block).chain(&mut self.outputs);
+        blocks.for_each(|block| block.for_each_term(&mut |term| visit(&self.plan, term)));
+    }
+
+    /// Turns each expression for which `variable` has an answer into that variable.
+    pub fn replace_with_variables(&mut self, variable: &mut dyn FnMut(&Plan, &Expr) -> Option<Parameter>) {
+        let mut added: Vec<Parameter> = Vec::new();
+        self.for_each_term(&mut |plan, term| {
+            *term = term.rewritten(&mut |expr| {
+                let parameter = variable(plan, expr)?;
+                let input = Term::input(&parameter.name);
+                let is_new = plan.parameter(&parameter.name).is_none() && added.iter().all(|it| it.name != parameter.name);
+                added.extend(is_new.then_some(parameter));
+                Some(input)
+            });
+        });
+        self.plan.parameters.extend(added);
+    }
+
+    /// Adds the look-ups and locals that the blocks turn out to need, and puts HCL in place of every reference.
+    pub fn resolve(mut self) -> Self {
+        let mut pending = Vec::new();
+        self.for_each_term(&mut |_, term| pending.extend(references(term)));
+        let mut lookups = Vec::new();
+        while let Some(reference) = pending.pop() {
+            match reference {
+                Expr::Input(name) => drop(self.used.names.insert(name)),
+                Expr::Local(name) if self.used.names.insert(name.clone()) => {
+                    pending.extend(self.plan.local(&name).iter().flat_map(|local| references(&local.value)));
+                }
+                Expr::Attribute(id, attribute) if !self.used.attributes.contains(&(id, attribute)) => {
+                    let is_first_use = self.used.attributes.iter().all(|(used, _)| *used != id);
+                    self.used.attributes.push((id, attribute));
+                    if is_first_use && self.plan.resources[id].existing.is_some() {
+                        let mut block = self.build(id).remove(0);
+                        block.for_each_term(&mut |term| pending.extend(references(term)));
+                        lookups.push((id, block));
+                    }
+                }
+                Expr::Function(Function::TenantId, _) => self.used.has_tenant = true,
+                _ => {}
+            }
+        }
+        lookups.sort_by_key(|(id, _)| *id);
+        let mut front = self.client_config().into_iter().map(|block| (None, block)).collect::<Vec<_>>();
+        front.extend(lookups.into_iter().map(|(id, block)| (self.plan.resources[id].workload, block)));
+        front.extend(self.locals());
+        let mut blocks = [front, std::mem::take(&mut self.blocks)].concat();
+        let mut outputs = std::mem::take(&mut self.outputs);
+        for block in blocks.iter_mut().map(|(_, block)| block).chain(&mut outputs) {
+            azapi::export_values(&self, &self.used.attributes, block);
+            block.for_each_term(&mut |term| *term = term.rewritten(&mut |expr| self.syntax(expr)));
+        }
+        Self { blocks, outputs, ..self }
+    }
+
+    fn client_config(&self) -> Option<Block> {
+        self.used.has_tenant.then(|| Block::new("data", &[self.client_config_type(), "current"]))
+    }
+
+    fn client_config_type(&self) -> &'static str {
+        if self.target == Target::Azapi { "azapi_client_config" } else { "azurerm_client_config" }
+    }
+
+    fn locals(&self) -> Vec<(Option<usize>, Block)> {
+        let mut used: Vec<_> = self.plan.locals.iter().filter(|local| self.used.names.contains(&local.name)).collect();
+        used.sort_by_key(|local| local.workload);
+        let block = |group: &[&crate::plan::Local]| {
+            let arguments = group.iter().map(|local| (local.name.to_snake_case(), local.value.clone())).collect();
+            (group[0].workload, Block { arguments, ..Block::new("locals", &[]) })
+        };
+        used.chunk_by(|a, b| a.workload == b.workload).map(block).collect()
+    }
+
+    fn syntax(&self, expr: &Expr) -> Option<Term> {
+        Some(match expr {
+            Expr::Input(name) => Term::name(format!("var.{}", name.to_snake_case())),
+            Expr::Local(name) => Term::name(format!("local.{}", name.to_snake_case())),
+            Expr::Attribute(id, attribute) => Term::name(self.attribute_name(*id, *attribute)),
+            Expr::Function(function, arguments) => match function {
+                Function::ToText => Term::call("tostring", &arguments[..]),
+                Function::ToInteger | Function::ToDecimal => Term::call("tonumber", &arguments[..]),
+                Function::ToBoolean => Term::call("tobool", &arguments[..]),
+                Function::DecimalInput | Function::RoleDefinition => arguments[0].clone(),
+                Function::Merge => Term::call("merge", &arguments[..]),
+                Function::Piece(index) => Term::call("split", [arguments[1].clone(), arguments[0].clone()]).access(format!("[{index}]")),
+                Function::StableGuid => {
+                    let parts: Vec<_> = arguments.iter().flat_map(|argument| ["|".into(), argument.clone()]).skip(1).collect();
+                    Term::call("uuidv5", ["url".into(), Term::join(parts)])
+                }
+                Function::TenantId => Term::name(format!("data.{}.current.tenant_id", self.client_config_type())),
+                Function::FromBase64 => Term::call("base64decode", &arguments[..]),
+            },
+            _ => return None,
+        })
+    }
+
+    fn attribute_name(&self, id: ResourceId, attribute: Attribute) -> String {
+        let resource = &self.plan.resources[id];
+        let instance = self.address(id) + if resource.when.is_some() { "[0]" } else { "" };
+        if self.uses_azapi(resource) {
+            return azapi::attribute(resource, &instance, attribute);
+        }
+        let output = match resource.kind {
+            _ if !self.is_module_call(resource) => "",
+            ResourceKind::App => ".container_app[0]",
+            _ => ".container_job[0]",
+        };
+        format!("{instance}{output}.{}", resource.kind.azurerm_path(attribute))
+    }
+
+    /// The name of the group that holds a resource, read so that Terraform creates the group first.
+    pub fn group_name(&self, resource: &Resource) -> Term {
+        let group = &self.plan.resources[GROUP];
+        let own = resource.existing.as_ref().and_then(|existing| existing.group.clone());
+        own.or(group.existing.as_ref().map(|_| group.name.clone())).unwrap_or_else(|| self.plan.attribute(GROUP, Attribute::Name))
+    }
+
+    pub fn variables(&self) -> impl Iterator<Item = &Parameter> {
+        self.plan.parameters.iter().filter(|parameter| self.used.names.contains(&parameter.name))
+    }
+
+    fn has_provider(&self, provider: &str) -> bool {
+        self.blocks.iter().any(|(_, block)| match block.kind.as_str() {
+            "module" => provider == "azurerm",
+            _ => block.labels.first().is_some_and(|kind| kind.starts_with(provider)),
+        })
+    }
+
+    /// Each provider has an upper bound, because azd upgrades them on every run.
+    pub fn versions(&self) -> Block {
+        let (terraform, azurerm) = match self.target {
+            Target::CloudAstro => (">= 1.15", "~> 4.77"),
+            // `sensitive_body` is a write-only argument.
+            _ if self.has_provider("azapi") => (">= 1.11", ">= 4.74, < 6.0"),
+            _ => (">= 1.5", ">= 4.74, < 6.0"),
+        };
+        let mut providers = Block::new("required_providers", &[]);
+        for (name, source, version) in [("azurerm", "hashicorp/azurerm", azurerm), ("azapi", "Azure/azapi", "~> 2.11")] {
+            providers.set(name, self.has_provider(name).then(|| Term::object([("source", source.into()), ("version", version.into())])));
+        }
+        Block::new("terraform", &[]).with("required_version", Term::text(terraform)).with_block(providers)
+    }
+
+    pub fn providers(&self) -> Vec<Block> {
+        let created = self.plan.resources.iter().filter(|resource| resource.existing.is_none());
+        let namespaces: BTreeSet<_> = created.filter_map(|resource| resource.kind.arm_type().split('/').next()).collect();
+        let unregistered = namespaces.into_iter().filter(|it| !matches!(*it, "Microsoft.Resources" | "Microsoft.Authorization"));
+        let azurerm = Block::new("provider", &["azurerm"])
+            .with("resource_providers_to_register", Term::list(unregistered.map(Term::text).collect::<Vec<_>>()))
+            .with_block(Block::new("features", &[]));
+        [azurerm, Block::new("provider", &["azapi"])].into_iter().filter(|block| self.has_provider(&block.labels[0])).collect()
+    }
+
+    fn blocks_of(&self, workload: Option<usize>) -> Vec<Block> {
+        self.blocks.iter().filter(|(owner, _)| *owner == workload).map(|(_, block)| block.clone()).collect()
+    }
+
+    fn file_name(&self, position: usize) -> String {
+        let workload = &self.plan.workloads[position];
+        let noun = if self.plan.resources[workload.resource].kind == ResourceKind::App { "app" } else { "job" };
+        format!("{noun}-{}.tf", workload.file)
+    }
+
+    pub fn files(&self) -> Vec<File> {
+        let mut files: Vec<_> = (0..self.plan.workloads.len()).map(|it| (self.file_name(it), self.blocks_of(Some(it)))).collect();
+        let providers = if self.target == Target::TerraformModule { Vec::new() } else { self.providers() };
+        let shared = [
+            ("main.tf", self.blocks_of(None)),
+            ("variables.tf", self.variables().map(variables::declaration).collect()),
+            ("outputs.tf", self.outputs.clone()),
+            ("providers.tf", providers),
+            ("versions.tf", vec![self.versions()]),
+        ];
+        files.extend(shared.map(|(path, blocks)| (path.to_owned(), blocks)));
+        files.iter().filter(|(_, blocks)| !blocks.is_empty()).map(|(path, blocks)| hcl::file(path, blocks)).collect()
+    }
+
+    pub fn single_file(&self, position: usize) -> File {
+        let versions = self.has_provider("azapi").then(|| self.versions());
+        let mut blocks: Vec<_> = versions.into_iter().chain(self.variables().map(variables::declaration)).collect();
+        blocks.extend(self.blocks.iter().map(|(_, block)| block).chain(&self.outputs).cloned());
+        hcl::file(&self.file_name(position), &blocks)
+    }
+}
+
+pub fn count(when: &Term) -> (String, Term) {
+    let count = match when.expr {
+        Expr::Bool(is_on) => Term::number(u8::from(is_on)),
+        _ => Term::choose(when.clone(), Term::number(1), Term::number(0)),
+    };
+    ("count".to_owned(), Term { field: when.field.clone(), ..count })
+}
+
+fn references(term: &Term) -> Vec<Expr> {
+    let mut found = Vec::new();
+    term.visit(&mut |expr| {
+        let is_reference = matches!(expr, Expr::Input(_) | Expr::Local(_) | Expr::Attribute(..) | Expr::Function(Function::TenantId, _));
+        found.extend(is_reference.then(|| expr.clone()));
+    });
+    found
+}

@@ -1,0 +1,50 @@
+//! Every field of a definition, declared once.
+//!
+//! A declaration gives the typed accessor, the type and range findings, the form's label and help, the azurerm
+//! mapping, the JSON Schema and the reference page. Inside `configuration` and `template`, keys are those of the
+//! Azure API, version 2026-01-01.
+
+/// Declares an object of the definition. `Name: Base` inherits the fields of `Base` and may override them.
+macro_rules! shape {
+    ($(#[$doc:meta])* $name:ident $(: $base:ident)? { $($accessor:ident: $type:ty = $field:expr;)* }) => {
+        $(#[$doc])*
+        pub struct $name;
+
+        impl Declared for $name {
+            const KIND: Kind = Kind::Object(&Shape {
+                name: stringify!($name),
+                bases: &[$($base::KIND)?],
+                own_fields: &[$($field.holding(<$type>::KIND)),*],
+            });
+        }
+
+        impl<'a> At<'a, $name> {
+            $(pub fn base(&self) -> At<'a, $base> {
+                self.cast()
+            })?
+            $(pub fn $accessor(&self) -> At<'a, $type> {
+                self.child(const { &$field.holding(<$type>::KIND) })
+            })*
+        }
+    };
+}
+
+mod accessor;
+mod container;
+mod environment;
+mod field;
+mod ingress;
+mod job;
+mod project;
+mod scale;
+mod workload;
+
+pub use accessor::*;
+pub use container::*;
+pub use environment::*;
+pub use field::*;
+pub use ingress::*;
+pub use job::*;
+pub use project::*;
+pub use scale::*;
+pub use workload::*;

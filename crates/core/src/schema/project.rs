@@ -1,0 +1,125 @@
+//! The top of a definition: inputs, stages, and the resources that stand beside the workloads.
+
+use super::*;
+use crate::azure::REGIONS;
+use crate::reference::Owner;
+
+/// The version of the definition format that this release reads and writes.
+pub const FORMAT_VERSION: i64 = 1;
+
+shape!(Project {
+    version: Integer = field("stowplan", "Format version", "The version of the definition format.").required().literal();
+    name: Text = field("name", "Project name", "Resources without a name of their own are named after it.").required().literal();
+    location: Text = field("location", "Region", "The Azure region. Left out, it is asked for at deployment.").such_as(REGIONS).inputs_only();
+    tags: Map<Text> = field("tags", "Tags", "Put on every resource that the project creates.").inputs_only();
+    inputs: Map<Input> = field("inputs", "Inputs", "Values given at deployment: Terraform variables and Bicep parameters.");
+    stages: Map<Stage> = field("stages", "Stages", "Each stage gives values to inputs and becomes a values file.");
+    resource_group: ResourceGroup = field("resourceGroup", "Resource group", "The group that holds the project.");
+    environment: Environment = field("environment", "Environment", "The Container Apps environment in which everything runs.");
+    workspace: Workspace = field("workspace", "Log Analytics workspace", "Where a new environment sends its logs.");
+    app_insights: Neighbour = field("appInsights", "Application Insights", "Traces and metrics, kept in the workspace.");
+    network: Network = field("network", "Network", "A subnet of your own for a new environment.");
+    registry: ProjectRegistry = field("registry", "Container registry", "Workloads that pull from it get a registry entry and the AcrPull role.");
+    key_vault: KeyVault = field("keyVault", "Key Vault", "Identities that read its secrets get the Key Vault Secrets User role.");
+    identities: Map<Identity> = field("identities", "Identities", "User-assigned managed identities.").declares(Names::Identity);
+    shared_env: Map<List<EnvVar>> = field("sharedEnv", "Shared env vars", "Named sets of variables that several workloads use.").declares(Names::SharedEnv);
+    apps: Map<App> = field("apps", "Apps", "The key names the Terraform resource, the Bicep module and the azd service.");
+    jobs: Map<Job> = field("jobs", "Jobs", "The key names the Terraform resource, the Bicep module and the azd service.");
+    ignore: Map<Text> = field("ignore", "Rules switched off", "The name of a rule, and why it does not apply to this project.").literal().advanced();
+});
+
+shape!(Input {
+    kind: Text = field("type", "Type", "Left out, it follows from the values.").one_of(&["string", "number", "boolean"]).literal();
+    default: Text = field("default", "Default", "Used where a stage gives no value.").literal();
+    description: Text = field("description", "Description", "Shown to whoever deploys.").literal();
+    secret: Flag = field("secret", "Secret", "The value is asked for at deployment and written to no file.").default("false").literal();
+    imported_from: Text = field("importedFrom", "Imported from", "The expression that this input stands for.").literal().advanced();
+});
+
+shape!(Stage {
+    inputs: Map<Text> = field("inputs", "Values", "The value of each input that differs in this stage.").literal();
+});
+
+shape!(ResourceGroup {
+    name: Text = field("name", "Name", "Left out, a new group is named after the project, and an existing one is asked for.").inputs_only();
+    existing: Flag = field("existing", "Exists already", "Look it up instead of creating it.").default("false").literal();
+});
+
+shape!(
+    /// A resource that the project either creates or finds.
+    Neighbour {
+        name: Text = field("name", "Name", "Left out, it is named after the project.").inputs_only();
+        existing: Flag = field("existing", "Exists already", "Look it up by name instead of creating it.").default("false").literal();
+        resource_group: Text = field("resourceGroup", "In resource group", "Where the existing resource is, if not in the project's group.").inputs_only();
+        id: Text = field("id", "Resource id", "The full id of an existing resource, in place of its name.").inputs_only();
+        tags: Map<Text> = field("tags", "Tags", "Added to the project's tags.").inputs_only().advanced();
+    }
+);
+
+shape!(Workspace: Neighbour {
+    retention_in_days: Integer = field("retentionInDays", "Retention (days)", "How long logs are kept.").written("30").range(30, 730);
+});
+
+shape!(ProjectRegistry: Neighbour {
+    sku: Text = field("sku", "Tier", "Premium adds private endpoints and replication.").one_of(&["Basic", "Standard", "Premium"]).written("Basic").inputs_only();
+});
+
+shape!(KeyVault: Neighbour {
+    secrets: Map<Text> = field("secrets", "Secrets", "Stored in the vault before any workload starts. Each value is a secret input.").secret();
+});
+
+shape!(Identity: Neighbour {
+    grants: List<Grant> = field("grants", "Grants", "Roles that this identity holds on other resources.");
+});
+
+shape!(Grant {
+    role: Text = field("role", "Role", "The name of a built-in role, or the GUID of any role.").such_as(crate::azure::ROLE_NAMES).required().literal();
+    scope: Text = field("scope", "On resource", "The full id of the resource or resource group.").required();
+});
+
+impl At<'_, Neighbour> {
+    pub fn is_existing(&self) -> bool {
+        self.id().is_set() || self.existing().is_on()
+    }
+}
+
+impl<'a> At<'a, Project> {
+    /// Every app, then every job.
+    pub fn workloads(&self) -> Vec<At<'a, Workload>> {
+        let mut workloads = self.apps().children();
+        workloads.extend(self.jobs().children());
+        workloads
+    }
+
+    /// The registry is implied by a workload that is built from source.
+    pub fn has_registry(&self) -> bool {
+        self.registry().is_set() || self.workloads().iter().any(|workload| workload.source().is_set())
+    }
+
+    pub fn has_workspace(&self) -> bool {
+        let environment = self.environment();
+        let takes_logs = !environment.base().is_existing() && environment.logs().is("log-analytics");
+        let takes_traces = self.app_insights().is_set() && !self.app_insights().is_existing();
+        self.workspace().is_set() || takes_logs || takes_traces
+    }
+
+    pub fn holds(&self, owner: Owner) -> bool {
+        match owner {
+            Owner::ResourceGroup | Owner::Environment => true,
+            Owner::Workspace => self.has_workspace(),
+            Owner::AppInsights => self.app_insights().is_set(),
+            Owner::Registry => self.has_registry(),
+            Owner::KeyVault => self.key_vault().is_set(),
+            Owner::Identity(key) => self.identities().contains(key),
+            Owner::App(key) => self.apps().contains(key),
+            Owner::Job(key) => self.jobs().contains(key),
+        }
+    }
+
+    /// Each resource that is created or found, where the definition mentions it.
+    pub fn neighbours(&self) -> Vec<At<'a, Neighbour>> {
+        let singles =
+            [self.environment().base(), self.workspace().base(), self.app_insights(), self.registry().base(), self.key_vault().base()];
+        singles.into_iter().chain(self.identities().children()).filter(|it| it.is_set()).collect()
+    }
+}

@@ -1,0 +1,90 @@
+//! The outputs that a definition renders to.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::schema::{At, Workload};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Target {
+    Terraform,
+    TerraformModule,
+    Azapi,
+    CloudAstro,
+    Bicep,
+    Arm,
+    Marketplace,
+    AzdBicep,
+    AzdTerraform,
+}
+
+impl Target {
+    pub const ALL: &[Self] = &[
+        Self::Terraform,
+        Self::Bicep,
+        Self::AzdBicep,
+        Self::AzdTerraform,
+        Self::TerraformModule,
+        Self::Azapi,
+        Self::CloudAstro,
+        Self::Arm,
+        Self::Marketplace,
+    ];
+
+    /// The name that commands, functions and policies use.
+    pub fn name(self) -> &'static str {
+        self.labels().0
+    }
+
+    pub fn title(self) -> &'static str {
+        self.labels().1
+    }
+
+    fn labels(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Terraform => ("terraform", "Terraform"),
+            Self::TerraformModule => ("terraform-module", "Terraform module"),
+            Self::Azapi => ("azapi", "Terraform on azapi"),
+            Self::CloudAstro => ("cloudastro", "CloudAstro module calls"),
+            Self::Bicep => ("bicep", "Bicep"),
+            Self::Arm => ("arm", "ARM template"),
+            Self::Marketplace => ("marketplace", "Marketplace package"),
+            Self::AzdBicep => ("azd-bicep", "azd with Bicep"),
+            Self::AzdTerraform => ("azd-terraform", "azd with Terraform"),
+        }
+    }
+
+    pub(crate) fn is_azd(self) -> bool {
+        matches!(self, Self::AzdBicep | Self::AzdTerraform)
+    }
+
+    pub(crate) fn is_terraform(self) -> bool {
+        self.uses_azurerm() || self == Self::Azapi
+    }
+
+    pub(crate) fn uses_azurerm(self) -> bool {
+        matches!(self, Self::Terraform | Self::TerraformModule | Self::CloudAstro | Self::AzdTerraform)
+    }
+
+    pub(crate) fn uses_azurerm_for(self, workload: &At<Workload>) -> bool {
+        self.uses_azurerm() && !workload.provider().is("azapi")
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl FromStr for Target {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        Self::ALL.iter().copied().find(|target| target.name() == name).ok_or_else(|| {
+            let names: Vec<_> = Self::ALL.iter().map(|target| target.name()).collect();
+            format!("There is no target `{name}`. Use {}.", crate::words::one_of(&names))
+        })
+    }
+}

@@ -1,0 +1,46 @@
+//! Small pieces of English that messages share.
+
+/// `a`, `b` or `c`
+pub fn one_of(words: &[impl AsRef<str>]) -> String {
+    series(&words.iter().map(|word| format!("`{}`", word.as_ref())).collect::<Vec<_>>(), "or")
+}
+
+/// a, b and c
+pub fn series(words: &[impl AsRef<str>], conjunction: &str) -> String {
+    let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
+    match words.split_last() {
+        None => String::new(),
+        Some((last, [])) => (*last).to_owned(),
+        Some((last, rest)) => format!("{} {conjunction} {last}", rest.join(", ")),
+    }
+}
+
+/// 1 replica, 2 replicas
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// 45 s, 4 min 1 s, 2 h
+pub fn duration(seconds: i64) -> String {
+    let units = [(seconds / 3600, "h"), (seconds % 3600 / 60, "min"), (seconds % 60, "s")];
+    let parts: Vec<_> = units.iter().filter(|(amount, _)| *amount != 0).map(|(n, unit)| format!("{n} {unit}")).collect();
+    if parts.is_empty() { "0 s".to_owned() } else { parts.join(" ") }
+}
+
+/// The candidate that `typed` most likely was meant to be.
+pub fn closest<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
+    let fold = |text: &str| text.replace(['_', '-'], "").to_lowercase();
+    let typed = Some(typed).filter(|typed| typed.len() <= 256).map(fold)?;
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.as_ref().len() <= 256)
+        .map(|candidate| (strsim::osa_distance(&typed, &fold(candidate.as_ref())), candidate))
+        .filter(|(distance, _)| *distance <= (typed.len() / 3).min(3))
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, candidate)| candidate)
+}
+
+/// The sentence that offers `candidate`, with a space before it, or nothing.
+pub fn did_you_mean(candidate: Option<&str>) -> String {
+    candidate.map(|candidate| format!(" Did you mean `{candidate}`?")).unwrap_or_default()
+}
