@@ -1,0 +1,110 @@
+//! The stable face of the crate: read a definition, check it, mend it and render it.
+
+use std::rc::Rc;
+
+use crate::document::{self, Node, Path, ReadError};
+use crate::inputs::Scope;
+use crate::{File, Finding, Policy, Target};
+
+/// How often "fix all" goes round before it gives up on fixes that undo each other.
+const MAX_FIX_ROUNDS: usize = 50;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// Adds the rules of one target to those that hold for all.
+    pub target: Option<Target>,
+    /// Checks this stage alone.
+    pub stage: Option<String>,
+    pub policy: Option<Rc<Policy>>,
+}
+
+impl Options {
+    pub fn for_target(target: Target) -> Self {
+        Self { target: Some(target), ..Self::default() }
+    }
+
+    pub(crate) fn fixes_level_of(&self, rule: &str) -> bool {
+        self.policy.as_ref().is_some_and(|policy| policy.level_of(rule).is_some())
+    }
+}
+
+/// A definition as it was typed, valid or not.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Definition {
+    #[doc(hidden)]
+    pub document: Node,
+}
+
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Rendered {
+    /// Empty if any finding is an error.
+    pub files: Vec<File>,
+    pub findings: Vec<Finding>,
+}
+
+impl Definition {
+    /// Reads YAML or JSON. Findings will name `file`.
+    pub fn parse(file: &str, text: &str) -> Result<Self, ReadError> {
+        document::read(file, text).map(|document| Self { document })
+    }
+
+    /// The definition as YAML, with its comments, and with a secret input wherever it held a secret value.
+    pub fn to_yaml(&self) -> String {
+        document::write(&crate::secrets::redact(&self.document))
+    }
+
+    pub fn stages(&self) -> Vec<&str> {
+        self.document.get("stages").iter().flat_map(|stages| stages.entries()).map(|(name, _)| &**name).collect()
+    }
+
+    /// Every finding, in the order of the file.
+    pub fn check(&self, options: &Options) -> Vec<Finding> {
+        self.check_with(Vec::new(), options)
+    }
+
+    /// Like [`Self::check`], with the findings of an import among them.
+    #[doc(hidden)]
+    pub fn check_with(&self, mut findings: Vec<Finding>, options: &Options) -> Vec<Finding> {
+        let scope = Scope::unresolved(&self.document);
+        findings.retain(|it| options.fixes_level_of(it.rule) || !crate::rules::is_switched_off(&scope.project(), it.rule, &Path::root()));
+        findings.extend(crate::rules::run(&self.document, options));
+        findings.retain_mut(|finding| match options.policy.as_ref().and_then(|policy| policy.level_of(finding.rule)) {
+            Some(level) => level.map(|severity| finding.severity = severity).is_some(),
+            None => true,
+        });
+        findings.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+        findings
+    }
+
+    /// Applies safe fixes until none is left, and returns their number.
+    pub fn fix(&mut self, options: &Options) -> usize {
+        let mut applied = 0;
+        for _ in 0..MAX_FIX_ROUNDS {
+            let findings = self.check(options);
+            let mut touched: Vec<&Path> = Vec::new();
+            for finding in &findings {
+                // A fix may move what stands near it, so its neighbours wait for the next round.
+                let area = finding.path.parent().unwrap_or(&finding.path);
+                let Some(fix) = finding.fixes.iter().find(|fix| fix.is_safe) else { continue };
+                if touched.iter().all(|other| !other.starts_with(area) && !area.starts_with(other)) {
+                    self.document.apply(&fix.edits);
+                    touched.push(area);
+                }
+            }
+            if touched.is_empty() {
+                break;
+            }
+            applied += touched.len();
+        }
+        applied
+    }
+
+    /// The files of `target`, unless the definition has an error for it. Every stage is checked.
+    pub fn render(&self, target: Target, policy: Option<Rc<Policy>>) -> Rendered {
+        let findings = self.check(&Options { target: Some(target), stage: None, policy });
+        let files = if findings.iter().any(Finding::is_error) { Vec::new() } else { crate::render::preview(&self.document, target) };
+        Rendered { files, findings }
+    }
+}

@@ -1,0 +1,121 @@
+//! Dapr sidecars and components.
+
+use super::*;
+use crate::words::{closest, did_you_mean};
+
+const DAPR: &str = docs!("enable-dapr");
+const SIDECAR_PORTS: [(&str, i64); 2] = [("DAPR_HTTP_PORT", 3500), ("DAPR_GRPC_PORT", 50001)];
+
+pub(super) const RULES: &[Rule] = &[
+    Rule {
+        name: "dapr-not-enabled",
+        level: Level::Warning,
+        why: "Dapr settings do nothing unless `enabled` is true.",
+        source: DAPR,
+        check: Check::App(|app, report| {
+            let dapr = app.configuration().dapr();
+            if dapr.app_id().is_given() && dapr.enabled().is_absent() {
+                report.add(&dapr.enabled(), "Dapr has settings but is not `enabled`, so no sidecar runs.").fix("Enable it", [dapr.enabled().set(true)]);
+            }
+        }),
+    },
+    Rule {
+        name: "dapr-app-id-duplicate",
+        level: Level::Error,
+        why: "A Dapr app id, which defaults to the app's name, must be unique in the environment. The second app is created and its revision fails.",
+        source: docs!("connect-apps"),
+        check: Check::Project(|project, report| {
+            for (app, first) in repeats(&project.deployed_apps(), app_id) {
+                report.add(&app.configuration().dapr().app_id(), format!("`{}` has the same Dapr app id. Choose another.", first.key()));
+            }
+        }),
+    },
+    Rule {
+        name: "dapr-port-sidecar",
+        level: Level::Warning,
+        why: "The sidecar listens on 3500 for HTTP and 50001 for gRPC, in the same network as the app. The app cannot take those ports, and cannot move them.",
+        source: report!("331"),
+        check: Check::App(|app, report| {
+            let dapr = app.configuration().dapr();
+            if !dapr.enabled().is_on() {
+                return;
+            }
+            if let Some(port @ (3500 | 50001)) = dapr.app_port().get() {
+                report.add(&dapr.app_port(), format!("Port {port} is the sidecar's own. `appPort` is where your app listens."));
+            }
+            for var in app.base().all_vars() {
+                let Some((name, port)) = SIDECAR_PORTS.iter().find(|(name, _)| var.name().raw() == Some(name)) else { continue };
+                if let Some(value) = var.value().get().filter(|value| *value != port.to_string()) {
+                    report.add(&var.value(), format!("`{name}` is {value}, but the sidecar listens on {port}, so calls to it fail.")).fix("Remove it", [var.remove()]);
+                }
+            }
+        }),
+    },
+    Rule {
+        name: "dapr-health-timeout",
+        level: Level::Warning,
+        why: "A health check's timeout, in milliseconds, must be shorter than its interval, in seconds.",
+        source: DAPR,
+        check: Check::App(|app, report| {
+            let health = app.configuration().dapr().app_health();
+            let timeout = health.probe_timeout_milliseconds();
+            if let Some((millis, seconds)) = timeout.get().zip(health.probe_interval_seconds().get()).filter(|(millis, seconds)| *millis >= seconds * 1000) {
+                report.add(&timeout, format!("The timeout of {millis} ms is not shorter than the interval of {seconds} s."));
+            }
+        }),
+    },
+    Rule {
+        name: "dapr-actors-scale-zero",
+        level: Level::Warning,
+        why: "Dapr actors live in memory, and nothing wakes an app for an actor's reminder.",
+        source: docs!("scale-app"),
+        check: Check::App(|app, report| {
+            let (minimum, Some(id)) = (app.template().scale().min_replicas(), app_id(app)) else { return };
+            let holds_actors = app.project().environment().dapr_components().values().iter().any(|component| {
+                component.metadata().items().iter().any(|it| it.name().is("actorStateStore") && it.value().is("true"))
+                    && component.scopes().items().iter().any(|scope| scope.is(&id))
+            });
+            if holds_actors && minimum.get() == Some(0) {
+                report.add(&minimum, "This app has an actor state store, and actors cannot scale to zero.").fix("Keep one replica", [minimum.set(1)]);
+            }
+        }),
+    },
+    Rule {
+        name: "dapr-scope-unknown",
+        level: Level::Warning,
+        why: "A component's scopes are Dapr app ids, not app names. An app outside them cannot see the component.",
+        source: docs!("dapr-components"),
+        check: Check::Project(|project, report| {
+            let with_dapr = project.apps().values().into_iter().filter(|app| !app.configuration().dapr().enabled().is_off());
+            let Some(ids) = with_dapr.map(|app| app_id(&app)).collect::<Option<Vec<_>>>() else { return };
+            for scope in project.environment().dapr_components().values().iter().flat_map(|component| component.scopes().items()) {
+                let Some(text) = scope.get().filter(|text| !ids.iter().any(|id| id == text)) else { continue };
+                let by_name = project.apps().values().iter().find(|app| app.base().azure_name().as_ref() == Some(&text)).and_then(app_id);
+                // Other projects may deploy apps to the same environment.
+                if let Some(meant) = by_name.or_else(|| closest(&text, &ids).cloned()) {
+                    let message = format!("No app of the project has the Dapr id `{text}`.{}", did_you_mean(Some(&meant)));
+                    report.add(&scope, message).fix(format!("Use {meant}"), [scope.set(&meant)]);
+                }
+            }
+        }),
+    },
+    Rule {
+        name: "dapr-init-timeout-format",
+        level: Level::AzurermOnly,
+        why: "azurerm takes a component's timeout only as digits and one of `s`, `m` and `h`.",
+        source: AZURERM,
+        check: Check::Project(|project, report| {
+            for timeout in project.environment().dapr_components().values().iter().map(|component| component.init_timeout()) {
+                if let Some(text) = timeout.get().filter(|text| text.strip_suffix(['s', 'm', 'h']).is_none_or(|it| it.parse::<u32>().is_err())) {
+                    report.add(&timeout, format!("`initTimeout` is `{text}`, but must be like `10s`."));
+                }
+            }
+        }),
+    },
+];
+
+/// The id of an app that runs Dapr.
+pub(crate) fn app_id(app: &At<App>) -> Option<String> {
+    let dapr = Some(app.configuration().dapr()).filter(|dapr| dapr.enabled().is_on())?;
+    if dapr.app_id().is_blank() { app.base().azure_name() } else { dapr.app_id().get() }.map(String::from)
+}

@@ -1,0 +1,189 @@
+//! The rules, in a module for each topic.
+//!
+//! A rule stays quiet about whatever it cannot know, and about values that a type or range finding already covers.
+//! An error needs a documented refusal; a mere report of one makes a warning.
+
+macro_rules! docs {
+    ($page:literal) => {
+        concat!("https://learn.microsoft.com/azure/container-apps/", $page)
+    };
+}
+
+/// A public report about Azure Container Apps.
+macro_rules! report {
+    ($number:literal) => {
+        concat!("https://github.com/microsoft/azure-container-apps/issues/", $number)
+    };
+}
+
+mod access;
+mod containers;
+mod dapr;
+mod domains;
+mod env;
+mod environment;
+mod governance;
+mod ingress;
+mod jobs;
+mod name_format;
+mod naming;
+mod network;
+mod ports;
+mod probes;
+mod references;
+mod run;
+mod scale;
+mod scalers;
+mod secrets;
+mod sizes;
+pub mod sources;
+mod structure;
+mod targets;
+mod traffic;
+mod volumes;
+
+pub(crate) use env::called_apps;
+pub(crate) use run::{is_switched_off, run};
+
+use crate::Target;
+use crate::finding::{Finding, Severity};
+use crate::schema::{App, At, BaseContainer, EnvVar, Job, Place, Project, Workload};
+
+const API: &str = "https://learn.microsoft.com/azure/templates/microsoft.app/containerapps";
+const AZURERM: &str = "https://github.com/hashicorp/terraform-provider-azurerm/tree/v4.74.0/internal/services/containerapps";
+const NAME_RULES: &str = "https://learn.microsoft.com/azure/azure-resource-manager/management/resource-name-rules";
+/// For rules about Stowplan's own format.
+const MANUAL: &str = "docs/definition.md";
+
+#[derive(Debug)]
+pub struct Rule {
+    /// Stable: definitions and policies refer to it.
+    pub name: &'static str,
+    /// What is checked, and why it hurts.
+    pub why: &'static str,
+    /// Where that is documented.
+    pub source: &'static str,
+    pub(crate) level: Level,
+    check: Check,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Level {
+    /// The definition cannot be understood, so the rule cannot be switched off.
+    TypeError,
+    Error,
+    /// Only azurerm is known to refuse it: an error there, and a warning for other targets.
+    StricterInAzurerm,
+    /// An error for azurerm, and nothing for other targets.
+    AzurermOnly,
+    Warning,
+    Note,
+}
+
+/// What a rule is called with.
+#[derive(Debug)]
+enum Check {
+    Project(fn(&At<Project>, &mut Report)),
+    /// Every place that holds a value.
+    Field(fn(&Place, &mut Report)),
+    Workload(fn(&At<Workload>, &mut Report)),
+    App(fn(&At<App>, &mut Report)),
+    Job(fn(&At<Job>, &mut Report)),
+    /// Main and init containers.
+    Container(fn(&At<Workload>, &At<BaseContainer>, &mut Report)),
+    /// Every variable that a workload's containers see, shared ones included.
+    Variable(fn(&At<Workload>, &At<EnvVar>, &mut Report)),
+    /// An importer or a policy reports it.
+    Elsewhere,
+}
+
+const TOPICS: &[&[Rule]] = &[
+    structure::RULES,
+    references::RULES,
+    naming::RULES,
+    containers::RULES,
+    sizes::RULES,
+    env::RULES,
+    secrets::RULES,
+    access::RULES,
+    probes::RULES,
+    ingress::RULES,
+    ports::RULES,
+    domains::RULES,
+    traffic::RULES,
+    scale::RULES,
+    scalers::RULES,
+    volumes::RULES,
+    dapr::RULES,
+    jobs::RULES,
+    environment::RULES,
+    network::RULES,
+    governance::RULES,
+    targets::RULES,
+    sources::RULES,
+];
+
+impl Rule {
+    pub fn all() -> impl Iterator<Item = &'static Rule> {
+        TOPICS.iter().copied().flatten()
+    }
+
+    pub fn named(name: &str) -> Option<&'static Rule> {
+        Self::all().find(|rule| rule.name == name)
+    }
+
+    pub fn can_be_switched_off(&self) -> bool {
+        self.level != Level::TypeError
+    }
+
+    /// The rule's usual level, in words.
+    pub fn level_in_words(&self) -> &'static str {
+        match self.level {
+            Level::TypeError => "error that cannot be switched off",
+            Level::Error => "error",
+            Level::StricterInAzurerm => "error with azurerm, else warning",
+            Level::AzurermOnly => "error with azurerm alone",
+            Level::Warning => "warning",
+            Level::Note => "note",
+        }
+    }
+
+    pub fn severity(&self, is_azurerm: bool) -> Severity {
+        match self.level {
+            Level::StricterInAzurerm if !is_azurerm => Severity::Warning,
+            Level::TypeError | Level::Error | Level::AzurermOnly | Level::StricterInAzurerm => Severity::Error,
+            Level::Warning => Severity::Warning,
+            Level::Note => Severity::Note,
+        }
+    }
+}
+
+/// Collects the findings of one stage.
+struct Report {
+    rule: &'static Rule,
+    target: Option<Target>,
+    /// Whether azurerm will deploy what is being checked.
+    is_azurerm: bool,
+    findings: Vec<Finding>,
+}
+
+impl Report {
+    fn add(&mut self, place: &Place, message: impl Into<String>) -> &mut Finding {
+        let severity = self.rule.severity(self.is_azurerm);
+        self.findings.push_mut(Finding::new(self.rule.name, severity, place.path.clone(), message.into()))
+    }
+}
+
+/// The items whose `key` an earlier item has too, each with that earlier item.
+fn repeats<T, K: Eq + std::hash::Hash>(items: &[T], key: impl Fn(&T) -> Option<K>) -> Vec<(&T, &T)> {
+    let mut first = std::collections::HashMap::new();
+    let pairs = items.iter().filter_map(|item| Some((item, *first.entry(key(item)?).or_insert(item))));
+    pairs.filter(|(item, first)| !std::ptr::eq(*item, *first)).collect()
+}
+
+impl<'a> At<'a, Project> {
+    /// The apps that are known to be deployed in this stage.
+    fn deployed_apps(&self) -> Vec<At<'a, App>> {
+        self.apps().values().into_iter().filter(|app| app.base().enabled().is_on()).collect()
+    }
+}

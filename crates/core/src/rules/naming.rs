@@ -1,0 +1,210 @@
+//! The names of resources and of their parts.
+
+use super::name_format::{DNS_LABEL, NameFormat, STRICT, with_stand_ins};
+use super::*;
+use crate::schema::{Neighbour, Text};
+
+const APP: NameFormat = NameFormat { noun: "app", length: (2, 32), ..STRICT };
+const JOB: NameFormat = NameFormat { noun: "job", length: (1, 32), allows_digit_first: true, ..STRICT };
+const CONTAINER: NameFormat = NameFormat { noun: "container", ..DNS_LABEL };
+pub(super) const SECRET: NameFormat = NameFormat { noun: "secret", length: (1, 253), ..DNS_LABEL };
+
+pub(super) const RULES: &[Rule] = &[
+    Rule {
+        name: "project-name-format",
+        level: Level::TypeError,
+        why: "Resources, deployments and the azd project are named after the project: 2 to 30 lower-case letters, digits and single hyphens.",
+        source: MANUAL,
+        check: Check::Project(|project, report| NameFormat { noun: "project", length: (2, 30), ..STRICT }.check(&project.name(), report)),
+    },
+    Rule {
+        name: "app-name-format",
+        level: Level::Error,
+        why: "An app's name is a DNS label: 2 to 32 lower-case letters, digits and single hyphens, with a letter first. Terraform lets several bad names through.",
+        source: NAME_RULES,
+        check: Check::App(|app, report| check_workload_name(&app.base(), APP, report)),
+    },
+    Rule {
+        name: "job-name-format",
+        level: Level::Error,
+        why: "A job's name has at most 32 lower-case letters, digits and single hyphens.",
+        source: report!("1103"),
+        check: Check::Job(|job, report| check_workload_name(&job.base(), JOB, report)),
+    },
+    Rule {
+        name: "job-name-start",
+        level: Level::Warning,
+        why: "Azure appears to hold jobs to the rule for apps: two characters or more, with a letter first.",
+        source: report!("1103"),
+        check: Check::Job(|job, report| {
+            if job.base().azure_name().is_some_and(|name| JOB.is_valid(&name)) {
+                check_workload_name(&job.base(), NameFormat { noun: "job", ..APP }, report);
+            }
+        }),
+    },
+    Rule {
+        name: "container-name-format",
+        level: Level::Error,
+        why: "A container's name is a DNS label: lower-case letters, digits and hyphens. azurerm lets a dot through, which Azure refuses, and stops at 46 characters.",
+        source: "https://github.com/microsoft/vscode-azurecontainerapps/issues/19",
+        check: Check::Container(|_, container, report| {
+            let before = report.findings.len();
+            NameFormat { length: (1, 46), ..CONTAINER }.check(&container.name(), report);
+            // The refusal of a dot is on record. Of the rest, only azurerm's is.
+            let is_doubtful = !report.is_azurerm && !container.name().raw().is_some_and(|name| name.contains('.'));
+            report.findings[before..].iter_mut().for_each(|finding| _ = finding.only_warn_if(is_doubtful));
+        }),
+    },
+    Rule {
+        name: "secret-name-format",
+        level: Level::Error,
+        why: "A secret's name has only lower-case letters, digits and hyphens, unlike the variable that reads it.",
+        source: docs!("manage-secrets"),
+        check: Check::Field(|place, report| {
+            if place.field.declares == Some(crate::schema::Names::Secret) {
+                SECRET.check(&place.cast(), report);
+            }
+        }),
+    },
+    Rule {
+        name: "scale-rule-name-format",
+        level: Level::Error,
+        why: "A scale rule's name has only lower-case letters, digits, hyphens and dots. With capitals, a job may deploy and never fire.",
+        source: report!("958"),
+        check: Check::Workload(|workload, report| {
+            let format = NameFormat { noun: "scale rule", length: (1, 253), marks: "-.", ..DNS_LABEL };
+            workload.rule_names().iter().for_each(|name| format.check(name, report));
+        }),
+    },
+    Rule {
+        name: "volume-name-format",
+        level: Level::Error,
+        why: "With a dot in a volume's name, the revision is created and never starts. Other characters outside a DNS label are doubtful.",
+        source: docs!("storage-mounts"),
+        check: Check::Workload(|workload, report| {
+            for name in workload.template().volumes().items().iter().map(|volume| volume.name()) {
+                let before = report.findings.len();
+                NameFormat { noun: "volume", ..DNS_LABEL }.check(&name, report);
+                let is_doubtful = !name.get().is_some_and(|name| name.contains('.'));
+                report.findings[before..].iter_mut().for_each(|finding| _ = finding.only_warn_if(is_doubtful));
+            }
+        }),
+    },
+    Rule {
+        name: "environment-name-format",
+        level: Level::StricterInAzurerm,
+        why: "An environment's name has 2 to 60 letters, digits and hyphens.",
+        source: AZURERM,
+        check: Check::Project(|project, report| {
+            let format = NameFormat { noun: "environment", length: (2, 60), allows_capitals: true, ..DNS_LABEL };
+            check_created(&project.environment().base(), format, report);
+        }),
+    },
+    Rule {
+        name: "storage-name-format",
+        level: Level::StricterInAzurerm,
+        why: "The name of an environment's file share has at most 32 lower-case letters, digits and single hyphens, with a letter first.",
+        source: AZURERM,
+        check: Check::Project(|project, report| {
+            for storage in project.environment().storages().values() {
+                NameFormat { noun: "storage", length: (1, 32), ..STRICT }.check_key(&storage, storage.key(), report);
+            }
+        }),
+    },
+    Rule {
+        name: "dapr-component-name-format",
+        level: Level::StricterInAzurerm,
+        why: "A Dapr component's name has at most 60 lower-case letters, digits and single hyphens, with a letter first.",
+        source: AZURERM,
+        check: Check::Project(|project, report| {
+            for component in project.environment().dapr_components().values() {
+                NameFormat { noun: "Dapr component", length: (1, 60), ..STRICT }.check_key(&component, component.key(), report);
+            }
+        }),
+    },
+    Rule {
+        name: "profile-name-length",
+        level: Level::Warning,
+        why: "Azure has refused a workload profile name of 24 characters. The limit is not documented; 15 is known to be safe.",
+        source: "https://github.com/Azure/azure-cli/issues/31239",
+        check: Check::Project(|project, report| {
+            for name in project.environment().workload_profiles().items().iter().map(|profile| profile.name()) {
+                if let Some(text) = name.get().filter(|text| text.len() > 15) {
+                    report.add(&name, format!("The profile name `{text}` may be too long for Azure. Keep it to 15 characters."));
+                }
+            }
+        }),
+    },
+    Rule {
+        name: "neighbour-name-format",
+        level: Level::Error,
+        why: "Resource groups, registries, vaults, vault secrets, workspaces and identities each have a name format of their own.",
+        source: NAME_RULES,
+        check: Check::Project(|project, report| {
+            let loose = NameFormat { allows_capitals: true, ..DNS_LABEL };
+            check_created(&project.registry().base(), NameFormat { noun: "registry", length: (5, 50), marks: "", ..loose }, report);
+            check_created(&project.key_vault().base(), NameFormat { noun: "vault", length: (3, 24), allows_capitals: true, ..STRICT }, report);
+            check_created(&project.workspace().base(), NameFormat { noun: "workspace", length: (4, 63), ..loose }, report);
+            for identity in project.identities().values() {
+                check_created(&identity.base(), NameFormat { noun: "identity", length: (3, 128), marks: "-_", ..loose }, report);
+            }
+            for secret in project.key_vault().secrets().values() {
+                NameFormat { noun: "vault secret", length: (1, 127), ..loose }.check_key(&secret, secret.key(), report);
+            }
+            let group = project.resource_group().name();
+            let is_allowed = |c: char| c.is_alphanumeric() || "-_.()".contains(c);
+            if let Some((name, _)) = with_stand_ins(&group).filter(|(it, _)| it.chars().count() > 90 || it.ends_with('.') || !it.chars().all(is_allowed)) {
+                report.add(&group, format!("The resource group name `{name}` must have at most 90 letters, digits and `-_.()`, and no final dot."));
+            }
+        }),
+    },
+    Rule {
+        name: "duplicate-name",
+        level: Level::Warning,
+        why: "Containers, secrets, volumes, scale rules and variables are found by name, so of two with the same name one is lost or both are refused.",
+        source: API,
+        check: Check::Workload(|workload, report| {
+            let containers = workload.all_containers();
+            let mut groups = vec![
+                ("containers", containers.iter().map(|it| it.name()).collect::<Vec<_>>()),
+                ("secrets", workload.configuration().secrets().items().iter().map(|it| it.name()).collect()),
+                ("volumes", workload.template().volumes().items().iter().map(|it| it.name()).collect()),
+                ("scale rules", workload.rule_names()),
+            ];
+            groups.extend(containers.iter().map(|it| ("variables", it.env().items().iter().map(|var| var.name()).collect())));
+            for (nouns, names) in groups {
+                for (name, _) in repeats(&names, At::<Text>::comparable) {
+                    report.add(name, format!("Two {nouns} are named `{}`. Rename or remove one.", name.comparable().unwrap_or_default()));
+                }
+            }
+        }),
+    },
+    Rule {
+        name: "duplicate-workload-name",
+        level: Level::Warning,
+        why: "Two apps, or two jobs, with one name are one resource in Azure: the second deployment overwrites the first.",
+        source: docs!("connect-apps"),
+        check: Check::Project(|project, report| {
+            let workloads: Vec<_> = project.workloads().into_iter().filter(|it| it.enabled().is_on()).collect();
+            for (later, first) in repeats(&workloads, |it| Some((it.noun(), it.azure_name().or_else(|| it.name().comparable())?))) {
+                let message = format!("The {}s `{}` and `{}` have the same name in Azure. Rename one.", later.noun(), first.key(), later.key());
+                report.add(&later.name(), message);
+            }
+        }),
+    },
+];
+
+fn check_workload_name(workload: &At<Workload>, format: NameFormat, report: &mut Report) {
+    if workload.name().is_set() {
+        format.check(&workload.name(), report);
+    } else if workload.name().is_absent() && crate::reference::is_key(workload.key()) {
+        format.check_key(workload, &workload.default_name(), report);
+    }
+}
+
+/// A resource that exists has a name that Azure took.
+fn check_created(neighbour: &At<Neighbour>, format: NameFormat, report: &mut Report) {
+    if !neighbour.is_existing() {
+        format.check(&neighbour.name(), report);
+    }
+}

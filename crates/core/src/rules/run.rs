@@ -1,0 +1,131 @@
+//! Runs every rule in every stage, and merges what they find.
+
+use std::collections::HashMap;
+
+use super::{Check, Level, Report, Rule, TOPICS};
+use crate::Options;
+use crate::document::{Node, Path};
+use crate::finding::Finding;
+use crate::inputs::Scope;
+use crate::schema::{At, Place, Project, Workload};
+use crate::words::series;
+
+/// Past this many, more findings help nobody, and finding them can take long.
+const MAX_FINDINGS: usize = 5000;
+
+pub(crate) fn run(document: &Node, options: &Options) -> Vec<Finding> {
+    let all = Scope::of_each_stage(document);
+    let scopes: Vec<_> = all.iter().filter(|scope| options.stage.is_none() || scope.stage == options.stage.as_deref()).collect();
+    let mut merged: Vec<Finding> = Vec::new();
+    let mut positions = HashMap::new();
+    for scope in &scopes {
+        for mut finding in check_stage(scope, &all, options) {
+            let position = *positions.entry((finding.rule, finding.path.clone(), finding.message.clone())).or_insert(merged.len());
+            finding.stages.extend(scope.stage.map(String::from));
+            match merged.get_mut(position) {
+                Some(earlier) => merge(earlier, finding),
+                None => merged.push(finding),
+            }
+        }
+    }
+    for finding in &mut merged {
+        if finding.stages.len() == all.len() {
+            finding.stages.clear();
+        } else if !finding.stages.is_empty() {
+            let noun = if finding.stages.len() == 1 { "stage" } else { "stages" };
+            finding.message += &format!(" (In the {noun} {}.)", series(&finding.stages, "and"));
+        }
+        finding.locate(document.origin_near(&finding.path));
+    }
+    merged
+}
+
+/// One fix then mends the value of each stage.
+fn merge(earlier: &mut Finding, later: Finding) {
+    for stage in later.stages {
+        earlier.stages.extend(Some(stage).filter(|stage| !earlier.stages.contains(stage)));
+    }
+    for (fix, more) in earlier.fixes.iter_mut().zip(later.fixes).filter(|(fix, more)| fix.title == more.title) {
+        for edit in more.edits {
+            fix.edits.extend(Some(edit).filter(|edit| !fix.edits.contains(edit)));
+        }
+    }
+}
+
+fn check_stage(scope: &Scope, all: &[Scope], options: &Options) -> Vec<Finding> {
+    let project = scope.project();
+    let is_azurerm = options.target.is_some_and(|target| target.uses_azurerm());
+    let mut report = Report { rule: &TOPICS[0][0], target: options.target, is_azurerm, findings: Vec::new() };
+    report.each_rule(|check, report| {
+        if let Check::Project(check) = check {
+            check(&project, report);
+        }
+    });
+    let field_rules: Vec<_> = Rule::all().filter(|rule| matches!(rule.check, Check::Field(_))).collect();
+    report.check_field(&field_rules, &project);
+    for section in project.children::<crate::schema::Any>() {
+        match section.field.key {
+            "apps" | "jobs" if section.is_set() => report.check_field(&field_rules, &section),
+            _ => section.walk(&mut |place| report.check_field(&field_rules, place)),
+        }
+    }
+    for workload in project.workloads().iter().filter(|workload| !is_left_to_other_stages(workload, all)) {
+        report.is_azurerm = options.target.is_some_and(|target| target.uses_azurerm_for(workload));
+        workload.walk(&mut |place| report.check_field(&field_rules, place));
+        report.check_workload(workload);
+    }
+    let mut findings = report.findings;
+    findings.retain(|finding| options.fixes_level_of(finding.rule) || !is_switched_off(&project, finding.rule, &finding.path));
+    findings.extend(options.policy.iter().flat_map(|policy| policy.check(&project)));
+    findings
+}
+
+fn is_left_to_other_stages(workload: &At<Workload>, all: &[Scope]) -> bool {
+    let is_on_in = |scope: &Scope| scope.project().descend(&workload.path).is_some_and(|it| !it.cast::<Workload>().enabled().is_off());
+    workload.enabled().is_off() && all.iter().any(is_on_in)
+}
+
+pub(crate) fn is_switched_off(project: &At<Project>, rule: &str, path: &Path) -> bool {
+    let owner = path.ancestors().find_map(|path| project.descend(path)?.workload());
+    let is_listed = project.ignore().contains(rule) || owner.is_some_and(|workload| workload.ignore().contains(rule));
+    is_listed && Rule::named(rule).is_some_and(Rule::can_be_switched_off)
+}
+
+impl Report {
+    fn begin(&mut self, rule: &'static Rule) -> bool {
+        self.rule = rule;
+        let has_room = self.findings.len() < MAX_FINDINGS || self.findings.iter().rev().all(|it| !it.is_error());
+        has_room && (rule.level != Level::AzurermOnly || self.is_azurerm)
+    }
+
+    fn each_rule(&mut self, mut run: impl FnMut(&Check, &mut Self)) {
+        for rule in Rule::all() {
+            if self.begin(rule) {
+                run(&rule.check, self);
+            }
+        }
+    }
+
+    fn check_field(&mut self, rules: &[&'static Rule], place: &Place) {
+        for rule in rules {
+            if let Check::Field(check) = rule.check
+                && self.begin(rule)
+            {
+                check(place, self);
+            }
+        }
+    }
+
+    fn check_workload(&mut self, workload: &At<Workload>) {
+        let (app, job) = (workload.as_app(), workload.as_job());
+        let (containers, variables) = (workload.all_containers(), workload.all_vars());
+        self.each_rule(|check, report| match check {
+            Check::Workload(check) => check(workload, report),
+            Check::App(check) => app.iter().for_each(|app| check(app, report)),
+            Check::Job(check) => job.iter().for_each(|job| check(job, report)),
+            Check::Container(check) => containers.iter().for_each(|container| check(workload, container, report)),
+            Check::Variable(check) => variables.iter().for_each(|variable| check(workload, variable, report)),
+            Check::Project(_) | Check::Field(_) | Check::Elsewhere => {}
+        });
+    }
+}

@@ -1,0 +1,316 @@
+//! What follows from the declarations alone: types, options, ranges, and keys.
+
+use super::*;
+use crate::document::{Edit, Node};
+use crate::schema::{
+    Any, Field, FORMAT_VERSION, Job, Kind, Narrowed, Probe, REST, Range, Read, ScaleRule, Storage, UNLIMITED, parse_decimal,
+    parse_flag, parse_integer,
+};
+use crate::words::{closest, did_you_mean, one_of};
+
+const MAX_WORKLOADS: usize = 1000;
+
+pub(super) const RULES: &[Rule] = &[
+    Rule {
+        name: "format-version",
+        level: Level::TypeError,
+        why: "A definition says which version of the format it follows, so that a release never misreads a later one.",
+        source: MANUAL,
+        check: Check::Project(|project, report| {
+            if let Some(version) = project.version().get().filter(|version| *version != FORMAT_VERSION) {
+                report.add(&project.version(), format!("This definition has format {version}, and this Stowplan reads format {FORMAT_VERSION}. Use a newer Stowplan."));
+            }
+        }),
+    },
+    Rule {
+        name: "project-size",
+        level: Level::TypeError,
+        why: "Stowplan takes at most 1,000 apps and jobs in one project.",
+        source: MANUAL,
+        check: Check::Project(|project, report| {
+            let count = project.apps().keys().len() + project.jobs().keys().len();
+            if count > MAX_WORKLOADS {
+                report.add(&project.apps(), format!("The project has {count} workloads, and the most is {MAX_WORKLOADS}. Split it."));
+            }
+        }),
+    },
+    Rule {
+        name: "value-type",
+        level: Level::TypeError,
+        why: "Each field holds text, a number, true or false, a list or a set of keys. Anything else cannot be rendered.",
+        source: MANUAL,
+        check: Check::Field(check_type),
+    },
+    Rule {
+        name: "value-required",
+        level: Level::TypeError,
+        why: "Azure, or the output's language, has no default for this field.",
+        source: API,
+        check: Check::Field(check_required),
+    },
+    Rule {
+        name: "unknown-key",
+        level: Level::TypeError,
+        why: "A misspelt or misplaced key would be dropped without a word, and the setting with it.",
+        source: API,
+        check: Check::Field(check_keys),
+    },
+    Rule {
+        name: "value-option",
+        level: Level::Error,
+        why: "The field takes one of a few words. Letter case does not matter, unless an input supplies the word.",
+        source: API,
+        check: Check::Field(|place, report| {
+            if place.field.options.is_empty() || place.field.is_open || !place.kind.is_scalar() {
+                return;
+            }
+            let Read::Known(text) = place.resolve() else { return };
+            let is_from_input = place.raw() != Some(&text);
+            match place.field.option(&text) {
+                Some(option) if is_from_input && option != text && report.is_azurerm => {
+                    let message = format!("An input gives `{}` as `{text}`, and azurerm takes only `{option}`.", place.field.key);
+                    report.add(place, message).safe_fix(format!("Use {option}"), [place.set(option)]);
+                }
+                None if !text.is_empty() => {
+                    let message = format!("`{}` cannot be `{text}`. Use {}.", place.field.key, one_of(place.field.options));
+                    // Azure's documentation describes this mode, which its stable API does not list.
+                    let finding = report.add(place, message).only_warn_if(text.eq_ignore_ascii_case("labels"));
+                    if let Some(option) = closest(&text, place.field.options) {
+                        finding.fix(format!("Use {option}"), [place.set(option)]);
+                    }
+                }
+                _ => {}
+            }
+        }),
+    },
+    Rule {
+        name: "value-range",
+        level: Level::Error,
+        why: "Azure refuses a number outside the field's documented range.",
+        source: API,
+        check: Check::Field(|place, report| check_range(place, place.field.range, "Azure", report)),
+    },
+    Rule {
+        name: "value-range-unusual",
+        level: Level::StricterInAzurerm,
+        why: "azurerm refuses a number outside this range, and no source says what Azure makes of one.",
+        source: AZURERM,
+        check: Check::Field(|place, report| check_narrower_range(place, Narrowed::ProbablyByAzure, report)),
+    },
+    Rule {
+        name: "value-range-azurerm",
+        level: Level::AzurermOnly,
+        why: "azurerm refuses or drops some numbers that Azure takes, such as more than 300 replicas or a grace period of 0.",
+        source: AZURERM,
+        check: Check::Field(|place, report| check_narrower_range(place, Narrowed::ByAzurerm, report)),
+    },
+    Rule {
+        name: "exactly-one-kind",
+        level: Level::TypeError,
+        why: "A probe is either HTTP or TCP, a scale rule is of one kind, and a file share is either SMB or NFS.",
+        source: API,
+        check: Check::Field(|place, report| {
+            let noun = match place.kind {
+                kind if kind.is::<Probe>() => "probe",
+                kind if kind.is::<ScaleRule>() => "scale rule",
+                kind if kind.is::<Storage>() => "file share",
+                _ => return,
+            };
+            let kinds: Vec<_> = place.children::<Any>().into_iter().filter(|child| child.kind.shape().is_some()).collect();
+            let keys = one_of(&kinds.iter().map(|kind| kind.field.key).collect::<Vec<_>>());
+            let set: Vec<_> = kinds.iter().filter(|kind| kind.is_set()).collect();
+            if set.is_empty() && place.is_complete() && unknown_keys(place).is_empty() {
+                report.add(place, format!("This {noun} is of no kind. Give it {keys}."));
+            } else if let [first, others @ ..] = &set[..]
+                && !others.is_empty()
+            {
+                let edits: Vec<_> = others.iter().map(|other| other.remove()).collect();
+                report.add(place, format!("This {noun} is of several kinds. Keep one of {keys}.")).fix(format!("Keep {}", first.field.key), edits);
+            }
+        }),
+    },
+    Rule {
+        name: "import-incomplete",
+        level: Level::Warning,
+        why: "The key `...` stands for what an import could not evaluate. Rules keep quiet about what it may hold, and no output has it.",
+        source: "docs/importing.md",
+        check: Check::Field(|place, report| {
+            let Some(node) = place.node.filter(|_| !place.kind.is_scalar()) else { return };
+            let in_items = node.items().iter().enumerate().filter_map(|(index, item)| Some((place.path.index(index), item.get(REST)?)));
+            for (path, rest) in in_items.chain(node.get(REST).map(|rest| (place.path.key(REST), rest))) {
+                let source = rest.scalar().unwrap_or("the rest");
+                let message = format!("Part of `{}` could not be imported: {source}. Add it by hand, or the output will lack it.", place.key());
+                report.add(place, message).fix("Mark it complete", [Edit::Remove(path)]);
+            }
+        }),
+    },
+    Rule {
+        name: "ignore-invalid",
+        level: Level::Warning,
+        why: "A rule is switched off by its exact name, with a reason for the next reader. Type errors stay on.",
+        source: "docs/rules.md",
+        check: Check::Field(|place, report| {
+            if place.field.key != "ignore" || place.kind.is_scalar() {
+                return;
+            }
+            for entry in place.children::<crate::schema::Text>() {
+                let name = entry.key();
+                let message = match Rule::named(name) {
+                    None => format!("There is no rule `{name}`.{}", did_you_mean(closest(name, Rule::all().map(|rule| rule.name)))),
+                    Some(rule) if !rule.can_be_switched_off() => format!("`{name}` reports type errors, and cannot be switched off."),
+                    Some(_) if entry.is_blank() => format!("Give a reason for switching off `{name}`."),
+                    Some(_) => continue,
+                };
+                report.add(&entry, message);
+            }
+        }),
+    },
+];
+
+fn check_type(place: &Place, report: &mut Report) {
+    let Some(node) = place.node else { return };
+    let key = place.key();
+    let expected = match place.kind {
+        Kind::List(_) if node.is_list() => return check_items(place, report),
+        Kind::List(_) => "a list",
+        Kind::Object(_) | Kind::Map(_) if node.is_map() => return,
+        Kind::Object(_) | Kind::Map(_) => "a set of keys and values",
+        Kind::Text if node.scalar().is_some() => return,
+        Kind::Text => "text",
+        Kind::Integer => "a whole number",
+        Kind::Decimal => "a number",
+        Kind::Flag => "true or false",
+    };
+    if !place.kind.is_scalar() || node.scalar().is_none() {
+        let finding = report.add(place, format!("`{key}` must be {expected}."));
+        if matches!(place.kind, Kind::List(item) if item.is_scalar() != node.is_map()) && !place.field.is_secret && key != "secrets" {
+            finding.fix("Make it a list of one", [place.replace(Node::list([node.clone()]))]);
+        }
+        return;
+    }
+    let Read::Known(text) = place.resolve() else { return };
+    let is_valid = match place.kind {
+        Kind::Integer => parse_integer(&text).is_some(),
+        Kind::Decimal => parse_decimal(&text).is_some(),
+        _ => parse_flag(&text).is_some(),
+    };
+    if is_valid {
+        return;
+    }
+    let finding = report.add(place, format!("`{key}` is `{text}`, but must be {expected}."));
+    // Kubernetes writes half a core as 500m.
+    if let Some(millis) = text.strip_suffix('m').and_then(parse_integer).filter(|_| key == "cpu") {
+        let cores = millis as f64 / 1000.0;
+        finding.safe_fix(format!("Use {cores}"), [place.set(cores)]);
+    }
+}
+
+fn check_items(list: &Place, report: &mut Report) {
+    for item in list.children::<Any>().iter().filter(|item| !item.is_set()).rev() {
+        report.add(item, format!("An item of `{}` is empty.", list.field.key)).fix("Remove it", [item.remove()]);
+    }
+}
+
+fn check_required(place: &Place, report: &mut Report) {
+    let Some(node) = place.node.filter(|_| place.is_complete()) else { return };
+    let Kind::Object(shape) = place.kind else {
+        let workloads = place.children::<Any>().into_iter().filter(|_| matches!(place.field.key, "apps" | "jobs"));
+        for workload in workloads.filter(|workload| !workload.is_set()) {
+            report.add(&workload, format!("`{}` is empty. Give it a `template` with a container.", workload.key()));
+        }
+        return;
+    };
+    for field in shape.fields().filter(|field| field.is_required) {
+        let child = place.child::<Any>(field);
+        let is_empty_list = field.key == "containers" && child.node.is_some_and(|node| node.is_list() && node.items().is_empty());
+        let is_empty_text = matches!(field.kind, Kind::Text) && child.raw() == Some("") && field.key != "value";
+        let is_missing = node.get(field.key).is_none_or(Node::is_null) || is_empty_list || is_empty_text;
+        if !is_missing || !unknown_keys(place).is_empty() {
+            continue;
+        }
+        let finding = report.add(&child, format!("`{}` is required. {}", field.key, field.help));
+        if field.key == "stowplan" {
+            finding.safe_fix("Add it", [child.set(FORMAT_VERSION), Edit::Move(child.path.clone(), 0)]);
+        }
+    }
+}
+
+fn unknown_keys<'a>(place: &Place<'a>) -> Vec<&'a str> {
+    let Some((shape, node)) = place.kind.shape().zip(place.node) else { return Vec::new() };
+    node.entries().iter().map(|(key, _)| &**key).filter(|key| *key != REST && shape.field(key).is_none()).collect()
+}
+
+fn check_keys(place: &Place, report: &mut Report) {
+    let (Some(shape), Some(node)) = (place.kind.shape(), place.node) else { return };
+    let unknown = unknown_keys(place);
+    let is_vacant = |field: &&Field| node.get(field.key).is_none();
+    // Keys that belong one level down usually went astray together.
+    let holds_all = |field: &&Field| field.kind.shape().is_some_and(|inner| unknown.iter().all(|key| inner.field(key).is_some()));
+    let mut homes: Vec<_> = shape.fields().filter(|_| !unknown.is_empty()).filter(holds_all).collect();
+    homes.sort_by_key(|home| is_vacant(home));
+    if let Some(home) = homes.first().filter(|_| unknown.iter().all(|key| closest(key, shape.fields().map(|it| it.key)).is_none())) {
+        let moves = unknown.iter().filter_map(|key| {
+            Some([Edit::Set(place.path.key(home.key).key(*key), node.get(key)?.clone()), Edit::Remove(place.path.key(*key))])
+        });
+        let keys = crate::words::series(&unknown.iter().map(|key| format!("`{key}`")).collect::<Vec<_>>(), "and");
+        let finding = report.add(place, format!("{keys} must stand inside `{}`. Here, Azure would not see the setting.", home.key));
+        finding.path = place.path.key(unknown[0]);
+        if unknown.iter().all(|key| node.get(home.key).and_then(|inner| inner.get(key)).is_none()) {
+            finding.fix(format!("Move into {}", home.key), moves.flatten().collect::<Vec<_>>());
+        }
+        return;
+    }
+    for key in unknown {
+        let path = place.path.key(key);
+        let by_azurerm_name = shape.fields().find(|field| field.azurerm_name().as_deref() == Some(key)).map(|field| field.key);
+        let meant = by_azurerm_name.or_else(|| closest(key, shape.fields().map(|field| field.key)));
+        let advice = advice_on(place, key).map_or_else(|| did_you_mean(meant), |advice| format!(" {advice}"));
+        let finding = report.add(place, format!("There is no setting `{key}` here.{advice}"));
+        finding.path = path.clone();
+        match meant.filter(|meant| node.get(meant).is_none()) {
+            Some(meant) if by_azurerm_name.is_some() || meant.eq_ignore_ascii_case(key) => {
+                finding.safe_fix(format!("Rename to {meant}"), [Edit::RenameKey(path, meant.to_owned())])
+            }
+            Some(meant) => finding.fix(format!("Rename to {meant}"), [Edit::RenameKey(path, meant.to_owned())]),
+            None if place.kind.is::<Probe>() && advice_on(place, key).is_some() => finding.fix("Remove the probe", [place.remove()]),
+            None => finding.fix("Remove it", [Edit::Remove(path)]),
+        };
+    }
+}
+
+fn advice_on(place: &Place, key: &str) -> Option<&'static str> {
+    let is_in_job = || place.workload().is_some_and(|workload| workload.kind.is::<Job>());
+    Some(match key {
+        "exec" | "grpc" if place.kind.is::<Probe>() => "Azure has only `httpGet` and `tcpSocket` probes.",
+        "probes" => "Init containers have no probes.",
+        "ingress" | "dapr" | "activeRevisionsMode" | "scale" | "revisionSuffix" if is_in_job() => "Only apps have it, not jobs.",
+        "valueFrom" | "envFrom" => "Use `secretRef` to read a secret.",
+        "limits" | "requests" => "Give `cpu` and `memory` directly under `resources`.",
+        "ports" => "Ports belong to `ingress`.",
+        "timeZone" | "timezone" => "Schedules always run in UTC.",
+        _ => return None,
+    })
+}
+
+fn check_narrower_range(place: &Place, by: Narrowed, report: &mut Report) {
+    if let Some((range, _)) = place.field.narrower_range.filter(|(_, it)| *it == by)
+        && place.cast::<crate::schema::Integer>().get().is_some()
+    {
+        check_range(place, Some(range), "azurerm", report);
+    }
+}
+
+fn check_range(place: &Place, range: Option<Range>, who: &str, report: &mut Report) {
+    let Some((min, max)) = range else { return };
+    let Some(number) = place.resolve().known().and_then(|text| parse_integer(&text)) else { return };
+    let nearest = number.clamp(min.into(), max.into());
+    if nearest == number {
+        return;
+    }
+    let allowed = if max == UNLIMITED { format!("at least {min}") } else { format!("{min} to {max}") };
+    let finding = report.add(place, format!("`{}` is {number}, but {who} takes {allowed}.", place.field.key));
+    finding.fix(format!("Use {nearest}"), [place.set(nearest)]);
+    if place.field.narrower_range == Some(((min, max), Narrowed::ByAzurerm)) {
+        super::targets::offer_azapi(place, finding);
+    }
+}

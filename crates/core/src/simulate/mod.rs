@@ -1,0 +1,4 @@
+//! What probes, scale rules and schedules will do. Callers pass in the time.
+
+pub mod schedule;
+pub mod traffic;

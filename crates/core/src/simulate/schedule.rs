@@ -1,0 +1,34 @@
+//! When a job's cron expression fires. Azure always reads it in UTC.
+
+use chrono::{DateTime, Utc};
+use croner::Cron;
+use croner::parser::{CronParser, Seconds, Year};
+
+pub const FIELDS: [(&str, i64, i64); 5] =
+    [("minute", 0, 59), ("hour", 0, 23), ("day of the month", 1, 31), ("month", 1, 12), ("weekday", 0, 7)];
+
+pub struct Schedule(Cron);
+
+impl Schedule {
+    pub fn parse(expression: &str) -> Option<Self> {
+        let parser = CronParser::builder().seconds(Seconds::Disallowed).year(Year::Disallowed).sloppy_ranges(true).build();
+        parser.parse(expression).ok().map(Self)
+    }
+
+    pub fn in_words(&self) -> String {
+        self.0.describe()
+    }
+
+    /// The runs after a moment. Both are in seconds since 1970.
+    pub fn runs_after(&self, moment: i64) -> impl Iterator<Item = i64> {
+        let start = DateTime::<Utc>::from_timestamp(moment, 0).unwrap_or_default();
+        self.0.iter_after(start).map(|run| run.timestamp())
+    }
+
+    /// The shortest time between two runs, in seconds, or None if it never runs.
+    pub fn shortest_gap(&self) -> Option<i64> {
+        // Minutes repeat within 60 runs and hours within 24, which is enough to meet the shortest gap of most schedules.
+        let runs: Vec<_> = self.runs_after(0).take(62).collect();
+        runs.windows(2).map(|pair| pair[1] - pair[0]).min()
+    }
+}
