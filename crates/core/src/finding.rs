@@ -70,6 +70,18 @@ impl Finding {
         self.column = origin.map(|origin| origin.column);
     }
 
+    /// Says in the message which stages the finding holds in, unless it holds in all of them.
+    #[doc(hidden)]
+    pub fn name_stages(&mut self, all: usize) {
+        self.stages.dedup();
+        if self.stages.len() >= all {
+            self.stages.clear();
+        } else if !self.stages.is_empty() {
+            let noun = if self.stages.len() == 1 { "stage" } else { "stages" };
+            self.message += &format!(" (In the {noun} {}.)", crate::words::series(&self.stages, "and"));
+        }
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
@@ -81,6 +93,12 @@ impl Finding {
 
     pub(crate) fn safe_fix(&mut self, title: impl Into<String>, edits: impl Into<Vec<Edit>>) -> &mut Self {
         self.fixes.push(Fix { title: title.into(), is_safe: true, edits: edits.into() });
+        self
+    }
+
+    /// Points the line at the part of the field that is most to blame.
+    pub(crate) fn shown_at(&mut self, place: &crate::schema::Place) -> &mut Self {
+        self.locate(place.scope.document.origin_near(&place.path));
         self
     }
 

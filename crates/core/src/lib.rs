@@ -23,7 +23,7 @@
 mod definition;
 mod finding;
 mod implied;
-mod policy;
+
 mod target;
 
 #[doc(hidden)]
@@ -38,6 +38,8 @@ pub mod lower;
 pub mod names;
 #[doc(hidden)]
 pub mod plan;
+#[doc(hidden)]
+pub mod policy;
 #[doc(hidden)]
 pub mod reference;
 #[doc(hidden)]

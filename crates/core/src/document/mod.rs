@@ -13,8 +13,8 @@ use std::rc::Rc;
 pub use edit::Edit;
 pub use path::{Path, Step};
 pub use read::{ReadError, read, read_all};
-pub(crate) use write::quote_json;
-pub use write::write;
+
+pub use write::{quote_json, write};
 
 /// How deep any input may nest.
 pub const MAX_DEPTH: usize = 64;

@@ -115,7 +115,7 @@ fn scalar(text: &str, in_flow: bool) -> String {
 }
 
 /// A string in double quotes that JSON and YAML both read back unchanged.
-pub(crate) fn quote_json(text: &str) -> String {
+pub fn quote_json(text: &str) -> String {
     let mut quoted = String::from('"');
     for c in text.chars() {
         match c {

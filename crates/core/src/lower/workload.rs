@@ -97,7 +97,7 @@ impl<'a> Lowering<'a> {
                 // azurerm's defaults for these two are not Azure's.
                 let (key, default) = match probe.get("type").and_then(Term::as_text) {
                     Some("Readiness") => ("successThreshold", 1),
-                    Some("Liveness") => ("initialDelaySeconds", 1),
+                    Some("Liveness") => ("initialDelaySeconds", 0),
                     _ => continue,
                 };
                 if probe.get(key).is_none() {

@@ -43,6 +43,7 @@ mod traffic;
 mod volumes;
 
 pub(crate) use env::called_apps;
+pub use run::unknown_keys;
 pub(crate) use run::{is_switched_off, run};
 
 use crate::Target;

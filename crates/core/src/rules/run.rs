@@ -8,7 +8,6 @@ use crate::document::{Node, Path};
 use crate::finding::Finding;
 use crate::inputs::Scope;
 use crate::schema::{At, Place, Project, Workload};
-use crate::words::series;
 
 /// Past this many, more findings help nobody, and finding them can take long.
 const MAX_FINDINGS: usize = 5000;
@@ -29,22 +28,24 @@ pub(crate) fn run(document: &Node, options: &Options) -> Vec<Finding> {
         }
     }
     for finding in &mut merged {
-        if finding.stages.len() == all.len() {
-            finding.stages.clear();
-        } else if !finding.stages.is_empty() {
-            let noun = if finding.stages.len() == 1 { "stage" } else { "stages" };
-            finding.message += &format!(" (In the {noun} {}.)", series(&finding.stages, "and"));
-        }
-        finding.locate(document.origin_near(&finding.path));
+        finding.name_stages(all.len());
+        if finding.line.is_none() { finding.locate(document.origin_near(&finding.path)); }
     }
     merged
 }
 
+/// The findings of the rule `unknown-key` alone.
+pub fn unknown_keys(document: &Node) -> Vec<Finding> {
+    let rules: Vec<_> = Rule::named("unknown-key").into_iter().collect();
+    let mut report = Report { rule: &TOPICS[0][0], target: None, is_azurerm: false, findings: Vec::new() };
+    Scope::unresolved(document).project().walk(&mut |place| report.check_field(&rules, place));
+    report.findings.iter_mut().for_each(|finding| finding.locate(document.origin_near(&finding.path)));
+    report.findings
+}
+
 /// One fix then mends the value of each stage.
 fn merge(earlier: &mut Finding, later: Finding) {
-    for stage in later.stages {
-        earlier.stages.extend(Some(stage).filter(|stage| !earlier.stages.contains(stage)));
-    }
+    earlier.stages.extend(later.stages);
     for (fix, more) in earlier.fixes.iter_mut().zip(later.fixes).filter(|(fix, more)| fix.title == more.title) {
         for edit in more.edits {
             fix.edits.extend(Some(edit).filter(|edit| !fix.edits.contains(edit)));

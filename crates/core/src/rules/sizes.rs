@@ -63,6 +63,10 @@ pub(super) const RULES: &[Rule] = &[
             let place = if is_whole_environment { "An environment without workload profiles" } else { "Consumption" };
             let message = format!("The containers total {sum} of memory. {place} takes only steps of 0.25 CPU with twice as many Gi, up to {limit}.");
             let finding = report.add(&first.resources(), message);
+            let is_cpu_fine = sum.cpu % 25 == 0 && sum.cpu <= limit.cpu;
+            if is_cpu_fine { finding.shown_at(&first.resources().memory()) } else { finding.shown_at(&first.resources().cpu()) };
+            // A new environment that names no profile may get the Consumption profile all the same.
+            finding.only_warn_if(sum.is_consumption_pair() && sum.fits(Size::consumption_step(16)));
             // The documentation counts init containers, and an error of the service does not.
             finding.only_warn_if(with_init.is_none_or(|it| it.is_consumption_pair() && it.fits(limit)));
             let mut steps = vec![(sum.cpu + 24) / 25, (sum.memory + 49) / 50];
@@ -102,7 +106,7 @@ pub(super) const RULES: &[Rule] = &[
                 if let Some(size) = size_of(&init).filter(|size| !size.fits(sum)) {
                     let fitting = Size { cpu: size.cpu.min(sum.cpu), memory: size.memory.min(sum.memory) };
                     let message = format!("This init container has {size}, more than the {sum} of the main containers. Azure may refuse it.");
-                    report.add(&init.resources(), message).fix(format!("Use {fitting}"), resize(&init, fitting));
+                    report.add(&init.resources(), message).shown_at(&init.resources().cpu()).fix(format!("Use {fitting}"), resize(&init, fitting));
                 }
             }
         }),

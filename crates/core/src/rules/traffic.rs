@@ -25,7 +25,7 @@ pub(super) const RULES: &[Rule] = &[
             let title = format!("Use {}", crate::words::series(&balanced.iter().map(i64::to_string).collect::<Vec<_>>(), "and"));
             let edits: Vec<_> = entries.iter().zip(&balanced).map(|(entry, weight)| entry.weight().set(weight)).collect();
             let finding = report.add(&list, format!("The traffic weights add up to {sum}, and Azure needs 100."));
-            finding.only_warn_if(app.is_multi_revision() != Some(true)).fix(title, edits);
+            finding.shown_at(&entries[0].weight()).only_warn_if(app.is_multi_revision() != Some(true)).fix(title, edits);
         }),
     },
     Rule {

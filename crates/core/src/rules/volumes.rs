@@ -98,7 +98,8 @@ pub(super) const RULES: &[Rule] = &[
                     _ => continue,
                 };
                 let message = format!("This volume's `storageType` is {kind}, so its `{ignored}` is ignored.");
-                report.add(&volume.storage_type(), message).fix(format!("Make it {meant}"), [volume.storage_type().set(meant)]);
+                let cause: &Place = if meant == "Secret" { &volume.secrets() } else { &volume.storage_name() };
+                report.add(&volume.storage_type(), message).shown_at(cause).fix(format!("Make it {meant}"), [volume.storage_type().set(meant)]);
             }
         }),
     },

@@ -1,0 +1,27 @@
+//! What follows from the declarations of fields and rules: the JSON Schema, TypeScript types and reference pages.
+
+mod json_schema;
+mod pages;
+mod typescript;
+
+pub use json_schema::{json_schema, to_json};
+pub use pages::{definition_page, rules_page};
+use stowplan_core::schema::{Declared, Kind, Project, Shape};
+pub use typescript::typescript;
+
+/// Every shape that a definition can hold, parents first.
+fn shapes() -> Vec<&'static Shape> {
+    fn collect(kind: Kind, shapes: &mut Vec<&'static Shape>) {
+        match kind {
+            Kind::List(item) | Kind::Map(item) => collect(*item, shapes),
+            Kind::Object(shape) if shapes.iter().all(|known| known.name != shape.name) => {
+                shapes.push(shape);
+                shape.fields().for_each(|field| collect(field.kind, shapes));
+            }
+            _ => {}
+        }
+    }
+    let mut shapes = Vec::new();
+    collect(Project::KIND, &mut shapes);
+    shapes
+}

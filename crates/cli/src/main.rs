@@ -1,0 +1,145 @@
+//! The `stowplan` command.
+
+mod commands;
+mod disk;
+mod generate;
+mod report;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use stowplan_core::Target;
+
+/// Checks, renders and imports definitions of Azure Container Apps and jobs.
+///
+/// Exit status: 0 for no error, 1 for errors found, 2 for unreadable input or wrong usage.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Report what Azure would refuse, and what would misbehave
+    Check(Check),
+    /// Write the files of a target
+    Render(Render),
+    /// Turn Terraform, Bicep, ARM, az YAML or Compose into a definition
+    Import(Import),
+    /// Say what deploying NEW over OLD would do
+    Diff { old: PathBuf, new: PathBuf },
+    /// Say what a rule checks, and why; without a rule, print the page of all rules
+    Explain { rule: Option<String> },
+    /// Print the JSON Schema of a definition
+    Schema {
+        #[arg(long, value_enum, default_value_t = SchemaFormat::Json)]
+        format: SchemaFormat,
+    },
+}
+
+#[derive(Args)]
+struct Check {
+    /// Definitions, or files and folders to read in place
+    #[arg(required = true)]
+    paths: Vec<PathBuf>,
+    /// Add the limits of this target [default: the language of each file]
+    #[arg(long)]
+    target: Option<Target>,
+    /// Check one stage alone
+    #[arg(long)]
+    stage: Option<String>,
+    /// Enforce a platform team's policy
+    #[arg(long, value_name = "FILE")]
+    policy: Option<PathBuf>,
+    /// Apply the safe fixes to definitions. Other files are never changed
+    #[arg(long)]
+    fix: bool,
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+#[derive(Args)]
+struct Render {
+    /// A definition, or a file or folder to import
+    path: PathBuf,
+    /// terraform, terraform-module, azapi, cloudastro, bicep, arm, marketplace, azd-bicep or azd-terraform
+    #[arg(long)]
+    target: Target,
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Enforce a platform team's policy
+    #[arg(long, value_name = "FILE")]
+    policy: Option<PathBuf>,
+    /// Overwrite files that exist
+    #[arg(long)]
+    force: bool,
+    /// Write nothing, and fail if DIR is not what would be written
+    #[arg(long, conflicts_with = "force")]
+    check: bool,
+}
+
+#[derive(Args)]
+struct Import {
+    path: PathBuf,
+    /// Take this Terraform folder or this file alone
+    #[arg(long, value_name = "PATH")]
+    root: Option<String>,
+    /// Write the definition to a new file instead of standard output
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Sarif,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum SchemaFormat {
+    Json,
+    Typescript,
+    Markdown,
+}
+
+/// What a command prints, and whether it found errors.
+#[derive(Default)]
+struct Outcome {
+    stdout: String,
+    stderr: String,
+    has_errors: bool,
+}
+
+/// Why a command could not do its work.
+type Failure = Box<dyn std::error::Error>;
+
+fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Check(arguments) => commands::check(&arguments),
+        Command::Render(arguments) => commands::render(&arguments),
+        Command::Import(arguments) => commands::import(&arguments),
+        Command::Diff { old, new } => commands::diff(&old, &new),
+        Command::Explain { rule } => commands::explain(rule.as_deref()),
+        Command::Schema { format } => Ok(commands::schema(format)),
+    };
+    let printed = outcome.and_then(|outcome| {
+        let _ = std::io::stderr().write_all(outcome.stderr.as_bytes());
+        match std::io::stdout().write_all(outcome.stdout.as_bytes()) {
+            // A reader such as `head` has seen enough.
+            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(format!("cannot write the output: {error}").into()),
+            _ => Ok(outcome.has_errors),
+        }
+    });
+    match printed {
+        Ok(has_errors) => ExitCode::from(u8::from(has_errors)),
+        Err(failure) => {
+            let _ = writeln!(std::io::stderr(), "error: {}", report::printable(&failure.to_string()));
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! A platform team's conventions, which the page, the package and the command all enforce alike.
+
+mod read;
+
+use std::collections::HashMap;
+
+use regex_lite::Regex;
+
+use crate::document::{Edit, Node, Path};
+use crate::finding::{Finding, Severity};
+use crate::reference::{Part, has_reference};
+use crate::rules::sources::POLICY;
+use crate::schema::{Any, At, Kind, Place, Project, Read, parse_decimal, parse_flag};
+use crate::words::one_of;
+
+/// The parts of the page that a policy can hide.
+#[doc(hidden)]
+pub const SECTIONS: [&str; 16] = [
+    "containers", "ingress", "scale", "trigger", "secrets", "identity", "volumes", "dapr", "governance", "inputs",
+    "environment", "network", "registry", "keyVault", "identities", "sharedEnv",
+];
+
+#[derive(Clone, Debug, Default)]
+pub struct Policy {
+    source: Node,
+    constraints: Vec<Constraint>,
+    required_tags: Vec<String>,
+    /// None switches a rule off.
+    levels: HashMap<String, Option<Severity>>,
+    #[doc(hidden)]
+    pub environments: Vec<Offer>,
+    #[doc(hidden)]
+    pub identities: Vec<Offer>,
+    #[doc(hidden)]
+    pub templates: Vec<Starter>,
+    #[doc(hidden)]
+    pub hidden_sections: Vec<String>,
+}
+
+impl PartialEq for Policy {
+    fn eq(&self, other: &Self) -> bool {
+        self.source == other.source
+    }
+}
+
+/// One of the company's resources, offered for picking.
+#[derive(Clone, Debug)]
+pub struct Offer {
+    pub label: String,
+    pub id: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Starter {
+    pub title: String,
+    pub description: String,
+    pub document: Node,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Constraint {
+    /// `*` stands for every item or entry.
+    steps: Vec<String>,
+    preset: Option<Node>,
+    lock: Option<String>,
+    allowed: Vec<String>,
+    min: Option<f64>,
+    max: Option<f64>,
+    pattern: Option<Regex>,
+    is_required: bool,
+    is_forbidden: bool,
+    message: Option<String>,
+}
+
+/// Objects whose defaults apply even when they are left out.
+const ALWAYS_THERE: [&str; 7] = ["configuration", "template", "scale", "resources", "environment", "resourceGroup", "tags"];
+
+impl Policy {
+    pub(crate) fn level_of(&self, rule: &str) -> Option<Option<Severity>> {
+        self.levels.get(rule).copied()
+    }
+
+    pub(crate) fn check(&self, project: &At<Project>) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for constraint in &self.constraints {
+            findings.extend(constraint.places(project).iter().filter_map(|place| constraint.violation(place)));
+        }
+        for key in &self.required_tags {
+            let shared = project.tags().get(key);
+            let own = project.workloads().into_iter().map(|workload| workload.tags().get(key)).filter(|tag| tag.is_set());
+            for tag in own.chain([shared]).filter(|tag| !tag.is_given()) {
+                findings.push(Finding::new(POLICY.name, Severity::Error, tag.path.clone(), format!("The policy requires the tag `{key}`.")));
+            }
+        }
+        findings
+    }
+
+    /// The edits that give preset and locked values to what has just been added at `path`.
+    #[doc(hidden)]
+    pub fn presets(&self, project: &At<Project>, path: &Path) -> Vec<Edit> {
+        let mut edits = Vec::new();
+        for constraint in &self.constraints {
+            for place in constraint.places(project).iter().filter(|place| place.path.starts_with(path)) {
+                edits.extend(constraint.lock.as_ref().map(|value| place.replace(Node::plain(value))).or(constraint.preset.clone().map(|it| place.replace(it))));
+            }
+        }
+        edits
+    }
+
+    /// Whether a form should keep the user from changing a field, because it has its locked value.
+    #[doc(hidden)]
+    pub fn is_locked(&self, place: &Place) -> bool {
+        self.constraints.iter().any(|it| it.lock.is_some() && it.covers(&place.path) && it.violation(place).is_none())
+    }
+
+    /// The values that a form should offer for a field, if the policy lists them.
+    #[doc(hidden)]
+    pub fn allowed(&self, path: &Path) -> Option<&[String]> {
+        self.constraints.iter().find(|it| !it.allowed.is_empty() && it.covers(path)).map(|it| &it.allowed[..])
+    }
+}
+
+impl Constraint {
+    fn covers(&self, path: &Path) -> bool {
+        let steps = path.steps();
+        steps.len() == self.steps.len() && steps.iter().zip(&self.steps).all(|(step, own)| own == "*" || step.key() == Some(own))
+    }
+
+    fn places<'a>(&self, project: &At<'a, Project>) -> Vec<At<'a, Any>> {
+        self.steps.iter().fold(vec![project.cast()], |places: Vec<At<Any>>, step| {
+            let parents = places.iter().filter(|place| place.is_set() || ALWAYS_THERE.contains(&place.key()));
+            parents.flat_map(|place| if step == "*" { place.children() } else { Vec::from_iter(place.descend(&Path::root().key(step.as_str()))) }).collect()
+        })
+    }
+
+    fn violation(&self, place: &Place) -> Option<Finding> {
+        let (demand, fix) = self.unmet_demand(place)?;
+        let advice = self.message.as_ref().map(|message| format!("{message} ")).unwrap_or_default();
+        let mut finding = Finding::new(POLICY.name, Severity::Error, place.path.clone(), format!("{advice}The policy says that `{}` must {demand}.", place.key()));
+        match fix {
+            Some(value) if self.lock.is_some() => drop(finding.fix(format!("Use {value}"), [place.replace(Node::plain(&value))])),
+            Some(value) => drop(finding.fix(format!("Use {value}"), [place.set(&value)])),
+            None if self.is_forbidden => drop(finding.fix("Remove it", [place.remove()])),
+            None => {}
+        }
+        Some(finding)
+    }
+
+    /// What the value fails to be, and a value that would do.
+    fn unmet_demand(&self, place: &Place) -> Option<(String, Option<String>)> {
+        if self.is_forbidden && place.is_set() {
+            return Some(("not be set".to_owned(), None));
+        }
+        if self.is_required && (!place.is_set() || place.raw() == Some("")) {
+            return Some(("be set".to_owned(), self.preset.as_ref().and_then(Node::scalar).map(String::from)));
+        }
+        let value = match place.resolve() {
+            _ if !place.kind.is_scalar() => return None,
+            Read::Known(text) => Some(text.into_owned()),
+            // A region that is left out is chosen at deployment.
+            Read::Absent if self.lock.is_some() || place.field.key == "location" => effective_default(place),
+            Read::Absent => Some(effective_default(place)?),
+            Read::Unknown | Read::Invalid => None,
+        };
+        let is = |wanted: &String| value.as_ref().is_some_and(|value| is_same_value(place.kind, value, wanted));
+        let number = value.as_deref().and_then(|text| parse_decimal(text.trim_end_matches("Gi")));
+        let unit = if place.field.key == "memory" { "Gi" } else { "" };
+        match self {
+            // An input could be overridden at deployment.
+            Self { lock: Some(lock), .. } if !is(lock) || place.raw().is_some_and(has_reference) => Some((format!("be `{lock}`"), Some(lock.clone()))),
+            Self { allowed, .. } if !allowed.is_empty() && !allowed.iter().any(is) => Some((format!("be {}", one_of(allowed)), allowed.first().cloned())),
+            Self { min: Some(min), .. } if number.is_none_or(|it| it < *min) => Some((format!("be at least {min}{unit}"), Some(format!("{min}{unit}")))),
+            Self { max: Some(max), .. } if number.is_none_or(|it| it > *max) => Some((format!("be at most {max}{unit}"), Some(format!("{max}{unit}")))),
+            Self { pattern: Some(pattern), .. } if !pattern.is_match(&value.unwrap_or_else(|| as_far_as_known(place))) => Some((format!("match `{pattern}`"), None)),
+            _ => None,
+        }
+    }
+}
+
+fn effective_default(place: &Place) -> Option<String> {
+    let workload = place.workload().filter(|workload| workload.name().path == place.path);
+    workload.map(|workload| workload.default_name()).or(place.field.default.map(String::from))
+}
+
+/// The text with this stage's inputs filled in, and other references as they are typed.
+fn as_far_as_known(place: &Place) -> String {
+    let part = |part: &Part| if let Part::Input(name) = part { place.scope.value(name).map(String::from) } else { None }.unwrap_or_else(|| part.to_string());
+    place.parts().iter().map(part).collect()
+}
+
+fn is_same_value(kind: Kind, a: &str, b: &str) -> bool {
+    match kind {
+        Kind::Flag => parse_flag(a).is_some() && parse_flag(a) == parse_flag(b),
+        Kind::Integer | Kind::Decimal => parse_decimal(a).is_some() && parse_decimal(a) == parse_decimal(b),
+        _ => a.eq_ignore_ascii_case(b),
+    }
+}

@@ -1,0 +1,78 @@
+//! Role assignments and locks, where they concern something that has been carried.
+
+use stowplan_core::azure::{role_guid, role_name};
+use stowplan_core::plan::ResourceKind;
+use stowplan_core::reference::Attribute;
+use stowplan_core::schema::{self, Declared, Kind};
+
+use super::Converter;
+use crate::shapes::EXTRAS;
+use crate::value::{Piece, Val};
+
+impl Converter<'_, '_, '_> {
+    pub(super) fn convert_access(&mut self) {
+        for workload in self.resources.workloads(true) {
+            let Some(owner) = self.owners.get(&workload.id).cloned() else { continue };
+            for assignment in workload.body.read(EXTRAS).read("roleAssignments").items() {
+                self.add_assignment(&owner, assignment);
+            }
+        }
+        for role in self.resources.created(ResourceKind::Role) {
+            let properties = role.body.read("properties").at(&role.body.origin);
+            let holder = self.carried(properties.read("principalId").attribute_of(Attribute::PrincipalId));
+            let is_plain = properties.read("condition").is_null() && !is_above_group(&role.anchor);
+            let is_carried = match (holder.filter(|_| is_plain), self.carried(role.anchor.attribute_of(Attribute::Id))) {
+                (Some(holder), _) => self.add_grant(&holder, &properties, &role.anchor),
+                (None, Some(scope)) if is_workload(&scope) => self.add_assignment(&scope, &properties),
+                _ => None,
+            };
+            self.owners.extend(is_carried.map(|()| (role.id, String::new())));
+        }
+        for lock in self.resources.created(ResourceKind::Lock) {
+            if let Some(scope) = self.carried(lock.anchor.attribute_of(Attribute::Id)).filter(|scope| is_workload(scope)) {
+                self.owners.insert(lock.id, String::new());
+                let settings = lock.body.read("properties").with("name", lock.name.clone()).at(&lock.body.origin);
+                self.put(&scope.splitn(2, '.').collect::<Vec<_>>(), schema::Workload::KIND, "lock", &settings);
+            }
+        }
+    }
+
+    fn carried(&mut self, id: Option<usize>) -> Option<String> {
+        let id = self.resources.canonical(id?);
+        self.owners.get(&id).cloned()
+    }
+
+    fn add_grant(&mut self, holder: &str, properties: &Val, scope: &Val) -> Option<()> {
+        let grant = Val::object([("role", role(properties)?), ("scope", scope.clone())]).at(&properties.origin);
+        self.append(holder, schema::Identity::KIND, "grants", grant)
+    }
+
+    fn add_assignment(&mut self, workload: &str, properties: &Val) -> Option<()> {
+        let assignment = properties.with("roleDefinitionId", Val::default()).with("role", role(properties)?);
+        self.append(workload, schema::Workload::KIND, "roleAssignments", assignment)
+    }
+
+    fn append(&mut self, owner: &str, shape: Kind, key: &str, item: Val) -> Option<()> {
+        let list = self.field(shape, key, &Val::list([item]))?;
+        let own = self.section(&owner.splitn(2, '.').collect::<Vec<_>>()).entry(key).items_mut();
+        own.extend(list.items().iter().filter(|item| !own.contains(item)).cloned().collect::<Vec<_>>());
+        Some(())
+    }
+}
+
+fn is_workload(owner: &str) -> bool {
+    owner.starts_with("apps.") || owner.starts_with("jobs.")
+}
+
+/// A role's name where Stowplan knows it, or else its GUID. The id that holds the GUID may be partly unknown.
+fn role(properties: &Val) -> Option<Val> {
+    let definition = properties.read("roleDefinitionId");
+    let text = definition.text().or_else(|| if let Some(Piece::Literal(last)) = definition.pieces()?.pop() { role_guid(&last).map(Into::into) } else { None })?;
+    Some(Val::from(role_name(&text).or(role_guid(&text)).unwrap_or(&text)).at(&definition.origin))
+}
+
+fn is_above_group(scope: &Val) -> bool {
+    let pieces = scope.pieces().unwrap_or_default();
+    let is_in_group = pieces.iter().any(|piece| matches!(piece, Piece::Literal(text) if text.to_lowercase().contains("/resourcegroups/")));
+    matches!(pieces.first(), Some(Piece::Literal(_))) && !is_in_group
+}

@@ -1,0 +1,167 @@
+//! Turns the evaluated resources of one stage into a definition.
+
+mod access;
+mod environment;
+mod inputs;
+mod neighbours;
+mod value;
+mod workload;
+
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+pub use inputs::Keys;
+use stowplan_core::Finding;
+use stowplan_core::document::{Node, Origin};
+use stowplan_core::plan::ResourceKind;
+use stowplan_core::rules::sources::LEFT_BEHIND;
+use stowplan_core::schema::FORMAT_VERSION;
+
+use crate::evaluate::{Evaluator, is_same};
+use crate::shapes::{Resource, normalise};
+use crate::value::{Piece, Val};
+
+/// Names that say nothing about what they name.
+pub fn is_generic(label: &str) -> bool {
+    const WORDS: [&str; 20] = [
+        "", "this", "main", "default", "example", "self", "resource", "resources", "app", "job", "apps", "jobs", "ca", "aca",
+        "containerapp", "containerapps", "containerappjob", "containerjob", "identity", "module",
+    ];
+    WORDS.contains(&label.replace(['_', '-'], "").to_lowercase().as_str())
+}
+
+/// The resources of one stage, in ARM's shape.
+pub struct Resources<'e, 'l> {
+    pub evaluator: &'e mut Evaluator<'l>,
+    normalised: HashMap<usize, Option<Rc<Resource>>>,
+    /// The build settings that an `azure.yaml` gives to each service.
+    pub services: Val,
+}
+
+impl<'e, 'l> Resources<'e, 'l> {
+    pub fn new(evaluator: &'e mut Evaluator<'l>, services: Val) -> Self {
+        Self { evaluator, normalised: HashMap::new(), services }
+    }
+
+    pub fn get(&mut self, id: usize) -> Option<Rc<Resource>> {
+        if !self.normalised.contains_key(&id) {
+            let resource = normalise(self.evaluator, id).map(Rc::new);
+            self.normalised.insert(id, resource);
+        }
+        self.normalised[&id].clone()
+    }
+
+    fn is_created(&self, id: usize) -> bool {
+        !self.evaluator.instances[id].is_existing && self.evaluator.instances[id].enabled.flag() != Some(false)
+    }
+
+    /// The resources of a kind that the files create in this stage.
+    pub fn created(&mut self, kind: ResourceKind) -> Vec<Rc<Resource>> {
+        let ids = (0..self.evaluator.instances.len()).filter(|id| self.evaluator.instances[*id].kind == Some(kind) && self.is_created(*id));
+        ids.collect::<Vec<_>>().into_iter().filter_map(|id| self.get(id)).collect()
+    }
+
+    /// A workload that an input switches off is kept; one that is off for another reason only if `with_disabled`.
+    pub fn workloads(&mut self, with_disabled: bool) -> Vec<Rc<Resource>> {
+        let is_wanted = |instance: &crate::evaluate::Instance| {
+            let is_switched = matches!(instance.enabled.pieces().as_deref(), Some([Piece::Input(_)]));
+            let is_on = instance.enabled.flag() != Some(false) || is_switched || with_disabled;
+            instance.kind.is_some_and(ResourceKind::is_workload) && !instance.is_existing && is_on
+        };
+        let ids: Vec<_> = (0..self.evaluator.instances.len()).filter(|id| is_wanted(&self.evaluator.instances[*id])).collect();
+        ids.into_iter().filter_map(|id| self.get(id)).collect()
+    }
+
+    /// One instance for each real resource: modules often look up what another module creates.
+    pub fn canonical(&mut self, id: usize) -> usize {
+        let (kind, is_existing) = (self.evaluator.instances[id].kind, self.evaluator.instances[id].is_existing);
+        if !is_existing {
+            return id;
+        }
+        let name = self.evaluator.argument_of(id, "name");
+        let mut alike: Vec<_> = (0..self.evaluator.instances.len()).filter(|it| self.evaluator.instances[*it].kind == kind).collect();
+        alike.sort_by_key(|it| (!self.is_created(*it), !self.evaluator.instances[*it].is_existing));
+        alike.into_iter().find(|it| is_same(&self.evaluator.argument_of(*it, "name"), &name)).unwrap_or(id)
+    }
+
+    /// The id of the environment of a workload or of something inside one, the same however it is reached.
+    pub fn environment_of(&mut self, resource: &Resource) -> Val {
+        let id = match resource.kind {
+            ResourceKind::Environment => return Piece::Attribute(resource.id, stowplan_core::reference::Attribute::Id).into(),
+            kind if kind.is_workload() => resource.property("environmentId").or(resource.property("managedEnvironmentId")).or(resource.property("kubeEnvironmentId")),
+            _ => resource.anchor.clone(),
+        };
+        let instance = id.attribute_of(stowplan_core::reference::Attribute::Id).map(|instance| self.canonical(instance));
+        instance.map_or(id, |instance| Piece::Attribute(instance, stowplan_core::reference::Attribute::Id).into())
+    }
+}
+
+pub struct Converter<'c, 'e, 'l> {
+    resources: &'c mut Resources<'e, 'l>,
+    keys: &'c mut Keys,
+    stage: Option<&'c str>,
+    document: Node,
+    /// The owner that stands for each instance that has been carried, such as `identities.runtime`.
+    owners: HashMap<usize, String>,
+    pub findings: Vec<Finding>,
+}
+
+/// The order of a definition's sections.
+fn sections() -> impl Iterator<Item = &'static str> {
+    use stowplan_core::schema::{Declared, Project};
+    Project::KIND.shape().into_iter().flat_map(|shape| shape.fields()).map(|field| field.key)
+}
+
+pub fn in_order(document: &Node) -> Node {
+    let entries = sections().filter_map(|key| Some((key, document.get(key).filter(|node| !node.is_null())?.clone())));
+    Node::map(entries).with_origin(document.origin.clone())
+}
+
+impl<'c, 'e, 'l> Converter<'c, 'e, 'l> {
+    pub fn new(resources: &'c mut Resources<'e, 'l>, keys: &'c mut Keys, stage: Option<&'c str>) -> Self {
+        Self { resources, keys, stage, document: Node::empty_map(), owners: HashMap::new(), findings: Vec::new() }
+    }
+
+    /// The definition of `workloads` in the environment whose id is `environment`.
+    pub fn convert(mut self, name: &str, environment: &Val, workloads: &[Rc<Resource>]) -> (Node, Vec<Finding>) {
+        *self.document.entry("stowplan") = Node::bare(FORMAT_VERSION);
+        *self.document.entry("name") = Node::text(name);
+        if let Some(stage) = self.stage {
+            *self.document.entry("stages").entry(stage) = Node::empty_map();
+        }
+        self.document.origin = workloads.first().and_then(|workload| workload.body.origin.clone());
+        workloads.iter().for_each(|workload| self.reserve_workload(workload));
+        self.convert_place(environment, workloads);
+        self.convert_environment(environment);
+        workloads.iter().for_each(|workload| self.convert_workload(workload));
+        self.convert_access();
+        self.forget_placeholder_defaults();
+        self.report_left_behind();
+        (in_order(&self.document), self.findings)
+    }
+
+    fn leave_behind(&mut self, origin: &Option<Origin>, message: impl Into<String>) -> &mut Finding {
+        self.findings.push_mut(LEFT_BEHIND.finding(origin.as_ref(), message))
+    }
+
+    fn report_left_behind(&mut self) {
+        let mut types: BTreeMap<String, (usize, Option<Origin>)> = BTreeMap::new();
+        for id in 1..self.resources.evaluator.instances.len() {
+            let instance = &self.resources.evaluator.instances[id];
+            if self.resources.is_created(id) && !self.owners.contains_key(&id) && !instance.kind.is_some_and(ResourceKind::is_workload) {
+                types.entry(instance.type_name.clone()).or_insert((0, instance.body.origin.clone())).0 += 1;
+            }
+        }
+        for (name, (count, origin)) in types {
+            let noun = stowplan_core::words::count(count, "resource");
+            self.leave_behind(&origin, format!("A definition has no place for {noun} of the type `{name}`. Keep deploying that separately."));
+        }
+        let evaluator = &self.resources.evaluator;
+        let folded: Vec<_> = evaluator.folded.iter().map(|input| &evaluator.inputs[*input]).collect();
+        if let Some(first) = folded.first() {
+            let names: Vec<_> = folded.iter().map(|input| format!("`{}`", input.name)).collect();
+            let message = format!("A definition has no functions or conditions, so what was computed from {} is fixed at its present value.", stowplan_core::words::series(&names, "and"));
+            self.leave_behind(&first.origin.clone(), message);
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! The resource group, and the neighbours that workloads refer to. Only what is referred to is carried.
+
+use std::rc::Rc;
+
+use stowplan_core::Severity;
+use stowplan_core::document::Node;
+use stowplan_core::inputs::input_key;
+use stowplan_core::plan::ResourceKind;
+use stowplan_core::reference::Attribute;
+use stowplan_core::rules::sources::IGNORED;
+use stowplan_core::schema::{self, Declared, Kind};
+
+use super::{Converter, is_generic};
+use crate::evaluate::{AMBIENT_GROUP, is_same};
+use crate::shapes::Resource;
+use crate::value::Val;
+
+impl Converter<'_, '_, '_> {
+    /// Sets a field under `section`, unless the value says nothing.
+    pub(super) fn put(&mut self, section: &[&str], shape: Kind, key: &str, value: &Val) {
+        let hint = format!("{} {key}", section.last().unwrap_or(&""));
+        let field = shape.shape().and_then(|shape| shape.field(key));
+        if let Some(node) = field.and_then(|field| self.node(field, field.kind, value, &hint)) {
+            *self.section(section).entry(key) = node;
+        }
+    }
+
+    pub(super) fn section(&mut self, path: &[&str]) -> &mut Node {
+        let node = path.iter().fold(&mut self.document, |node, key| node.entry(key));
+        if node.is_null() {
+            *node = Node::empty_map();
+        }
+        node
+    }
+
+    /// The project's group and region are those of its first workload, or else of its environment.
+    pub(super) fn convert_place(&mut self, environment: &Val, workloads: &[Rc<Resource>]) {
+        let environment = environment.attribute_of(Attribute::Id).filter(|id| self.resources.is_created(*id)).and_then(|id| self.resources.get(id)).filter(|it| !it.name.is_null());
+        let placed: Vec<_> = workloads.iter().chain(&environment).cloned().collect();
+        let group = self.resources.canonical(placed.first().map_or(AMBIENT_GROUP, |first| first.group));
+        self.owners.insert(group, "resourceGroup".to_owned());
+        let name = self.resources.evaluator.argument_of(group, "name");
+        self.put(&["resourceGroup"], schema::ResourceGroup::KIND, "name", &name);
+        if !self.resources.is_created(group) {
+            *self.section(&["resourceGroup"]).entry("existing") = Node::bare(true);
+        }
+        for resource in &placed {
+            if self.resources.canonical(resource.group) != group {
+                self.leave_behind(&resource.body.origin, "This resource is in another resource group, and a definition has one.").severity = Severity::Warning;
+            }
+        }
+
+        let compact = |location: &Val| match &location.data {
+            crate::value::Data::Text(text) => Val::from(text.replace(' ', "").to_lowercase()).at(&location.origin),
+            _ => location.clone(),
+        };
+        let locations: Vec<_> = environment.iter().chain(workloads).map(|it| compact(&it.body.read("location"))).filter(|it| !it.is_null()).collect();
+        let Some(first) = locations.first() else { return };
+        let region = |location: &Val| location.text().map(|text| text.replace(' ', "").to_lowercase());
+        if let Some(other) = locations.iter().find(|it| region(it).zip(region(first)).is_some_and(|(a, b)| a != b)) {
+            let message = "This region is not that of the environment or of the other workloads. A workload must be where its environment is.";
+            self.findings.push(IGNORED.finding(other.origin.as_ref(), message));
+        }
+        // The group's own region is what a definition without one means.
+        if !first.as_opaque().is_some_and(|opaque| opaque.source.ends_with(".location")) {
+            self.put(&[], schema::Project::KIND, "location", first);
+        }
+    }
+
+    /// What a reference calls this instance, carrying it over if there is room for it.
+    pub(super) fn owner(&mut self, id: usize) -> Option<String> {
+        let id = self.resources.canonical(id);
+        if let Some(owner) = self.owners.get(&id) {
+            return Some(owner.clone());
+        }
+        let instance = self.resources.evaluator.instances[id].clone();
+        let is_there = instance.is_existing || instance.enabled.flag() == Some(true);
+        let resource = self.resources.get(id).filter(|_| is_there)?;
+        let section = match resource.kind {
+            ResourceKind::Workspace => "workspace",
+            ResourceKind::Insights => "appInsights",
+            ResourceKind::Registry => "registry",
+            ResourceKind::Vault => "keyVault",
+            ResourceKind::Identity => "identities",
+            _ => return None,
+        };
+        let mut path = vec![section];
+        let key;
+        if resource.kind == ResourceKind::Identity {
+            let label = instance.labels.iter().rev().find(|label| !is_generic(label)).map_or("runtime", |label| label);
+            let wanted = input_key(label);
+            key = self.keys.key(section, &instance.address, wanted.strip_suffix("Identity").filter(|it| !it.is_empty()).unwrap_or(&wanted));
+            path.push(&key);
+        } else if self.document.get(section).is_some() {
+            return None;
+        }
+        self.owners.insert(id, path.join("."));
+        self.neighbour(&path, &resource);
+        self.neighbour_settings(&path, &resource);
+        Some(path.join("."))
+    }
+
+    pub(super) fn neighbour(&mut self, path: &[&str], resource: &Resource) {
+        const SHAPE: Kind = schema::Neighbour::KIND;
+        self.section(path).origin.clone_from(&resource.body.origin);
+        let group = self.resources.canonical(resource.group);
+        let is_in_project_group = group == AMBIENT_GROUP || self.owners.contains_key(&group);
+        if self.resources.is_created(resource.id) {
+            self.put(path, SHAPE, "name", &resource.name);
+            let tags = resource.body.read("tags").with("azd-env-name", Val::default());
+            return self.put(path, SHAPE, "tags", &tags);
+        }
+        let [group_name, subscription] = ["name", "subscription"].map(|key| self.resources.evaluator.argument_of(group, key));
+        let in_subscription = (!subscription.is_null()).then(|| {
+            let kind = format!("/providers/{}/", resource.kind.arm_type());
+            Val::join(&["/subscriptions/".into(), subscription, "/resourceGroups/".into(), group_name.clone(), kind.into(), resource.name.clone()])
+        });
+        let id = resource.body.read("id").or(in_subscription.flatten().unwrap_or_default());
+        if !id.is_null() {
+            return self.put(path, SHAPE, "id", &id);
+        }
+        self.put(path, SHAPE, "name", &resource.name);
+        *self.section(path).entry("existing") = Node::bare(true);
+        if !is_in_project_group {
+            self.put(path, SHAPE, "resourceGroup", &group_name);
+        }
+    }
+
+    fn neighbour_settings(&mut self, path: &[&str], resource: &Resource) {
+        let is_created = self.resources.is_created(resource.id);
+        let lost = match resource.kind {
+            ResourceKind::Workspace if is_created => {
+                self.put(path, schema::Workspace::KIND, "retentionInDays", &resource.property("retentionInDays"));
+                None
+            }
+            ResourceKind::Registry if is_created => {
+                self.put(path, schema::ProjectRegistry::KIND, "sku", &resource.body.read("sku.name"));
+                (resource.property("adminUserEnabled").flag() == Some(true)).then_some("This registry has an admin user, which a definition's registry never has.")
+            }
+            ResourceKind::Vault => {
+                let vault = Val::from(crate::value::Piece::Attribute(resource.id, Attribute::Id));
+                let secrets = self.resources.created(ResourceKind::VaultSecret).into_iter();
+                let own: Vec<_> = secrets.filter(|it| it.name.text().is_some() && is_same(&self.resources.environment_of(it), &vault)).collect();
+                self.owners.extend(own.iter().map(|secret| (secret.id, String::new())));
+                self.put(path, schema::KeyVault::KIND, "secrets", &Val::map(own.iter().map(|it| (it.name.clone(), it.property("value")))));
+                (is_created && resource.property("enableRbacAuthorization").flag() != Some(true)).then_some("This vault uses access policies, and a definition's vault uses roles.")
+            }
+            _ => None,
+        };
+        if let Some(message) = lost {
+            self.leave_behind(&resource.body.origin, format!("{message} To keep it as it is, mark it `existing`."));
+        }
+    }
+}

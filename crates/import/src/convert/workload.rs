@@ -1,0 +1,173 @@
+//! Apps and jobs.
+
+use heck::ToKebabCase;
+use stowplan_core::azure::PLACEHOLDER_IMAGE;
+use stowplan_core::document::{Edit, Node, Path};
+use stowplan_core::plan::ResourceKind;
+use stowplan_core::reference::{Attribute, is_key};
+use stowplan_core::rules::sources::{IGNORED, REFUSED};
+use stowplan_core::schema::{self, Declared, Kind, REST};
+
+use super::{Converter, is_generic};
+use crate::evaluate::Dialect;
+use crate::shapes::{EXTRAS, Resource};
+use crate::value::{Data, Piece, Val};
+
+/// Keys of `properties` that are handled elsewhere, or that Azure only prints.
+const OTHER_PROPERTIES: [&str; 14] = [
+    "environmentId", "managedEnvironmentId", "kubeEnvironmentId", "provisioningState", "runningStatus", "latestRevisionName",
+    "latestReadyRevisionName", "latestRevisionFqdn", "customDomainVerificationId", "outboundIpAddresses",
+    "eventStreamEndpoint", "delegatedIdentities", "patchingMode", "deploymentErrors",
+];
+
+impl Converter<'_, '_, '_> {
+    /// Workloads get their keys first, because they refer to each other.
+    pub(super) fn reserve_workload(&mut self, resource: &Resource) {
+        let instance = &self.resources.evaluator.instances[resource.id];
+        let is_round = |label: &&String| label.parse::<u32>().is_ok();
+        let service = resource.body.read("tags").get("azd-service-name").and_then(Val::text).map(|it| it.to_string());
+        let label = instance.labels.iter().rev().find(|label| !is_generic(label)).filter(|label| !is_round(label)).cloned();
+        let literal = |piece: &Piece| if let Piece::Literal(text) = piece { text.to_string() } else { " ".to_owned() };
+        let name = resource.name.text().map(|it| it.to_string()).or_else(|| Some(resource.name.pieces()?.iter().map(literal).collect()));
+        let noun = if resource.kind == ResourceKind::App { "app" } else { "job" };
+        let as_key = |text: String| Some(if is_key(&text) { text } else { text.to_kebab_case() }).filter(|key| is_key(key));
+        let wanted = [service, label, name].into_iter().flatten().find_map(as_key).unwrap_or(noun.to_owned());
+        let key = self.keys.key("workloads", &instance.address, &wanted);
+        self.owners.insert(resource.id, format!("{noun}s.{key}"));
+    }
+
+    pub(super) fn convert_workload(&mut self, resource: &Resource) {
+        let owner = self.owners[&resource.id].clone();
+        let Some((section, key)) = owner.split_once('.') else { return };
+        let path = [section, key];
+        let shape = if resource.kind == ResourceKind::App { schema::App::KIND } else { schema::Job::KIND };
+        let instance = self.resources.evaluator.instances[resource.id].clone();
+        self.section(&path).origin.clone_from(&resource.body.origin);
+        if resource.name.data != Data::Text(key.to_kebab_case().into()) {
+            self.put(&path, shape, "name", &resource.name);
+        } else if resource.name.origin.is_some() {
+            self.section(&path).origin.clone_from(&resource.name.origin);
+        }
+        if instance.enabled.data != Data::Bool(true) {
+            self.put(&path, shape, "enabled", &instance.enabled);
+        }
+        self.convert_identities(&path, shape, &resource.body.read("identity"));
+
+        let mut extras = resource.body.read(EXTRAS).with("roleAssignments", Val::default());
+        let mut tags = resource.body.read("tags");
+        if let Some(service) = tags.get("azd-service-name").and_then(Val::text) {
+            extras = extras.with("imageOwner", "pipeline".into());
+            if let Some(source) = self.resources.services.get(&service).filter(|_| *service == *key) {
+                extras = extras.with("source", source.clone()).with("imageOwner", Val::default());
+                tags = tags.with("azd-service-name", Val::default()).with("azd-env-name", Val::default());
+            }
+        }
+        let mut properties = resource.body.read("properties");
+        if properties.is_unknown() {
+            properties = Val::rest(&properties);
+        }
+        properties = OTHER_PROPERTIES.iter().fold(properties, |properties, key| properties.with(key, Val::default()));
+        if matches!(instance.dialect, Dialect::Arm | Dialect::Azapi) || instance.dialect == Dialect::Az && !instance.api_version.is_empty() {
+            self.check_env_types(&properties.read("template"));
+        }
+        if instance.dialect == Dialect::Az {
+            properties = self.without_printed_state(resource, properties);
+        }
+        if let Some(template) = without_running_image(&properties.read("template")) {
+            properties = properties.with("template", template);
+            extras = if extras.get("source").is_some() { extras } else { extras.with("imageOwner", "pipeline".into()) };
+        }
+        let kind = Some(resource.body.read("kind")).filter(|kind| !kind.is("containerapps") && section == "apps").unwrap_or_default();
+        let own = Val::map(extras.entries().iter().chain(properties.with("tags", tags).with("kind", kind).entries()).cloned());
+        let field = schema::Project::KIND.shape().and_then(|shape| shape.field(section));
+        for (name, node) in field.and_then(|field| self.node(field, shape, &own, key)).iter().flat_map(Node::entries) {
+            *self.section(&path).entry(name) = node.clone();
+        }
+        self.convert_domains(resource, &path);
+        self.drop_placeholder_image(&path);
+    }
+
+    fn convert_identities(&mut self, path: &[&str], shape: Kind, identity: &Val) {
+        let (kind, ids) = (identity.read("type"), identity.read("userAssignedIdentities"));
+        let has = |half: &str| kind.text().map(|kind| kind.to_lowercase().contains(half));
+        let listed = ids.entries().iter().map(|(id, value)| if id.is(REST) { Val::rest(value) } else { id.clone().at(&value.origin) });
+        let mut items: Vec<_> = (has("system") == Some(true)).then(|| Val::from("system")).into_iter().chain(listed.chain(ids.items().iter().cloned())).collect();
+        items.retain(|item| !item.is(""));
+        if let Some(unknown) = [&kind, &ids, &identity.read(REST)].into_iter().find(|it| it.is_unknown() && !it.is_null()) {
+            items.push(Val::rest(unknown));
+        } else if has("user") == Some(true) && ids.entries().is_empty() && ids.items().is_empty() {
+            self.findings.push(REFUSED.finding(kind.origin.as_ref(), "The identity type is UserAssigned, but no identity is listed."));
+        } else if has("user") == Some(false) && !ids.entries().is_empty() {
+            self.findings.push(REFUSED.finding(kind.origin.as_ref(), "Identities are listed, but the identity type does not include UserAssigned."));
+        }
+        self.put(path, shape, "identities", &Val::list(items).at(&identity.origin));
+    }
+
+    /// What `az containerapp show` prints describes one moment of one app, and some of it cannot be deployed again.
+    fn without_printed_state(&mut self, resource: &Resource, mut properties: Val) -> Val {
+        let is_printed = !resource.property("provisioningState").is_null() || resource.body.get("systemData").is_some();
+        let template = properties.read("template");
+        let vars: Vec<_> = template.read("containers").items().iter().flat_map(|it| it.read("env").items().to_vec()).collect();
+        if let Some(first) = vars.first().filter(|_| is_printed && vars.iter().all(|var| var.read("value").is_null()) && vars.iter().any(|it| it.read("secretRef").is_null())) {
+            let message = "These variables have no values. `az containerapp create` and `update` print them so; use the output of `show`.";
+            self.findings.push(IGNORED.finding(first.origin.as_ref(), message));
+        }
+        let suffix = template.read("revisionSuffix");
+        if is_printed && !suffix.is_null() && !suffix.is("") {
+            self.leave_behind(&suffix.origin, "The revision suffix is not carried, because it can never be used again.");
+            properties = properties.with("template", template.with("revisionSuffix", Val::default()));
+        }
+        properties
+    }
+
+    /// azurerm keeps domains in resources of their own, and ARM keeps how a certificate is validated in one.
+    fn convert_domains(&mut self, app: &Resource, path: &[&str]) {
+        let evaluator = &mut *self.resources.evaluator;
+        let is_domain = |it: &crate::evaluate::Instance| it.type_name == "azurerm_container_app_custom_domain" && it.enabled.flag() != Some(false);
+        let ids: Vec<_> = (0..evaluator.instances.len()).filter(|id| is_domain(&evaluator.instances[*id])).collect();
+        let bodies: Vec<_> = ids.into_iter().map(|id| (id, evaluator.body_of(id))).collect();
+        let certificates = self.resources.created(ResourceKind::Certificate);
+        let certificate_of = |name: &Val| certificates.iter().find(|it| crate::evaluate::is_same(&it.property("subjectName"), name));
+        let ingress = [path, &["configuration", "ingress"]].concat();
+        let mut domains = app.property("configuration.ingress.customDomains").items().to_vec();
+        for (id, body) in bodies.iter().filter(|(_, body)| body.read("container_app_id").attribute_of(Attribute::Id) == Some(app.id)) {
+            self.owners.insert(*id, String::new());
+            if app.property("configuration.ingress").is_null() {
+                self.findings.push(REFUSED.finding(body.origin.as_ref(), "A custom domain needs an app with ingress."));
+                continue;
+            }
+            let certificate = body.read("container_app_environment_certificate_id");
+            let binding = if certificate.is_null() { "Auto".into() } else { body.read("certificate_binding_type") };
+            domains.push(Val::object([("name", body.read("name")), ("bindingType", binding), ("certificateId", certificate)]).at(&body.origin));
+        }
+        for domain in domains.iter_mut().filter(|domain| !domain.is_rest()) {
+            // Without a type, Azure binds nothing.
+            *domain = domain.with("bindingType", domain.read("bindingType").or(if domain.read("certificateId").is_null() { "Disabled" } else { "SniEnabled" }.into()));
+            if let Some(certificate) = certificate_of(&domain.read("name")).filter(|_| domain.read("bindingType").is("Auto")) {
+                self.owners.insert(certificate.id, String::new());
+                *domain = domain.with("validation", Some(certificate.property("domainControlValidation")).filter(|it| it.is("HTTP")).unwrap_or_default());
+            }
+        }
+        self.put(&ingress, schema::Ingress::KIND, "customDomains", &Val::list(domains));
+    }
+
+    fn drop_placeholder_image(&mut self, path: &[&str]) {
+        let workload = self.section(path);
+        let image = Path::root().key("template").key("containers").index(0).key("image");
+        let is_foreign = workload.get("source").is_some() || workload.get("imageOwner").is_some();
+        if is_foreign && workload.at(&image).and_then(Node::scalar) == Some(PLACEHOLDER_IMAGE) {
+            workload.apply(&[Edit::Remove(image)]);
+        }
+    }
+}
+
+/// The template with only the first image, if its first container keeps whichever image is running.
+fn without_running_image(template: &Val) -> Option<Val> {
+    let mut containers = template.read("containers").items().to_vec();
+    let first = containers.first_mut()?;
+    let pieces = first.read("image").pieces()?;
+    let [Piece::Attribute(_, Attribute::Image), rest @ ..] = &pieces[..] else { return None };
+    let parts: Vec<Val> = rest.iter().map(|piece| if let Piece::Literal(text) = piece { (&**text).into() } else { piece.clone().into() }).collect();
+    *first = first.with("image", Val::join(&parts)?);
+    Some(template.with("containers", Val::list(containers).at(&template.read("containers").origin)))
+}

@@ -1,0 +1,235 @@
+//! Literals, names, members, conditions and loops.
+
+use std::rc::Rc;
+
+use stowplan_core::document::MAX_DEPTH;
+use stowplan_core::schema::REST;
+
+use super::{Closure, Env, Evaluator};
+use crate::syntax::{Binding, Expr, Kind, Language, Loop};
+use crate::value::{Data, Opaque, Piece, Val};
+
+/// How many evaluations may be open at once. It keeps well inside the stack of a browser.
+const MAX_OPEN: usize = 250;
+/// How much an import may compute, in units of one small value.
+const BUDGET: usize = 20_000_000;
+const MAX_WEIGHT: usize = 1_000_000;
+
+impl Evaluator<'_> {
+    pub fn eval(&mut self, expr: &Expr, env: &Env) -> Val {
+        if self.depth >= MAX_OPEN {
+            return self.fail(&expr.origin, "Expressions and the names that they use nest too deeply.");
+        }
+        if self.failure.is_some() {
+            return Data::Missing.into();
+        }
+        self.depth += 1;
+        let value = self.eval_kind(expr, env);
+        self.depth -= 1;
+        self.spent += if matches!(*expr.kind, Kind::Call(..) | Kind::Template(_) | Kind::For(..)) { value.weight } else { 1 };
+        if self.spent > BUDGET || value.weight > MAX_WEIGHT || value.depth > MAX_DEPTH {
+            return self.fail(&expr.origin, "Loops and functions here expand to more than Stowplan evaluates.");
+        }
+        Val { origin: value.origin.clone().or(expr.origin.clone()), ..value }
+    }
+
+    pub(super) fn spend(&mut self, amount: usize) {
+        self.spent = self.spent.saturating_add(amount);
+    }
+
+    fn eval_kind(&mut self, expr: &Expr, env: &Env) -> Val {
+        match &*expr.kind {
+            Kind::Literal(value) => value.clone(),
+            Kind::Template(parts) => self.template(parts, env),
+            Kind::List(items) => Val::list(self.items(items, env)),
+            Kind::Object(entries) => self.object(entries, env),
+            Kind::Name(name) => env.lookup(name).or_else(|| self.symbol(env.frame, name)).unwrap_or_else(|| self.opaque(expr, env, &[])),
+            Kind::Index(base, index) => self.dotted_symbol(expr, env).unwrap_or_else(|| {
+                let (base, index) = (self.eval(base, env), self.eval(index, env));
+                self.index(&base, &index, expr, env)
+            }),
+            Kind::Call(name, arguments) => self.call(name, arguments, expr, env),
+            Kind::If(condition, then, otherwise) => self.choose([condition, then, otherwise], expr, env),
+            Kind::For(header, key, value) => self.repeat(header, key.as_ref(), value, env, false),
+            Kind::Lambda(names, body) => Data::Function(Closure(Rc::new((names.clone(), body.clone(), env.clone())))).into(),
+            Kind::Spread(_) | Kind::Unsupported => self.opaque(expr, env, &[]),
+        }
+    }
+
+    /// A value that may stand in text: anything else is opaque.
+    pub(super) fn scalar(&mut self, expr: &Expr, env: &Env) -> Val {
+        let value = self.eval(expr, env);
+        if value.pieces().is_some() { value } else { self.opaque(expr, env, &[]) }
+    }
+
+    fn template(&mut self, parts: &[Expr], env: &Env) -> Val {
+        let parts: Vec<_> = parts.iter().map(|part| self.scalar(part, env)).collect();
+        if parts.iter().map(|part| part.weight).sum::<usize>() > MAX_WEIGHT {
+            self.spend(BUDGET);
+            return Val::default();
+        }
+        let is_terraform = self.language(env) == Language::Terraform;
+        Val::join(&parts.into_iter().map(|part| if is_terraform { part } else { super::text::arm_text(part) }).collect::<Vec<_>>()).unwrap_or_default()
+    }
+
+    pub(super) fn items(&mut self, items: &[Expr], env: &Env) -> Vec<Val> {
+        let mut values = Vec::new();
+        for item in items {
+            let Kind::Spread(inner) = &*item.kind else {
+                values.push(self.eval(item, env));
+                continue;
+            };
+            let list = self.eval(inner, env);
+            self.spend(list.items().len());
+            if list.is_list() || list.is_null() { values.extend_from_slice(list.items()) } else { values.push(Val::rest(&list)) }
+        }
+        values
+    }
+
+    fn object(&mut self, entries: &[(Expr, Expr)], env: &Env) -> Val {
+        let mut values = Vec::new();
+        let mut has_spread = false;
+        for (key, value) in entries {
+            if let Kind::Spread(inner) = &*key.kind {
+                let map = self.eval(inner, env);
+                has_spread = true;
+                values.extend_from_slice(if map.is_unknown() { Val::rest(&map) } else { map }.entries());
+            } else {
+                values.push((self.eval(key, env), self.eval(value, env).at(&key.origin)));
+            }
+        }
+        if has_spread { super::collections::merge(&[Val::map(values)], false) } else { Val::map(values) }
+    }
+
+    /// Terraform's names have two or three parts, as in `data.azurerm_key_vault.main`.
+    fn dotted_symbol(&mut self, expr: &Expr, env: &Env) -> Option<Val> {
+        fn dotted(expr: &Expr, env: &Env, parts_left: usize) -> Option<String> {
+            match &*expr.kind {
+                Kind::Name(name) => env.lookup(name).is_none().then(|| name.clone()),
+                Kind::Index(base, index) => Some(format!("{}.{}", dotted(base, env, parts_left.checked_sub(1)?)?, index.as_text()?)),
+                _ => None,
+            }
+        }
+        let name = dotted(expr, env, 2).filter(|_| self.language(env) == Language::Terraform)?;
+        let undeclared = name.strip_prefix("var.").filter(|rest| !rest.contains('.')).map(|rest| super::named(Val::opaque(&name, ""), rest));
+        (name == "path.module").then(|| ".".into()).or_else(|| self.symbol(env.frame, &name)).or(undeclared)
+    }
+
+    pub(super) fn index(&mut self, base: &Val, index: &Val, expr: &Expr, env: &Env) -> Val {
+        self.fold(index);
+        let Some(key) = index.text() else { return self.opaque(expr, env, &[base.clone()]) };
+        let found = match &base.data {
+            Data::List(items) => index.number().filter(|it| *it >= 0.0).and_then(|position| {
+                let position = position as usize;
+                items.get(position).filter(|_| !items[..=position].iter().any(Val::is_rest))
+            }),
+            Data::Map(_) => base.get(&key),
+            Data::Resource(instance, path) => return self.resource_member(*instance, &step(path, index, &key), expr, env),
+            Data::Module(frame, path) => return self.module_member(*frame, path, &key, expr, env),
+            Data::Symbolic(_, None) => return self.opaque_member(base, &step("$", index, &key)[1..], expr, env),
+            _ => None,
+        };
+        match found {
+            Some(value) => value.clone(),
+            None if base.is_partial() => self.opaque(expr, env, &[]),
+            None => Data::Missing.into(),
+        }
+    }
+
+    /// The same member of the same unknown is one value, whatever name it is reached by.
+    fn opaque_member(&self, base: &Val, suffix: &str, expr: &Expr, env: &Env) -> Val {
+        let Some(opaque) = base.as_opaque() else { return self.opaque(expr, env, &[base.clone()]) };
+        let name = opaque.name.as_ref().map(|name| format!("{name}{suffix}").into());
+        Piece::Opaque(Rc::new(Opaque { source: format!("{}{suffix}", opaque.source).into(), name, ..(*opaque).clone() })).into()
+    }
+
+    pub(super) fn choose(&mut self, [condition, then, otherwise]: [&Expr; 3], expr: &Expr, env: &Env) -> Val {
+        let condition = self.eval(condition, env);
+        let is_spelling = |branch: &Expr, text: &str| branch.as_text().as_deref() == Some(text);
+        if is_spelling(then, "true") && is_spelling(otherwise, "false") {
+            return condition;
+        }
+        self.fold(&condition);
+        if let Some(is_met) = condition.flag() {
+            return self.eval(if is_met { then } else { otherwise }, env);
+        }
+        let branches = [self.eval(then, env), self.eval(otherwise, env)];
+        let is_running_image = |it: &Val| it.attribute_of(stowplan_core::reference::Attribute::Image).is_some();
+        match branches {
+            [then, otherwise] if then == otherwise => then,
+            // "Keep the running image, else use this one" is what `imageOwner` says.
+            [running, first] if is_running_image(&running) => Val::join(&[running, first]).unwrap_or_default(),
+            // An optional value that is passed on only when it is given.
+            [none, given] | [given, none] if none.is_null() && condition.as_opaque().is_some() && is_bare_input(&given) => given,
+            branches => self.opaque(expr, env, &branches),
+        }
+    }
+
+    /// The environment of each round of a loop, with its key; and the unknown rest of the collection, if any.
+    pub(super) fn rounds(&mut self, header: &Loop, env: &Env, at_least_one: bool) -> (Vec<(Val, Env)>, Option<Val>) {
+        let over = self.eval(&header.over, env);
+        let is_each = matches!(&header.binding, Binding::Pair(name) if name == "each");
+        let key_of = |(index, item): (usize, &Val)| (if is_each { item.clone() } else { (index as f64).into() }, item.clone());
+        let mut pairs: Vec<_> = over.items().iter().enumerate().filter(|(_, item)| !item.is_rest()).map(key_of).collect();
+        pairs.extend(over.entries().iter().filter(|(key, _)| !key.is(REST)).cloned());
+        if over.is_map() {
+            pairs.sort_by_cached_key(|(key, _)| key.text());
+        }
+        let has_rest = over.is_unknown() || over.get(REST).is_some() || over.items().iter().any(Val::is_rest);
+        let rest = has_rest.then(|| self.opaque(&header.over, env, &[]));
+        if has_rest && at_least_one && pairs.is_empty() {
+            let name = over.as_opaque().and_then(|opaque| opaque.name.clone()).unwrap_or("each".into());
+            let unknown = |part: &str| super::named(Val::opaque(&format!("each {part} of {}", header.over.source()), ""), &format!("{name} {part}"));
+            pairs.push((unknown("key"), unknown("item")));
+        }
+        self.spend(pairs.len());
+        let round = |(key, value): (Val, Val)| {
+            let env = Env { rounds: format!("{}[{}]", env.rounds, key.text().unwrap_or_default()).into(), ..env.clone() };
+            let env = match &header.binding {
+                Binding::Pair(name) => env.bind(name, Val::map([("key".into(), key.clone()), ("value".into(), value)])),
+                Binding::Names { key: name, value: item } => env.bind(name.as_deref().unwrap_or("$key"), key.clone()).bind(item, value),
+            };
+            (key, env)
+        };
+        (pairs.into_iter().map(round).collect(), rest)
+    }
+
+    pub(super) fn repeat(&mut self, header: &Loop, key: Option<&Expr>, value: &Expr, env: &Env, at_least_one: bool) -> Val {
+        let (rounds, mut rest) = self.rounds(header, env, at_least_one);
+        let mut entries = Vec::new();
+        for (_, env) in rounds {
+            if let Some(condition) = &header.condition {
+                let is_met = self.eval(condition, &env);
+                self.fold(&is_met);
+                rest = rest.or_else(|| is_met.flag().is_none().then(|| self.opaque(condition, &env, &[])));
+                if is_met.flag() != Some(true) {
+                    continue;
+                }
+            }
+            entries.push((key.map(|key| self.eval(key, &env)).unwrap_or_default(), self.eval(value, &env)));
+        }
+        match key {
+            Some(_) => Val::map(entries.into_iter().chain(rest.map(|rest| (REST.into(), rest)))),
+            None => Val::list(entries.into_iter().map(|(_, value)| value).chain(rest.as_ref().map(Val::rest))),
+        }
+    }
+
+    pub(super) fn apply(&mut self, function: &Val, arguments: &[Val]) -> Option<Val> {
+        let Data::Function(Closure(closure)) = &function.data else { return None };
+        let (names, body, env) = &**closure;
+        let env = Env { rounds: format!("{}({})", env.rounds, self.spent).into(), ..env.clone() };
+        Some(self.eval(body, &names.iter().zip(arguments).fold(env, |env, (name, value)| env.bind(name, value.clone()))))
+    }
+}
+
+fn is_bare_input(value: &Val) -> bool {
+    value.is_unknown() && matches!(value.pieces().as_deref(), Some([Piece::Input(_)]))
+}
+
+fn step(path: &str, index: &Val, key: &str) -> String {
+    match index.data {
+        Data::Number(_) => format!("{path}[{key}]"),
+        _ if path.is_empty() => key.to_owned(),
+        _ => format!("{path}.{key}"),
+    }
+}

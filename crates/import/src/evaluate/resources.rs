@@ -1,0 +1,342 @@
+//! Instances of resources and modules, and what reading a member of one gives.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use stowplan_core::plan::ResourceKind;
+use stowplan_core::reference::Attribute;
+use stowplan_core::rules::sources::LEFT_BEHIND;
+
+use super::{AMBIENT_GROUP, Caller, Env, Evaluator, Frame};
+use crate::syntax::{Binding, Declaration, Declared, Expr, Kind, Language, Loop, Repeat};
+use crate::value::{Data, Piece, Val};
+
+const MAX_INSTANCES: usize = 20_000;
+const MAX_MODULE_DEPTH: usize = 32;
+
+/// The vocabulary in which a resource's body is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    Arm,
+    /// What the az command line reads and prints.
+    Az,
+    Azurerm,
+    Azapi,
+    CloudAstro,
+    VerifiedTerraform,
+    VerifiedBicep,
+}
+
+#[derive(Clone)]
+pub struct Instance {
+    /// The same in every stage.
+    pub address: String,
+    /// Words that might name it, from the outermost module to its own loop key.
+    pub labels: Vec<String>,
+    /// As the language spells it, without the API version.
+    pub type_name: String,
+    pub api_version: String,
+    pub kind: Option<ResourceKind>,
+    pub dialect: Dialect,
+    pub is_existing: bool,
+    pub enabled: Val,
+    pub body: Expr,
+    pub(super) env: Env,
+    /// The resource inside which it is written.
+    parent: Option<String>,
+    /// Each argument that has been read; None while it is being evaluated.
+    arguments: HashMap<String, Option<Val>>,
+}
+
+impl Evaluator<'_> {
+    /// Adds a resource whose body needs no evaluation.
+    pub fn add_known(&mut self, kind: Option<ResourceKind>, dialect: Dialect, label: &str, body: Val, is_existing: bool) -> usize {
+        let entries = body.entries().iter().map(|(key, value)| (Expr::literal(key.clone()), Expr::literal(value.clone())));
+        self.instances.push(Instance {
+            address: format!("{label}#{}", self.instances.len()),
+            labels: vec![label.to_owned()],
+            type_name: kind.map(ResourceKind::arm_type).unwrap_or_default().to_owned(),
+            api_version: body.read("apiVersion").text().unwrap_or_default().to_string(),
+            kind,
+            dialect,
+            is_existing,
+            enabled: true.into(),
+            body: Expr::new(Kind::Object(entries.collect()), body.origin.clone()),
+            env: Env::of(0),
+            parent: None,
+            arguments: HashMap::new(),
+        });
+        self.instances.len() - 1
+    }
+
+    pub(super) fn instantiate(&mut self, frame: usize, name: &str, declaration: &Rc<Declaration>) -> Val {
+        let env = Env::of(frame);
+        let counted = |count: &Expr| Loop { over: count.call("range", [count.clone()]), binding: Binding::Pair("$count".to_owned()), condition: None };
+        let (header, switch) = match &declaration.repeat {
+            None => return self.instance(name, declaration, &env, None, declaration.condition.as_ref()),
+            Some(Repeat::Each(header)) => (header.clone(), None),
+            Some(Repeat::Count(count)) => (counted(count), switch_of(count)),
+        };
+        let with_index = |env: &Env, index: Val| env.bind("count", Val::object([("index", index)]));
+        if let Some(condition) = switch {
+            let instance = self.instance(name, declaration, &with_index(&env, 0.0.into()), None, Some(&condition));
+            return Val::list((self.eval(&condition, &env).flag() != Some(false)).then_some(instance));
+        }
+        let (rounds, rest) = self.rounds(&header, &env, true);
+        if rest.is_some() && self.describe(declaration, &env).1.is_none_or(ResourceKind::is_workload) && !declaration.is_existing && rounds.len() == 1 {
+            let message = format!("The loop of `{name}` cannot be evaluated, so it is read as one round.");
+            self.findings.push(LEFT_BEHIND.finding(declaration.body.origin.as_ref(), message));
+        }
+        let is_keyed = matches!(&header.binding, Binding::Pair(name) if name == "each");
+        let mut instances = Vec::new();
+        for (key, env) in rounds {
+            let env = if matches!(declaration.repeat, Some(Repeat::Count(_))) { with_index(&env, key.clone()) } else { env };
+            let condition = header.condition.as_ref().or(declaration.condition.as_ref());
+            instances.push((key.clone(), self.instance(name, declaration, &env, key.text().as_deref(), condition)));
+        }
+        if is_keyed { Val::map(instances) } else { Val::list(instances.into_iter().map(|(_, instance)| instance)) }
+    }
+
+    /// The type of a declaration, the kind that a definition has for it, and its vocabulary.
+    fn describe(&mut self, declaration: &Declaration, env: &Env) -> (String, Option<ResourceKind>, Dialect) {
+        let by_arm_type = |name: &str| {
+            let name = name.split('@').next().unwrap_or_default();
+            let is_retired_app = name.eq_ignore_ascii_case("Microsoft.Web/containerApps").then_some(ResourceKind::App);
+            ResourceKind::ALL.into_iter().find(|kind| kind.arm_type().eq_ignore_ascii_case(name)).or(is_retired_app)
+        };
+        match &declaration.what {
+            Declared::Resource(name) if name == "azapi_resource" => {
+                let name = declaration.body.get("type").and_then(|it| self.eval(it, env).text()).unwrap_or_default();
+                (name.to_string(), by_arm_type(&name), Dialect::Azapi)
+            }
+            Declared::Resource(name) if self.language(env) == Language::Terraform => {
+                (name.clone(), ResourceKind::ALL.into_iter().find(|kind| kind.azurerm_type() == name), Dialect::Azurerm)
+            }
+            Declared::Resource(name) => (name.clone(), by_arm_type(name), Dialect::Arm),
+            Declared::Module(source) if !source.starts_with('.') => {
+                let is_job = |this: &mut Self| declaration.body.get("container_type").is_some_and(|it| this.eval(it, env).is("job"));
+                let (kind, dialect) = match source.to_lowercase() {
+                    it if it.contains("cloudastro") && it.contains("container-apps") && !it.contains("environment") => {
+                        (Some(if is_job(self) { ResourceKind::Job } else { ResourceKind::App }), Dialect::CloudAstro)
+                    }
+                    it if it.contains("avm-res-app-containerapp") => (Some(ResourceKind::App), Dialect::VerifiedTerraform),
+                    it if it.contains("avm-res-app-job") => (Some(ResourceKind::Job), Dialect::VerifiedTerraform),
+                    it if it.contains("avm/res/app/container-app:") => (Some(ResourceKind::App), Dialect::VerifiedBicep),
+                    it if it.contains("avm/res/app/job:") => (Some(ResourceKind::Job), Dialect::VerifiedBicep),
+                    _ => (None, Dialect::Arm),
+                };
+                (source.replace('@', " "), kind, dialect)
+            }
+            Declared::Module(_) | Declared::Nested(_) => (String::new(), None, Dialect::Arm),
+        }
+    }
+
+    fn instance(&mut self, name: &str, declaration: &Rc<Declaration>, env: &Env, key: Option<&str>, condition: Option<&Expr>) -> Val {
+        if self.instances.len() + self.frames.len() > MAX_INSTANCES {
+            return self.fail(&declaration.body.origin, "Loops and modules expand to more than 20,000 resources.");
+        }
+        let outer = &self.frames[env.frame];
+        let address = format!("{}/{name}{}", outer.address, env.rounds);
+        let labels = outer.labels.iter().cloned().chain([declaration.label.clone()]).chain(key.map(String::from)).collect();
+        let inherited = Expr::literal(outer.enabled.clone());
+        let enabled = self.eval(&condition.map_or(inherited.clone(), |it| it.call("and", [inherited, it.clone()])), env);
+        let (versioned, kind, dialect) = self.describe(declaration, env);
+        if let Some(unit) = self.unit_of(declaration, env).filter(|_| kind.is_none()) {
+            let caller = Caller::Module { body: declaration.body.clone(), env: env.clone() };
+            self.frames.push(Frame { unit, address, labels, caller, memo: HashMap::new(), enabled });
+            return Data::Module(self.frames.len() - 1, "".into()).into();
+        }
+        let (type_name, api_version) = versioned.split_once('@').unwrap_or((&versioned, ""));
+        self.instances.push(Instance {
+            address,
+            labels,
+            type_name: type_name.to_owned(),
+            api_version: api_version.to_owned(),
+            kind,
+            dialect,
+            is_existing: declaration.is_existing,
+            enabled,
+            body: declaration.body.get("params").filter(|_| dialect == Dialect::VerifiedBicep).map_or(declaration.body.clone(), |it| it.at(&declaration.body)),
+            env: env.clone(),
+            parent: declaration.parent.clone(),
+            arguments: HashMap::new(),
+        });
+        Data::Resource(self.instances.len() - 1, "".into()).into()
+    }
+
+    fn unit_of(&mut self, declaration: &Declaration, env: &Env) -> Option<Rc<crate::syntax::Unit>> {
+        let (language, origin) = (self.language(env), &declaration.body.origin);
+        let source = match &declaration.what {
+            Declared::Nested(unit) => return Some(unit.clone()),
+            Declared::Module(source) => source,
+            Declared::Resource(_) => return None,
+        };
+        let is_local = if language == Language::Terraform { source.starts_with('.') } else { !source.contains(':') };
+        let path = crate::files::resolve(&self.frames[env.frame].unit.folder, source);
+        let loaded = if is_local { self.loader.module(language, &path) } else { Ok(None) };
+        let unit = loaded.map_err(|error| self.failure.get_or_insert(error)).ok()?;
+        let Some(unit) = unit else {
+            if is_local {
+                let mut finding = LEFT_BEHIND.finding(origin.as_ref(), format!("The module `{source}` is not among the files, so nothing in it is read."));
+                finding.severity = stowplan_core::Severity::Warning;
+                self.findings.push(finding);
+            }
+            return None;
+        };
+        let callers = std::iter::successors(Some(env.frame), |frame| match &self.frames[*frame].caller {
+            Caller::Module { env, .. } => Some(env.frame),
+            Caller::Root(_) => None,
+        });
+        let callers: Vec<_> = callers.collect();
+        if callers.len() > MAX_MODULE_DEPTH || callers.iter().any(|frame| Rc::ptr_eq(&self.frames[*frame].unit, &unit)) {
+            self.fail(origin, &format!("The module `{source}` calls itself, or lies more than {MAX_MODULE_DEPTH} modules deep."));
+            return None;
+        }
+        Some(unit)
+    }
+
+    /// One argument of a resource, or null. Each is evaluated alone, so that resources may read each other's names.
+    pub fn argument_of(&mut self, id: usize, key: &str) -> Val {
+        let instance = &mut self.instances[id];
+        match instance.arguments.get(key) {
+            Some(Some(value)) => return value.clone(),
+            Some(None) => return Val::opaque(&format!("{}.{key}", instance.labels.join(".")), &instance.address),
+            None => instance.arguments.insert(key.to_owned(), None),
+        };
+        let (body, env, parent) = (instance.body.clone(), instance.env.clone(), instance.parent.clone());
+        let value = match body.entries().iter().find(|(name, _)| name.as_text().is_some_and(|it| it.eq_ignore_ascii_case(key))) {
+            Some((name, expr)) => self.eval(expr, &env).at(&name.origin),
+            None => parent.filter(|_| key == "parent").and_then(|parent| self.symbol(env.frame, &parent)).unwrap_or_default(),
+        };
+        self.instances[id].arguments.insert(key.to_owned(), Some(value.clone()));
+        value
+    }
+
+    pub fn body_of(&mut self, id: usize) -> Val {
+        let (body, env) = (self.instances[id].body.clone(), self.instances[id].env.clone());
+        self.eval(&body, &env).at(&body.origin)
+    }
+
+    /// The group into which the template that declares a resource is deployed, or which the resource names.
+    pub fn group_of(&mut self, id: usize) -> usize {
+        let scope = self.argument_of(id, "scope");
+        self.as_group(&scope).unwrap_or_else(|| self.group_of_frame(self.instances[id].env.frame))
+    }
+
+    fn as_group(&self, scope: &Val) -> Option<usize> {
+        let Data::Resource(id, _) = scope.data else { return None };
+        (self.instances[id].kind == Some(ResourceKind::Group)).then_some(id)
+    }
+
+    pub(super) fn group_of_frame(&mut self, frame: usize) -> usize {
+        let Caller::Module { body, env } = self.frames[frame].caller.clone() else { return AMBIENT_GROUP };
+        let [scope, subscription, name] = ["scope", "subscriptionId", "resourceGroup"].map(|key| body.get(key).map(|it| self.eval(it, &env)).unwrap_or_default());
+        let named = (self.language(&env) == Language::Arm && !name.is_null()).then(|| self.group_named(subscription, name, &env));
+        self.as_group(&scope).or(named).unwrap_or_else(|| self.group_of_frame(env.frame))
+    }
+
+    pub(super) fn module_member(&mut self, frame: usize, path: &str, key: &str, expr: &Expr, env: &Env) -> Val {
+        let language = self.language(env);
+        let name = match (language, path) {
+            (Language::Terraform, _) | (Language::Bicep, "outputs") => key,
+            (_, "") if key == "outputs" => return Data::Module(frame, key.into()).into(),
+            // ARM reads `outputs.name.value`.
+            (Language::Arm, "outputs") => return Data::Module(frame, format!(".{key}").into()).into(),
+            (_, path) => path.strip_prefix('.').unwrap_or_default(),
+        };
+        let unit = self.frames[frame].unit.clone();
+        let output = unit.outputs.get(name).or_else(|| unit.outputs.iter().find(|(it, _)| it.eq_ignore_ascii_case(name)).map(|(_, it)| it));
+        let memo_key = format!("output {name}");
+        match (self.frames[frame].memo.get(&memo_key), output) {
+            (Some(Some(value)), _) => value.clone(),
+            (None, Some(output)) => {
+                self.frames[frame].memo.insert(memo_key.clone(), None);
+                let value = self.eval(output, &Env::of(frame));
+                self.frames[frame].memo.insert(memo_key, Some(value.clone()));
+                value
+            }
+            _ => self.opaque(expr, env, &[]),
+        }
+    }
+
+    pub(super) fn resource_member(&mut self, id: usize, path: &str, expr: &Expr, env: &Env) -> Val {
+        let instance = &self.instances[id];
+        let (kind, is_azurerm) = (instance.kind, instance.dialect == Dialect::Azurerm);
+        let own = ["output.", "container_app[0].", "container_job[0]."].iter().find_map(|prefix| path.strip_prefix(prefix)).unwrap_or(path);
+        let mut is_on_the_way = matches!(path, "output" | "container_app" | "container_job" | "container_app[0]" | "container_job[0]");
+        for attribute in kind.map(attributes).unwrap_or_default() {
+            for known in kind.iter().flat_map(|kind| [kind.arm_path(*attribute), kind.azurerm_path(*attribute)]) {
+                if known.eq_ignore_ascii_case(own) {
+                    return Piece::Attribute(id, *attribute).into();
+                }
+                is_on_the_way |= known.strip_prefix(own).is_some_and(|rest| rest.starts_with(['.', '[']));
+            }
+        }
+        if is_on_the_way || own == "properties" {
+            return Data::Resource(id, path.into()).into();
+        }
+        if kind == Some(ResourceKind::VaultSecret) && matches!(own, "versionless_id" | "properties.secretUri") {
+            let vault = if is_azurerm { self.argument_of(id, "key_vault_id").attribute_of(Attribute::Id) } else { self.parent_of(id) };
+            let name = self.argument_of(id, "name");
+            let url = vault.and_then(|vault| Val::join(&[Piece::Attribute(vault, Attribute::Uri).into(), "secrets/".into(), name]));
+            return url.unwrap_or_else(|| self.opaque(expr, env, &[]));
+        }
+        if id == AMBIENT_GROUP && own == "name" {
+            return Piece::Attribute(id, Attribute::Name).into();
+        }
+        // What the file itself sets can be read back. A secret that is stored somewhere cannot.
+        let steps: Vec<_> = own.split(['.', '[']).map(|step| step.trim_end_matches(']')).collect();
+        let is_stored_secret = matches!(steps.last(), Some(&"value")) || stowplan_core::secrets::is_credential_name(own);
+        let mut value = if is_stored_secret { Val::default() } else { self.argument_of(id, steps[0]) };
+        for step in &steps[1..] {
+            value = step.parse().ok().map_or_else(|| value.get(step), |index: usize| value.items().get(index)).cloned().unwrap_or_default();
+        }
+        if !value.is_null() && !value.is_list() && (!value.is_map() || own == "tags") {
+            return value;
+        }
+        let instance = &self.instances[id];
+        let owner = if id == AMBIENT_GROUP { "resourceGroup()".to_owned() } else { format!("{}.{}", instance.type_name, instance.labels.join(".")) };
+        let label = instance.labels.iter().rev().find(|label| !crate::convert::is_generic(label)).cloned();
+        let label = label.unwrap_or_else(|| instance.type_name.rsplit(['/', ':']).next().unwrap_or_default().replace("azurerm_", ""));
+        let unknown = Val::opaque(&format!("{owner}.{own}"), &instance.address);
+        let unknown = super::named(unknown, &if id == AMBIENT_GROUP { own.to_owned() } else { format!("{label} {}", own.replace("properties.", "").replace("outputs.", "")) });
+        if is_stored_secret { super::secret(unknown) } else { unknown }
+    }
+
+    /// The id of a resource that a definition has no kind for.
+    pub fn foreign_id(&mut self, id: usize) -> Val {
+        let (expr, env) = (self.instances[id].body.clone(), self.instances[id].env.clone());
+        self.resource_member(id, "id", &expr, &env)
+    }
+
+    pub fn parent_of(&mut self, id: usize) -> Option<usize> {
+        if let Data::Resource(parent, _) = self.argument_of(id, "parent").data { Some(parent) } else { None }
+    }
+}
+
+/// The condition of `count = condition ? 1 : 0`.
+fn switch_of(count: &Expr) -> Option<Expr> {
+    let Kind::If(condition, then, otherwise) = &*count.kind else { return None };
+    match (&*then.as_text()?, &*otherwise.as_text()?) {
+        ("1", "0") => Some(condition.clone()),
+        ("0", "1") => Some(condition.call("not", [condition.clone()])),
+        _ => None,
+    }
+}
+
+/// The attributes of a kind that stay references.
+fn attributes(kind: ResourceKind) -> &'static [Attribute] {
+    use Attribute::*;
+    match kind {
+        ResourceKind::Environment => &[Id, DefaultDomain, StaticIp, VerificationId],
+        ResourceKind::Workspace => &[Id, CustomerId, SharedKey],
+        ResourceKind::Insights => &[Id, ConnectionString],
+        ResourceKind::Registry => &[Id, LoginServer],
+        ResourceKind::Vault => &[Id, Uri],
+        ResourceKind::Identity => &[Id, ClientId, PrincipalId],
+        ResourceKind::App => &[Id, Host, PrincipalId, Image],
+        ResourceKind::Job => &[Id, PrincipalId, Image],
+        ResourceKind::Group | ResourceKind::Network | ResourceKind::Subnet => &[Id],
+        _ => &[],
+    }
+}

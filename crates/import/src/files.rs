@@ -1,0 +1,132 @@
+//! The files that an import may read. Paths use forward slashes.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+use stowplan_core::ReadError;
+use stowplan_core::document::MAX_BYTES;
+
+use crate::syntax::{Language, Unit, bicep, terraform};
+
+pub const MAX_FILES: usize = 2000;
+
+/// Where modules and data files come from, beyond those that the user named.
+pub trait Files {
+    /// The text of a file, or None if there is no such file.
+    fn read(&self, path: &str) -> Option<Result<String, ReadError>>;
+    /// The paths of the files directly in a folder.
+    fn list(&self, folder: &str) -> Vec<String>;
+}
+
+/// Files in memory, by their paths.
+impl Files for BTreeMap<String, String> {
+    fn read(&self, path: &str) -> Option<Result<String, ReadError>> {
+        self.get(path).cloned().map(Ok)
+    }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        self.keys().filter(|path| folder_of(path) == folder).cloned().collect()
+    }
+}
+
+/// Whether an import would look at a file of this name. Folders of tools and dependencies hold nothing of the user's.
+pub fn is_relevant(path: &str) -> bool {
+    let extension = path.rsplit('.').next().unwrap_or_default().to_lowercase();
+    ["tf", "tfvars", "bicep", "bicepparam", "json", "jsonc", "yaml", "yml"].contains(&extension.as_str()) && !path.ends_with("lock.json")
+}
+
+pub fn is_skipped_folder(name: &str) -> bool {
+    name.starts_with('.') && !matches!(name, "." | ".." | ".azure" | ".github") || matches!(name, "node_modules" | "target" | "obj")
+}
+
+pub fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| if folder.is_empty() { "/" } else { folder })
+}
+
+pub fn name_of(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// The path that `relative` means in `folder`, without `.` and with as few `..` as can be.
+pub fn resolve(folder: &str, relative: &str) -> String {
+    let mut parts: Vec<&str> = Vec::new();
+    for part in folder.split(['/', '\\']).chain(relative.split(['/', '\\'])) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            part => parts.push(part),
+        }
+    }
+    let is_absolute = if folder.is_empty() { relative } else { folder }.starts_with('/');
+    if is_absolute { "/".to_owned() + &parts.join("/") } else { parts.join("/") }
+}
+
+/// Reads and parses each file once, within the limits of an import.
+pub struct Loader<'f> {
+    files: &'f dyn Files,
+    texts: RefCell<HashMap<String, Rc<str>>>,
+    bytes: std::cell::Cell<usize>,
+    units: RefCell<HashMap<String, Rc<Unit>>>,
+}
+
+impl<'f> Loader<'f> {
+    pub fn new(files: &'f dyn Files) -> Self {
+        Self { files, texts: RefCell::default(), bytes: 0.into(), units: RefCell::default() }
+    }
+
+    pub fn text(&self, path: &str) -> Result<Option<Rc<str>>, ReadError> {
+        if let Some(text) = self.texts.borrow().get(path) {
+            return Ok(Some(text.clone()));
+        }
+        let Some(text) = self.files.read(path).transpose()? else { return Ok(None) };
+        self.bytes.set(self.bytes.get() + text.len());
+        if self.is_over_limit() {
+            return Err(ReadError::in_file(path, "With this file the import passes 8 MB or 2,000 files. Choose a smaller folder."));
+        }
+        // Decoders put these in place of bytes that they cannot read.
+        if let Some(line) = text.lines().position(|line| line.contains(['\u{fffd}', '\0'])) {
+            let mut error = ReadError::in_file(path, "This line is not UTF-8 text. Save the file as UTF-8.");
+            error.line = line as u32 + 1;
+            return Err(error);
+        }
+        Ok(Some(self.texts.borrow_mut().entry(path.to_owned()).or_insert(text.into()).clone()))
+    }
+
+    pub fn is_over_limit(&self) -> bool {
+        self.bytes.get() > MAX_BYTES || self.texts.borrow().len() >= MAX_FILES
+    }
+
+    fn cached(&self, key: String, parse: impl FnOnce() -> Result<Option<Unit>, ReadError>) -> Result<Option<Rc<Unit>>, ReadError> {
+        if let Some(unit) = self.units.borrow().get(&key) {
+            return Ok(Some(unit.clone()));
+        }
+        Ok(parse()?.map(|unit| self.units.borrow_mut().entry(key).or_insert(Rc::new(unit)).clone()))
+    }
+
+    pub fn terraform(&self, folder: &str, paths: &[String]) -> Result<Option<Rc<Unit>>, ReadError> {
+        self.cached(paths.join("\n"), || {
+            let mut unit = Unit::new(Language::Terraform, folder);
+            for path in paths {
+                terraform::parse_into(&mut unit, path, &self.text(path)?.unwrap_or_default())?;
+            }
+            Ok((!paths.is_empty()).then_some(unit))
+        })
+    }
+
+    /// The local module at `path`, if it is there.
+    pub fn module(&self, language: Language, path: &str) -> Result<Option<Rc<Unit>>, ReadError> {
+        if language == Language::Terraform {
+            let mut paths: Vec<_> = self.files.list(path).into_iter().filter(|file| file.ends_with(".tf")).collect();
+            paths.sort();
+            return self.terraform(path, &paths);
+        }
+        self.cached(path.to_owned(), || {
+            let Some(text) = self.text(path)? else { return Ok(None) };
+            Ok(Some(match path.to_lowercase().ends_with(".bicep") {
+                true => bicep::parse(path, &text)?.0,
+                false => crate::syntax::arm::unit(&crate::syntax::arm::read_json(path, &text)?, folder_of(path)),
+            }))
+        })
+    }
+}

@@ -1,0 +1,98 @@
+//! Reads Terraform, Bicep, ARM templates, az YAML and Compose into a Stowplan definition, or checks them in place.
+//!
+//! ```
+//! use stowplan_import::Sources;
+//!
+//! let compose = "services: { web: { image: 'nginx:1.29', ports: ['8080:80'] } }";
+//! let imported = Sources::in_memory([("compose.yaml".to_owned(), compose.to_owned())]).import(None)?;
+//! assert!(imported.definition.to_yaml().contains("targetPort: 80"));
+//! # Ok::<(), stowplan_core::ReadError>(())
+//! ```
+//!
+//! Sources are never modified, and remote modules never fetched.
+
+mod az;
+mod compose;
+mod convert;
+mod evaluate;
+mod files;
+mod project;
+mod roots;
+mod shapes;
+mod stages;
+mod syntax;
+mod template;
+mod value;
+
+use std::collections::BTreeMap;
+
+pub use files::Files;
+#[doc(hidden)]
+pub use files::{MAX_FILES, is_relevant, is_skipped_folder, resolve as resolve_path};
+use stowplan_core::{Definition, Finding, Options, ReadError};
+#[doc(hidden)]
+pub use template::evaluate_template;
+
+/// The files that a user has pointed at.
+pub struct Sources {
+    files: Box<dyn Files>,
+    paths: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Imported {
+    pub definition: Definition,
+    /// What became an input, what was left behind, and the faults that belong to the files themselves.
+    pub report: Vec<Finding>,
+    /// Every folder or file that holds workloads, and whether it went into the definition.
+    pub roots: Vec<(String, bool)>,
+}
+
+impl Sources {
+    /// `paths` are read from `files`, and so is any local module that they call.
+    pub fn new(files: impl Files + 'static, paths: Vec<String>) -> Self {
+        Self { files: Box::new(files), paths: paths.iter().map(|path| files::resolve("", path)).collect() }
+    }
+
+    /// Pairs of path and text.
+    pub fn in_memory(files: impl IntoIterator<Item = (String, String)>) -> Self {
+        let files: BTreeMap<_, _> = files.into_iter().map(|(path, text)| (files::resolve("", &path), text)).collect();
+        let is_wanted = |path: &&String| files.len() == 1 || is_relevant(path) && !files::folder_of(path).split('/').any(is_skipped_folder);
+        let paths = files.keys().filter(is_wanted).cloned().collect();
+        Self::new(files, paths)
+    }
+
+    /// One definition of all that can be taken together, or of `root` alone.
+    pub fn import(&self, root: Option<&str>) -> Result<Imported, ReadError> {
+        project::import(&files::Loader::new(&*self.files), &self.paths, root)
+    }
+
+    /// The findings of every root, at the lines of its own files. Each is held to its own language's limits,
+    /// unless `options` names a target.
+    pub fn check(&self, options: &Options) -> Result<Checked, ReadError> {
+        project::check(&files::Loader::new(&*self.files), &self.paths, options)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Checked {
+    pub findings: Vec<Finding>,
+    /// The paths of the files that are definitions themselves.
+    pub definitions: Vec<String>,
+    /// The lines that may hold a secret, by file. An excerpt of the source must leave them out.
+    pub sensitive_lines: Vec<(String, u32)>,
+}
+
+impl Imported {
+    /// What was carried, in one sentence.
+    pub fn summary(&self) -> String {
+        let of = |section: &str, noun: &str| {
+            stowplan_core::words::count(self.definition.document.get(section).map_or(0, |it| it.entries().len()), noun)
+        };
+        let roots: Vec<_> = self.roots.iter().filter(|(_, is_taken)| *is_taken).map(|(path, _)| path).collect();
+        let carried = [of("apps", "app"), of("jobs", "job"), of("inputs", "input"), of("stages", "stage")];
+        format!("Carried {} from {}.", stowplan_core::words::series(&carried, "and"), stowplan_core::words::series(&roots, "and"))
+    }
+}

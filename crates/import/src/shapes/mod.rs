@@ -1,0 +1,132 @@
+//! Brings the resources of every dialect into ARM's shape, which is also the definition's.
+
+mod api_versions;
+mod azurerm;
+mod blocks;
+mod verified_bicep;
+
+use stowplan_core::plan::ResourceKind;
+use stowplan_core::reference::Attribute;
+
+use crate::evaluate::{Dialect, Evaluator};
+use crate::value::{Piece, Val};
+
+/// The key under which a body carries settings that only a definition has, such as `timeouts`.
+pub const EXTRAS: &str = "$stowplan";
+
+#[derive(Clone)]
+pub struct Resource {
+    pub id: usize,
+    pub kind: ResourceKind,
+    pub name: Val,
+    /// The instance of its resource group.
+    pub group: usize,
+    /// The id of its parent, or of what it applies to.
+    pub anchor: Val,
+    pub body: Val,
+}
+
+impl Resource {
+    pub fn property(&self, path: &str) -> Val {
+        self.body.read("properties").read(path)
+    }
+}
+
+pub fn normalise(evaluator: &mut Evaluator, id: usize) -> Option<Resource> {
+    let instance = evaluator.instances[id].clone();
+    let kind = instance.kind?;
+    let source = evaluator.body_of(id);
+    let mut resource = Resource { id, kind, name: source.read("name"), group: 0, anchor: Val::default(), body: source.clone() };
+    match instance.dialect {
+        Dialect::Arm | Dialect::Az => {
+            resource.group = evaluator.group_of(id);
+            resource.anchor = arm_anchor(evaluator, &mut resource);
+        }
+        Dialect::Azapi => {
+            let identity = blocks::identity(&source.read("identity"));
+            let mut body = with_secrets(&source.read("body"), &source.read("sensitive_body"));
+            for (key, value) in [("location", source.read("location")), ("tags", source.read("tags")), ("identity", identity)] {
+                body = body.with(key, value.or(body.read(key)));
+            }
+            resource.body = body.with("id", source.read("resource_id")).with(EXTRAS, blocks::extras(&source)).at(&source.origin);
+            resource.anchor = source.read("parent_id");
+            resource.group = evaluator.group_for(id, Val::default(), &resource.anchor);
+        }
+        Dialect::VerifiedBicep => {
+            resource.group = evaluator.group_of(id);
+            resource.body = verified_bicep::body(kind, &source);
+        }
+        dialect @ (Dialect::Azurerm | Dialect::CloudAstro | Dialect::VerifiedTerraform) => {
+            resource.group = evaluator.group_for(id, source.read("resource_group_name"), &Val::default());
+            let mut mapper = blocks::Mapper { dialect, app_name: resource.name.clone(), findings: &mut evaluator.findings };
+            (resource.anchor, resource.body) = azurerm::body(&mut mapper, kind, &source, instance.is_existing);
+        }
+    }
+    if kind.is_workload() && !instance.is_existing {
+        api_versions::check(&resource, &instance.api_version, &mut evaluator.findings);
+    }
+    Some(resource)
+}
+
+/// A child is tied to its parent by `parent`, or by a name of two parts. An extension has a `scope`.
+fn arm_anchor(evaluator: &mut Evaluator, resource: &mut Resource) -> Val {
+    let id_of = |id| Val::from(Piece::Attribute(id, Attribute::Id));
+    let scope = resource.body.read("scope");
+    if resource.kind.is_extension() {
+        return match scope.data {
+            crate::value::Data::Resource(id, _) if evaluator.instances[id].kind.is_some() => id_of(id),
+            crate::value::Data::Resource(id, _) => evaluator.foreign_id(id),
+            _ if scope.is_null() => id_of(resource.group),
+            _ => by_relative_id(evaluator, &scope).map_or(scope, id_of),
+        };
+    }
+    if resource.kind.has_location() && resource.kind != ResourceKind::Certificate {
+        return Val::default();
+    }
+    let (parent_type, _) = resource.kind.arm_type().rsplit_once('/').unwrap_or_default();
+    let named = split_last(&resource.name).and_then(|(parent, own)| {
+        resource.name = own;
+        find(evaluator, parent_type, &parent)
+    });
+    evaluator.parent_of(resource.id).or(named).map(id_of).unwrap_or_default()
+}
+
+fn by_relative_id(evaluator: &mut Evaluator, scope: &Val) -> Option<usize> {
+    let (kind, name) = split_last(scope)?;
+    find(evaluator, &kind.text().filter(|kind| !kind.starts_with('/'))?, &name)
+}
+
+fn find(evaluator: &mut Evaluator, type_name: &str, name: &Val) -> Option<usize> {
+    let kind = ResourceKind::ALL.into_iter().find(|kind| kind.arm_type().eq_ignore_ascii_case(type_name))?;
+    let found = (0..evaluator.instances.len())
+        .find(|id| evaluator.instances[*id].kind == Some(kind) && crate::evaluate::is_same(&evaluator.argument_of(*id, "name"), name));
+    found.or_else(|| Some(evaluator.add_known(Some(kind), Dialect::Arm, "", Val::object([("name", name.clone())]), true)))
+}
+
+/// What stands before and after the last slash.
+fn split_last(value: &Val) -> Option<(Val, Val)> {
+    let pieces = value.pieces()?;
+    let at = pieces.iter().rposition(|piece| matches!(piece, Piece::Literal(text) if text.contains('/')))?;
+    let Piece::Literal(text) = &pieces[at] else { return None };
+    let (before, after) = text.rsplit_once('/')?;
+    let known = value.text().and_then(|text| text.rsplit_once('/').map(|(before, after)| [Val::from(before), Val::from(after)]));
+    let half = |pieces: Vec<Piece>, side: usize| {
+        let parts: Vec<_> = pieces.into_iter().map(|piece| if let Piece::Literal(text) = piece { Val::from(&*text) } else { piece.into() }).collect();
+        Some(Val::join(&parts)?.known_as(known.as_ref().map(|known| known[side].clone())).at(&value.origin))
+    };
+    Some((half([&pieces[..at], &[Piece::Literal(before.into())]].concat(), 0)?, half([&[Piece::Literal(after.into())], &pieces[at + 1..]].concat(), 1)?))
+}
+
+/// Merges azapi's `sensitive_body` over its `body`, list items by name.
+fn with_secrets(body: &Val, secrets: &Val) -> Val {
+    if body.is_map() && secrets.is_map() {
+        let keys = secrets.entries().iter().filter_map(|(key, value)| Some((key.text()?, value)));
+        return keys.fold(body.clone(), |body, (key, value)| body.with(&key, with_secrets(&body.read(&key), value)));
+    }
+    if body.is_list() && secrets.is_list() {
+        let twin = |list: &Val, item: &Val| list.items().iter().find(|it| it.read("name") == item.read("name")).cloned();
+        let merged = body.items().iter().map(|item| with_secrets(item, &twin(secrets, item).unwrap_or_default()));
+        return Val::list(merged.chain(secrets.items().iter().filter(|item| twin(body, item).is_none()).cloned())).at(&body.origin);
+    }
+    secrets.clone().or(body.clone())
+}

@@ -1,0 +1,154 @@
+//! Bicep's declarations, in `.bicep` and `.bicepparam` files. Types are skipped, not understood.
+
+use stowplan_core::ReadError;
+
+use super::bicep_expression::{Parsed, Parser};
+use super::bicep_lexer::Token;
+use super::{Declaration, Declared, Expr, Kind, Language, Parameter, Repeat, Source, Symbol, Unit};
+use crate::files::folder_of;
+
+/// The unit, and for a parameter file the template that it is `using`.
+pub fn parse(file: &str, text: &str) -> Result<(Unit, Option<String>), ReadError> {
+    let source = Source::new(file, text);
+    let mut unit = Unit::new(Language::Bicep, folder_of(file));
+    let using = Parser::new(&source, false).and_then(|mut parser| parser.statements(&mut unit));
+    let using = using.map_err(|(at, problem)| ReadError::new(&source.origin(at), format!("This is not valid Bicep: {problem}.")))?;
+    Ok((unit, using))
+}
+
+impl Parser<'_> {
+    fn statements(&mut self, unit: &mut Unit) -> Parsed<Option<String>> {
+        let mut using = None;
+        loop {
+            let decorators = self.decorators()?;
+            match self.word() {
+                _ if *self.token() == Token::End => return Ok(using),
+                "param" => {
+                    let parameter = self.parameter(&decorators)?;
+                    unit.symbols.insert(parameter.name.clone(), Symbol::Parameter(parameter));
+                }
+                "var" => {
+                    let (name, value) = self.assignment()?;
+                    unit.symbols.insert(name, Symbol::Variable(value));
+                }
+                "output" => unit.outputs.extend([self.assignment()?]),
+                "func" => unit.symbols.extend([self.function()?]),
+                "resource" | "module" => {
+                    let (name, declaration) = self.resource()?;
+                    unit.declare(name, declaration);
+                    std::mem::take(&mut self.nested).into_iter().for_each(|(name, child)| unit.declare(name, child));
+                }
+                "using" => {
+                    self.advance();
+                    using = self.expression()?.as_text().map(|path| path.to_string());
+                    self.skip_until(&[]);
+                }
+                "targetScope" | "metadata" | "type" | "import" | "extension" | "provider" | "extends" | "assert" | "test" => drop(self.skip_until(&[])),
+                _ => return self.fail("a declaration"),
+            }
+        }
+    }
+
+    pub fn decorators(&mut self) -> Parsed<Vec<Expr>> {
+        let mut decorators = Vec::new();
+        self.skip_newlines();
+        while self.take("@") {
+            decorators.push(self.expression()?);
+            self.skip_newlines();
+        }
+        Ok(decorators)
+    }
+
+    /// Skips to the end of the statement or to one of `stops`, and returns the first word that it skipped.
+    fn skip_until(&mut self, stops: &[&str]) -> String {
+        let first = self.word().to_owned();
+        let (mut depth, mut last) = (0usize, "");
+        loop {
+            if depth == 0 && self.word() == "\n" {
+                self.advance();
+                // A union type may go on in the next line.
+                if self.word() != "|" && !matches!(last, "|" | "=") {
+                    return first;
+                }
+            }
+            match self.word() {
+                _ if *self.token() == Token::End => return first,
+                word if depth == 0 && stops.contains(&word) => return first,
+                "{" | "[" | "(" => depth += 1,
+                "}" | "]" | ")" => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            last = self.advance();
+        }
+    }
+
+    fn assignment(&mut self) -> Parsed<(String, Expr)> {
+        self.advance();
+        let name = self.name()?.to_owned();
+        self.skip_until(&["="]);
+        self.expect("=")?;
+        Ok((name, self.expression()?))
+    }
+
+    fn parameter(&mut self, decorators: &[Expr]) -> Parsed<Parameter> {
+        let origin = Some(self.source.origin(self.offset()));
+        self.advance();
+        let name = self.name()?.to_owned();
+        let start = self.offset();
+        self.skip_until(&["="]);
+        let type_name = self.since(start, Kind::Unsupported).source().trim().to_owned();
+        let default = if self.take("=") { Some(self.expression()?) } else { type_name.ends_with('?').then(|| Expr::literal(crate::value::Val::default())) };
+        let decorator = |wanted: &str| {
+            decorators.iter().find_map(|it| if let Kind::Call(name, arguments) = &*it.kind { (name == wanted).then_some(arguments) } else { None })
+        };
+        let description = decorator("description").and_then(|arguments| arguments.first()?.as_text());
+        Ok(Parameter { name, default, constraint: None, type_name, description, is_secret: decorator("secure").is_some(), origin })
+    }
+
+    fn function(&mut self) -> Parsed<(String, Symbol)> {
+        self.advance();
+        let name = self.name()?.to_lowercase();
+        self.expect("(")?;
+        let mut parameters = Vec::new();
+        while {
+            self.skip_newlines();
+            !self.take(")")
+        } {
+            parameters.push(self.name()?.to_owned());
+            self.skip_until(&[",", ")"]);
+            self.take(",");
+        }
+        self.skip_until(&["=>"]);
+        self.expect("=>")?;
+        let body = self.expression()?;
+        Ok((format!("func.{name}"), Symbol::Variable(body.with(Kind::Lambda(parameters, body.clone())))))
+    }
+
+    /// A resource or a module. Resources written inside it are left in `nested`.
+    pub fn resource(&mut self) -> Parsed<(String, Declaration)> {
+        let origin = Some(self.source.origin(self.offset()));
+        let is_module = self.advance() == "module";
+        let name = self.name()?;
+        let source = self.string()?.as_text().unwrap_or_default().to_string();
+        let is_existing = self.take("existing");
+        self.expect("=")?;
+        self.skip_newlines();
+        let header = if self.word() == "[" { self.loop_head()? } else { None };
+        let condition = self.condition()?;
+        let first_child = self.nested.len();
+        let body = Expr { origin, ..self.object()? };
+        if header.is_some() {
+            self.expect("]")?;
+        }
+        for (_, child) in self.nested[first_child..].iter_mut() {
+            child.parent.get_or_insert(name.to_owned());
+            if let Declared::Resource(kind) = &mut child.what
+                && !kind.split('/').next().is_some_and(|provider| provider.contains('.'))
+            {
+                *kind = format!("{}/{kind}", source.split('@').next().unwrap_or_default());
+            }
+        }
+        let what = if is_module { Declared::Module(source) } else { Declared::Resource(source) };
+        Ok((name.to_owned(), Declaration { is_existing, condition, repeat: header.map(Repeat::Each), ..Declaration::new(name, what, body) }))
+    }
+}

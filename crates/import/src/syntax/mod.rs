@@ -1,0 +1,226 @@
+//! One syntax tree for Terraform, Bicep and ARM, so that one evaluator serves all three. Parsers evaluate nothing.
+
+pub mod arm;
+pub mod bicep;
+mod bicep_expression;
+mod bicep_lexer;
+pub mod terraform;
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+use stowplan_core::document::Origin;
+
+use crate::value::Val;
+
+/// How long a chain of operators or members may be. Each link is a level of the tree.
+const MAX_CHAIN: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    Terraform,
+    Bicep,
+    Arm,
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: Rc<Kind>,
+    pub origin: Option<Origin>,
+    text: Rc<str>,
+    range: Range<usize>,
+}
+
+#[derive(Debug)]
+pub enum Kind {
+    Literal(Val),
+    Template(Vec<Expr>),
+    List(Vec<Expr>),
+    Object(Vec<(Expr, Expr)>),
+    /// An item or key that stands for all the items or entries of its value.
+    Spread(Expr),
+    Name(String),
+    Index(Expr, Expr),
+    /// Functions and operators alike, by their name in lower case.
+    Call(String, Vec<Expr>),
+    If(Expr, Expr, Expr),
+    For(Loop, Option<Expr>, Expr),
+    Lambda(Vec<String>, Expr),
+    Unsupported,
+}
+
+#[derive(Clone, Debug)]
+pub struct Loop {
+    pub over: Expr,
+    pub binding: Binding,
+    pub condition: Option<Expr>,
+}
+
+/// The names that a loop gives to each key or index, and to each value.
+#[derive(Clone, Debug)]
+pub enum Binding {
+    Names { key: Option<String>, value: String },
+    /// One object with `key` and `value`, as `each` and a dynamic block's iterator are.
+    Pair(String),
+}
+
+impl Expr {
+    /// An expression that no file spells out.
+    pub fn new(kind: Kind, origin: Option<Origin>) -> Self {
+        Self { kind: Rc::new(kind), origin, text: "".into(), range: 0..0 }
+    }
+
+    pub fn literal(value: impl Into<Val>) -> Self {
+        let value = value.into();
+        let origin = value.origin.clone();
+        Self::new(Kind::Literal(value), origin)
+    }
+
+    /// Another expression at the same place.
+    pub fn with(&self, kind: Kind) -> Self {
+        Self { kind: Rc::new(kind), ..self.clone() }
+    }
+
+    /// This expression, reported at the place of another.
+    pub fn at(&self, other: &Expr) -> Self {
+        Self { origin: other.origin.clone(), ..self.clone() }
+    }
+
+    pub fn call(&self, function: &str, arguments: impl Into<Vec<Expr>>) -> Self {
+        self.with(Kind::Call(function.to_owned(), arguments.into()))
+    }
+
+    pub fn source(&self) -> &str {
+        self.text.get(self.range.clone()).unwrap_or_default()
+    }
+
+    pub fn as_text(&self) -> Option<Rc<str>> {
+        if let Kind::Literal(value) = &*self.kind { value.text() } else { None }
+    }
+
+    pub fn entries(&self) -> &[(Expr, Expr)] {
+        if let Kind::Object(entries) = &*self.kind { entries } else { &[] }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Expr> {
+        self.entries().iter().find(|(name, _)| name.as_text().is_some_and(|it| it.eq_ignore_ascii_case(key))).map(|(_, it)| it)
+    }
+
+    /// This object without some of its keys.
+    pub fn without(&self, keys: &[&str]) -> Self {
+        let is_kept = |(key, _): &&(Expr, Expr)| key.as_text().is_none_or(|key| !keys.iter().any(|it| it.eq_ignore_ascii_case(&key)));
+        self.with(Kind::Object(self.entries().iter().filter(is_kept).cloned().collect()))
+    }
+}
+
+/// A file's text, with the means to turn offsets into lines.
+pub struct Source {
+    file: Rc<str>,
+    pub text: Rc<str>,
+    line_starts: Vec<usize>,
+}
+
+impl Source {
+    pub fn new(file: &str, text: &str) -> Self {
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        Self { file: file.into(), text: text.into(), line_starts }
+    }
+
+    pub fn origin(&self, offset: usize) -> Origin {
+        let line = self.line_starts.partition_point(|start| *start <= offset);
+        let before = self.text.get(self.line_starts[line - 1]..offset).unwrap_or_default();
+        // Counting the characters of a very long line for each of its tokens would take too long.
+        let column = if before.len() < 1000 { before.chars().count() } else { before.len() };
+        Origin { file: self.file.clone(), line: line as u32, column: column as u32 + 1 }
+    }
+
+    pub fn expr(&self, kind: Kind, range: Range<usize>) -> Expr {
+        Expr { kind: Rc::new(kind), origin: Some(self.origin(range.start)), text: self.text.clone(), range }
+    }
+}
+
+/// One Terraform folder, Bicep file or ARM template.
+#[derive(Debug)]
+pub struct Unit {
+    pub language: Language,
+    /// Where its relative paths start.
+    pub folder: String,
+    pub symbols: HashMap<String, Symbol>,
+    /// The names of its resources and modules, in the order of the file.
+    pub declarations: Vec<String>,
+    pub outputs: HashMap<String, Expr>,
+}
+
+#[derive(Debug)]
+pub enum Symbol {
+    Parameter(Parameter),
+    Variable(Expr),
+    Declaration(Rc<Declaration>),
+}
+
+#[derive(Debug, Default)]
+pub struct Parameter {
+    pub name: String,
+    pub default: Option<Expr>,
+    /// Terraform's type expression, whose `optional` gives defaults to attributes.
+    pub constraint: Option<Expr>,
+    pub type_name: String,
+    pub description: Option<Rc<str>>,
+    pub is_secret: bool,
+    pub origin: Option<Origin>,
+}
+
+#[derive(Debug)]
+pub struct Declaration {
+    pub label: String,
+    pub what: Declared,
+    pub body: Expr,
+    pub is_existing: bool,
+    pub condition: Option<Expr>,
+    pub repeat: Option<Repeat>,
+    /// The name of the resource inside which it is written.
+    pub parent: Option<String>,
+}
+
+#[derive(Debug)]
+pub enum Declared {
+    /// The type, as the language spells it.
+    Resource(String),
+    /// The path or address of the module.
+    Module(String),
+    Nested(Rc<Unit>),
+}
+
+#[derive(Debug)]
+pub enum Repeat {
+    Count(Expr),
+    Each(Loop),
+}
+
+impl Unit {
+    pub fn new(language: Language, folder: &str) -> Self {
+        Self { language, folder: folder.to_owned(), symbols: HashMap::new(), declarations: Vec::new(), outputs: HashMap::new() }
+    }
+
+    pub fn declare(&mut self, name: String, declaration: Declaration) {
+        if self.symbols.insert(name.clone(), Symbol::Declaration(Rc::new(declaration))).is_none() {
+            self.declarations.push(name);
+        }
+    }
+
+    /// The paths of the modules that it calls.
+    pub fn module_sources(&self) -> impl Iterator<Item = &str> {
+        self.symbols.values().filter_map(|symbol| match symbol {
+            Symbol::Declaration(declaration) => if let Declared::Module(source) = &declaration.what { Some(&**source) } else { None },
+            _ => None,
+        })
+    }
+}
+
+impl Declaration {
+    pub fn new(label: &str, what: Declared, body: Expr) -> Self {
+        Self { label: label.to_owned(), what, body, is_existing: false, condition: None, repeat: None, parent: None }
+    }
+}
