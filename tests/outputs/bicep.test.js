@@ -1,0 +1,83 @@
+// Real Bicep, Microsoft's API types and azd's schema judge the targets that ARM deploys.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { describe, test } from "node:test";
+import YAML from "yaml";
+import { evaluateTemplate, inputsOf, snakeCase } from "../support/deployments.js";
+import { assertMatchesTypes, azureYamlValidator, needsSchemas } from "../support/schemas.js";
+import { assertBicepFormatted, buildBicep, examples, filesIn, fixture, folder, nameOf, read, readJson, render, root, run, write } from "../support/tools.js";
+
+const definitions = [...examples, ...filesIn(path.join(root, "tests/fixtures"), ".yaml")];
+
+/** One compilation can judge many templates, as the modules of one. Their own warnings are reported too. */
+async function buildAll(mains) {
+  const all = folder();
+  const calls = mains.map((main, at) => {
+    fs.cpSync(path.dirname(main), path.join(all, `m${at}`), { recursive: true });
+    const scope = read(main).startsWith("targetScope") ? "  scope: subscription()\n" : "";
+    return `module m${at} 'm${at}/main.bicep' = {\n  name: 'm${at}'\n${scope}  params: any({})\n}\n`;
+  });
+  return buildBicep(write(all, "all.bicep", calls.join("\n")));
+}
+
+describe("bicep", () => {
+  for (const file of definitions) {
+    test(`${nameOf(file)} builds without a warning`, async (t) => {
+      const template = await buildBicep(path.join(await render(file, "bicep"), "main.bicep"));
+      await t.test("and matches the API's types", needsSchemas, async () => {
+        const { values, group } = inputsOf(file);
+        const resources = await evaluateTemplate(template, { ...values, cpu: "1" }, group);
+        assertMatchesTypes(resources);
+      });
+    });
+  }
+
+  test("the azd projects build without a warning", async () => {
+    for (const file of definitions) {
+      const infra = path.join(await render(file, "azd-bicep"), "infra");
+      const { parameters } = await buildBicep(path.join(infra, "main.bicep"));
+      const passed = readJson(infra, "main.parameters.json").parameters;
+      for (const [name, { type }] of Object.entries(parameters)) assert.equal(name in passed, type !== "securestring", name);
+    }
+  });
+
+  test("the formatter leaves every file alone", async () => {
+    const outputs = await Promise.all(definitions.flatMap((file) => ["bicep", "azd-bicep"].map((target) => render(file, target))));
+    await assertBicepFormatted(outputs.flatMap((out) => filesIn(out, ".bicep")));
+  });
+
+  test("a stage's parameter file builds, with secrets from the environment", async () => {
+    const file = fixture("every-azurerm-field");
+    const { values } = inputsOf(file);
+    const env = { ...process.env, ...Object.fromEntries(["storageKey", "apiKey"].map((name) => [snakeCase(name).toUpperCase(), values[name]])) };
+    const { stdout } = await run("bicep", ["build-params", "--no-restore", "--stdout", path.join(await render(file, "bicep"), "prod.bicepparam")], { env });
+    const { parameters } = JSON.parse(JSON.parse(stdout).parametersJson);
+    assert.deepEqual([parameters.maxReplicas, parameters.cpu, parameters.apiKey], [{ value: 20 }, { value: "1" }, { value: values.apiKey }]);
+  });
+
+  test("every corrected mistake renders and builds", async () => {
+    const twins = filesIn(path.join(root, "tests/mistakes")).filter((file) => path.basename(file).startsWith("good."));
+    const mains = [];
+    for (const file of twins) mains.push(path.join(await render(file, "bicep"), "main.bicep"));
+    assert.equal((await buildAll(mains)).resources.length, twins.length);
+  });
+
+  test("azure.yaml passes azd's schema", needsSchemas, async () => {
+    const assertValid = azureYamlValidator();
+    for (const file of definitions) {
+      for (const target of ["azd-bicep", "azd-terraform"].filter((it) => it === "azd-bicep" || nameOf(file) !== "secret-store")) {
+        const out = await render(file, target);
+        const project = YAML.parse(read(out, "azure.yaml"));
+        assertValid(project);
+        const code = filesIn(path.join(out, "infra")).map((it) => read(it)).join("");
+        for (const [name, service] of Object.entries(project.services ?? {})) {
+          assert.equal(service.language, "docker");
+          assert.match(code, new RegExp(`azd-service-name'? *[:=] ["']${name}["']`));
+          assert.match(code, /AZURE_CONTAINER_REGISTRY_ENDPOINT/);
+        }
+      }
+    }
+    assert.throws(() => assertValid({ name: "X" }));
+  });
+});

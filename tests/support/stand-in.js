@@ -1,0 +1,150 @@
+// A loopback server that records what the real azurerm sends. It says nothing about what Azure would accept.
+import { createHash } from "node:crypto";
+import https from "node:https";
+import path from "node:path";
+import { folder, read, run } from "./tools.js";
+
+const ZERO = "00000000-0000-0000-0000-000000000000";
+export const subscription = `/subscriptions/${ZERO}`;
+
+const guid = (text) =>
+  createHash("md5")
+    .update(text)
+    .digest("hex")
+    .replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+
+/** What the stand-in says of a resource with this name. The other evaluators are told the same. */
+export const attributesOf = (name) => ({
+  clientId: guid(`client ${name}`),
+  principalId: guid(`principal ${name}`),
+  customerId: guid(`customer ${name}`),
+  sharedKey: `key-of-${name}`,
+  loginServer: `${name}.azurecr.io`,
+  uri: `https://${name}.vault.azure.net/`,
+  defaultDomain: `${name}.test`,
+  connectionString: `InstrumentationKey=${guid(name)}`,
+});
+
+export function withReadOnlyFields(id, body) {
+  const name = path.basename(id);
+  const { uri, connectionString, ...others } = attributesOf(name);
+  const answer = { location: "westeurope", ...structuredClone(body), id, name };
+  answer.properties = { tenantId: ZERO, ...others, vaultUri: uri, ConnectionString: connectionString, ...answer.properties };
+  answer.properties.provisioningState = "Succeeded";
+  if (answer.properties.configuration?.ingress) answer.properties.configuration.ingress.fqdn = `${name}.test`;
+  if (answer.identity?.type?.includes("System")) answer.identity.principalId = others.principalId;
+  // The provider reads the older name.
+  answer.properties.managedEnvironmentId ??= answer.properties.environmentId;
+  return answer;
+}
+
+export class StandIn {
+  /** The last body that was put for each id, in lower case. */
+  sent = new Map();
+  #existing = new Map();
+
+  addExisting(id, body = {}) {
+    this.#existing.set(id.toLowerCase(), { id, body });
+  }
+
+  async start() {
+    this.home = folder();
+    const [key, certificate] = ["key.pem", "certificate.pem"].map((name) => path.join(this.home, name));
+    const subject = ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost"];
+    await run("openssl", ["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-keyout", key, "-out", certificate, ...subject]);
+    this.server = https.createServer({ key: read(key), cert: read(certificate) }, async (request, response) => {
+      const text = Buffer.concat(await Array.fromAsync(request)).toString();
+      const id = decodeURIComponent(request.url.split("?")[0]).replace(/^\/+/, "/");
+      const answer = this.#answer(request.method, id, text);
+      response.writeHead(answer ? 200 : 404, { "Content-Type": "application/json", "Retry-After": "0" });
+      response.end(JSON.stringify(answer ?? { error: { code: "ResourceNotFound", message: id } }));
+    });
+    await new Promise((resolve) => this.server.listen(0, "127.0.0.1", resolve));
+    this.host = `localhost:${this.server.address().port}`;
+    // Nothing else is inherited, so no real credential or host can be reached.
+    this.env = {
+      PATH: process.env.PATH,
+      HOME: this.home,
+      CHECKPOINT_DISABLE: "1",
+      SSL_CERT_FILE: certificate,
+      ARM_METADATA_HOSTNAME: this.host,
+      ARM_USE_CLI: "false",
+      ARM_USE_MSI: "false",
+      ARM_SUBSCRIPTION_ID: ZERO,
+      ARM_TENANT_ID: ZERO,
+      ARM_CLIENT_ID: ZERO,
+      ARM_CLIENT_SECRET: "stand-in",
+      ARM_RESOURCE_PROVIDER_REGISTRATIONS: "none",
+      ARM_PROVIDER_ENHANCED_VALIDATION: "false",
+    };
+    return this;
+  }
+
+  stop() {
+    this.server.close();
+    this.server.closeAllConnections();
+  }
+
+  apply(directory, args = []) {
+    return run("terraform", ["apply", "-auto-approve", "-input=false", "-no-color", ...args], {
+      cwd: directory,
+      env: this.env,
+      timeout: 240_000,
+    });
+  }
+
+  /** What has been put, as ARM resources. */
+  resources() {
+    return [...this.sent.values()].map(({ id, body }) => {
+      const segments = id.split("/providers/").at(-1).split("/");
+      return { ...body, name: segments.at(-1), type: segments.filter((_, at) => at === 0 || at % 2).join("/") };
+    });
+  }
+
+  #answer(method, id, text) {
+    const key = id.toLowerCase();
+    const find = (wanted) => this.sent.get(wanted) ?? this.#existing.get(wanted);
+    const base = `https://${this.host}`;
+    if (key === "/metadata/endpoints") {
+      return {
+        name: "StandIn",
+        resourceManager: base,
+        microsoftGraphResourceId: base,
+        authentication: { loginEndpoint: base, audiences: [base], tenant: "common", identityProvider: "AAD" },
+        suffixes: { keyVaultDns: this.host, storage: this.host, acrLoginServer: this.host },
+      };
+    }
+    if (key.endsWith("/token")) {
+      const part = (data) => Buffer.from(JSON.stringify(data)).toString("base64url");
+      const token = `${part({ alg: "none" })}.${part({ oid: ZERO, tid: ZERO, appid: ZERO })}.`;
+      return { access_token: token, token_type: "Bearer", expires_in: 3600 };
+    }
+    if (method === "PUT" || method === "PATCH") {
+      this.sent.set(key, { id, body: JSON.parse(text) });
+    } else if (key.endsWith("/listsecrets")) {
+      return { value: find(path.dirname(key))?.body.properties.configuration?.secrets ?? [] };
+    } else if (key.endsWith("/sharedkeys")) {
+      return { primarySharedKey: attributesOf(path.basename(path.dirname(id))).sharedKey };
+    }
+    const found = find(key);
+    return found ? withReadOnlyFields(found.id, found.body) : this.#list(key);
+  }
+
+  #list(key) {
+    if (key === subscription) return { id: subscription, subscriptionId: ZERO, tenantId: ZERO };
+    if (key === `${subscription}/providers`) {
+      const namespaces = ["App", "OperationalInsights", "ManagedIdentity", "ContainerRegistry", "Network"];
+      return { value: namespaces.map((it) => ({ namespace: `Microsoft.${it}`, registrationState: "Registered" })) };
+    }
+    if (key.includes("/roledefinitions")) {
+      const role = { id: `${subscription}/providers/Microsoft.Authorization/roleDefinitions/${ZERO}`, properties: { roleName: "Role" } };
+      return key.endsWith("/roledefinitions") ? { value: [role] } : role;
+    }
+    if (key.endsWith("/workspaces")) {
+      const workspaces = [...this.sent.values()].filter(({ id }) => id.includes("/workspaces/"));
+      return { value: workspaces.map(({ id, body }) => withReadOnlyFields(id, body)) };
+    }
+    if (key.endsWith("/checknameavailability")) return { nameAvailable: true };
+    return /\/(deletedworkspaces|replications)$/.test(key) ? { value: [] } : undefined;
+  }
+}
