@@ -28,7 +28,8 @@ pub fn check(arguments: &Check) -> Result<Outcome, Failure> {
                 outcome.stderr += &fix(Path::new(definition), &options)?;
             }
             if checked.definitions.is_empty() {
-                outcome.stderr += &format!("{}: --fix changes only definitions, and this holds none.\n", path.display());
+                outcome.stderr +=
+                    &format!("{}: --fix changes only definitions, and this holds none.\n", path.display());
             }
             checked = disk::sources(path)?.check(&options)?;
         }
@@ -53,9 +54,17 @@ fn fix(path: &Path, options: &Options) -> Result<String, Failure> {
     }
     // The user's own file keeps whatever it held, secrets included, and its format and line ends.
     let is_json = path.extension().is_some_and(|extension| extension == "json");
-    let fixed = if is_json { format!("{:#}\n", generate::to_json(&definition.document)) } else { document::write(&definition.document) };
+    let fixed = if is_json {
+        format!("{:#}\n", generate::to_json(&definition.document))
+    } else {
+        document::write(&definition.document)
+    };
     disk::write_all(&[(path.to_owned(), if text.contains("\r\n") { fixed.replace('\n', "\r\n") } else { fixed })])?;
-    Ok(format!("{}: applied {}.\n", path.display(), if applied == 1 { "1 fix".to_owned() } else { format!("{applied} fixes") }))
+    Ok(format!(
+        "{}: applied {}.\n",
+        path.display(),
+        if applied == 1 { "1 fix".to_owned() } else { format!("{applied} fixes") }
+    ))
 }
 
 pub fn render(arguments: &Render) -> Result<Outcome, Failure> {
@@ -64,16 +73,25 @@ pub fn render(arguments: &Render) -> Result<Outcome, Failure> {
     findings.iter_mut().for_each(|finding| finding.severity = finding.severity.min(Severity::Warning));
     let rendered = definition.render(arguments.target, policy(arguments.policy.as_ref())?);
     findings.extend(rendered.findings);
-    let mut outcome = Outcome { stderr: report::in_brief(&findings), has_errors: findings.iter().any(Finding::is_error), ..Outcome::default() };
+    let mut outcome = Outcome {
+        stderr: report::in_brief(&findings),
+        has_errors: findings.iter().any(Finding::is_error),
+        ..Outcome::default()
+    };
     if outcome.has_errors {
         outcome.stderr += "Nothing was written.\n";
         return Ok(outcome);
     }
     let files: Vec<_> = rendered.files.into_iter().map(|file| (arguments.out.join(&file.path), file.text)).collect();
     let leftovers = disk::leftovers(&files);
-    outcome.stderr.extend(leftovers.iter().map(|path| format!("{}: the definition no longer gives this file. Delete it if it is an old one.\n", path.display())));
+    outcome.stderr.extend(leftovers.iter().map(|path| {
+        format!("{}: the definition no longer gives this file. Delete it if it is an old one.\n", path.display())
+    }));
     if arguments.check {
-        let stale: Vec<_> = files.iter().filter(|(path, text)| !disk::read(path).is_ok_and(|old| old.replace("\r\n", "\n") == *text)).collect();
+        let stale: Vec<_> = files
+            .iter()
+            .filter(|(path, text)| !disk::read(path).is_ok_and(|old| old.replace("\r\n", "\n") == *text))
+            .collect();
         outcome.stdout.extend(stale.iter().map(|(path, _)| format!("{} is stale or missing.\n", path.display())));
         outcome.has_errors = !stale.is_empty() || !leftovers.is_empty();
         return Ok(outcome);
@@ -111,8 +129,13 @@ pub fn diff(old: &Path, new: &Path) -> Result<Outcome, Failure> {
 
 pub fn explain(name: Option<&str>) -> Result<Outcome, Failure> {
     let Some(name) = name else { return Ok(Outcome { stdout: generate::rules_page(), ..Outcome::default() }) };
-    let rule = Rule::named(name).ok_or_else(|| format!("There is no rule `{name}`.{}", did_you_mean(closest(name, Rule::all().map(|rule| rule.name)))))?;
-    Ok(Outcome { stdout: format!("{} ({})\n\n{}\n\nSource: {}\n", rule.name, rule.level_in_words(), rule.why, rule.source), ..Outcome::default() })
+    let rule = Rule::named(name).ok_or_else(|| {
+        format!("There is no rule `{name}`.{}", did_you_mean(closest(name, Rule::all().map(|rule| rule.name))))
+    })?;
+    Ok(Outcome {
+        stdout: format!("{} ({})\n\n{}\n\nSource: {}\n", rule.name, rule.level_in_words(), rule.why, rule.source),
+        ..Outcome::default()
+    })
 }
 
 pub fn schema(format: SchemaFormat) -> Outcome {

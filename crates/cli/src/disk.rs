@@ -43,13 +43,17 @@ pub fn sources(path: &Path) -> Result<Sources, Failure> {
     if !fs::metadata(path).map_err(|error| format!("{}: {error}", path.display()))?.is_dir() {
         return Ok(Sources::new(Disk, vec![name(path)]));
     }
-    let is_entered = |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_type().is_dir() || !is_skipped_folder(&entry.file_name().to_string_lossy());
+    let is_entered = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !entry.file_type().is_dir() || !is_skipped_folder(&entry.file_name().to_string_lossy())
+    };
     let mut paths = Vec::new();
     for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_entered) {
         let entry = entry?;
         paths.extend(Some(name(entry.path())).filter(|name| is_relevant(name) && entry.path().is_file()));
         if paths.len() > MAX_FILES {
-            return Err(format!("{} holds more than 2,000 files to read. Choose a smaller folder.", path.display()).into());
+            return Err(
+                format!("{} holds more than 2,000 files to read. Choose a smaller folder.", path.display()).into()
+            );
         }
     }
     if paths.is_empty() {
@@ -61,7 +65,10 @@ pub fn sources(path: &Path) -> Result<Sources, Failure> {
 /// Writes every file beside its place before it moves any there, so that a full disk changes nothing.
 pub fn write_all(files: &[(PathBuf, String)]) -> Result<(), Failure> {
     let explain = |path: &Path, error: io::Error| format!("cannot write {}: {error}", path.display());
-    let staged = files.iter().map(|(path, text)| stage(path, text).map_err(|error| explain(path, error))).collect::<Result<Vec<_>, _>>()?;
+    let staged = files
+        .iter()
+        .map(|(path, text)| stage(path, text).map_err(|error| explain(path, error)))
+        .collect::<Result<Vec<_>, _>>()?;
     for (temporary, path) in staged {
         temporary.persist(&path).map_err(|error| explain(&path, error.error))?;
     }
@@ -85,7 +92,8 @@ fn stage(path: &Path, text: &str) -> io::Result<(tempfile::TempPath, PathBuf)> {
 
 /// Terraform files of workloads that are gone. Terraform would go on deploying them.
 pub fn leftovers(files: &[(PathBuf, String)]) -> Vec<PathBuf> {
-    let folders: BTreeSet<_> = files.iter().filter(|(path, _)| path.ends_with("versions.tf")).filter_map(|(path, _)| path.parent()).collect();
+    let folders: BTreeSet<_> =
+        files.iter().filter(|(path, _)| path.ends_with("versions.tf")).filter_map(|(path, _)| path.parent()).collect();
     let present = folders.into_iter().flat_map(|folder| fs::read_dir(folder).into_iter().flatten().flatten());
     let is_workload = |name: &str| name.ends_with(".tf") && (name.starts_with("app-") || name.starts_with("job-"));
     let workloads = present.filter(|entry| is_workload(&entry.file_name().to_string_lossy())).map(|entry| entry.path());

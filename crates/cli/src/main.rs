@@ -131,7 +131,9 @@ fn main() -> ExitCode {
         let _ = std::io::stderr().write_all(outcome.stderr.as_bytes());
         match std::io::stdout().write_all(outcome.stdout.as_bytes()) {
             // A reader such as `head` has seen enough.
-            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(format!("cannot write the output: {error}").into()),
+            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+                Err(format!("cannot write the output: {error}").into())
+            }
             _ => Ok(outcome.has_errors),
         }
     });

@@ -17,7 +17,8 @@ pub fn printable(text: &str) -> String {
 /// One line for each finding.
 pub fn in_brief(findings: &[Finding]) -> String {
     let line = |finding: &Finding| {
-        let place = finding.file.as_ref().zip(finding.line).map(|(file, line)| format!("{file}:{line}: ")).unwrap_or_default();
+        let place =
+            finding.file.as_ref().zip(finding.line).map(|(file, line)| format!("{file}:{line}: ")).unwrap_or_default();
         printable(&format!("{place}{}[{}]: {}", finding.severity.name(), finding.rule, finding.message)) + "\n"
     };
     findings.iter().map(line).collect()
@@ -27,27 +28,46 @@ pub fn in_brief(findings: &[Finding]) -> String {
 pub fn with_excerpts(findings: &[Finding], hidden: &[(String, u32)]) -> String {
     let is_coloured = std::io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none();
     let renderer = if is_coloured { Renderer::styled() } else { Renderer::plain() };
-    let (notes, others): (Vec<_>, Vec<_>) = findings.iter().cloned().partition(|finding| finding.severity == Severity::Note);
+    let (notes, others): (Vec<_>, Vec<_>) =
+        findings.iter().cloned().partition(|finding| finding.severity == Severity::Note);
     let mut sources: HashMap<&str, Vec<String>> = HashMap::new();
     let mut out = String::new();
     for finding in &others {
         let level = if finding.is_error() { Level::ERROR } else { Level::WARNING };
         let mut group = Group::with_title(level.primary_title(printable(&finding.message)).id(finding.rule));
         if let Some((file, number)) = finding.file.as_deref().zip(finding.line) {
-            let lines = sources.entry(file).or_insert_with(|| crate::disk::read(Path::new(file)).unwrap_or_default().lines().map(String::from).collect());
-            let is_hidden = hidden.iter().any(|(name, line)| name == file && *line == number) || finding.rule.contains("secret");
+            let lines = sources.entry(file).or_insert_with(|| {
+                crate::disk::read(Path::new(file)).unwrap_or_default().lines().map(String::from).collect()
+            });
+            let is_hidden =
+                hidden.iter().any(|(name, line)| name == file && *line == number) || finding.rule.contains("secret");
             let column = finding.column.unwrap_or(1) as usize;
             group = match lines.get(number as usize - 1).filter(|line| !is_hidden && !may_hold_secret(line)).cloned() {
                 Some(line) => {
                     let start = line.char_indices().nth(column - 1).map_or(0, |(at, _)| at);
-                    let end = if line[..start].contains(['{', '[']) { line[start..].find([',', '}']).map(|at| start + at) } else { None };
+                    let end = if line[..start].contains(['{', '[']) {
+                        line[start..].find([',', '}']).map(|at| start + at)
+                    } else {
+                        None
+                    };
                     let span = start..end.unwrap_or(line.trim_end().len()).max(start);
-                    group.element(Snippet::source(line).path(file).line_start(number as usize).annotation(AnnotationKind::Primary.span(span)))
+                    group.element(
+                        Snippet::source(line)
+                            .path(file)
+                            .line_start(number as usize)
+                            .annotation(AnnotationKind::Primary.span(span)),
+                    )
                 }
                 None => group.element(Origin::path(file).line(number as usize).char_column(column)),
             };
         }
-        let fixes = finding.fixes.iter().map(|fix| Level::HELP.message(printable(&format!("{}{}", fix.title, if fix.is_safe { " (--fix does this)" } else { "" }))));
+        let fixes = finding.fixes.iter().map(|fix| {
+            Level::HELP.message(printable(&format!(
+                "{}{}",
+                fix.title,
+                if fix.is_safe { " (--fix does this)" } else { "" }
+            )))
+        });
         out += &(renderer.render(&[group.elements(fixes)]) + "\n\n");
     }
     out + &in_brief(&notes)
@@ -55,12 +75,20 @@ pub fn with_excerpts(findings: &[Finding], hidden: &[(String, u32)]) -> String {
 
 /// An expression can hold a secret on a line to which no value of the definition points.
 fn may_hold_secret(line: &str) -> bool {
-    ["password", "secret", "token", "accountkey", "accesskey", "access_key"].iter().any(|word| line.to_lowercase().contains(word))
+    ["password", "secret", "token", "accountkey", "accesskey", "access_key"]
+        .iter()
+        .any(|word| line.to_lowercase().contains(word))
 }
 
 pub fn summary(findings: &[Finding]) -> String {
-    let of = |severity: Severity| count(findings.iter().filter(|finding| finding.severity == severity).count(), severity.name());
-    if findings.is_empty() { "No findings.\n".to_owned() } else { format!("{}, {}, {}.\n", of(Severity::Error), of(Severity::Warning), of(Severity::Note)) }
+    let of = |severity: Severity| {
+        count(findings.iter().filter(|finding| finding.severity == severity).count(), severity.name())
+    };
+    if findings.is_empty() {
+        "No findings.\n".to_owned()
+    } else {
+        format!("{}, {}, {}.\n", of(Severity::Error), of(Severity::Warning), of(Severity::Note))
+    }
 }
 
 pub fn sarif(findings: &[Finding]) -> Value {
@@ -100,6 +128,12 @@ pub fn sarif(findings: &[Finding]) -> Value {
 fn uri(file: &str) -> String {
     let here = std::env::current_dir().unwrap_or_default();
     let relative = crate::disk::name(Path::new(file).strip_prefix(here).unwrap_or(Path::new(file)));
-    let byte = |byte: u8| if byte.is_ascii_alphanumeric() || b"/.-_~".contains(&byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") };
+    let byte = |byte: u8| {
+        if byte.is_ascii_alphanumeric() || b"/.-_~".contains(&byte) {
+            char::from(byte).to_string()
+        } else {
+            format!("%{byte:02X}")
+        }
+    };
     relative.bytes().map(byte).collect()
 }

@@ -68,7 +68,9 @@ impl Definition {
     #[doc(hidden)]
     pub fn check_with(&self, mut findings: Vec<Finding>, options: &Options) -> Vec<Finding> {
         let scope = Scope::unresolved(&self.document);
-        findings.retain(|it| options.fixes_level_of(it.rule) || !crate::rules::is_switched_off(&scope.project(), it.rule, &Path::root()));
+        findings.retain(|it| {
+            options.fixes_level_of(it.rule) || !crate::rules::is_switched_off(&scope.project(), it.rule, &Path::root())
+        });
         findings.extend(crate::rules::run(&self.document, options));
         findings.retain_mut(|finding| match options.policy.as_ref().and_then(|policy| policy.level_of(finding.rule)) {
             Some(level) => level.map(|severity| finding.severity = severity).is_some(),
@@ -104,7 +106,11 @@ impl Definition {
     /// The files of `target`, unless the definition has an error for it. Every stage is checked.
     pub fn render(&self, target: Target, policy: Option<Rc<Policy>>) -> Rendered {
         let findings = self.check(&Options { target: Some(target), stage: None, policy });
-        let files = if findings.iter().any(Finding::is_error) { Vec::new() } else { crate::render::preview(&self.document, target) };
+        let files = if findings.iter().any(Finding::is_error) {
+            Vec::new()
+        } else {
+            crate::render::preview(&self.document, target)
+        };
         Rendered { files, findings }
     }
 }

@@ -60,7 +60,17 @@ pub struct Fix {
 impl Finding {
     #[doc(hidden)]
     pub fn new(rule: &'static str, severity: Severity, path: Path, message: String) -> Self {
-        Self { rule, severity, message, path, file: None, line: None, column: None, stages: Vec::new(), fixes: Vec::new() }
+        Self {
+            rule,
+            severity,
+            message,
+            path,
+            file: None,
+            line: None,
+            column: None,
+            stages: Vec::new(),
+            fixes: Vec::new(),
+        }
     }
 
     #[doc(hidden)]

@@ -10,20 +10,24 @@ fn starts_with_address(text: &At<Text>, owner: Owner, neighbour: &At<Neighbour>,
         Some(Part::Attribute(it, Attribute::LoginServer | Attribute::Uri)) if *it == owner
     );
     let name = neighbour.name().raw().or_else(|| neighbour.id().raw()?.rsplit('/').next());
-    let is_spelt_out = name.zip(text.raw()).is_some_and(|(name, text)| {
-        format!("{}/", text.to_lowercase()).starts_with(&host(&name.to_lowercase()))
-    });
+    let is_spelt_out = name
+        .zip(text.raw())
+        .is_some_and(|(name, text)| format!("{}/", text.to_lowercase()).starts_with(&host(&name.to_lowercase())));
     is_referred || is_spelt_out
 }
 
 pub fn is_in_project_registry(image: &At<Text>) -> bool {
-    starts_with_address(image, Owner::Registry, &image.project().registry().base(), |name| format!("{name}.azurecr.io/"))
+    starts_with_address(image, Owner::Registry, &image.project().registry().base(), |name| {
+        format!("{name}.azurecr.io/")
+    })
 }
 
 impl<'a> At<'a, Secret> {
     pub fn is_in_project_vault(&self) -> bool {
         let vault = self.project().key_vault().base();
-        starts_with_address(&self.key_vault_url(), Owner::KeyVault, &vault, |name| format!("https://{name}.vault.azure.net/"))
+        starts_with_address(&self.key_vault_url(), Owner::KeyVault, &vault, |name| {
+            format!("https://{name}.vault.azure.net/")
+        })
     }
 }
 

@@ -79,7 +79,8 @@ impl<'a> At<'a, Input> {
         let all_bare = |test: fn(&str) -> bool| {
             !values.is_empty() && values.iter().all(|value| matches!(value, Value::Bare(text) if test(text)))
         };
-        let has_fraction = self.given_values().iter().filter_map(|it| it.raw()).any(|text| text.parse::<i64>().is_err());
+        let has_fraction =
+            self.given_values().iter().filter_map(|it| it.raw()).any(|text| text.parse::<i64>().is_err());
         match self.kind().get().as_deref() {
             Some("number") if has_fraction => InputType::Decimal,
             Some("number") => InputType::Integer,

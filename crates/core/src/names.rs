@@ -21,7 +21,11 @@ impl<'a> Place<'a> {
     /// The nearest object of type `T` at or above this place.
     pub fn enclosing<T: crate::schema::Declared>(&self) -> Option<At<'a, T>> {
         let project = self.project();
-        self.path.ancestors().filter_map(|path| project.descend(path)).find(|place| place.kind.is::<T>()).map(|it| it.cast())
+        self.path
+            .ancestors()
+            .filter_map(|path| project.descend(path))
+            .find(|place| place.kind.is::<T>())
+            .map(|it| it.cast())
     }
 
     /// The app or job to which this place belongs.
@@ -83,7 +87,11 @@ pub(crate) fn declared_in<'a>(home: &Place<'a>, can_be_complete: bool) -> Choice
         Kind::Map(_) => items.iter().map(|item| Cow::from(item.key().to_owned())).collect(),
         _ => items.iter().filter_map(|item| name_of(item)?.get()).collect(),
     };
-    Choices { is_complete: can_be_complete && home.is_complete() && names.len() == items.len(), names, home: home.cast() }
+    Choices {
+        is_complete: can_be_complete && home.is_complete() && names.len() == items.len(),
+        names,
+        home: home.cast(),
+    }
 }
 
 /// The `name` field of an object that has one.
@@ -98,7 +106,8 @@ pub fn rename_value(declaration: &Place, name: &str) -> Vec<Edit> {
     let home = declaration.path.parent().and_then(Path::parent);
     // While two items share a name, nobody can say which of them a reference means.
     let siblings = home.and_then(|home| declaration.scope.document.at(home)).map_or(&[][..], Node::items);
-    let is_shared = |name: &str| siblings.iter().filter(|it| it.get("name").and_then(Node::scalar) == Some(name)).count();
+    let is_shared =
+        |name: &str| siblings.iter().filter(|it| it.get("name").and_then(Node::scalar) == Some(name)).count();
     if is_shared(old) > 1 || is_shared(name) > 0 || reference::has_reference(old) {
         return edits;
     }
@@ -117,7 +126,9 @@ pub fn rename_value(declaration: &Place, name: &str) -> Vec<Edit> {
 pub fn rename_key(document: &Node, path: &Path, new: &str) -> Vec<Edit> {
     let scope = Scope::unresolved(document);
     let project = scope.project();
-    let (Some(map), Some(old)) = (path.parent().and_then(|it| project.descend(it)), path.last().and_then(|it| it.key())) else {
+    let (Some(map), Some(old)) =
+        (path.parent().and_then(|it| project.descend(it)), path.last().and_then(|it| it.key()))
+    else {
         return Vec::new();
     };
     if map.node.is_none_or(|node| node.get(new).is_some()) {
@@ -137,7 +148,13 @@ pub fn rename_key(document: &Node, path: &Path, new: &str) -> Vec<Edit> {
         }
     });
     if section == "inputs" {
-        edits.extend(project.stages().values().iter().map(|stage| Edit::RenameKey(stage.inputs().get(old).path.clone(), new.to_owned())));
+        edits.extend(
+            project
+                .stages()
+                .values()
+                .iter()
+                .map(|stage| Edit::RenameKey(stage.inputs().get(old).path.clone(), new.to_owned())),
+        );
     }
     edits.push(Edit::RenameKey(path.clone(), new.to_owned()));
     edits
@@ -146,7 +163,9 @@ pub fn rename_key(document: &Node, path: &Path, new: &str) -> Vec<Edit> {
 fn renamed<'t>(part: &Part<'t>, section: &str, old: &str, new: &'t str) -> Part<'t> {
     match (section, part.clone()) {
         ("inputs", Part::Input(key)) if key == old => Part::Input(new),
-        ("identities", Part::Attribute(Owner::Identity(key), it)) if key == old => Part::Attribute(Owner::Identity(new), it),
+        ("identities", Part::Attribute(Owner::Identity(key), it)) if key == old => {
+            Part::Attribute(Owner::Identity(new), it)
+        }
         ("apps", Part::Attribute(Owner::App(key), it)) if key == old => Part::Attribute(Owner::App(new), it),
         ("jobs", Part::Attribute(Owner::Job(key), it)) if key == old => Part::Attribute(Owner::Job(new), it),
         (_, part) => part,

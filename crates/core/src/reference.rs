@@ -169,8 +169,8 @@ fn parse_reference(text: &str) -> Result<Part<'_>, String> {
     }
     let Some((owner, key)) = text.rsplit_once('.').and_then(|(owner, key)| Some((Owner::parse(owner)?, key))) else {
         return Err(format!(
-            "A reference names `inputs.NAME`, `stage`, `unique` or an attribute such as `registry.loginServer`. \
-             For the characters {OPEN} themselves, write {ESCAPED_OPEN}."
+            "A reference names `inputs.NAME`, `stage`, `unique` or an attribute such as `registry.loginServer`. For \
+             the characters {OPEN} themselves, write {ESCAPED_OPEN}."
         ));
     };
     let attribute = owner.attributes().iter().find(|attribute| attribute.key() == key).ok_or_else(|| {

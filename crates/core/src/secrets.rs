@@ -110,8 +110,18 @@ pub fn sensitive_paths(document: &Node) -> Vec<Path> {
 
 /// Whether the name of a variable says that it holds a credential.
 pub fn is_credential_name(name: &str) -> bool {
-    const ENDINGS: [&str; 10] =
-        ["password", "passwd", "pwd", "secret", "token", "apikey", "accesskey", "accountkey", "privatekey", "secretkey"];
+    const ENDINGS: [&str; 10] = [
+        "password",
+        "passwd",
+        "pwd",
+        "secret",
+        "token",
+        "apikey",
+        "accesskey",
+        "accountkey",
+        "privatekey",
+        "secretkey",
+    ];
     let name: String = name.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_ascii_lowercase();
     ENDINGS.iter().any(|ending| name.ends_with(ending)) && name != "pwd"
 }
@@ -125,7 +135,8 @@ pub(crate) fn looks_secret(var: &At<crate::schema::EnvVar>) -> bool {
     }
     let assigns = |key: &str| lower.split(key).skip(1).any(|rest| !rest.is_empty() && !rest.starts_with([';', '$']));
     let user_info = lower.split_once("://").and_then(|(_, rest)| rest.split('/').next()?.rsplit_once('@'));
-    let has_url_password = user_info.and_then(|(user, _)| user.split_once(':')).is_some_and(|(_, it)| !it.starts_with('$'));
+    let has_url_password =
+        user_info.and_then(|(user, _)| user.split_once(':')).is_some_and(|(_, it)| !it.starts_with('$'));
     let is_harmless = crate::schema::parse_flag(value).is_some() || value.starts_with('/') || lower.starts_with("http");
     let is_named_so = var.name().raw().is_some_and(is_credential_name) && !is_harmless && !value.contains("${{");
     is_named_so || has_url_password || ["password=", "pwd=", "accountkey=", "sharedaccesskey="].into_iter().any(assigns)

@@ -23,7 +23,8 @@ pub fn count(number: usize, noun: &str) -> String {
 /// 45 s, 4 min 1 s, 2 h
 pub fn duration(seconds: i64) -> String {
     let units = [(seconds / 3600, "h"), (seconds % 3600 / 60, "min"), (seconds % 60, "s")];
-    let parts: Vec<_> = units.iter().filter(|(amount, _)| *amount != 0).map(|(n, unit)| format!("{n} {unit}")).collect();
+    let parts: Vec<_> =
+        units.iter().filter(|(amount, _)| *amount != 0).map(|(n, unit)| format!("{n} {unit}")).collect();
     if parts.is_empty() { "0 s".to_owned() } else { parts.join(" ") }
 }
 

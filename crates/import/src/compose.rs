@@ -15,21 +15,38 @@ use crate::value::{Data, Piece, Val};
 /// The ports of databases and brokers, which do not speak HTTP.
 const TCP_PORTS: [f64; 9] = [1433.0, 1883.0, 3306.0, 4222.0, 5432.0, 5672.0, 6379.0, 9092.0, 27017.0];
 const CARRIED: [&str; 14] = [
-    "image", "build", "ports", "expose", "environment", "command", "entrypoint", "healthcheck", "deploy", "scale", "cpus", "mem_limit",
-    "volumes", "restart",
+    "image",
+    "build",
+    "ports",
+    "expose",
+    "environment",
+    "command",
+    "entrypoint",
+    "healthcheck",
+    "deploy",
+    "scale",
+    "cpus",
+    "mem_limit",
+    "volumes",
+    "restart",
 ];
 
 pub fn is_compose(document: &Node) -> bool {
     let services = document.get("services").map_or(&[][..], Node::entries);
-    services.iter().any(|(_, service)| service.get("image").or(service.get("build")).is_some() && service.get("host").is_none())
+    services
+        .iter()
+        .any(|(_, service)| service.get("image").or(service.get("build")).is_some() && service.get("host").is_none())
 }
 
 pub fn add(evaluator: &mut Evaluator, document: &Node) {
     // Both are new, and take a definition's defaults.
-    let [group, environment] = [ResourceKind::Group, ResourceKind::Environment].map(|kind| evaluator.add_known(Some(kind), Dialect::Arm, "", Val::map([]), false));
+    let [group, environment] = [ResourceKind::Group, ResourceKind::Environment]
+        .map(|kind| evaluator.add_known(Some(kind), Dialect::Arm, "", Val::map([]), false));
     for (name, node) in document.get("services").map_or(&[][..], Node::entries) {
         let settings = interpolated(evaluator, &Val::from(node));
-        let body = Service { name, settings: &settings, findings: &mut evaluator.findings }.app(environment).with("scope", Data::Resource(group, "".into()).into());
+        let body = Service { name, settings: &settings, findings: &mut evaluator.findings }
+            .app(environment)
+            .with("scope", Data::Resource(group, "".into()).into());
         evaluator.add_known(Some(ResourceKind::App), Dialect::Arm, &name.to_kebab_case(), body.at(&node.origin), false);
     }
 }
@@ -38,16 +55,24 @@ pub fn add(evaluator: &mut Evaluator, document: &Node) {
 fn interpolated(evaluator: &mut Evaluator, value: &Val) -> Val {
     let replaced = match &value.data {
         Data::List(items) => Val::list(items.iter().map(|item| interpolated(evaluator, item)).collect::<Vec<_>>()),
-        Data::Map(entries) => Val::map(entries.iter().map(|(key, it)| (key.clone(), interpolated(evaluator, it))).collect::<Vec<_>>()),
+        Data::Map(entries) => {
+            Val::map(entries.iter().map(|(key, it)| (key.clone(), interpolated(evaluator, it))).collect::<Vec<_>>())
+        }
         Data::Text(text) => {
             let (mut parts, mut rest) = (Vec::<Val>::new(), &**text);
             while let Some((before, after)) = rest.split_once('$') {
                 parts.push(before.into());
                 let braced = after.strip_prefix('{').and_then(|inside| inside.split_once('}'));
-                let (inside, tail) = braced.unwrap_or_else(|| after.split_at(after.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(after.len())));
+                let (inside, tail) = braced.unwrap_or_else(|| {
+                    after.split_at(after.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(after.len()))
+                });
                 let (name, modifier) = inside.split_at(inside.find([':', '-', '?', '+']).unwrap_or(inside.len()));
                 let default = modifier.trim_start_matches(':').strip_prefix('-');
-                parts.push(if name.is_empty() { "$".into() } else { crate::az::input(evaluator, name, default, value) });
+                parts.push(if name.is_empty() {
+                    "$".into()
+                } else {
+                    crate::az::input(evaluator, name, default, value)
+                });
                 rest = if name.is_empty() { after.strip_prefix('$').unwrap_or(after) } else { tail };
             }
             parts.push(rest.into());
@@ -73,8 +98,13 @@ impl Service<'_> {
         let settings = self.settings;
         for (key, value) in settings.entries().iter().filter_map(|(key, value)| Some((key.text()?, value))) {
             if !CARRIED.contains(&&*key) && !key.starts_with("x-") {
-                let finding = self.note(value, format!("Container Apps has no counterpart of `{key}`, so it is not carried."));
-                finding.severity = if matches!(&*key, "env_file" | "secrets" | "configs" | "extends") { Severity::Warning } else { Severity::Note };
+                let finding =
+                    self.note(value, format!("Container Apps has no counterpart of `{key}`, so it is not carried."));
+                finding.severity = if matches!(&*key, "env_file" | "secrets" | "configs" | "extends") {
+                    Severity::Warning
+                } else {
+                    Severity::Note
+                };
             }
         }
         let (env, secrets) = self.environment();
@@ -90,23 +120,34 @@ impl Service<'_> {
             ("probes", self.probe()),
         ]);
         let replicas = settings.read("deploy.replicas").or(settings.read("scale")).or(1.0.into());
-        let scale = Val::object([("minReplicas", replicas.clone()), ("maxReplicas", if replicas.is("0") { 1.0.into() } else { replicas })]);
+        let scale = Val::object([
+            ("minReplicas", replicas.clone()),
+            ("maxReplicas", if replicas.is("0") { 1.0.into() } else { replicas }),
+        ]);
         let properties = Val::object([
             ("environmentId", Piece::Attribute(environment, stowplan_core::reference::Attribute::Id).into()),
             ("configuration", Val::object([("ingress", self.ingress()), ("secrets", secrets)])),
             ("template", Val::object([("containers", Val::list([container])), ("volumes", volumes), ("scale", scale)])),
         ]);
         let build = settings.read("build");
-        let source = Val::object([("project", if build.is_map() { build.read("context").or(".".into()) } else { build.clone() }), ("dockerfile", build.get("dockerfile").cloned().unwrap_or_default())]);
+        let source = Val::object([
+            ("project", if build.is_map() { build.read("context").or(".".into()) } else { build.clone() }),
+            ("dockerfile", build.get("dockerfile").cloned().unwrap_or_default()),
+        ]);
         if let Some(arguments) = build.get("args").or(build.get("target")) {
             self.note(arguments, "Build arguments and targets are not carried.").severity = Severity::Warning;
         }
-        Val::object([("name", self.name.to_kebab_case().into()), ("properties", properties), (EXTRAS, Val::object([("source", source.at(&build.origin))]))])
+        Val::object([
+            ("name", self.name.to_kebab_case().into()),
+            ("properties", properties),
+            (EXTRAS, Val::object([("source", source.at(&build.origin))])),
+        ])
     }
 
     fn words(&mut self, command: &Val) -> Val {
         match &command.data {
-            Data::Text(text) => shlex::split(text).map_or(Val::list([command.clone()]), |words| Val::list(words.into_iter().map(Val::from))),
+            Data::Text(text) => shlex::split(text)
+                .map_or(Val::list([command.clone()]), |words| Val::list(words.into_iter().map(Val::from))),
             // Its words cannot be told apart while part of it is unknown.
             Data::Symbolic(..) => Val::list(["/bin/sh".into(), "-c".into(), command.clone()]),
             _ => command.clone(),
@@ -120,20 +161,29 @@ impl Service<'_> {
         let from_list = given.items().iter().filter_map(|item| {
             let mut pieces = item.pieces()?;
             let Piece::Literal(first) = pieces.first()?.clone() else { return None };
-            let Some((name, value)) = first.split_once('=') else { return Some((first.to_string(), Val::default().at(&item.origin))) };
+            let Some((name, value)) = first.split_once('=') else {
+                return Some((first.to_string(), Val::default().at(&item.origin)));
+            };
             pieces[0] = Piece::Literal(value.into());
-            let parts: Vec<Val> = pieces.into_iter().map(|piece| if let Piece::Literal(text) = piece { (&*text).into() } else { piece.into() }).collect();
+            let parts: Vec<Val> = pieces
+                .into_iter()
+                .map(|piece| if let Piece::Literal(text) = piece { (&*text).into() } else { piece.into() })
+                .collect();
             Some((name.to_owned(), Val::join(&parts)?.at(&item.origin)))
         });
-        let from_map = given.entries().iter().filter_map(|(name, value)| Some((name.text()?.to_string(), value.clone())));
+        let from_map =
+            given.entries().iter().filter_map(|(name, value)| Some((name.text()?.to_string(), value.clone())));
         let (mut vars, mut secrets) = (Vec::new(), Vec::new());
         for (name, value) in from_list.chain(from_map) {
             let origin = value.origin.clone();
-            let as_text = if matches!(value.data, Data::Bool(_)) { value.text().map(|it| Val::from(&*it)) } else { None };
+            let as_text =
+                if matches!(value.data, Data::Bool(_)) { value.text().map(|it| Val::from(&*it)) } else { None };
             let value = as_text.unwrap_or(value).or(Val::opaque(&format!("${name} of the shell"), ""));
             let var = Val::object([("name", name.as_str().into())]).at(&origin);
             if is_credential_name(&name) && !value.is("") {
-                secrets.push(Val::object([("name", name.to_kebab_case().into()), ("value", value.at(&origin))]).at(&origin));
+                secrets.push(
+                    Val::object([("name", name.to_kebab_case().into()), ("value", value.at(&origin))]).at(&origin),
+                );
                 vars.push(var.with("secretRef", name.to_kebab_case().into()));
             } else {
                 vars.push(var.with("value", value));
@@ -144,48 +194,84 @@ impl Service<'_> {
 
     fn ingress(&mut self) -> Val {
         let (published, exposed) = (self.settings.read("ports"), self.settings.read("expose"));
-        let mut ports = published.items().iter().map(|port| (port, true)).chain(exposed.items().iter().map(|port| (port, false)));
+        let mut ports =
+            published.items().iter().map(|port| (port, true)).chain(exposed.items().iter().map(|port| (port, false)));
         let Some((first, is_published)) = ports.next() else { return Val::default() };
         for (other, _) in ports {
-            self.note(other, "Only the first port is carried. Add others under `additionalPortMappings`.").severity = Severity::Warning;
+            self.note(other, "Only the first port is carried. Add others under `additionalPortMappings`.").severity =
+                Severity::Warning;
         }
-        let spelt = first.text().or_else(|| if let Some(Piece::Literal(last)) = first.pieces()?.pop() { Some(last) } else { None });
-        let port = spelt.as_deref().and_then(|text| text.rsplit(':').next()?.trim_end_matches("/tcp").parse::<f64>().ok());
+        let spelt = first
+            .text()
+            .or_else(|| if let Some(Piece::Literal(last)) = first.pieces()?.pop() { Some(last) } else { None });
+        let port =
+            spelt.as_deref().and_then(|text| text.rsplit(':').next()?.trim_end_matches("/tcp").parse::<f64>().ok());
         let Some(port) = port.or(first.get("target").and_then(Val::number)) else {
-            self.note(first, "This port is a range, UDP or not known, so the app has no ingress.").severity = Severity::Warning;
+            self.note(first, "This port is a range, UDP or not known, so the app has no ingress.").severity =
+                Severity::Warning;
             return Val::default();
         };
         let is_tcp = TCP_PORTS.contains(&port);
         let is_local = spelt.is_some_and(|text| text.starts_with("127.0.0.1"));
         let transport = if is_tcp { "tcp".into() } else { Val::default() };
-        Val::object([("external", (is_published && !is_tcp && !is_local).into()), ("targetPort", port.into()), ("transport", transport)]).at(&first.origin)
+        Val::object([
+            ("external", (is_published && !is_tcp && !is_local).into()),
+            ("targetPort", port.into()),
+            ("transport", transport),
+        ])
+        .at(&first.origin)
     }
 
     fn size(&mut self) -> Val {
-        let limits = self.settings.read("deploy.resources.limits").or(self.settings.read("deploy.resources.reservations"));
-        let (cpu, memory) = (limits.read("cpus").or(self.settings.read("cpus")), limits.read("memory").or(self.settings.read("mem_limit")));
+        let limits =
+            self.settings.read("deploy.resources.limits").or(self.settings.read("deploy.resources.reservations"));
+        let (cpu, memory) = (
+            limits.read("cpus").or(self.settings.read("cpus")),
+            limits.read("memory").or(self.settings.read("mem_limit")),
+        );
         let gibibytes = memory.text().and_then(|text| {
             let text = text.to_lowercase();
             let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-            Some(number.trim().parse::<f64>().ok()? / 1024f64.powi(["g", "m", "k"].iter().position(|it| unit.starts_with(it)).unwrap_or(3) as i32))
+            Some(
+                number.trim().parse::<f64>().ok()?
+                    / 1024f64.powi(["g", "m", "k"].iter().position(|it| unit.starts_with(it)).unwrap_or(3) as i32),
+            )
         });
-        let Some(steps) = [cpu.number().map(|cores| cores * 4.0), gibibytes.map(|it| it * 2.0)].into_iter().flatten().reduce(f64::max) else { return Val::default() };
+        let Some(steps) = [cpu.number().map(|cores| cores * 4.0), gibibytes.map(|it| it * 2.0)]
+            .into_iter()
+            .flatten()
+            .reduce(f64::max)
+        else {
+            return Val::default();
+        };
         let size = Size::consumption_step((steps.ceil() as i64).clamp(1, 16));
-        if cpu.number().is_some_and(|cores| cores * 100.0 != size.cpu as f64) || gibibytes.is_some_and(|it| it * 100.0 != size.memory as f64) {
+        if cpu.number().is_some_and(|cores| cores * 100.0 != size.cpu as f64)
+            || gibibytes.is_some_and(|it| it * 100.0 != size.memory as f64)
+        {
             self.note(&cpu.clone().or(memory), format!("Azure offers fixed sizes, so this became {size}."));
         }
-        Val::object([("cpu", (size.cpu as f64 / 100.0).into()), ("memory", size.memory_text().into())]).at(&limits.origin)
+        Val::object([("cpu", (size.cpu as f64 / 100.0).into()), ("memory", size.memory_text().into())])
+            .at(&limits.origin)
     }
 
     /// A health check that fetches a local URL is an HTTP probe. Azure cannot run any other command.
     fn probe(&mut self) -> Val {
         let check = self.settings.read("healthcheck");
         let test = check.read("test");
-        let command = test.text().map_or_else(|| test.items().iter().filter_map(Val::text).collect::<Vec<_>>().join(" "), |it| it.to_string());
-        let address = ["localhost", "127.0.0.1", "0.0.0.0"].iter().find_map(|host| command.split_once(host)).filter(|_| command.contains("curl") || command.contains("wget"));
+        let command = test.text().map_or_else(
+            || test.items().iter().filter_map(Val::text).collect::<Vec<_>>().join(" "),
+            |it| it.to_string(),
+        );
+        let address = ["localhost", "127.0.0.1", "0.0.0.0"]
+            .iter()
+            .find_map(|host| command.split_once(host))
+            .filter(|_| command.contains("curl") || command.contains("wget"));
         let Some((before, rest)) = address else {
             if !test.is_null() && command != "NONE" {
-                self.note(&check, "Azure probes by HTTP or TCP and cannot run this command, so the health check is not carried.");
+                self.note(
+                    &check,
+                    "Azure probes by HTTP or TCP and cannot run this command, so the health check is not carried.",
+                );
             }
             return Val::default();
         };
@@ -193,8 +279,13 @@ impl Service<'_> {
         let (port, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
         let is_secure = before.ends_with("https://");
         let port = port.trim_start_matches(':').parse().unwrap_or(if is_secure { 443.0 } else { 80.0 });
-        let within = |key: &str, max: f64| seconds(&check.read(key)).map(|it| Val::from(it.clamp(1.0, max))).unwrap_or_default();
-        let request = Val::object([("path", path.into()), ("port", port.into()), ("scheme", if is_secure { "HTTPS".into() } else { Val::default() })]);
+        let within =
+            |key: &str, max: f64| seconds(&check.read(key)).map(|it| Val::from(it.clamp(1.0, max))).unwrap_or_default();
+        let request = Val::object([
+            ("path", path.into()),
+            ("port", port.into()),
+            ("scheme", if is_secure { "HTTPS".into() } else { Val::default() }),
+        ]);
         let probe = Val::object([
             ("type", "Liveness".into()),
             ("httpGet", request),
@@ -212,13 +303,27 @@ impl Service<'_> {
         for volume in self.settings.read("volumes").items() {
             let short = volume.text().unwrap_or_default();
             let mut halves = short.split(':').map(Val::from);
-            let (source, target) = (volume.read("source").or(halves.next().unwrap_or_default()), volume.read("target").or(halves.next().unwrap_or_default()));
-            let Some(name) = source.text().filter(|name| name.starts_with(char::is_alphanumeric) && !name.contains('/') && !target.is_null()) else {
-                self.note(volume, "Azure cannot mount a folder of this machine. Put its files in the image, or in a file share.").severity = Severity::Warning;
+            let (source, target) = (
+                volume.read("source").or(halves.next().unwrap_or_default()),
+                volume.read("target").or(halves.next().unwrap_or_default()),
+            );
+            let Some(name) = source
+                .text()
+                .filter(|name| name.starts_with(char::is_alphanumeric) && !name.contains('/') && !target.is_null())
+            else {
+                self.note(
+                    volume,
+                    "Azure cannot mount a folder of this machine. Put its files in the image, or in a file share.",
+                )
+                .severity = Severity::Warning;
                 continue;
             };
             let name = Val::from(name.to_kebab_case());
-            self.note(volume, "This became scratch space, which a restart empties. To keep data, give it a file share.").severity = Severity::Warning;
+            self.note(
+                volume,
+                "This became scratch space, which a restart empties. To keep data, give it a file share.",
+            )
+            .severity = Severity::Warning;
             mounts.push(Val::object([("volumeName", name.clone()), ("mountPath", target)]).at(&volume.origin));
             volumes.extend(Some(Val::object([("name", name)])).filter(|it| !volumes.contains(it)));
         }
@@ -230,7 +335,9 @@ impl Service<'_> {
 fn seconds(duration: &Val) -> Option<f64> {
     let text = duration.text()?.replace("ms", "u");
     let part = |part: &str| {
-        let unit = [('u', 0.001), ('s', 1.0), ('m', 60.0), ('h', 3600.0)].into_iter().find(|(unit, _)| part.ends_with(*unit))?;
+        let unit = [('u', 0.001), ('s', 1.0), ('m', 60.0), ('h', 3600.0)]
+            .into_iter()
+            .find(|(unit, _)| part.ends_with(*unit))?;
         Some(part.trim_end_matches(unit.0).parse::<f64>().ok()? * unit.1)
     };
     text.split_inclusive(char::is_alphabetic).map(part).sum::<Option<f64>>().map(f64::ceil)

@@ -33,11 +33,13 @@ impl Files for BTreeMap<String, String> {
 /// Whether an import would look at a file of this name. Folders of tools and dependencies hold nothing of the user's.
 pub fn is_relevant(path: &str) -> bool {
     let extension = path.rsplit('.').next().unwrap_or_default().to_lowercase();
-    ["tf", "tfvars", "bicep", "bicepparam", "json", "jsonc", "yaml", "yml"].contains(&extension.as_str()) && !path.ends_with("lock.json")
+    ["tf", "tfvars", "bicep", "bicepparam", "json", "jsonc", "yaml", "yml"].contains(&extension.as_str())
+        && !path.ends_with("lock.json")
 }
 
 pub fn is_skipped_folder(name: &str) -> bool {
-    name.starts_with('.') && !matches!(name, "." | ".." | ".azure" | ".github") || matches!(name, "node_modules" | "target" | "obj")
+    name.starts_with('.') && !matches!(name, "." | ".." | ".azure" | ".github")
+        || matches!(name, "node_modules" | "target" | "obj")
 }
 
 pub fn folder_of(path: &str) -> &str {
@@ -54,7 +56,9 @@ pub fn resolve(folder: &str, relative: &str) -> String {
     for part in folder.split(['/', '\\']).chain(relative.split(['/', '\\'])) {
         match part {
             "" | "." => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            ".." if parts.last().is_some_and(|last| *last != "..") => {
+                parts.pop();
+            }
             part => parts.push(part),
         }
     }
@@ -82,7 +86,10 @@ impl<'f> Loader<'f> {
         let Some(text) = self.files.read(path).transpose()? else { return Ok(None) };
         self.bytes.set(self.bytes.get() + text.len());
         if self.is_over_limit() {
-            return Err(ReadError::in_file(path, "With this file the import passes 8 MB or 2,000 files. Choose a smaller folder."));
+            return Err(ReadError::in_file(
+                path,
+                "With this file the import passes 8 MB or 2,000 files. Choose a smaller folder.",
+            ));
         }
         // Decoders put these in place of bytes that they cannot read.
         if let Some(line) = text.lines().position(|line| line.contains(['\u{fffd}', '\0'])) {
@@ -97,7 +104,11 @@ impl<'f> Loader<'f> {
         self.bytes.get() > MAX_BYTES || self.texts.borrow().len() >= MAX_FILES
     }
 
-    fn cached(&self, key: String, parse: impl FnOnce() -> Result<Option<Unit>, ReadError>) -> Result<Option<Rc<Unit>>, ReadError> {
+    fn cached(
+        &self,
+        key: String,
+        parse: impl FnOnce() -> Result<Option<Unit>, ReadError>,
+    ) -> Result<Option<Rc<Unit>>, ReadError> {
         if let Some(unit) = self.units.borrow().get(&key) {
             return Ok(Some(unit.clone()));
         }

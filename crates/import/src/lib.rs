@@ -58,7 +58,9 @@ impl Sources {
     /// Pairs of path and text.
     pub fn in_memory(files: impl IntoIterator<Item = (String, String)>) -> Self {
         let files: BTreeMap<_, _> = files.into_iter().map(|(path, text)| (files::resolve("", &path), text)).collect();
-        let is_wanted = |path: &&String| files.len() == 1 || is_relevant(path) && !files::folder_of(path).split('/').any(is_skipped_folder);
+        let is_wanted = |path: &&String| {
+            files.len() == 1 || is_relevant(path) && !files::folder_of(path).split('/').any(is_skipped_folder)
+        };
         let paths = files.keys().filter(is_wanted).cloned().collect();
         Self::new(files, paths)
     }
@@ -93,6 +95,10 @@ impl Imported {
         };
         let roots: Vec<_> = self.roots.iter().filter(|(_, is_taken)| *is_taken).map(|(path, _)| path).collect();
         let carried = [of("apps", "app"), of("jobs", "job"), of("inputs", "input"), of("stages", "stage")];
-        format!("Carried {} from {}.", stowplan_core::words::series(&carried, "and"), stowplan_core::words::series(&roots, "and"))
+        format!(
+            "Carried {} from {}.",
+            stowplan_core::words::series(&carried, "and"),
+            stowplan_core::words::series(&roots, "and")
+        )
     }
 }

@@ -37,7 +37,8 @@ struct Job<'j> {
 
 impl Job<'_> {
     fn parts(&mut self) -> Result<Vec<Part>, ReadError> {
-        let stages: BTreeSet<_> = self.roots.iter().flat_map(|root| root.stages()).map(|stage| Some(stage.clone())).collect();
+        let stages: BTreeSet<_> =
+            self.roots.iter().flat_map(|root| root.stages()).map(|stage| Some(stage.clone())).collect();
         let stages = if stages.is_empty() { BTreeSet::from([None]) } else { stages };
         for with_disabled in [false, true] {
             let parts = stages.iter().map(|stage| self.stage(stage, with_disabled)).collect::<Result<Vec<_>, _>>()?;
@@ -54,19 +55,27 @@ impl Job<'_> {
         self.roots.iter().for_each(|root| root.add_to(&mut evaluator, stage.as_deref()));
         let mut resources = Resources::new(&mut evaluator, self.services.clone());
         let workloads = resources.workloads(with_disabled);
-        let contents = [ResourceKind::Environment, ResourceKind::Storage, ResourceKind::DaprComponent].map(|kind| resources.created(kind)).concat();
+        let contents = [ResourceKind::Environment, ResourceKind::Storage, ResourceKind::DaprComponent]
+            .map(|kind| resources.created(kind))
+            .concat();
         let mut groups: Vec<(Val, Vec<Rc<Resource>>)> = Vec::new();
         for resource in workloads.iter().chain(&contents) {
             let environment = resources.environment_of(resource);
-            let position = groups.iter().position(|(id, _)| is_same(id, &environment) || id.is_null() && environment.is_null());
-            let position = position.unwrap_or_else(|| groups.len());
+            let position =
+                groups.iter().position(|(id, _)| is_same(id, &environment) || id.is_null() && environment.is_null());
+            let position = position.unwrap_or(groups.len());
             groups.extend((position == groups.len()).then(|| (environment, Vec::new())));
             groups[position].1.extend(resource.kind.is_workload().then(|| resource.clone()));
         }
         if !self.is_check {
-            groups.sort_by_key(|(id, members)| (members.is_empty(), id.attribute_of(stowplan_core::reference::Attribute::Id).is_none()));
+            groups.sort_by_key(|(id, members)| {
+                (members.is_empty(), id.attribute_of(stowplan_core::reference::Attribute::Id).is_none())
+            });
             for other in groups.iter().skip(1).filter_map(|(_, members)| members.first()) {
-                let mut finding = LEFT_BEHIND.finding(other.body.origin.as_ref(), "This workload may be in another environment, and a definition has one. It is put in the first.");
+                let mut finding = LEFT_BEHIND.finding(
+                    other.body.origin.as_ref(),
+                    "This workload may be in another environment, and a definition has one. It is put in the first.",
+                );
                 finding.severity = Severity::Warning;
                 resources.evaluator.findings.push(finding);
             }
@@ -76,7 +85,8 @@ impl Job<'_> {
         let name = project_name(self.roots, &workloads);
         let mut parts = Vec::new();
         for (environment, members) in &groups {
-            let (mut document, findings) = Converter::new(&mut resources, &mut self.keys, stage.as_deref()).convert(&name, environment, members);
+            let (mut document, findings) =
+                Converter::new(&mut resources, &mut self.keys, stage.as_deref()).convert(&name, environment, members);
             if self.is_check {
                 keep_providers(&mut document, resources.evaluator, members);
             }
@@ -91,7 +101,8 @@ impl Job<'_> {
 /// What is not written for azurerm is not held to azurerm's limits.
 fn keep_providers(document: &mut Node, evaluator: &Evaluator, members: &[Rc<Resource>]) {
     for (kind, section) in [(ResourceKind::App, "apps"), (ResourceKind::Job, "jobs")] {
-        let keys: Vec<_> = document.get(section).iter().flat_map(|it| it.entries()).map(|(key, _)| key.clone()).collect();
+        let keys: Vec<_> =
+            document.get(section).iter().flat_map(|it| it.entries()).map(|(key, _)| key.clone()).collect();
         for (key, member) in keys.iter().zip(members.iter().filter(|member| member.kind == kind)) {
             if matches!(evaluator.instances[member.id].dialect, Dialect::Azapi | Dialect::VerifiedTerraform) {
                 *document.entry(section).entry(key).entry("provider") = Node::text("azapi");
@@ -106,7 +117,10 @@ fn drop_unknown_keys(document: &mut Node) -> Vec<Finding> {
     let mut edits = Vec::new();
     Scope::unresolved(document).project().walk(&mut |place| {
         let Some((shape, node)) = place.kind.shape().zip(place.node) else { return };
-        let unknown = node.entries().iter().filter(|(key, _)| shape.field(key).is_none() && &**key != stowplan_core::schema::REST);
+        let unknown = node
+            .entries()
+            .iter()
+            .filter(|(key, _)| shape.field(key).is_none() && &**key != stowplan_core::schema::REST);
         edits.extend(unknown.map(|(key, _)| Edit::Remove(place.path.key(key.clone()))));
     });
     document.apply(&edits);
@@ -118,25 +132,51 @@ fn drop_unknown_keys(document: &mut Node) -> Vec<Finding> {
 }
 
 fn project_name(roots: &[&Root], workloads: &[Rc<Resource>]) -> String {
-    const GENERIC: [&str; 12] = ["infra", "infrastructure", "terraform", "tf", "bicep", "deploy", "iac", "src", "azure", "modules", "tmp", "templates"];
-    let folders = roots.iter().flat_map(|root| root.path.rsplit('/').skip(usize::from(root.target() != Some(Target::Terraform))).take(2));
+    const GENERIC: [&str; 12] = [
+        "infra",
+        "infrastructure",
+        "terraform",
+        "tf",
+        "bicep",
+        "deploy",
+        "iac",
+        "src",
+        "azure",
+        "modules",
+        "tmp",
+        "templates",
+    ];
+    let folders = roots
+        .iter()
+        .flat_map(|root| root.path.rsplit('/').skip(usize::from(root.target() != Some(Target::Terraform))).take(2));
     let only = if let [only] = workloads { only.name.text().map(|name| name.to_string()) } else { None };
-    let names = only.into_iter().chain(folders.filter(|folder| !GENERIC.contains(folder)).map(String::from)).map(|name| name.to_kebab_case());
+    let names = only
+        .into_iter()
+        .chain(folders.filter(|folder| !GENERIC.contains(folder)).map(String::from))
+        .map(|name| name.to_kebab_case());
     let is_valid = |name: &String| (2..=30).contains(&name.len()) && stowplan_core::reference::is_key(name);
     names.into_iter().find(is_valid).unwrap_or_else(|| "imported".to_owned())
 }
 
 fn workload_names(document: &Node) -> Vec<String> {
     let scope = Scope::unresolved(document);
-    let name = |it: &stowplan_core::schema::At<stowplan_core::schema::Workload>| it.name().raw().map_or_else(|| it.default_name(), String::from);
+    let name = |it: &stowplan_core::schema::At<stowplan_core::schema::Workload>| {
+        it.name().raw().map_or_else(|| it.default_name(), String::from)
+    };
     scope.project().workloads().iter().map(|it| format!("{} {}", it.key(), name(it))).collect()
 }
 
 fn nothing_found(paths: &[String], findings: &[Finding]) -> ReadError {
-    let unread = findings.iter().find_map(|it| Some(format!(" {}:{}: {}", it.file.as_ref()?, it.line?, it.message))).unwrap_or_default();
+    let unread = findings
+        .iter()
+        .find_map(|it| Some(format!(" {}:{}: {}", it.file.as_ref()?, it.line?, it.message)))
+        .unwrap_or_default();
     let place = if let [only] = paths { only } else { paths.first().map_or(".", |path| crate::files::folder_of(path)) };
     let expected = "Stowplan reads its own definitions, Terraform, Bicep, ARM templates, az YAML and Compose.";
-    ReadError::in_file(if place.is_empty() { "." } else { place }, format!("No container app, job or environment was found here. {expected}{unread}"))
+    ReadError::in_file(
+        if place.is_empty() { "." } else { place },
+        format!("No container app, job or environment was found here. {expected}{unread}"),
+    )
 }
 
 pub fn import(loader: &Loader, paths: &[String], wanted: Option<&str>) -> Result<Imported, ReadError> {
@@ -147,7 +187,11 @@ pub fn import(loader: &Loader, paths: &[String], wanted: Option<&str>) -> Result
     for (position, root) in all.iter().enumerate() {
         let names = match &root.content {
             Content::Definition(document) => Some(workload_names(document)),
-            _ => job(&all[position..=position]).parts()?.iter().map(|part| workload_names(&part.document)).max_by_key(Vec::len),
+            _ => job(&all[position..=position])
+                .parts()?
+                .iter()
+                .map(|part| workload_names(&part.document))
+                .max_by_key(Vec::len),
         };
         candidates.extend(names.map(|names| (*root, names)));
     }
@@ -157,17 +201,26 @@ pub fn import(loader: &Loader, paths: &[String], wanted: Option<&str>) -> Result
         Content::Unit(_) | Content::Resources(_) => 1,
         Content::Compose(_) => 2,
     };
-    candidates.sort_by_key(|(root, names)| (names.is_empty(), rank(root), std::cmp::Reverse(names.len()), root.path.contains("example")));
+    candidates.sort_by_key(|(root, names)| {
+        (names.is_empty(), rank(root), std::cmp::Reverse(names.len()), root.path.contains("example"))
+    });
     let chosen = match wanted.map(|path| resolve("", path)) {
         Some(path) => {
-            let is_wanted = |root: &Root| resolve("", &root.path) == path || root.path.ends_with(&format!("/{path}")) || name_of(&root.path) == path;
+            let is_wanted = |root: &Root| {
+                resolve("", &root.path) == path
+                    || root.path.ends_with(&format!("/{path}"))
+                    || name_of(&root.path) == path
+            };
             let known: Vec<_> = candidates.iter().map(|(root, _)| &root.path).collect();
             let root = candidates.iter().map(|(root, _)| *root).find(|root| is_wanted(root));
-            vec![root.ok_or_else(|| ReadError::in_file(&path, format!("This is no root of the import. Choose {}.", one_of(&known))))?]
+            vec![root.ok_or_else(|| {
+                ReadError::in_file(&path, format!("This is no root of the import. Choose {}.", one_of(&known)))
+            })?]
         }
         None => compatible(&candidates, rank),
     };
-    let roots: Vec<_> = candidates.iter().map(|(root, _)| (root.path.clone(), chosen.iter().any(|it| it.path == root.path))).collect();
+    let roots: Vec<_> =
+        candidates.iter().map(|(root, _)| (root.path.clone(), chosen.iter().any(|it| it.path == root.path))).collect();
     let mut report = found.findings.clone();
     let document = match chosen.first().map(|root| &root.content) {
         None => return Err(nothing_found(paths, &found.findings)),
@@ -176,13 +229,29 @@ pub fn import(loader: &Loader, paths: &[String], wanted: Option<&str>) -> Result
             let mut job = job(&chosen);
             let parts = job.parts()?;
             report.extend(parts.iter().flat_map(|part| part.findings.iter().cloned()));
-            let staged: Vec<_> = parts.into_iter().map(|part| (part.stage.unwrap_or_default(), part.document)).collect();
-            if let [(_, only)] = &staged[..] { only.clone() } else { crate::stages::merge(&staged, &mut job.keys, &mut report) }
+            let staged: Vec<_> =
+                parts.into_iter().map(|part| (part.stage.unwrap_or_default(), part.document)).collect();
+            if let [(_, only)] = &staged[..] {
+                only.clone()
+            } else {
+                crate::stages::merge(&staged, &mut job.keys, &mut report)
+            }
         }
     };
-    let others: Vec<_> = candidates.iter().zip(&roots).filter(|((_, names), (_, is_taken))| !is_taken && !names.is_empty()).map(|(_, (path, _))| format!("`{path}`")).collect();
+    let others: Vec<_> = candidates
+        .iter()
+        .zip(&roots)
+        .filter(|((_, names), (_, is_taken))| !is_taken && !names.is_empty())
+        .map(|(_, (path, _))| format!("`{path}`"))
+        .collect();
     if wanted.is_none() && !others.is_empty() {
-        let mut finding = LEFT_BEHIND.finding(None, format!("Workloads are also defined in {}. Choose one as the root to take it instead.", series(&others, "and")));
+        let mut finding = LEFT_BEHIND.finding(
+            None,
+            format!(
+                "Workloads are also defined in {}. Choose one as the root to take it instead.",
+                series(&others, "and")
+            ),
+        );
         finding.severity = if rank(chosen[0]) == 0 { Severity::Note } else { Severity::Warning };
         report.push(finding);
     }
@@ -193,7 +262,9 @@ pub fn import(loader: &Loader, paths: &[String], wanted: Option<&str>) -> Result
 fn compatible<'r>(candidates: &[(&'r Root, Vec<String>)], rank: impl Fn(&Root) -> u8) -> Vec<&'r Root> {
     let Some(((best, names), others)) = candidates.split_first() else { return Vec::new() };
     let (mut chosen, mut taken) = (vec![*best], names.clone());
-    for (root, names) in others.iter().filter(|(root, names)| rank(root) == 1 && rank(best) == 1 && root.target() == best.target() && !names.is_empty()) {
+    for (root, names) in others.iter().filter(|(root, names)| {
+        rank(root) == 1 && rank(best) == 1 && root.target() == best.target() && !names.is_empty()
+    }) {
         let key = |name: &String| name.split(' ').next().map(String::from);
         if names.iter().all(|name| taken.iter().all(|it| key(it) != key(name))) && root.stages().eq(best.stages()) {
             chosen.push(root);
@@ -207,14 +278,16 @@ pub fn check(loader: &Loader, paths: &[String], options: &Options) -> Result<Che
     let found = roots::find(loader, paths)?;
     let mut checked = Checked { findings: found.findings.clone(), ..Checked::default() };
     let (mut stages, mut has_parts) = (BTreeSet::new(), false);
-    let has_infrastructure = found.roots.iter().any(|root| matches!(root.content, Content::Definition(_)) || root.target().is_some());
+    let has_infrastructure =
+        found.roots.iter().any(|root| matches!(root.content, Content::Definition(_)) || root.target().is_some());
     for root in found.roots.iter().filter(|root| !has_infrastructure || !matches!(root.content, Content::Compose(_))) {
         let parts = match &root.content {
             Content::Definition(document) => {
                 checked.definitions.push(root.path.clone());
                 vec![Part { stage: None, document: document.clone(), findings: Vec::new() }]
             }
-            _ => Job { loader, roots: &[root], services: &found.services, keys: Keys::default(), is_check: true }.parts()?,
+            _ => Job { loader, roots: &[root], services: &found.services, keys: Keys::default(), is_check: true }
+                .parts()?,
         };
         let is_definition = matches!(root.content, Content::Definition(_));
         let own_stages: Vec<_> = root.stages().cloned().collect();
@@ -224,7 +297,12 @@ pub fn check(loader: &Loader, paths: &[String], options: &Options) -> Result<Che
             let definition = Definition { document: part.document };
             stages.extend(definition.stages().into_iter().map(String::from));
             let sensitive = stowplan_core::secrets::sensitive_paths(&definition.document);
-            checked.sensitive_lines.extend(sensitive.iter().filter_map(|path| definition.document.origin_near(path)).map(|it| (it.file.to_string(), it.line)));
+            checked.sensitive_lines.extend(
+                sensitive
+                    .iter()
+                    .filter_map(|path| definition.document.origin_near(path))
+                    .map(|it| (it.file.to_string(), it.line)),
+            );
             if options.stage.is_some() && part.stage.is_some() && options.stage != part.stage {
                 continue;
             }
@@ -246,7 +324,11 @@ pub fn check(loader: &Loader, paths: &[String], options: &Options) -> Result<Che
         return Err(nothing_found(paths, &found.findings));
     }
     if let Some(stage) = options.stage.as_ref().filter(|stage| !stages.contains(*stage)) {
-        let known = if stages.is_empty() { "There are no stages.".to_owned() } else { format!("Choose {}.", one_of(&Vec::from_iter(&stages))) };
+        let known = if stages.is_empty() {
+            "There are no stages.".to_owned()
+        } else {
+            format!("Choose {}.", one_of(&Vec::from_iter(&stages)))
+        };
         return Err(ReadError::in_file(&paths[0], format!("There is no stage `{stage}`. {known}")));
     }
     checked.findings.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
@@ -257,11 +339,13 @@ pub fn check(loader: &Loader, paths: &[String], options: &Options) -> Result<Che
 fn for_source(mut findings: Vec<Finding>, definition: &Definition, is_own_language: bool) -> Vec<Finding> {
     const ABOUT_IMPORT: [&str; 4] = ["import-became-input", "input-unused", "setting-for-other-target", "role-unknown"];
     const ABOUT_RENDERING: [&str; 3] = ["azurerm-cannot-express", "azurerm-certificate-id", "setting-on-existing"];
-    findings.retain(|it| !ABOUT_IMPORT.contains(&it.rule) && !(is_own_language && ABOUT_RENDERING.contains(&it.rule)));
+    findings.retain(|it| !(ABOUT_IMPORT.contains(&it.rule) || is_own_language && ABOUT_RENDERING.contains(&it.rule)));
     findings.retain(|it| it.rule != LEFT_BEHIND.name || it.severity != Severity::Note);
     // A probe or rule whose only settings are unknown keys is one mistake, and a certain one.
     for emptied in findings.clone().iter().filter(|finding| finding.rule == "exactly-one-kind") {
-        if let Some(cause) = findings.iter_mut().find(|it| it.rule == "unknown-key" && it.path.parent() == Some(&emptied.path)) {
+        if let Some(cause) =
+            findings.iter_mut().find(|it| it.rule == "unknown-key" && it.path.parent() == Some(&emptied.path))
+        {
             cause.severity = Severity::Error;
             findings.retain(|finding| finding != emptied);
         }
@@ -272,9 +356,13 @@ fn for_source(mut findings: Vec<Finding>, definition: &Definition, is_own_langua
         let owner = finding.path.ancestors().find_map(|path| scope.project().descend(path)?.workload());
         if finding.rule == "import-incomplete" {
             finding.severity = Severity::Note;
-            finding.message = finding.message.replace("imported", "evaluated").replace("Add it by hand, or the output will lack it.", "It is not checked.");
+            finding.message = finding
+                .message
+                .replace("imported", "evaluated")
+                .replace("Add it by hand, or the output will lack it.", "It is not checked.");
         } else if finding.rule == "secret-literal" {
-            finding.message = "This secret's value stands in the file. Pass it in at deployment, or keep it in Key Vault.".to_owned();
+            finding.message =
+                "This secret's value stands in the file. Pass it in at deployment, or keep it in Key Vault.".to_owned();
         } else if owner.is_some_and(|workload| workload.enabled().is_off()) {
             // What is not deployed cannot be refused.
             finding.severity = finding.severity.min(Severity::Warning);
@@ -288,7 +376,9 @@ fn distinct(findings: Vec<Finding>, stages: &[String]) -> Vec<Finding> {
     let mut merged: Vec<Finding> = Vec::new();
     let mut positions = HashMap::new();
     for finding in findings {
-        let position = *positions.entry((finding.rule, finding.file.clone(), finding.line, finding.message.clone())).or_insert(merged.len());
+        let position = *positions
+            .entry((finding.rule, finding.file.clone(), finding.line, finding.message.clone()))
+            .or_insert(merged.len());
         match merged.get_mut(position) {
             Some(earlier) => earlier.stages.extend(finding.stages),
             None => merged.push(finding),

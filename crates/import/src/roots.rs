@@ -95,7 +95,9 @@ pub fn find(loader: &Loader, paths: &[String]) -> Result<Found, ReadError> {
     for (folder, mut files) in folders {
         files.sort();
         let name = if folder.is_empty() { "." } else { folder };
-        let result = loader.terraform(folder, &files).map(|unit| finder.found.roots.extend(unit.map(|it| Root::new(name, Content::Unit(it)))));
+        let result = loader
+            .terraform(folder, &files)
+            .map(|unit| finder.found.roots.extend(unit.map(|it| Root::new(name, Content::Unit(it)))));
         finder.tolerate(result, &files)?;
     }
     finder.finish()
@@ -115,14 +117,17 @@ impl Finder<'_> {
         let is_wanted = |path: &String| {
             let text = self.loader.text(path).ok().flatten().unwrap_or_default().to_lowercase();
             let is_data = path.ends_with("json") || path.ends_with("yaml") || path.ends_with("yml");
-            let marks: &[&str] = if is_data { &["stowplan:", "\"stowplan\""] } else { &["container_app", "microsoft.app/"] };
+            let marks: &[&str] =
+                if is_data { &["stowplan:", "\"stowplan\""] } else { &["container_app", "microsoft.app/"] };
             marks.iter().any(|mark| text.contains(mark)) || stem(path) == "stowplan" || text.is_empty() && !is_data
         };
         if self.is_alone || self.loader.is_over_limit() || paths.iter().any(is_wanted) {
             return Err(error);
         }
         let text = self.loader.text(&error.file).ok().flatten().unwrap_or_default().to_lowercase();
-        let is_related = ["microsoft.app/", "environmentid", "activerevisionsmode", "deploymentparameters"].iter().any(|mark| text.contains(mark));
+        let is_related = ["microsoft.app/", "environmentid", "activerevisionsmode", "deploymentparameters"]
+            .iter()
+            .any(|mark| text.contains(mark));
         if is_related || !error.file.contains(".y") && !error.file.ends_with("json") {
             let origin = document::Origin { file: error.file.into(), line: error.line, column: error.column };
             let mut finding = LEFT_BEHIND.finding(Some(&origin), format!("This file is not read. {}", error.message));
@@ -135,16 +140,23 @@ impl Finder<'_> {
     fn take(&mut self, path: &str) -> Result<(), ReadError> {
         let text = self.loader.text(path)?.ok_or_else(|| ReadError::in_file(path, "There is no such file."))?;
         let mut evaluator = Evaluator::new(self.loader);
-        let mut add_values = |using, values| self.values_files.push(ValuesFile { path: path.to_owned(), using, values });
+        let mut add_values =
+            |using, values| self.values_files.push(ValuesFile { path: path.to_owned(), using, values });
         match path.rsplit('.').next().unwrap_or_default().to_lowercase().as_str() {
-            "bicep" => self.found.roots.extend(self.loader.module(Language::Bicep, path)?.map(|unit| Root::new(path, Content::Unit(unit)))),
+            "bicep" => self
+                .found
+                .roots
+                .extend(self.loader.module(Language::Bicep, path)?.map(|unit| Root::new(path, Content::Unit(unit)))),
             "bicepparam" => {
                 let (unit, using) = bicep::parse(path, &text)?;
                 add_values(using.map(|using| resolve(folder_of(path), &using)), evaluator.assignments(Rc::new(unit)));
             }
             "tfvars" => {
                 let env = evaluator.add_root(path, Rc::new(Unit::new(Language::Terraform, "")), Values::default());
-                add_values(None, by_name(&evaluator.eval(&terraform::parse_values(path, &text)?, &env), |value| value.clone()));
+                add_values(
+                    None,
+                    by_name(&evaluator.eval(&terraform::parse_values(path, &text)?, &env), |value| value.clone()),
+                );
             }
             _ => self.take_data(path, &text)?,
         }
@@ -160,13 +172,22 @@ impl Finder<'_> {
                 templated.filter(|documents| documents.iter().any(|it| !az::resources(it).is_empty())).ok_or(error)
             })?,
         };
-        let Some(first) = documents.first() else { return if self.is_alone { Err(ReadError::in_file(path, "The file is empty.")) } else { Ok(()) } };
+        let Some(first) = documents.first() else {
+            return if self.is_alone { Err(ReadError::in_file(path, "The file is empty.")) } else { Ok(()) };
+        };
         let resources: Vec<_> = documents.iter().flat_map(az::resources).cloned().collect();
-        let has_own_keys = ["apps", "jobs"].iter().any(|key| first.get(key).is_some_and(|it| it.entries().iter().any(|(_, it)| it.get("template").is_some())));
-        let content = if first.get("stowplan").is_some() || has_own_keys || stem(path) == "stowplan" && !path.contains("policy") && !path.contains("schema") {
+        let has_own_keys = ["apps", "jobs"].iter().any(|key| {
+            first.get(key).is_some_and(|it| it.entries().iter().any(|(_, it)| it.get("template").is_some()))
+        });
+        let content = if first.get("stowplan").is_some()
+            || has_own_keys
+            || stem(path) == "stowplan" && !path.contains("policy") && !path.contains("schema")
+        {
             Content::Definition(if is_json { first.clone() } else { document::read(path, text)? })
         } else if arm::is_template(first) {
-            Content::Unit(self.loader.module(Language::Arm, path)?.unwrap_or_else(|| Rc::new(Unit::new(Language::Arm, ""))))
+            Content::Unit(
+                self.loader.module(Language::Arm, path)?.unwrap_or_else(|| Rc::new(Unit::new(Language::Arm, ""))),
+            )
         } else if !resources.is_empty() {
             Content::Resources(resources)
         } else if compose::is_compose(first) {
@@ -182,31 +203,62 @@ impl Finder<'_> {
     fn take_other_data(&mut self, path: &str, data: &Val) {
         let values = if path.ends_with(".tfvars.json") {
             by_name(data, |value| value.clone())
-        } else if data.read("parameters").entries().iter().any(|(_, it)| it.get("value").or(it.get("reference")).is_some()) {
-            by_name(&data.read("parameters"), |entry| entry.get("value").cloned().unwrap_or_else(|| Val::opaque("a Key Vault reference", "")))
+        } else if data
+            .read("parameters")
+            .entries()
+            .iter()
+            .any(|(_, it)| it.get("value").or(it.get("reference")).is_some())
+        {
+            by_name(&data.read("parameters"), |entry| {
+                entry.get("value").cloned().unwrap_or_else(|| Val::opaque("a Key Vault reference", ""))
+            })
         } else {
-            let source = |service: &Val| Val::object([("project", service.read("project")), ("dockerfile", service.read("docker.path")), ("context", service.read("docker.context")), ("remoteBuild", service.read("docker.remoteBuild").or(false.into()))]);
-            let built = data.read("services").entries().iter().filter(|(_, it)| it.get("project").is_some()).map(|(name, it)| (name.clone(), source(it))).collect::<Vec<_>>();
+            let source = |service: &Val| {
+                Val::object([
+                    ("project", service.read("project")),
+                    ("dockerfile", service.read("docker.path")),
+                    ("context", service.read("docker.context")),
+                    ("remoteBuild", service.read("docker.remoteBuild").or(false.into())),
+                ])
+            };
+            let built = data
+                .read("services")
+                .entries()
+                .iter()
+                .filter(|(_, it)| it.get("project").is_some())
+                .map(|(name, it)| (name.clone(), source(it)))
+                .collect::<Vec<_>>();
             if stem(path) == "azure" && !built.is_empty() {
                 self.found.services = Val::map(built);
             }
             return;
         };
         // azd fills these in from its environment, so the file gives them no value.
-        let values = values.into_iter().filter(|(_, value)| !value.text().is_some_and(|text| text.contains("${") || text.contains("#{") || text.starts_with("$("))).collect();
+        let values = values
+            .into_iter()
+            .filter(|(_, value)| {
+                !value.text().is_some_and(|text| text.contains("${") || text.contains("#{") || text.starts_with("$("))
+            })
+            .collect();
         self.values_files.push(ValuesFile { path: path.to_owned(), using: None, values });
     }
 
     fn finish(mut self) -> Result<Found, ReadError> {
         for path in self.values_files.iter().filter_map(|file| file.using.as_ref()) {
             if self.found.roots.iter().all(|root| root.path != *path) {
-                self.found.roots.extend(self.loader.module(Language::Bicep, path)?.map(|unit| Root::new(path, Content::Unit(unit))));
+                self.found.roots.extend(
+                    self.loader.module(Language::Bicep, path)?.map(|unit| Root::new(path, Content::Unit(unit))),
+                );
             }
         }
         let mut called = HashSet::new();
         for root in &self.found.roots {
             let Content::Unit(unit) = &root.content else { continue };
-            called.extend(unit.module_sources().map(|source| resolve(&unit.folder, source)).map(|it| if it.is_empty() { ".".to_owned() } else { it }));
+            called.extend(
+                unit.module_sources()
+                    .map(|source| resolve(&unit.folder, source))
+                    .map(|it| if it.is_empty() { ".".to_owned() } else { it }),
+            );
             // A template beside a Bicep file of the same name was compiled from it.
             called.extend(root.path.strip_suffix(".bicep").map(|stem| format!("{stem}.json")));
         }
@@ -230,23 +282,48 @@ fn attach(roots: &mut [Root], file: ValuesFile) {
     let is_terraform = file.path.contains(".tfvars");
     let fit = |root: &Root| {
         let Content::Unit(unit) = &root.content else { return None };
-        let names: HashSet<_> = unit.symbols.keys().map(|name| name.rsplit('.').next().unwrap_or_default().to_lowercase()).collect();
+        let names: HashSet<_> =
+            unit.symbols.keys().map(|name| name.rsplit('.').next().unwrap_or_default().to_lowercase()).collect();
         let known = file.values.keys().filter(|name| names.contains(*name)).count();
-        let is_suited = (unit.language == Language::Terraform) == is_terraform && (known * 2 > file.values.len() || file.values.is_empty());
+        let is_suited = (unit.language == Language::Terraform) == is_terraform
+            && (known * 2 > file.values.len() || file.values.is_empty());
         let nearness = file.path.split('/').zip(unit.folder.split('/')).take_while(|(a, b)| a == b).count();
-        file.using.as_ref().map_or(is_suited, |using| *using == root.path).then_some((nearness, stem(&file.path) == stem(&root.path), known))
+        file.using.as_ref().map_or(is_suited, |using| *using == root.path).then_some((
+            nearness,
+            stem(&file.path) == stem(&root.path),
+            known,
+        ))
     };
     let Some(root) = roots.iter_mut().filter(|root| fit(root).is_some()).max_by_key(|root| fit(root)) else { return };
-    const NOISE: [&str; 12] = ["json", "tfvars", "bicepparam", "parameters", "params", "main", "terraform", "azuredeploy", "auto", "variables", "vars", "values"];
+    const NOISE: [&str; 12] = [
+        "json",
+        "tfvars",
+        "bicepparam",
+        "parameters",
+        "params",
+        "main",
+        "terraform",
+        "azuredeploy",
+        "auto",
+        "variables",
+        "vars",
+        "values",
+    ];
     let name = name_of(&file.path);
-    let is_telling = |word: &&str| !NOISE.contains(&word.to_lowercase().as_str()) && *word != stem(&root.path) && !word.is_empty();
-    let words: Vec<_> = name.split('.').filter(is_telling).flat_map(|part| part.split(['-', '_'])).filter(is_telling).collect();
+    let is_telling =
+        |word: &&str| !NOISE.contains(&word.to_lowercase().as_str()) && *word != stem(&root.path) && !word.is_empty();
+    let words: Vec<_> =
+        name.split('.').filter(is_telling).flat_map(|part| part.split(['-', '_'])).filter(is_telling).collect();
     let own_folder = if is_terraform { resolve(&root.path, "") } else { folder_of(&root.path).to_owned() };
     let folder = Some(folder_of(&file.path)).filter(|folder| *folder != own_folder).map(name_of);
-    let stage = Some(words.join("-")).filter(|it| !it.is_empty() && !(name.contains(".auto.") && folder.is_none())).or(folder.map(String::from));
+    let stage = Some(words.join("-"))
+        .filter(|it| !(it.is_empty() || name.contains(".auto.") && folder.is_none()))
+        .or(folder.map(String::from));
     match stage {
         Some(stage) if ["example", "sample", "template"].iter().any(|word| stage.contains(word)) => {}
-        Some(stage) => root.stages.entry(if is_key(&stage) { stage } else { input_key(&stage) }).or_default().extend(file.values),
+        Some(stage) => {
+            root.stages.entry(if is_key(&stage) { stage } else { input_key(&stage) }).or_default().extend(file.values);
+        }
         None => root.defaults.extend(file.values),
     }
 }

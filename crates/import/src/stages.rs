@@ -12,7 +12,8 @@ use crate::convert::{Keys, in_order};
 pub fn merge(stages: &[(String, Node)], keys: &mut Keys, findings: &mut Vec<Finding>) -> Node {
     let scopes: Vec<_> = stages.iter().map(|(name, document)| Scope::new(document, Some(name))).collect();
     let mut merger = Merger { scopes: &scopes, keys, findings, inputs: Vec::new() };
-    let versions: Vec<_> = stages.iter().enumerate().map(|(stage, (_, document))| (stage, Path::root(), document)).collect();
+    let versions: Vec<_> =
+        stages.iter().enumerate().map(|(stage, (_, document))| (stage, Path::root(), document)).collect();
     let mut merged = merger.merge(&versions);
     for (key, declaration, values) in merger.inputs {
         *merged.entry("inputs").entry(&key) = declaration.inline();
@@ -47,10 +48,18 @@ impl Merger<'_> {
         // Items are matched by name where they have one, and else by position.
         let mut children: Vec<(String, Vec<Version>)> = Vec::new();
         for (stage, path, node) in versions {
-            let name = |index: usize, item: &Node| item.get("name").and_then(Node::scalar).map_or(index.to_string(), |name| format!("named {name}"));
-            let items = node.items().iter().enumerate().map(|(index, item)| (name(index, item), path.index(index), item));
-            for (key, path, child) in items.chain(node.entries().iter().map(|(key, child)| (key.to_string(), path.key(key.clone()), child))) {
-                match children.iter_mut().find(|(known, own)| *known == key && own.iter().all(|(other, ..)| other != stage)) {
+            let name = |index: usize, item: &Node| {
+                item.get("name").and_then(Node::scalar).map_or(index.to_string(), |name| format!("named {name}"))
+            };
+            let items =
+                node.items().iter().enumerate().map(|(index, item)| (name(index, item), path.index(index), item));
+            for (key, path, child) in
+                items.chain(node.entries().iter().map(|(key, child)| (key.to_string(), path.key(key.clone()), child)))
+            {
+                match children
+                    .iter_mut()
+                    .find(|(known, own)| *known == key && own.iter().all(|(other, ..)| other != stage))
+                {
                     Some((_, own)) => own.push((*stage, path, child)),
                     None => children.push((key, vec![(*stage, path, child)])),
                 }
@@ -58,16 +67,21 @@ impl Merger<'_> {
         }
         let merged: Vec<_> = children.iter().map(|(key, own)| (key, self.child(path, own, versions))).collect();
         let mut node = (*first).clone();
-        node.value = if first.is_list() { Node::list(merged.into_iter().map(|(_, node)| node)) } else { Node::map(merged) }.value;
+        node.value =
+            if first.is_list() { Node::list(merged.into_iter().map(|(_, node)| node)) } else { Node::map(merged) }
+                .value;
         node
     }
 
     /// Merges a child that some of its parent's stages may lack.
     fn child(&mut self, parent: &Path, own: &[Version], parents: &[Version]) -> Node {
-        let lacking: Vec<_> = parents.iter().map(|(stage, ..)| *stage).filter(|stage| own.iter().all(|(it, ..)| it != stage)).collect();
+        let lacking: Vec<_> =
+            parents.iter().map(|(stage, ..)| *stage).filter(|stage| own.iter().all(|(it, ..)| it != stage)).collect();
         let steps = own[0].1.steps();
         let section = steps[0].key().unwrap_or_default();
-        if lacking.is_empty() || matches!(section, "inputs" | "stages" | "identities" | "registry" | "keyVault" | "appInsights") {
+        if lacking.is_empty()
+            || matches!(section, "inputs" | "stages" | "identities" | "registry" | "keyVault" | "appInsights")
+        {
             return self.merge(own);
         }
         if steps.len() == 1 && matches!(section, "apps" | "jobs") {
@@ -77,14 +91,22 @@ impl Merger<'_> {
         }
         if steps.len() == 2 && matches!(section, "apps" | "jobs") {
             let mut workload = self.merge(own);
-            let key = self.keys.key("inputs", &own[0].1.to_string(), &input_key(&format!("{} enabled", steps[1].key().unwrap_or_default())));
+            let key = self.keys.key(
+                "inputs",
+                &own[0].1.to_string(),
+                &input_key(&format!("{} enabled", steps[1].key().unwrap_or_default())),
+            );
             let values = parents.iter().map(|(stage, ..)| (*stage, Node::bare(!lacking.contains(stage)))).collect();
             self.inputs.push((key.clone(), Node::map([("type", Node::text("boolean"))]), values));
             *workload.entry("enabled") = Node::text(Part::Input(&key).to_string());
             return workload;
         }
         self.scalar(own, &lacking).unwrap_or_else(|| {
-            self.warn(&own[0], "is there only in some stages, and a definition can differ between stages only by values. It is kept for all");
+            self.warn(
+                &own[0],
+                "is there only in some stages, and a definition can differ between stages only by values. It is kept \
+                 for all",
+            );
             self.merge(own)
         })
     }
@@ -92,9 +114,19 @@ impl Merger<'_> {
     /// An input for a value that differs. Stages that lack the value get the field's default.
     fn scalar(&mut self, versions: &[Version], lacking: &[usize]) -> Option<Node> {
         let (stage, path, first) = &versions[0];
-        let place = self.scopes[*stage].project().descend(path).filter(|it| it.kind.is_scalar() && it.field.accepts != Accepts::LiteralOnly)?;
-        let typed = |text: &str| if matches!(place.kind, stowplan_core::schema::Kind::Text) { Node::text(escape(text)) } else { Node::plain(text) };
-        let mut values: Vec<_> = lacking.iter().map(|stage| Some((*stage, typed(place.field.default?)))).collect::<Option<_>>()?;
+        let place = self.scopes[*stage]
+            .project()
+            .descend(path)
+            .filter(|it| it.kind.is_scalar() && it.field.accepts != Accepts::LiteralOnly)?;
+        let typed = |text: &str| {
+            if matches!(place.kind, stowplan_core::schema::Kind::Text) {
+                Node::text(escape(text))
+            } else {
+                Node::plain(text)
+            }
+        };
+        let mut values: Vec<_> =
+            lacking.iter().map(|stage| Some((*stage, typed(place.field.default?)))).collect::<Option<_>>()?;
         for (stage, path, node) in versions.iter().filter(|_| !place.field.is_secret) {
             let value = self.scopes[*stage].project().descend(path)?.resolve().known();
             if value.is_none() && node.scalar().is_some_and(|text| !text.contains("inputs.")) {
@@ -102,9 +134,19 @@ impl Merger<'_> {
             }
             values.extend(value.map(|value| (*stage, typed(&value).with_origin(node.origin.clone()))));
         }
-        let name = path.parent().and_then(|parent| self.scopes[*stage].document.at(parent)?.get("name")?.scalar()).filter(|_| place.key() == "value");
-        let owner = place.workload().map(|it| it.key().to_owned()).unwrap_or_else(|| path.steps()[0].key().unwrap_or_default().to_owned());
-        let key = self.keys.key("inputs", &format!("{path} {name:?}"), &input_key(&format!("{owner} {}", name.unwrap_or(place.key()))));
+        let name = path
+            .parent()
+            .and_then(|parent| self.scopes[*stage].document.at(parent)?.get("name")?.scalar())
+            .filter(|_| place.key() == "value");
+        let owner = place
+            .workload()
+            .map(|it| it.key().to_owned())
+            .unwrap_or_else(|| path.steps()[0].key().unwrap_or_default().to_owned());
+        let key = self.keys.key(
+            "inputs",
+            &format!("{path} {name:?}"),
+            &input_key(&format!("{owner} {}", name.unwrap_or(place.key()))),
+        );
         let declaration = match place.kind {
             _ if place.field.is_secret => Node::map([("secret", Node::bare(true))]),
             stowplan_core::schema::Kind::Decimal => Node::map([("type", Node::text("number"))]),
@@ -115,7 +157,10 @@ impl Merger<'_> {
     }
 
     fn keep_first(&mut self, versions: &[Version]) -> Node {
-        self.warn(&versions[0], "differs between stages in a way that an input cannot carry. The first stage's is kept");
+        self.warn(
+            &versions[0],
+            "differs between stages in a way that an input cannot carry. The first stage's is kept",
+        );
         versions[0].2.clone()
     }
 

@@ -66,7 +66,9 @@ pub struct Opaque {
 impl From<Data> for Val {
     fn from(data: Data) -> Self {
         let measure = |children: &mut dyn Iterator<Item = &Val>| {
-            children.fold((1, 1), |(weight, depth): (usize, usize), it| (weight.saturating_add(it.weight), depth.max(it.depth + 1)))
+            children.fold((1, 1), |(weight, depth): (usize, usize), it| {
+                (weight.saturating_add(it.weight), depth.max(it.depth + 1))
+            })
         };
         let (weight, depth) = match &data {
             Data::Text(text) => (1 + text.len() / 8, 0),
@@ -119,7 +121,9 @@ impl From<&Node> for Val {
             Value::Bare(text) if text.eq_ignore_ascii_case("true") => true.into(),
             Value::Bare(text) if text.eq_ignore_ascii_case("false") => false.into(),
             // A number that would not print as it was typed, such as the tag 1.10, stays text.
-            Value::Bare(text) => text.parse::<f64>().ok().filter(|it| it.to_string() == **text).map_or((&**text).into(), Val::from),
+            Value::Bare(text) => {
+                text.parse::<f64>().ok().filter(|it| it.to_string() == **text).map_or((&**text).into(), Val::from)
+            }
             Value::Text(text) => Data::Text(text.clone()).into(),
             Value::List(items) => Val::list(items.iter().map(Val::from)),
             Value::Map(entries) => Val::map(entries.iter().map(|(key, node)| ((&**key).into(), node.into()))),
@@ -143,7 +147,8 @@ impl Val {
     }
 
     pub fn opaque(source: &str, context: &str) -> Self {
-        Piece::Opaque(Rc::new(Opaque { source: source.into(), context: context.into(), name: None, is_secret: false })).into()
+        Piece::Opaque(Rc::new(Opaque { source: source.into(), context: context.into(), name: None, is_secret: false }))
+            .into()
     }
 
     /// The item or map that stands for the part of a collection which is this unknown value.
@@ -157,7 +162,8 @@ impl Val {
 
     /// Whether this list or map has a part that is not known.
     pub fn is_partial(&self) -> bool {
-        self.items().iter().any(Val::is_rest) || self.entries().iter().any(|(key, _)| key.text().is_none_or(|it| &*it == REST))
+        self.items().iter().any(Val::is_rest)
+            || self.entries().iter().any(|(key, _)| key.text().is_none_or(|it| &*it == REST))
     }
 
     pub fn at(mut self, origin: &Option<Origin>) -> Self {
@@ -234,7 +240,9 @@ impl Val {
 
     /// The value at a dotted path, or null. Inside an unknown value, it is that value.
     pub fn read(&self, path: &str) -> Val {
-        let step = |value: Val, key: &str| if value.is_unknown() { value } else { value.get(key).cloned().unwrap_or_default() };
+        let step = |value: Val, key: &str| {
+            if value.is_unknown() { value } else { value.get(key).cloned().unwrap_or_default() }
+        };
         path.split('.').fold(self.clone(), step)
     }
 
@@ -246,7 +254,9 @@ impl Val {
     pub fn with(&self, key: &str, value: Val) -> Val {
         let mut entries = self.entries().to_vec();
         match entries.iter().position(|(name, _)| name.is(key)) {
-            Some(position) if value.is_null() => drop(entries.remove(position)),
+            Some(position) if value.is_null() => {
+                entries.remove(position);
+            }
             Some(position) => entries[position].1 = value,
             None => entries.extend((!value.is_null()).then(|| (key.into(), value))),
         }

@@ -3,7 +3,8 @@ use stowplan_core::document::{self, Node};
 use stowplan_core::schema::{Field, Kind, REST, Shape, UNLIMITED};
 
 pub fn json_schema() -> Value {
-    let mut definitions: Map<_, _> = super::shapes().into_iter().map(|shape| (shape.name.to_owned(), object(shape))).collect();
+    let mut definitions: Map<_, _> =
+        super::shapes().into_iter().map(|shape| (shape.name.to_owned(), object(shape))).collect();
     definitions.insert("Reference".to_owned(), json!({ "type": "string", "pattern": "\\$\\{\\{" }));
     definitions.insert("Rest".to_owned(), json!({ "type": "object", "required": [REST] }));
     json!({
@@ -15,7 +16,12 @@ pub fn json_schema() -> Value {
 }
 
 fn object(shape: &Shape) -> Value {
-    let property = |field: &Field| (field.key.to_owned(), json!({ "title": field.label, "description": field.help, "allOf": [value(field, field.kind)] }));
+    let property = |field: &Field| {
+        (
+            field.key.to_owned(),
+            json!({ "title": field.label, "description": field.help, "allOf": [value(field, field.kind)] }),
+        )
+    };
     let mut properties: Map<_, _> = shape.fields().map(property).collect();
     properties.insert(REST.to_owned(), json!({ "description": "What an import could not read." }));
     let required: Vec<_> = shape.fields().filter(|field| field.is_required).map(|field| field.key).collect();
@@ -31,7 +37,9 @@ fn value(field: &Field, kind: Kind) -> Value {
     let or_reference = |schema: Value| json!({ "anyOf": [schema, { "$ref": "#/definitions/Reference" }] });
     match kind {
         Kind::Object(shape) => json!({ "$ref": format!("#/definitions/{}", shape.name) }),
-        Kind::List(item) => json!({ "type": "array", "items": { "anyOf": [value(field, *item), { "$ref": "#/definitions/Rest" }] } }),
+        Kind::List(item) => {
+            json!({ "type": "array", "items": { "anyOf": [value(field, *item), { "$ref": "#/definitions/Rest" }] } })
+        }
         Kind::Map(item) => json!({ "type": "object", "additionalProperties": value(field, *item) }),
         Kind::Flag => or_reference(json!({ "type": "boolean" })),
         Kind::Decimal => or_reference(json!({ "type": "number" })),
@@ -50,7 +58,9 @@ pub fn to_json(node: &Node) -> Value {
     match &node.value {
         document::Value::Null => Value::Null,
         // A number that JSON would respell, such as the tag 1.10, becomes text.
-        document::Value::Bare(text) => text.parse::<Value>().ok().filter(|value| *value.to_string() == **text).unwrap_or_else(|| (**text).into()),
+        document::Value::Bare(text) => {
+            text.parse::<Value>().ok().filter(|value| *value.to_string() == **text).unwrap_or_else(|| (**text).into())
+        }
         document::Value::Text(text) => (**text).into(),
         document::Value::List(items) => items.iter().map(to_json).collect(),
         document::Value::Map(entries) => entries.iter().map(|(key, node)| (key.to_string(), to_json(node))).collect(),

@@ -10,7 +10,8 @@ pub fn definition_page() -> String {
             let default = field.default.filter(|it| !it.is_empty()).map(|it| format!("`{it}`"));
             let default = default.unwrap_or_else(|| if field.is_required { "required" } else { "" }.to_owned());
             let remark = if field.azurerm == Azurerm::Lacks { " Not in azurerm." } else { "" };
-            out += &format!("| `{}` | {} | {default} | {}{remark} |\n", field.key, type_of(field, field.kind), field.help);
+            out +=
+                &format!("| `{}` | {} | {default} | {}{remark} |\n", field.key, type_of(field, field.kind), field.help);
         }
     }
     out

@@ -10,10 +10,35 @@ pub const PLACEHOLDER_IMAGE: &str = "mcr.microsoft.com/azuredocs/containerapps-h
 
 /// Offered as suggestions. Azure has more, and any is allowed.
 pub const REGIONS: &[&str] = &[
-    "australiaeast", "brazilsouth", "canadacentral", "centralindia", "centralus", "eastasia", "eastus", "eastus2",
-    "francecentral", "germanywestcentral", "italynorth", "japaneast", "koreacentral", "northcentralus", "northeurope",
-    "norwayeast", "polandcentral", "southafricanorth", "southcentralus", "southeastasia", "spaincentral",
-    "swedencentral", "switzerlandnorth", "uaenorth", "uksouth", "westeurope", "westus", "westus2", "westus3",
+    "australiaeast",
+    "brazilsouth",
+    "canadacentral",
+    "centralindia",
+    "centralus",
+    "eastasia",
+    "eastus",
+    "eastus2",
+    "francecentral",
+    "germanywestcentral",
+    "italynorth",
+    "japaneast",
+    "koreacentral",
+    "northcentralus",
+    "northeurope",
+    "norwayeast",
+    "polandcentral",
+    "southafricanorth",
+    "southcentralus",
+    "southeastasia",
+    "spaincentral",
+    "swedencentral",
+    "switzerlandnorth",
+    "uaenorth",
+    "uksouth",
+    "westeurope",
+    "westus",
+    "westus2",
+    "westus3",
 ];
 
 pub const ACR_PULL: &str = "AcrPull";
@@ -76,7 +101,8 @@ pub fn role_name(role: &str) -> Option<&'static str> {
 }
 
 pub fn is_guid(text: &str) -> bool {
-    text.split('-').map(str::len).eq([8, 4, 4, 4, 12]) && text.bytes().all(|byte| byte == b'-' || byte.is_ascii_hexdigit())
+    text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
+        && text.bytes().all(|byte| byte == b'-' || byte.is_ascii_hexdigit())
 }
 
 /// The type of a top-level resource, such as `Microsoft.App/jobs`, from its full id.

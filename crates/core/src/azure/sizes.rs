@@ -94,7 +94,8 @@ pub fn hundredths(number: f64) -> Option<i64> {
 }
 
 pub fn parse_memory(text: &str) -> Option<i64> {
-    let number = text.strip_suffix("Gi").filter(|number| number.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.'));
+    let number =
+        text.strip_suffix("Gi").filter(|number| number.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.'));
     hundredths(number?.parse().ok()?)
 }
 

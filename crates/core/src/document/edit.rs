@@ -34,8 +34,12 @@ impl Node {
             }
             Edit::Push(path, node) => self.make(path).items_mut().push(node.clone()),
             Edit::Remove(path) => match self.siblings(path)? {
-                (Value::List(items), position) => drop(Rc::make_mut(items).remove(position)),
-                (Value::Map(entries), position) => drop(Rc::make_mut(entries).remove(position)),
+                (Value::List(items), position) => {
+                    Rc::make_mut(items).remove(position);
+                }
+                (Value::Map(entries), position) => {
+                    Rc::make_mut(entries).remove(position);
+                }
                 _ => {}
             },
             Edit::Move(path, to) => match self.siblings(path)? {
@@ -59,7 +63,8 @@ impl Node {
         self.at(path)?;
         let parent = self.make(path.parent()?);
         let step = path.last()?;
-        let position = step.index().or_else(|| parent.entries().iter().position(|(key, _)| Some(&**key) == step.key()))?;
+        let position =
+            step.index().or_else(|| parent.entries().iter().position(|(key, _)| Some(&**key) == step.key()))?;
         Some((&mut parent.value, position))
     }
 

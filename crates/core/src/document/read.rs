@@ -163,7 +163,7 @@ impl Builder {
 
     fn open(&mut self, node: Node, style: StructureStyle, anchor: usize, origin: Origin) -> Result<(), ReadError> {
         self.check_depth(1, &origin)?;
-        let is_flow = matches!(style, StructureStyle::Flow { .. });
+        let is_flow = matches!(style, StructureStyle::Flow);
         let is_item = self.open.last().is_some_and(|parent| parent.node.is_list());
         // A comment at the top of a block belongs to its first entry, not to the block.
         let node = if is_flow || is_item { self.start(node, origin) } else { node.with_origin(Some(origin)) };
@@ -193,7 +193,7 @@ impl Builder {
 
     fn comment(&mut self, text: &str, placement: Placement, line: usize) {
         let comment = format!("#{text}");
-        if matches!(placement, Placement::Right { .. })
+        if matches!(placement, Placement::Right)
             && let Some(node) = self.latest()
             && node.trivia_mut().beside.is_none()
         {

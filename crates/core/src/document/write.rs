@@ -57,7 +57,10 @@ fn write_value(out: &mut String, node: &Node, indent: usize, lead_width: usize, 
     }
     let first = node.entries().first().map(|(_, node)| node).or(node.items().first());
     let may_inline = first.is_none() || node.trivia.as_ref().is_some_and(|it| it.inline) && !has_inner_comments(node);
-    match may_inline.then(|| flow(node, false)).filter(|text| first.is_none() || indent + lead_width + text.len() <= WIDTH) {
+    match may_inline
+        .then(|| flow(node, false))
+        .filter(|text| first.is_none() || indent + lead_width + text.len() <= WIDTH)
+    {
         Some(_) if node.is_null() => *out += &line_end,
         Some(text) => *out += &format!(" {text}{line_end}"),
         None => {
@@ -124,7 +127,9 @@ pub fn quote_json(text: &str) -> String {
             '\n' => quoted += "\\n",
             '\r' => quoted += "\\r",
             '\t' => quoted += "\\t",
-            c if needs_escape(c) => drop(write!(quoted, "\\u{:04x}", u32::from(c))),
+            c if needs_escape(c) => {
+                let _ = write!(quoted, "\\u{:04x}", u32::from(c));
+            }
             c => quoted.push(c),
         }
     }

@@ -11,13 +11,17 @@ impl<'a> Lowering<'a> {
     pub(super) fn lower_access(&mut self, id: ResourceId, workload: &At<'a, Workload>, configuration: &mut Term) {
         self.resource(id).identity.has_system = workload.has_system_identity();
         for identity in workload.identities().items().iter().filter(|it| !it.raw().is_some_and(is_system)) {
-            if let Some(term) = self.value(identity).filter(|it| !self.plan.resources[id].identity.user_assigned.contains(it)) {
+            if let Some(term) =
+                self.value(identity).filter(|it| !self.plan.resources[id].identity.user_assigned.contains(it))
+            {
                 self.resource(id).identity.user_assigned.push(term);
             }
         }
         let mut default_identity = workload.first_project_identity().and_then(|key| self.identity_by_key(key));
 
-        if let Some(registry) = self.plan.first(ResourceKind::Registry).filter(|_| workload.pulls_from_project_registry()) {
+        if let Some(registry) =
+            self.plan.first(ResourceKind::Registry).filter(|_| workload.pulls_from_project_registry())
+        {
             let puller = match workload.own_registry_entry() {
                 Some(entry) => self.holder(id, &entry.identity()),
                 None => {
@@ -90,12 +94,20 @@ impl<'a> Lowering<'a> {
     }
 
     /// Adds a role assignment for an identity of the project, unless it is there already.
-    fn grant(&mut self, holder: ResourceId, role: &str, scope: Anchor, field: Option<&crate::document::Path>) -> ResourceId {
+    fn grant(
+        &mut self,
+        holder: ResourceId,
+        role: &str,
+        scope: Anchor,
+        field: Option<&crate::document::Path>,
+    ) -> ResourceId {
         let principal = self.plan.attribute(holder, Attribute::PrincipalId);
         let definition = role_definition(role);
         let same = self.plan.resources.iter().position(|it| {
             let is_same = |key: &str, term: &Term| it.properties().get(key) == Some(term);
-            it.anchor.as_ref() == Some(&scope) && is_same("principalId", &principal) && is_same("roleDefinitionId", &definition)
+            it.anchor.as_ref() == Some(&scope)
+                && is_same("principalId", &principal)
+                && is_same("roleDefinitionId", &definition)
         });
         if let Some(same) = same {
             return same;
@@ -107,7 +119,11 @@ impl<'a> Lowering<'a> {
         self.resource(id).when = owner.when;
         self.resource(id).workload = owner.workload;
         self.name_assignment(id, self.plan.attribute(holder, Attribute::Id), role);
-        let properties = [("roleDefinitionId", definition), ("principalId", principal), ("principalType", "ServicePrincipal".into())];
+        let properties = [
+            ("roleDefinitionId", definition),
+            ("principalId", principal),
+            ("principalType", "ServicePrincipal".into()),
+        ];
         self.set_properties(id, Term::object(properties));
         id
     }
@@ -115,7 +131,8 @@ impl<'a> Lowering<'a> {
     /// The name must be a GUID that is unique in the tenant and the same on every deployment.
     fn name_assignment(&mut self, id: ResourceId, principal: Term, role: &str) {
         let scope = self.plan.anchor_id(&self.plan.resources[id]);
-        self.resource(id).name = Term::function(Function::StableGuid, [scope, principal, role_name(role).unwrap_or(role).into()]);
+        self.resource(id).name =
+            Term::function(Function::StableGuid, [scope, principal, role_name(role).unwrap_or(role).into()]);
     }
 
     pub(super) fn lower_grants(&mut self) {
@@ -147,7 +164,8 @@ impl<'a> Lowering<'a> {
         let id = self.grant(holder, &grant.role().get()?, scope, Some(&grant.path));
         if let Some(workload) = on_workload {
             let conditions = [self.plan.resources[id].when.clone(), self.plan.resources[workload].when.clone()];
-            self.resource(id).when = conditions.into_iter().flatten().reduce(|a, b| a.binary(crate::plan::Operator::And, b));
+            self.resource(id).when =
+                conditions.into_iter().flatten().reduce(|a, b| a.binary(crate::plan::Operator::And, b));
             return Some(());
         }
         // A workload may need the role as soon as it starts.
@@ -160,7 +178,13 @@ impl<'a> Lowering<'a> {
         Some(())
     }
 
-    fn add_extension(&mut self, workload: ResourceId, kind: ResourceKind, noun: &str, field: &crate::document::Path) -> ResourceId {
+    fn add_extension(
+        &mut self,
+        workload: ResourceId,
+        kind: ResourceKind,
+        noun: &str,
+        field: &crate::document::Path,
+    ) -> ResourceId {
         let owner = self.plan.resources[workload].clone();
         let words = format!("{} {noun}", owner.label);
         let id = self.add(kind, &words, if kind == ResourceKind::Lock { &owner.label } else { &words }, Some(field));
@@ -173,21 +197,26 @@ impl<'a> Lowering<'a> {
 
     fn lower_assignments(&mut self, workload: ResourceId, place: &At<Workload>) {
         for assignment in place.role_assignments().items() {
-            let (Some(role), Some(mut properties)) = (assignment.role().get(), self.value(&assignment)) else { continue };
+            let (Some(role), Some(mut properties)) = (assignment.role().get(), self.value(&assignment)) else {
+                continue;
+            };
             let Expr::Object(entries) = &mut properties.expr else { continue };
             entries[0] = ("roleDefinitionId".into(), role_definition(&role).at(&assignment.role().path));
             if assignment.skip_directory_check().is_on() && properties.get("principalType").is_none() {
-                *properties.entry("principalType") = Term::text("ServicePrincipal").at(&assignment.skip_directory_check().path);
+                *properties.entry("principalType") =
+                    Term::text("ServicePrincipal").at(&assignment.skip_directory_check().path);
             }
             if properties.get("condition").is_some() && properties.get("conditionVersion").is_none() {
                 *properties.entry("conditionVersion") = "2.0".into();
             }
             // A name must be known before anything is deployed, which an identity's id is and its principal is not.
-            let principal = properties.get("principalId").cloned().unwrap_or_default().rewritten(&mut |expr| match expr {
-                Expr::Attribute(id, _) => Some(self.plan.attribute(*id, Attribute::Id)),
-                _ => None,
-            });
-            let id = self.add_extension(workload, ResourceKind::Role, role_name(&role).unwrap_or("role"), &assignment.path);
+            let principal =
+                properties.get("principalId").cloned().unwrap_or_default().rewritten(&mut |expr| match expr {
+                    Expr::Attribute(id, _) => Some(self.plan.attribute(*id, Attribute::Id)),
+                    _ => None,
+                });
+            let id =
+                self.add_extension(workload, ResourceKind::Role, role_name(&role).unwrap_or("role"), &assignment.path);
             self.name_assignment(id, principal, &role);
             self.set_properties(id, properties);
         }

@@ -8,18 +8,22 @@ use crate::reference::{Attribute, Owner};
 impl Lowering<'_> {
     pub(super) fn lower_environment(&mut self) {
         let environment = self.project.environment();
-        let Some(id) = self.neighbour(Owner::Environment, ResourceKind::Environment, "managed environment", &environment.base())
+        let Some(id) =
+            self.neighbour(Owner::Environment, ResourceKind::Environment, "managed environment", &environment.base())
         else {
             return;
         };
         let subnet = self.subnet_id();
         let has_subnet = subnet.is_some();
         let internal = self.value(&environment.internal()).and_then(Term::unless_false);
-        let network = subnet.map(|subnet| Term::sparse([("infrastructureSubnetId", Some(subnet)), ("internal", internal)]));
-        let zone_redundant = self.value(&environment.zone_redundant()).and_then(Term::unless_false).filter(|_| has_subnet);
+        let network =
+            subnet.map(|subnet| Term::sparse([("infrastructureSubnetId", Some(subnet)), ("internal", internal)]));
+        let zone_redundant =
+            self.value(&environment.zone_redundant()).and_then(Term::unless_false).filter(|_| has_subnet);
         let mutual_tls = self.value(&environment.mutual_tls()).and_then(Term::unless_false);
         let switch = |key: &str| mutual_tls.clone().map(|it| Term::object([(key, Term::object([("enabled", it)]))]));
-        let tracing = environment.dapr_tracing().is_on().then(|| self.attribute(Owner::AppInsights, Attribute::ConnectionString));
+        let tracing =
+            environment.dapr_tracing().is_on().then(|| self.attribute(Owner::AppInsights, Attribute::ConnectionString));
         let properties = Term::sparse([
             ("appLogsConfiguration", self.logs()),
             ("vnetConfiguration", network),
@@ -75,7 +79,8 @@ impl Lowering<'_> {
             return self.value(&network.subnet_id());
         }
         let id = self.add(ResourceKind::Network, "network", "main", Some(&network.path));
-        let name = self.value(&network.name()).or_else(|| self.text(&default_name(&self.project, ResourceKind::Network, "")));
+        let name =
+            self.value(&network.name()).or_else(|| self.text(&default_name(&self.project, ResourceKind::Network, "")));
         self.resource(id).name = name?;
         self.resource(id).tags = self.tags(None, None);
         let prefixes = Term::list([self.value_or_default(&network.address_prefix())]);
@@ -102,7 +107,9 @@ impl Lowering<'_> {
         let storages = environment.storages().children::<crate::schema::Any>();
         let storages = storages.iter().map(|place| (ResourceKind::Storage, "storage", place));
         let components = environment.dapr_components().children();
-        for (kind, noun, place) in storages.chain(components.iter().map(|it| (ResourceKind::DaprComponent, "component", it))) {
+        for (kind, noun, place) in
+            storages.chain(components.iter().map(|it| (ResourceKind::DaprComponent, "component", it)))
+        {
             let Some(properties) = self.value(place) else { continue };
             let id = self.child(parent, kind, noun, place);
             self.set_properties(id, properties);

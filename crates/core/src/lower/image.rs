@@ -23,13 +23,16 @@ impl Lowering<'_> {
                 is_built_remotely: source.remote_build().is_on(),
             });
         }
-        let Some(container) = template.get_mut("containers").and_then(|list| list.items_mut().first_mut()) else { return };
+        let Some(container) = template.get_mut("containers").and_then(|list| list.items_mut().first_mut()) else {
+            return;
+        };
         let given = container.get("image").filter(|_| !is_built_by_azd).cloned();
         if !(workload.image_owner().is("pipeline") || source.is_set() && given.is_none()) {
             return;
         }
         // A job runs nothing when it is created, so its settings can be there from the start.
-        let withholds = given.is_none() && workload.as_app().is_some() && WITHHELD.iter().any(|key| container.get(key).is_some());
+        let withholds =
+            given.is_none() && workload.as_app().is_some() && WITHHELD.iter().any(|key| container.get(key).is_some());
         let mut image = given.unwrap_or_else(|| PLACEHOLDER_IMAGE.into());
         let plan = &mut self.plan.workloads[position];
         plan.has_foreign_image = true;
@@ -54,8 +57,10 @@ impl Lowering<'_> {
 
     fn running_image_or(&mut self, position: usize, first_image: Term) -> Term {
         let workload = self.plan.resources[self.plan.workloads[position].resource].clone();
-        let description = format!("Whether {} has been deployed before. If so, its running image is kept.", workload.label);
-        let mut parameter = self.own_parameter(&format!("{} exists", workload.symbol), InputType::Boolean, &description);
+        let description =
+            format!("Whether {} has been deployed before. If so, its running image is kept.", workload.label);
+        let mut parameter =
+            self.own_parameter(&format!("{} exists", workload.symbol), InputType::Boolean, &description);
         parameter.purpose = Purpose::Exists(position);
         let exists = self.add_parameter(parameter);
 

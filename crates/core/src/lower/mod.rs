@@ -30,7 +30,13 @@ pub fn lower(document: &Node, target: Target) -> Plan {
     let mut lowering = Lowering {
         plan: Plan {
             name: project.name().raw().filter(|name| crate::reference::is_key(name)).unwrap_or("project").to_owned(),
-            stages: project.stages().keys().into_iter().filter(|key| crate::reference::is_key(key)).map(String::from).collect(),
+            stages: project
+                .stages()
+                .keys()
+                .into_iter()
+                .filter(|key| crate::reference::is_key(key))
+                .map(String::from)
+                .collect(),
             ..Plan::default()
         },
         project,

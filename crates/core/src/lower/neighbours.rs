@@ -46,7 +46,11 @@ impl Lowering<'_> {
         resource.existing = group.existing().is_on().then(Existing::default);
         resource.tags = tags;
         if self.target.is_azd() {
-            self.output("AZURE_RESOURCE_GROUP", "The group in which azd looks for services.", self.plan.attribute(GROUP, Attribute::Name));
+            self.output(
+                "AZURE_RESOURCE_GROUP",
+                "The group in which azd looks for services.",
+                self.plan.attribute(GROUP, Attribute::Name),
+            );
         }
     }
 
@@ -56,7 +60,13 @@ impl Lowering<'_> {
     }
 
     /// Adds a neighbour, and returns it if it is to be created.
-    pub(super) fn neighbour(&mut self, owner: Owner, kind: ResourceKind, words: &str, place: &At<Neighbour>) -> Option<ResourceId> {
+    pub(super) fn neighbour(
+        &mut self,
+        owner: Owner,
+        kind: ResourceKind,
+        words: &str,
+        place: &At<Neighbour>,
+    ) -> Option<ResourceId> {
         let label = if kind == ResourceKind::Identity { place.key() } else { "main" };
         let id = self.add(kind, words, label, Some(&place.path));
         if let Some(full_id) = self.value(&place.id()) {
@@ -66,7 +76,8 @@ impl Lowering<'_> {
                 _ => Term::function(Function::Piece(position), [full_id.clone(), "/".into()]),
             };
             self.resource(id).name = piece(8).at(&place.id().path);
-            self.resource(id).existing = Some(Existing { subscription: Some(piece(2)), group: Some(piece(4)), id: Some(full_id) });
+            self.resource(id).existing =
+                Some(Existing { subscription: Some(piece(2)), group: Some(piece(4)), id: Some(full_id) });
         } else {
             let name = self.value(&place.name()).or_else(|| match place.is_existing() {
                 true => Some(self.ask_for(&format!("{words} name"), &format!("Name of the existing {words}."))),
@@ -98,7 +109,9 @@ impl Lowering<'_> {
 
     fn lower_workspace(&mut self) {
         let workspace = self.project.workspace();
-        let Some(id) = self.neighbour(Owner::Workspace, ResourceKind::Workspace, "workspace", &workspace.base()) else { return };
+        let Some(id) = self.neighbour(Owner::Workspace, ResourceKind::Workspace, "workspace", &workspace.base()) else {
+            return;
+        };
         let retention = self.value_or_default(&workspace.retention_in_days());
         let sku = Term::object([("name", "PerGB2018".into())]);
         self.set_properties(id, Term::object([("sku", sku), ("retentionInDays", retention)]));
@@ -106,10 +119,15 @@ impl Lowering<'_> {
 
     fn lower_insights(&mut self) {
         let insights = self.project.app_insights();
-        let Some(id) = self.neighbour(Owner::AppInsights, ResourceKind::Insights, "app insights", &insights) else { return };
+        let Some(id) = self.neighbour(Owner::AppInsights, ResourceKind::Insights, "app insights", &insights) else {
+            return;
+        };
         let workspace = self.attribute(Owner::Workspace, Attribute::Id);
         *self.resource(id).body.entry("kind") = "web".into();
-        self.set_properties(id, Term::sparse([("Application_Type", Some("web".into())), ("WorkspaceResourceId", workspace)]));
+        self.set_properties(
+            id,
+            Term::sparse([("Application_Type", Some("web".into())), ("WorkspaceResourceId", workspace)]),
+        );
     }
 
     fn lower_registry(&mut self) {
@@ -150,7 +168,13 @@ impl Lowering<'_> {
     }
 
     /// Adds a child resource that is named by its key.
-    pub(super) fn child(&mut self, parent: ResourceId, kind: ResourceKind, noun: &str, place: &crate::schema::Place) -> ResourceId {
+    pub(super) fn child(
+        &mut self,
+        parent: ResourceId,
+        kind: ResourceKind,
+        noun: &str,
+        place: &crate::schema::Place,
+    ) -> ResourceId {
         let id = self.add(kind, &format!("{} {noun}", place.key()), place.key(), Some(&place.path));
         self.resource(id).name = Term::text(place.key());
         self.resource(id).anchor = Some(Anchor::Resource(parent));
@@ -162,7 +186,8 @@ impl Lowering<'_> {
         use heck::{ToLowerCamelCase, ToShoutySnakeCase};
         let wanted = if self.target.is_azd() { words.to_shouty_snake_case() } else { words.to_lower_camel_case() };
         let fold = |name: &str| name.replace('_', "").to_lowercase();
-        let name = crate::inputs::free_key(&wanted, |name| self.plan.outputs.iter().any(|it| fold(&it.name) == fold(name)));
+        let name =
+            crate::inputs::free_key(&wanted, |name| self.plan.outputs.iter().any(|it| fold(&it.name) == fold(name)));
         self.plan.outputs.push(Output { name, description: description.to_owned(), value });
     }
 }

@@ -26,14 +26,16 @@ impl Lowering<'_> {
         let kind = input.value_type();
         let is_secret = input.secret().is_on();
         let imported = input.imported_from().get().map(|source| format!("Stands for {source}"));
-        let description = input.description().get().map(String::from).or(imported).unwrap_or_else(|| match input.key() {
-            UNIQUE => UNIQUE_DESCRIPTION.to_owned(),
-            key => sentence(key),
-        });
+        let description =
+            input.description().get().map(String::from).or(imported).unwrap_or_else(|| match input.key() {
+                UNIQUE => UNIQUE_DESCRIPTION.to_owned(),
+                key => sentence(key),
+            });
         let stages = self.project.stages();
-        let staged = self.plan.stages.iter().filter_map(|stage| {
-            Some((stage.clone(), literal(&stages.get(stage).inputs().get(input.key()), kind)?))
-        });
+        let staged =
+            self.plan.stages.iter().filter_map(|stage| {
+                Some((stage.clone(), literal(&stages.get(stage).inputs().get(input.key()), kind)?))
+            });
         // ARM can keep only text secret.
         let kind = if is_secret { InputType::String } else { kind };
         Parameter {
@@ -50,7 +52,8 @@ impl Lowering<'_> {
     fn inherit_limits(&mut self, place: &Place) {
         let Some(position) = place.sole_input().and_then(|key| self.inputs.get(key)) else { return };
         let parameter = &mut self.plan.parameters[*position];
-        let values: Vec<&Term> = parameter.default.iter().chain(parameter.stage_values.iter().map(|(_, it)| it)).collect();
+        let values: Vec<&Term> =
+            parameter.default.iter().chain(parameter.stage_values.iter().map(|(_, it)| it)).collect();
         let field = place.field;
         match (place.kind, parameter.kind, field.range) {
             (Kind::Decimal, InputType::Integer, _) => parameter.kind = InputType::Decimal,
@@ -61,10 +64,13 @@ impl Lowering<'_> {
                     parameter.range = Some((low.max(min), high.min(max)));
                 }
             }
-            (Kind::Text, InputType::String, _) if !field.is_open && !parameter.is_secret && !field.options.is_empty() => {
-                if values.iter().all(|value| value.as_text().is_some_and(|text| field.options.contains(&text))) {
-                    parameter.options = field.options.iter().map(|option| (*option).to_owned()).collect();
-                }
+            (Kind::Text, InputType::String, _)
+                if !field.is_open
+                    && !parameter.is_secret
+                    && !field.options.is_empty()
+                    && values.iter().all(|value| value.as_text().is_some_and(|text| field.options.contains(&text))) =>
+            {
+                parameter.options = field.options.iter().map(|option| (*option).to_owned()).collect();
             }
             _ => {}
         }
@@ -77,7 +83,8 @@ impl Lowering<'_> {
         }
         let mut parameter = self.own_parameter("location", InputType::String, "Azure region of the resources.");
         parameter.purpose = Purpose::Location;
-        parameter.default = location.raw().filter(|text| !text.is_empty()).map(|text| Term::text(text).at(&location.path));
+        parameter.default =
+            location.raw().filter(|text| !text.is_empty()).map(|text| Term::text(text).at(&location.path));
         parameter.field = Some(location.path.clone());
         self.add_parameter(parameter)
     }
@@ -112,7 +119,8 @@ impl Lowering<'_> {
     }
 }
 
-const UNIQUE_DESCRIPTION: &str = "3 to 8 lower-case letters and digits that make names unique worldwide. Give each stage its own.";
+const UNIQUE_DESCRIPTION: &str =
+    "3 to 8 lower-case letters and digits that make names unique worldwide. Give each stage its own.";
 
 fn sentence(key: &str) -> String {
     let title = key.to_title_case();

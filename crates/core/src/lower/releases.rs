@@ -6,17 +6,25 @@ use crate::plan::{Operator, Parameter, Releases, Term};
 use crate::schema::{App, At};
 
 impl Lowering<'_> {
-    pub(super) fn lower_releases(&mut self, position: usize, app: &At<App>, configuration: &mut Term, template: &mut Term) {
+    pub(super) fn lower_releases(
+        &mut self,
+        position: usize,
+        app: &At<App>,
+        configuration: &mut Term,
+        template: &mut Term,
+    ) {
         let releases = self.release_inputs(position);
         let resource = &self.plan.resources[self.plan.workloads[position].resource];
         let (name, symbol) = (resource.name.clone(), resource.symbol.clone());
         let [release, blue, green, live, weight] =
-            [&releases.release, &releases.blue, &releases.green, &releases.live, &releases.weight].map(|it| Term::input(it));
+            [&releases.release, &releases.blue, &releases.green, &releases.live, &releases.weight]
+                .map(|it| Term::input(it));
         let rest = |weight: Term| Term::number(100).binary(Operator::Minus, weight);
 
         let shared = Term::choose(live.binary(Operator::Equal, "blue"), weight.clone(), rest(weight));
         let blue_weight = Term::choose(green.clone().binary(Operator::Equal, ""), Term::number(100), shared);
-        let blue_weight = self.add_local(&format!("{symbol} blue weight"), Some(InputType::Integer), blue_weight, Some(position));
+        let blue_weight =
+            self.add_local(&format!("{symbol} blue weight"), Some(InputType::Integer), blue_weight, Some(position));
         let entry = |label: &str, suffix: Term, weight: Term| {
             let revision = Term::join([name.clone(), "--".into(), suffix]);
             Term::object([("revisionName", revision), ("weight", weight), ("label", label.into())])
@@ -54,17 +62,27 @@ impl Lowering<'_> {
         Releases {
             release: declare("release", InputType::String, release_help, &|_| {}),
             blue: declare("blue", InputType::String, "Suffix of the revision with the label blue.", &|_| {}),
-            green: declare("green", InputType::String, "Suffix of the revision with the label green, once there is one.", &|it| {
-                it.default = Some("".into());
-            }),
+            green: declare(
+                "green",
+                InputType::String,
+                "Suffix of the revision with the label green, once there is one.",
+                &|it| {
+                    it.default = Some("".into());
+                },
+            ),
             live: declare("live", InputType::String, "The label that serves production.", &|it| {
                 it.default = Some("blue".into());
                 it.options = vec!["blue".to_owned(), "green".to_owned()];
             }),
-            weight: declare("live weight", InputType::Integer, "Percent of requests for the live label. The other gets the rest.", &|it| {
-                it.default = Some(Term::number(100));
-                it.range = Some((0, 100));
-            }),
+            weight: declare(
+                "live weight",
+                InputType::Integer,
+                "Percent of requests for the live label. The other gets the rest.",
+                &|it| {
+                    it.default = Some(Term::number(100));
+                    it.range = Some((0, 100));
+                },
+            ),
         }
     }
 }

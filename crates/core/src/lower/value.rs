@@ -41,7 +41,7 @@ impl Lowering<'_> {
         let mut entries = Vec::new();
         for child in place.children::<Any>().iter().filter(|child| !child.field.is_ours) {
             // Azure prints an empty text for what is unset. Only a variable or header can really be empty.
-            let is_unset = child.raw() == Some("") && !(child.field.key == "value" && !child.field.is_secret);
+            let is_unset = child.raw() == Some("") && (child.field.key != "value" || child.field.is_secret);
             entries.extend(self.value(child).filter(|_| !is_unset).map(|value| (child.field.key, value)));
         }
         let mut object = Term::object(entries);
@@ -75,10 +75,17 @@ impl Lowering<'_> {
                 _ => place.field.option(text).map(Term::from).or_else(|| self.text(text)),
             };
         }
-        let input = if let [Part::Input(key)] = parts[..] { self.input(key).map(|it| (Term::input(&it.name), it.kind)) } else { None };
+        let input = if let [Part::Input(key)] = parts[..] {
+            self.input(key).map(|it| (Term::input(&it.name), it.kind))
+        } else {
+            None
+        };
         Some(match (place.kind, input) {
-            (Kind::Integer | Kind::Decimal, Some((input, InputType::Integer))) | (Kind::Flag, Some((input, InputType::Boolean))) => input,
-            (Kind::Integer | Kind::Decimal, Some((input, InputType::Decimal))) => Term::function(Function::DecimalInput, [input]),
+            (Kind::Integer | Kind::Decimal, Some((input, InputType::Integer)))
+            | (Kind::Flag, Some((input, InputType::Boolean))) => input,
+            (Kind::Integer | Kind::Decimal, Some((input, InputType::Decimal))) => {
+                Term::function(Function::DecimalInput, [input])
+            }
             (Kind::Integer, _) => Term::function(Function::ToInteger, [self.text(text)?]),
             (Kind::Decimal, _) => Term::function(Function::ToDecimal, [self.text(text)?]),
             (Kind::Flag, _) => Term::function(Function::ToBoolean, [self.text(text)?]),

@@ -22,7 +22,8 @@ impl<'a> Lowering<'a> {
             };
             let words = if self.names.is_free(key) { key.to_owned() } else { format!("{key} {}", workload.noun()) };
             let id = self.add(kind, &words, key, Some(&workload.path));
-            self.resource(id).name = self.value(&workload.name()).unwrap_or_else(|| Term::text(workload.default_name()));
+            self.resource(id).name =
+                self.value(&workload.name()).unwrap_or_else(|| Term::text(workload.default_name()));
             self.resource(id).workload = Some(position);
             self.resource(id).when = self.value(&workload.enabled()).filter(|it| it.expr != Expr::Bool(true));
             self.owners.insert(owner.to_string(), id);
@@ -50,7 +51,8 @@ impl<'a> Lowering<'a> {
             // An app without a configuration still gets the defaults that must be written.
             self.value(&place).or_else(|| self.defaults_of(&place))
         };
-        let (mut configuration, mut template) = (part("configuration").unwrap_or_default(), part("template").unwrap_or_default());
+        let (mut configuration, mut template) =
+            (part("configuration").unwrap_or_default(), part("template").unwrap_or_default());
         self.complete_containers(workload, &mut template);
         self.lower_access(id, workload, &mut configuration);
         self.lower_image(position, workload, &mut template);
@@ -71,10 +73,12 @@ impl<'a> Lowering<'a> {
         ]);
         self.set_properties(id, properties);
 
-        let service = (self.target.is_azd() && workload.source().is_set()).then(|| ("azd-service-name", workload.key().into()));
+        let service =
+            (self.target.is_azd() && workload.source().is_set()).then(|| ("azd-service-name", workload.key().into()));
         self.resource(id).tags = self.tags(Some(&workload.tags()), service);
         let timeouts = workload.timeouts().children::<Any>();
-        self.plan.workloads[position].timeouts = timeouts.iter().filter_map(|it| Some((it.field.key, self.value(it)?))).collect();
+        self.plan.workloads[position].timeouts =
+            timeouts.iter().filter_map(|it| Some((it.field.key, self.value(it)?))).collect();
         self.wait_for_environment_contents(id, workload);
     }
 
@@ -88,7 +92,9 @@ impl<'a> Lowering<'a> {
         for container in workload.all_containers() {
             let list = container.path.parent().and_then(|list| list.last()?.key()).unwrap_or_default();
             let terms = template.get_mut(list).map(Term::items_mut).unwrap_or_default();
-            let Some(term) = terms.iter_mut().find(|term| term.field.as_ref() == Some(&container.path)) else { continue };
+            let Some(term) = terms.iter_mut().find(|term| term.field.as_ref() == Some(&container.path)) else {
+                continue;
+            };
             if has_shared_vars {
                 let vars: Vec<_> = workload.env_of(&container).iter().filter_map(|var| self.value(var)).collect();
                 *term.entry("env") = Term::list(vars).at(&container.env().path);
@@ -127,7 +133,9 @@ impl<'a> Lowering<'a> {
         if ingress.get("exposedPort") == Some(&Term::number(0)) {
             ingress.take("exposedPort");
         }
-        if let Some(port) = ingress.get("targetPort").filter(|_| app.ingress().is_tcp() && ingress.get("exposedPort").is_none()) {
+        if let Some(port) =
+            ingress.get("targetPort").filter(|_| app.ingress().is_tcp() && ingress.get("exposedPort").is_none())
+        {
             *ingress.entry("exposedPort") = port.clone();
         }
         if ingress.get("traffic").is_none() {
@@ -146,7 +154,11 @@ impl<'a> Lowering<'a> {
         };
         let resource = &self.plan.resources[id];
         let address = resource.when.clone().map_or(address.clone(), |when| Term::choose(when, address, "".into()));
-        self.output(&format!("{} {noun}", resource.label), &format!("The address of the app {}.", resource.label), address);
+        self.output(
+            &format!("{} {noun}", resource.label),
+            &format!("The address of the app {}.", resource.label),
+            address,
+        );
     }
 
     /// A domain can be bound only once DNS points at the app, so one input holds them all back until then.
@@ -166,9 +178,13 @@ impl<'a> Lowering<'a> {
                 continue;
             }
             let host = name.as_text().unwrap_or(app.key());
-            let certificate = self.add(ResourceKind::Certificate, &format!("{host} certificate"), host, Some(&domain.path));
+            let certificate =
+                self.add(ResourceKind::Certificate, &format!("{host} certificate"), host, Some(&domain.path));
             let validation = self.value_or_default(&domain.validation());
-            self.set_properties(certificate, Term::object([("subjectName", name.clone()), ("domainControlValidation", validation)]));
+            self.set_properties(
+                certificate,
+                Term::object([("subjectName", name.clone()), ("domainControlValidation", validation)]),
+            );
             let when = self.plan.resources[id].when.clone();
             let resource = self.resource(certificate);
             resource.name = name.as_text().map_or(name.clone(), |name| Term::text(name.replace('.', "-")));
@@ -202,7 +218,8 @@ impl<'a> Lowering<'a> {
         for (kind, trigger) in job.configuration().triggers() {
             let declared = configuration.take(trigger.field.key);
             if job.configuration().trigger_type().is(kind) {
-                *configuration.entry(trigger.field.key) = declared.or_else(|| self.defaults_of(&trigger.cast())).unwrap_or_default();
+                *configuration.entry(trigger.field.key) =
+                    declared.or_else(|| self.defaults_of(&trigger.cast())).unwrap_or_default();
             }
         }
     }
@@ -213,9 +230,10 @@ impl<'a> Lowering<'a> {
         let uses_dapr = workload.as_app().is_some_and(|app| app.configuration().dapr().enabled().is_on());
         let reads_vault = workload.configuration().secrets().items().iter().any(|secret| secret.is_in_project_vault());
         let is_needed = |resource: &crate::plan::Resource| match resource.kind {
-            ResourceKind::Storage => volumes.iter().map(|volume| volume.storage_name()).any(|name| {
-                name.is_set() && name.get().is_none_or(|name| Some(&*name) == resource.name.as_text())
-            }),
+            ResourceKind::Storage => volumes
+                .iter()
+                .map(|volume| volume.storage_name())
+                .any(|name| name.is_set() && name.get().is_none_or(|name| Some(&*name) == resource.name.as_text())),
             ResourceKind::DaprComponent => uses_dapr,
             ResourceKind::VaultSecret => reads_vault,
             _ => false,

@@ -31,8 +31,23 @@ impl ResourceKind {
     pub const ALL: [Self; 17] = {
         use ResourceKind::*;
         [
-            Group, Network, Subnet, Workspace, Insights, Environment, Storage, DaprComponent, Registry, Vault,
-            VaultSecret, Identity, App, Job, Certificate, Role, Lock,
+            Group,
+            Network,
+            Subnet,
+            Workspace,
+            Insights,
+            Environment,
+            Storage,
+            DaprComponent,
+            Registry,
+            Vault,
+            VaultSecret,
+            Identity,
+            App,
+            Job,
+            Certificate,
+            Role,
+            Lock,
         ]
     };
 
@@ -45,17 +60,25 @@ impl ResourceKind {
             Self::Group => ("Microsoft.Resources/resourceGroups", "2024-03-01", "azurerm_resource_group"),
             Self::Network => ("Microsoft.Network/virtualNetworks", NETWORK, "azurerm_virtual_network"),
             Self::Subnet => ("Microsoft.Network/virtualNetworks/subnets", NETWORK, "azurerm_subnet"),
-            Self::Workspace => ("Microsoft.OperationalInsights/workspaces", "2023-09-01", "azurerm_log_analytics_workspace"),
+            Self::Workspace => {
+                ("Microsoft.OperationalInsights/workspaces", "2023-09-01", "azurerm_log_analytics_workspace")
+            }
             Self::Insights => ("Microsoft.Insights/components", "2020-02-02", "azurerm_application_insights"),
             Self::Environment => ("Microsoft.App/managedEnvironments", APP, "azurerm_container_app_environment"),
-            Self::Storage => ("Microsoft.App/managedEnvironments/storages", APP, "azurerm_container_app_environment_storage"),
-            Self::DaprComponent => {
-                ("Microsoft.App/managedEnvironments/daprComponents", APP, "azurerm_container_app_environment_dapr_component")
+            Self::Storage => {
+                ("Microsoft.App/managedEnvironments/storages", APP, "azurerm_container_app_environment_storage")
             }
+            Self::DaprComponent => (
+                "Microsoft.App/managedEnvironments/daprComponents",
+                APP,
+                "azurerm_container_app_environment_dapr_component",
+            ),
             Self::Registry => ("Microsoft.ContainerRegistry/registries", "2023-07-01", "azurerm_container_registry"),
             Self::Vault => ("Microsoft.KeyVault/vaults", "2023-07-01", "azurerm_key_vault"),
             Self::VaultSecret => ("Microsoft.KeyVault/vaults/secrets", "2023-07-01", "azurerm_key_vault_secret"),
-            Self::Identity => ("Microsoft.ManagedIdentity/userAssignedIdentities", "2023-01-31", "azurerm_user_assigned_identity"),
+            Self::Identity => {
+                ("Microsoft.ManagedIdentity/userAssignedIdentities", "2023-01-31", "azurerm_user_assigned_identity")
+            }
             Self::App => ("Microsoft.App/containerApps", APP, "azurerm_container_app"),
             Self::Job => ("Microsoft.App/jobs", APP, "azurerm_container_app_job"),
             Self::Certificate => (

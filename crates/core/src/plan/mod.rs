@@ -199,7 +199,8 @@ impl Resource {
     }
 
     pub fn terms_mut(&mut self) -> impl Iterator<Item = &mut Term> {
-        let existing = self.existing.iter_mut().flat_map(|it| [&mut it.id, &mut it.subscription, &mut it.group]).flatten();
+        let existing =
+            self.existing.iter_mut().flat_map(|it| [&mut it.id, &mut it.subscription, &mut it.group]).flatten();
         let foreign = if let Some(Anchor::Foreign(term)) = &mut self.anchor { Some(term) } else { None };
         let optional = existing.chain(foreign).chain(&mut self.tags).chain(&mut self.when);
         [&mut self.name, &mut self.body].into_iter().chain(optional).chain(&mut self.identity.user_assigned)

@@ -287,7 +287,9 @@ impl Term {
             Expr::List(terms) => Expr::List(terms.iter().map(each).collect()),
             Expr::Function(function, terms) => Expr::Function(*function, terms.iter().map(each).collect()),
             Expr::Call(function, terms) => Expr::Call(function, terms.iter().map(each).collect()),
-            Expr::Object(entries) => Expr::Object(entries.iter().map(|(key, value)| (each(key), each(value))).collect()),
+            Expr::Object(entries) => {
+                Expr::Object(entries.iter().map(|(key, value)| (each(key), each(value))).collect())
+            }
             Expr::If(terms) => Expr::If(Box::new(terms.each_ref().map(each))),
             Expr::Binary(operator, terms) => Expr::Binary(*operator, Box::new(terms.each_ref().map(each))),
             Expr::When(terms) => Expr::When(Box::new(terms.each_ref().map(each))),

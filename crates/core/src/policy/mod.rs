@@ -16,8 +16,22 @@ use crate::words::one_of;
 /// The parts of the page that a policy can hide.
 #[doc(hidden)]
 pub const SECTIONS: [&str; 16] = [
-    "containers", "ingress", "scale", "trigger", "secrets", "identity", "volumes", "dapr", "governance", "inputs",
-    "environment", "network", "registry", "keyVault", "identities", "sharedEnv",
+    "containers",
+    "ingress",
+    "scale",
+    "trigger",
+    "secrets",
+    "identity",
+    "volumes",
+    "dapr",
+    "governance",
+    "inputs",
+    "environment",
+    "network",
+    "registry",
+    "keyVault",
+    "identities",
+    "sharedEnv",
 ];
 
 #[derive(Clone, Debug, Default)]
@@ -73,7 +87,8 @@ struct Constraint {
 }
 
 /// Objects whose defaults apply even when they are left out.
-const ALWAYS_THERE: [&str; 7] = ["configuration", "template", "scale", "resources", "environment", "resourceGroup", "tags"];
+const ALWAYS_THERE: [&str; 7] =
+    ["configuration", "template", "scale", "resources", "environment", "resourceGroup", "tags"];
 
 impl Policy {
     pub(crate) fn level_of(&self, rule: &str) -> Option<Option<Severity>> {
@@ -87,9 +102,15 @@ impl Policy {
         }
         for key in &self.required_tags {
             let shared = project.tags().get(key);
-            let own = project.workloads().into_iter().map(|workload| workload.tags().get(key)).filter(|tag| tag.is_set());
+            let own =
+                project.workloads().into_iter().map(|workload| workload.tags().get(key)).filter(|tag| tag.is_set());
             for tag in own.chain([shared]).filter(|tag| !tag.is_given()) {
-                findings.push(Finding::new(POLICY.name, Severity::Error, tag.path.clone(), format!("The policy requires the tag `{key}`.")));
+                findings.push(Finding::new(
+                    POLICY.name,
+                    Severity::Error,
+                    tag.path.clone(),
+                    format!("The policy requires the tag `{key}`."),
+                ));
             }
         }
         findings
@@ -101,7 +122,13 @@ impl Policy {
         let mut edits = Vec::new();
         for constraint in &self.constraints {
             for place in constraint.places(project).iter().filter(|place| place.path.starts_with(path)) {
-                edits.extend(constraint.lock.as_ref().map(|value| place.replace(Node::plain(value))).or(constraint.preset.clone().map(|it| place.replace(it))));
+                edits.extend(
+                    constraint
+                        .lock
+                        .as_ref()
+                        .map(|value| place.replace(Node::plain(value)))
+                        .or(constraint.preset.clone().map(|it| place.replace(it))),
+                );
             }
         }
         edits
@@ -123,24 +150,44 @@ impl Policy {
 impl Constraint {
     fn covers(&self, path: &Path) -> bool {
         let steps = path.steps();
-        steps.len() == self.steps.len() && steps.iter().zip(&self.steps).all(|(step, own)| own == "*" || step.key() == Some(own))
+        steps.len() == self.steps.len()
+            && steps.iter().zip(&self.steps).all(|(step, own)| own == "*" || step.key() == Some(own))
     }
 
     fn places<'a>(&self, project: &At<'a, Project>) -> Vec<At<'a, Any>> {
         self.steps.iter().fold(vec![project.cast()], |places: Vec<At<Any>>, step| {
             let parents = places.iter().filter(|place| place.is_set() || ALWAYS_THERE.contains(&place.key()));
-            parents.flat_map(|place| if step == "*" { place.children() } else { Vec::from_iter(place.descend(&Path::root().key(step.as_str()))) }).collect()
+            parents
+                .flat_map(|place| {
+                    if step == "*" {
+                        place.children()
+                    } else {
+                        Vec::from_iter(place.descend(&Path::root().key(step.as_str())))
+                    }
+                })
+                .collect()
         })
     }
 
     fn violation(&self, place: &Place) -> Option<Finding> {
         let (demand, fix) = self.unmet_demand(place)?;
         let advice = self.message.as_ref().map(|message| format!("{message} ")).unwrap_or_default();
-        let mut finding = Finding::new(POLICY.name, Severity::Error, place.path.clone(), format!("{advice}The policy says that `{}` must {demand}.", place.key()));
+        let mut finding = Finding::new(
+            POLICY.name,
+            Severity::Error,
+            place.path.clone(),
+            format!("{advice}The policy says that `{}` must {demand}.", place.key()),
+        );
         match fix {
-            Some(value) if self.lock.is_some() => drop(finding.fix(format!("Use {value}"), [place.replace(Node::plain(&value))])),
-            Some(value) => drop(finding.fix(format!("Use {value}"), [place.set(&value)])),
-            None if self.is_forbidden => drop(finding.fix("Remove it", [place.remove()])),
+            Some(value) if self.lock.is_some() => {
+                finding.fix(format!("Use {value}"), [place.replace(Node::plain(&value))]);
+            }
+            Some(value) => {
+                finding.fix(format!("Use {value}"), [place.set(&value)]);
+            }
+            None if self.is_forbidden => {
+                finding.fix("Remove it", [place.remove()]);
+            }
             None => {}
         }
         Some(finding)
@@ -167,11 +214,23 @@ impl Constraint {
         let unit = if place.field.key == "memory" { "Gi" } else { "" };
         match self {
             // An input could be overridden at deployment.
-            Self { lock: Some(lock), .. } if !is(lock) || place.raw().is_some_and(has_reference) => Some((format!("be `{lock}`"), Some(lock.clone()))),
-            Self { allowed, .. } if !allowed.is_empty() && !allowed.iter().any(is) => Some((format!("be {}", one_of(allowed)), allowed.first().cloned())),
-            Self { min: Some(min), .. } if number.is_none_or(|it| it < *min) => Some((format!("be at least {min}{unit}"), Some(format!("{min}{unit}")))),
-            Self { max: Some(max), .. } if number.is_none_or(|it| it > *max) => Some((format!("be at most {max}{unit}"), Some(format!("{max}{unit}")))),
-            Self { pattern: Some(pattern), .. } if !pattern.is_match(&value.unwrap_or_else(|| as_far_as_known(place))) => Some((format!("match `{pattern}`"), None)),
+            Self { lock: Some(lock), .. } if !is(lock) || place.raw().is_some_and(has_reference) => {
+                Some((format!("be `{lock}`"), Some(lock.clone())))
+            }
+            Self { allowed, .. } if !allowed.is_empty() && !allowed.iter().any(is) => {
+                Some((format!("be {}", one_of(allowed)), allowed.first().cloned()))
+            }
+            Self { min: Some(min), .. } if number.is_none_or(|it| it < *min) => {
+                Some((format!("be at least {min}{unit}"), Some(format!("{min}{unit}"))))
+            }
+            Self { max: Some(max), .. } if number.is_none_or(|it| it > *max) => {
+                Some((format!("be at most {max}{unit}"), Some(format!("{max}{unit}"))))
+            }
+            Self { pattern: Some(pattern), .. }
+                if !pattern.is_match(&value.unwrap_or_else(|| as_far_as_known(place))) =>
+            {
+                Some((format!("match `{pattern}`"), None))
+            }
             _ => None,
         }
     }
@@ -184,7 +243,10 @@ fn effective_default(place: &Place) -> Option<String> {
 
 /// The text with this stage's inputs filled in, and other references as they are typed.
 fn as_far_as_known(place: &Place) -> String {
-    let part = |part: &Part| if let Part::Input(name) = part { place.scope.value(name).map(String::from) } else { None }.unwrap_or_else(|| part.to_string());
+    let part = |part: &Part| {
+        if let Part::Input(name) = part { place.scope.value(name).map(String::from) } else { None }
+            .unwrap_or_else(|| part.to_string())
+    };
     place.parts().iter().map(part).collect()
 }
 

@@ -12,7 +12,10 @@ use crate::words::{closest, did_you_mean, one_of};
 type Parsed<T> = Result<T, ReadError>;
 
 fn refuse<T>(node: &Node, message: impl Into<String>) -> Parsed<T> {
-    Err(node.origin.as_ref().map_or_else(|| ReadError::in_file("policy", "The policy is malformed."), |origin| ReadError::new(origin, message)))
+    Err(node.origin.as_ref().map_or_else(
+        || ReadError::in_file("policy", "The policy is malformed."),
+        |origin| ReadError::new(origin, message),
+    ))
 }
 
 fn check_keys(node: &Node, known: &[&str]) -> Parsed<()> {
@@ -20,7 +23,9 @@ fn check_keys(node: &Node, known: &[&str]) -> Parsed<()> {
         return refuse(node, format!("Expected keys such as `{}` here.", known[0]));
     }
     match node.entries().iter().find(|(key, _)| !known.contains(&&**key)) {
-        Some((key, value)) => refuse(value, format!("A policy has no `{key}` here.{}", did_you_mean(closest(key, known).copied()))),
+        Some((key, value)) => {
+            refuse(value, format!("A policy has no `{key}` here.{}", did_you_mean(closest(key, known).copied())))
+        }
         None => Ok(()),
     }
 }
@@ -48,12 +53,23 @@ impl Policy {
     /// Reads YAML or JSON. Errors name `file` and the line.
     pub fn parse(file: &str, source: &str) -> Parsed<Self> {
         let root = document::read(file, source)?;
-        check_keys(&root, &["stowplanPolicy", "fields", "requiredTags", "environments", "identities", "templates", "hide", "rules"])?;
+        check_keys(
+            &root,
+            &["stowplanPolicy", "fields", "requiredTags", "environments", "identities", "templates", "hide", "rules"],
+        )?;
         let version = required(&root, "stowplanPolicy")?;
         if version.scalar() != Some("1") {
             return refuse(version, "This Stowplan reads policies of format 1. Use a newer Stowplan.");
         }
-        let section = |node: &Node| text(node).and_then(|name| if SECTIONS.contains(&&*name) { Ok(name) } else { refuse(node, format!("There is no such section. Use {}.", one_of(&SECTIONS))) });
+        let section = |node: &Node| {
+            text(node).and_then(|name| {
+                if SECTIONS.contains(&&*name) {
+                    Ok(name)
+                } else {
+                    refuse(node, format!("There is no such section. Use {}.", one_of(&SECTIONS)))
+                }
+            })
+        };
         Ok(Self {
             constraints: list(&root, "fields", constraints)?.concat(),
             required_tags: list(&root, "requiredTags", text)?,
@@ -88,11 +104,23 @@ fn levels(node: &Node) -> Parsed<Vec<(String, Option<Severity>)>> {
     }
     let level = |(name, level): &document::Entry| {
         match Rule::named(name) {
-            None => return refuse(level, format!("There is no rule `{name}`.{}", did_you_mean(closest(name, Rule::all().map(|rule| rule.name))))),
-            Some(rule) if !rule.can_be_switched_off() => return refuse(level, format!("The level of `{name}` cannot be changed.")),
+            None => {
+                return refuse(
+                    level,
+                    format!(
+                        "There is no rule `{name}`.{}",
+                        did_you_mean(closest(name, Rule::all().map(|rule| rule.name)))
+                    ),
+                );
+            }
+            Some(rule) if !rule.can_be_switched_off() => {
+                return refuse(level, format!("The level of `{name}` cannot be changed."));
+            }
             Some(_) => {}
         }
-        let severity = [Severity::Error, Severity::Warning, Severity::Note].into_iter().find(|it| level.scalar() == Some(it.name()));
+        let severity = [Severity::Error, Severity::Warning, Severity::Note]
+            .into_iter()
+            .find(|it| level.scalar() == Some(it.name()));
         if severity.is_none() && level.scalar() != Some("off") {
             return refuse(level, "A level is `error`, `warning`, `note` or `off`.");
         }
@@ -103,11 +131,22 @@ fn levels(node: &Node) -> Parsed<Vec<(String, Option<Severity>)>> {
 
 /// One constraint, or two where `workloads` stands for apps and jobs.
 fn constraints(node: &Node) -> Parsed<Vec<Constraint>> {
-    check_keys(node, &["path", "preset", "lock", "allow", "min", "max", "pattern", "required", "forbidden", "message"])?;
+    check_keys(
+        node,
+        &["path", "preset", "lock", "allow", "min", "max", "pattern", "required", "forbidden", "message"],
+    )?;
     let path = required(node, "path")?;
-    let number = |node: &Node| node.scalar().and_then(|it| parse_decimal(it.trim_end_matches("Gi"))).map_or_else(|| refuse(node, "Expected a number here."), Ok);
-    let flag = |node: &Node| node.scalar().and_then(parse_flag).map_or_else(|| refuse(node, "Expected true or false here."), Ok);
-    let pattern = |node: &Node| Regex::new(&text(node)?).or_else(|error| refuse(node, format!("This is no regular expression: {error}.")));
+    let number = |node: &Node| {
+        node.scalar()
+            .and_then(|it| parse_decimal(it.trim_end_matches("Gi")))
+            .map_or_else(|| refuse(node, "Expected a number here."), Ok)
+    };
+    let flag = |node: &Node| {
+        node.scalar().and_then(parse_flag).map_or_else(|| refuse(node, "Expected true or false here."), Ok)
+    };
+    let pattern = |node: &Node| {
+        Regex::new(&text(node)?).or_else(|error| refuse(node, format!("This is no regular expression: {error}.")))
+    };
     let constraint = Constraint {
         steps: text(path)?.replace("[*]", ".*").split('.').map(String::from).collect(),
         preset: node.get("preset").map(|preset| preset.value.clone().into()),
@@ -120,16 +159,30 @@ fn constraints(node: &Node) -> Parsed<Vec<Constraint>> {
         is_forbidden: optional(node, "forbidden", flag)?.unwrap_or_default(),
         message: optional(node, "message", text)?,
     };
-    if node.entries().iter().all(|(key, value)| matches!(&**key, "path" | "message") || value.is_list() && value.items().is_empty()) {
-        return refuse(node, "This entry demands nothing. Give it `lock`, `allow`, `min`, `max`, `pattern`, `required`, `forbidden` or `preset`.");
+    if node
+        .entries()
+        .iter()
+        .all(|(key, value)| matches!(&**key, "path" | "message") || value.is_list() && value.items().is_empty())
+    {
+        return refuse(
+            node,
+            "This entry demands nothing. Give it `lock`, `allow`, `min`, `max`, `pattern`, `required`, `forbidden` or \
+             `preset`.",
+        );
     }
     let sections = if constraint.steps[0] == "workloads" { vec!["apps", "jobs"] } else { vec![&*constraint.steps[0]] };
-    let with_section = |section: &str| Constraint { steps: [&[section.to_owned()], &constraint.steps[1..]].concat(), ..constraint.clone() };
-    let typed: Vec<_> = sections.into_iter().map(with_section).filter_map(|it| Some((kind_at(&it.steps)?, it))).collect();
+    let with_section = |section: &str| Constraint {
+        steps: [&[section.to_owned()], &constraint.steps[1..]].concat(),
+        ..constraint.clone()
+    };
+    let typed: Vec<_> =
+        sections.into_iter().map(with_section).filter_map(|it| Some((kind_at(&it.steps)?, it))).collect();
     let compares = ["lock", "allow", "min", "max", "pattern"].iter().any(|key| node.get(key).is_some());
     match typed.first() {
         None => refuse(path, "A definition has no field at this path. Write `*` for each item of a list or map."),
-        Some((kind, _)) if compares && !kind.is_scalar() => refuse(path, "This path leads to a list or an object, and only single values can be compared."),
+        Some((kind, _)) if compares && !kind.is_scalar() => {
+            refuse(path, "This path leads to a list or an object, and only single values can be compared.")
+        }
         Some(_) => Ok(typed.into_iter().map(|(_, constraint)| constraint).collect()),
     }
 }

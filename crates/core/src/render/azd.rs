@@ -29,8 +29,12 @@ pub fn with_terraform(plan: &Plan) -> Vec<File> {
     fold_stages_into_defaults(&mut plan);
     pass_through_locals(&mut plan);
     let configuration = Configuration::new(&plan, Target::AzdTerraform);
-    let values: Vec<_> = configuration.variables().map(|it| (it.name.to_snake_case(), substitution(&plan, it))).collect();
-    let values = json::file("main.tfvars.json", &Term::object(values.iter().map(|(name, value)| (name.as_str(), value.clone()))));
+    let values: Vec<_> =
+        configuration.variables().map(|it| (it.name.to_snake_case(), substitution(&plan, it))).collect();
+    let values = json::file(
+        "main.tfvars.json",
+        &Term::object(values.iter().map(|(name, value)| (name.as_str(), value.clone()))),
+    );
     project(&plan, "terraform", configuration.files().into_iter().chain([values]))
 }
 
@@ -41,11 +45,12 @@ fn fold_stages_into_defaults(plan: &mut Plan) {
         let mut values = parameter.stage_values.clone();
         let is_complete = values.len() == plan.stages.len();
         let last = if is_complete { values.pop().map(|(_, value)| value) } else { None };
-        parameter.default = last.or(parameter.default.take()).filter(|_| parameter.purpose != Purpose::Location).map(|last| {
-            values.into_iter().rev().fold(last, |otherwise, (name, value)| {
-                Term::choose(stage.clone().binary(Operator::Equal, Term::text(name)), value, otherwise)
-            })
-        });
+        parameter.default =
+            last.or(parameter.default.take()).filter(|_| parameter.purpose != Purpose::Location).map(|last| {
+                values.into_iter().rev().fold(last, |otherwise, (name, value)| {
+                    Term::choose(stage.clone().binary(Operator::Equal, Term::text(name)), value, otherwise)
+                })
+            });
     }
 }
 
@@ -77,7 +82,13 @@ fn pass_through_locals(plan: &mut Plan) {
         };
         let value = Term { field: parameter.field.clone(), ..value };
         plan.locals.push(Local { name: parameter.name.clone(), kind: Some(parameter.kind), value, workload: None });
-        *parameter = Parameter { kind: InputType::String, range: None, options: Vec::new(), purpose: Purpose::General, ..parameter.clone() };
+        *parameter = Parameter {
+            kind: InputType::String,
+            range: None,
+            options: Vec::new(),
+            purpose: Purpose::General,
+            ..parameter.clone()
+        };
     }
 }
 
@@ -99,7 +110,9 @@ fn prefix(plan: &Plan) -> String {
 
 fn substitution(plan: &Plan, parameter: &Parameter) -> Term {
     let variable = variable(plan, parameter, Target::AzdTerraform).unwrap_or_else(|| match parameter.purpose {
-        Purpose::Exists(position) => format!("SERVICE_{}_RESOURCE_EXISTS=false", service_variable(&plan.workloads[position].key)),
+        Purpose::Exists(position) => {
+            format!("SERVICE_{}_RESOURCE_EXISTS=false", service_variable(&plan.workloads[position].key))
+        }
         Purpose::Stage => "AZURE_ENV_NAME".to_owned(),
         _ => "AZURE_LOCATION".to_owned(),
     });
@@ -119,7 +132,8 @@ fn project(plan: &Plan, provider: &str, infra: impl Iterator<Item = File>) -> Ve
 }
 
 fn azure_yaml(plan: &Plan, provider: &str) -> File {
-    let built: Vec<_> = plan.workloads.iter().filter_map(|workload| Some((workload, workload.source.as_ref()?))).collect();
+    let built: Vec<_> =
+        plan.workloads.iter().filter_map(|workload| Some((workload, workload.source.as_ref()?))).collect();
     let mut head = Node::map([("name", Node::text(&plan.name))]);
     if built.iter().any(|(workload, _)| plan.resources[workload.resource].kind == ResourceKind::Job) {
         *head.entry("requiredVersions").entry("azd") = Node::text(">= 1.23.13");
@@ -151,14 +165,22 @@ fn azure_yaml(plan: &Plan, provider: &str) -> File {
             *service.entry("module") = Node::text(format!("{}-service", workload.key));
         }
         out.indent = 1;
-        out.for_field(source.project.field.as_ref().and_then(|it| it.parent()), |out| write_yaml(out, &Node::map([(&workload.key, service)])));
+        out.for_field(source.project.field.as_ref().and_then(|it| it.parent()), |out| {
+            write_yaml(out, &Node::map([(&workload.key, service)]));
+        });
         out.indent = 0;
     }
     if built.iter().any(|(workload, _)| workload.withholds_settings) {
-        out.line(Token::Comment, "# Probes and commands would fail against the placeholder image, so a second provision adds them.");
+        out.line(
+            Token::Comment,
+            "# Probes and commands would fail against the placeholder image, so a second provision adds them.",
+        );
         let again = if provider == "bicep" { "provision --no-state" } else { "provision" };
         let steps = ["provision", "deploy --all", again].map(|command| Node::map([("azd", Node::text(command))]));
-        write_yaml(&mut out, &Node::map([("workflows", Node::map([("up", Node::map([("steps", Node::list(steps))]))]))]));
+        write_yaml(
+            &mut out,
+            &Node::map([("workflows", Node::map([("up", Node::map([("steps", Node::list(steps))]))]))]),
+        );
     }
     out.finish("azure.yaml")
 }

@@ -22,7 +22,10 @@ pub fn readme(plan: &Plan, target: Target) -> File {
     if !matches!(target, Target::Marketplace) {
         readme.images();
         readme.domains();
-        plan.workloads.iter().filter_map(|it| Some((it, it.releases.as_ref()?))).for_each(|(it, names)| readme.releases(it, names));
+        plan.workloads
+            .iter()
+            .filter_map(|it| Some((it, it.releases.as_ref()?)))
+            .for_each(|(it, names)| readme.releases(it, names));
     }
     readme.out.finish("README.md")
 }
@@ -69,7 +72,10 @@ impl Readme<'_> {
             let parameter = self.plan.parameter(name)?;
             self.stage.and_then(|stage| parameter.value_in(stage)).or(parameter.default.as_ref()).cloned()
         });
-        let is_plain = |text: &&str| text.starts_with(char::is_alphanumeric) && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+        let is_plain = |text: &&str| {
+            text.starts_with(char::is_alphanumeric)
+                && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+        };
         value.as_text().filter(is_plain).map_or(format!("\"${fallback}\""), String::from)
     }
 
@@ -83,7 +89,8 @@ impl Readme<'_> {
             true => Configuration::new(self.plan, self.target).variables().cloned().collect(),
             false => arm::used_parameters(self.plan),
         };
-        let has_value = |it: &Parameter| it.default.is_some() || self.stage.is_some_and(|stage| it.value_in(stage).is_some());
+        let has_value =
+            |it: &Parameter| it.default.is_some() || self.stage.is_some_and(|stage| it.value_in(stage).is_some());
         let is_implied = |it: &Parameter| it.purpose == Purpose::Location && !self.target.is_terraform();
         used.into_iter().filter(|it| !has_value(it) && !is_implied(it)).collect()
     }
@@ -93,14 +100,18 @@ impl Readme<'_> {
         let mut lines = vec![if self.target.is_azd() { "azd auth login" } else { "az login" }.to_owned()];
         match self.target {
             Target::AzdTerraform => lines.push("az login # Terraform cannot use azd's sign-in".to_owned()),
-            target if target.uses_azurerm() => lines.push("export ARM_SUBSCRIPTION_ID=$(az account show --query id --output tsv)".to_owned()),
+            target if target.uses_azurerm() => {
+                lines.push("export ARM_SUBSCRIPTION_ID=$(az account show --query id --output tsv)".to_owned());
+            }
             _ => {}
         }
         if self.target.is_azd() {
             lines.push(format!("azd env new {} --location {location}", self.stage.unwrap_or("dev")));
         }
         for parameter in self.unanswered() {
-            lines.extend(self.supply(&parameter).map(|command| format!("# {}\n{command}", comment_text(&parameter.description))));
+            lines.extend(
+                self.supply(&parameter).map(|command| format!("# {}\n{command}", comment_text(&parameter.description))),
+            );
         }
         if self.target.is_terraform() && !self.target.is_azd() {
             lines.push("terraform init".to_owned());
@@ -147,16 +158,25 @@ impl Readme<'_> {
             Target::Bicep => format!("{deploy} --parameters {}.bicepparam{overrides}", self.stage.unwrap_or("main")),
             Target::Arm => {
                 let infix = self.stage.map(|stage| format!(".{stage}")).unwrap_or_default();
-                format!("{deploy} --template-file azuredeploy.json \\\n  --parameters @azuredeploy{infix}.parameters.json{overrides}")
+                format!(
+                    "{deploy} --template-file azuredeploy.json \\\n  --parameters \
+                     @azuredeploy{infix}.parameters.json{overrides}"
+                )
             }
             Target::AzdBicep | Target::AzdTerraform => {
                 let variable = |name: &str| azd::variable(self.plan, self.plan.parameter(name)?, self.target);
-                let sets = values.iter().filter_map(|(name, value)| Some(format!("azd env set {} '{value}'\n", variable(name)?)));
+                let sets = values
+                    .iter()
+                    .filter_map(|(name, value)| Some(format!("azd env set {} '{value}'\n", variable(name)?)));
                 sets.collect::<String>() + "azd provision"
             }
             _ => {
-                let file = self.stage.filter(|_| self.target != Target::TerraformModule).map(|stage| format!(" -var-file={stage}.tfvars"));
-                let variables: String = values.iter().map(|(name, value)| format!(" -var {}={value}", name.to_snake_case())).collect();
+                let file = self
+                    .stage
+                    .filter(|_| self.target != Target::TerraformModule)
+                    .map(|stage| format!(" -var-file={stage}.tfvars"));
+                let variables: String =
+                    values.iter().map(|(name, value)| format!(" -var {}={value}", name.to_snake_case())).collect();
                 format!("terraform apply{}{variables}", file.unwrap_or_default())
             }
         }
@@ -171,7 +191,8 @@ impl Readme<'_> {
         let names: Vec<_> = optional.filter_map(|it| azd::variable(self.plan, it, self.target)).collect();
         if !names.is_empty() {
             self.paragraph(&format!(
-                "To override a value, use `azd env set` with {}. azd pastes it into JSON, so escape quotes and backslashes.",
+                "To override a value, use `azd env set` with {}. azd pastes it into JSON, so escape quotes and \
+                 backslashes.",
                 crate::words::one_of(&names)
             ));
         }
@@ -179,16 +200,24 @@ impl Readme<'_> {
 
     fn module(&mut self) {
         let configuration = Configuration::new(self.plan, self.target);
-        self.paragraph(&format!("This module configures no provider. `examples/{}` shows a call.", self.stage.unwrap_or("basic")));
+        self.paragraph(&format!(
+            "This module configures no provider. `examples/{}` shows a call.",
+            self.stage.unwrap_or("basic")
+        ));
         let input = |parameter: &Parameter| {
-            let default = parameter.default.as_ref().map_or("required".to_owned(), |default| plain_text(&hcl::source(default)));
+            let default =
+                parameter.default.as_ref().map_or("required".to_owned(), |default| plain_text(&hcl::source(default)));
             let name = format!("`{}`", parameter.name.to_snake_case());
             vec![name, variables::type_name(parameter.kind).to_owned(), default, plain_text(&parameter.description)]
         };
         self.heading("## Inputs");
         self.table(&["Name", "Type", "Default", "Description"], configuration.variables().map(input).collect());
         if !self.plan.outputs.is_empty() {
-            let outputs = self.plan.outputs.iter().map(|it| vec![format!("`{}`", it.name.to_snake_case()), plain_text(&it.description)]);
+            let outputs = self
+                .plan
+                .outputs
+                .iter()
+                .map(|it| vec![format!("`{}`", it.name.to_snake_case()), plain_text(&it.description)]);
             self.heading("## Outputs");
             self.table(&["Name", "Description"], outputs.collect());
         }
@@ -199,8 +228,8 @@ impl Readme<'_> {
         self.commands(&[format!("zip {}.zip mainTemplate.json createUiDefinition.json", self.plan.name)]);
         self.paragraph("Upload the zip as a managed application's package, in Partner Center or a service catalog.");
         self.paragraph(
-            "Certification is not assured. Run `Test-AzMarketplacePackage` first, check the current policy on container \
-             images, and add your customer usage attribution id if Partner Center does not.",
+            "Certification is not assured. Run `Test-AzMarketplacePackage` first, check the current policy on \
+             container images, and add your customer usage attribution id if Partner Center does not.",
         );
     }
 
@@ -208,14 +237,22 @@ impl Readme<'_> {
         let is_pipeline_owned = |it: &&WorkloadPlan| it.has_foreign_image && it.source.is_none();
         for (position, workload) in self.plan.workloads.iter().enumerate().filter(|(_, it)| is_pipeline_owned(it)) {
             let resource = &self.plan.resources[workload.resource];
-            let noun = if resource.kind == crate::plan::ResourceKind::Job { "containerapp job" } else { "containerapp" };
+            let noun =
+                if resource.kind == crate::plan::ResourceKind::Job { "containerapp job" } else { "containerapp" };
             self.heading(&format!("## The image of {}", resource.label));
             self.paragraph("Your pipeline deploys it, and a later deployment of these files leaves it alone.");
             let name = self.word(&resource.name, "NAME");
-            self.commands(&[format!("az {noun} update --resource-group {} --name {name} --image \"$IMAGE\"", self.group())]);
+            self.commands(&[format!(
+                "az {noun} update --resource-group {} --name {name} --image \"$IMAGE\"",
+                self.group()
+            )]);
             if let Some(exists) = self.plan.parameter_for(Purpose::Exists(position)) {
                 let name = if self.target.is_terraform() { exists.name.to_snake_case() } else { exists.name.clone() };
-                let withheld = if workload.withholds_settings { " Probes and commands arrive with the first deployment after the real image." } else { "" };
+                let withheld = if workload.withholds_settings {
+                    " Probes and commands arrive with the first deployment after the real image."
+                } else {
+                    ""
+                };
                 self.paragraph(&format!("Set `{name}` to false the first time, and to true ever after.{withheld}"));
             }
         }
@@ -232,14 +269,23 @@ impl Readme<'_> {
             let app = &self.plan.resources[workload.resource];
             for domain in &workload.domains {
                 let host = self.word(&domain.name, "DOMAIN");
-                let (kind, value) = if domain.is_apex { ("A", "the static IP".to_owned()) } else { ("CNAME", format!("the host of {}", app.label)) };
+                let (kind, value) = if domain.is_apex {
+                    ("A", "the static IP".to_owned())
+                } else {
+                    ("CNAME", format!("the host of {}", app.label))
+                };
                 records.push(vec![format!("`{host}`"), kind.to_owned(), value]);
-                records.push(vec![format!("`asuid.{host}`"), "TXT".to_owned(), "the domain verification id".to_owned()]);
+                records.push(vec![
+                    format!("`asuid.{host}`"),
+                    "TXT".to_owned(),
+                    "the domain verification id".to_owned(),
+                ]);
                 if domain.is_managed && !workload.uses_azapi {
-                    let environment = self.plan.first(crate::plan::ResourceKind::Environment).map(|id| &self.plan.resources[id].name);
+                    let environment =
+                        self.plan.first(crate::plan::ResourceKind::Environment).map(|id| &self.plan.resources[id].name);
                     bindings.push(format!(
-                        "# azurerm creates the certificate, but cannot bind it.\n\
-                         az containerapp hostname bind --resource-group {} --name {} --environment {} --hostname {host}",
+                        "# azurerm creates the certificate, but cannot bind it.\naz containerapp hostname bind \
+                         --resource-group {} --name {} --environment {} --hostname {host}",
                         self.group(),
                         self.word(&app.name, "NAME"),
                         environment.map(|name| self.word(name, "ENVIRONMENT")).unwrap_or_default(),
@@ -263,10 +309,15 @@ impl Readme<'_> {
             ("Roll back: blue takes all again. Leave the image as it is.", [unchanged, "r1", "r2", "blue", "100"]),
         ];
         let parameters = [&names.release, &names.blue, &names.green, &names.live, &names.weight].map(String::as_str);
-        let lines = steps.map(|(title, values)| format!("# {title}\n{}", self.apply(&parameters.into_iter().zip(values).collect::<Vec<_>>())));
+        let lines = steps.map(|(title, values)| {
+            format!("# {title}\n{}", self.apply(&parameters.into_iter().zip(values).collect::<Vec<_>>()))
+        });
         self.heading(&format!("## Blue/green releases of {}", self.plan.resources[workload.resource].label));
         self.commands(&lines);
-        self.paragraph("The next release, r3, takes the label that is not live. Every change to the template needs a suffix that was never used.");
+        self.paragraph(
+            "The next release, r3, takes the label that is not live. Every change to the template needs a suffix that \
+             was never used.",
+        );
     }
 }
 

@@ -19,20 +19,27 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "image-format",
         level: Level::Warning,
-        why: "An image is `host/repository:tag`, with no scheme, no spaces and a lower-case repository. Anything else cannot be pulled.",
+        why: "An image is `host/repository:tag`, with no scheme, no spaces and a lower-case repository. Anything else \
+              cannot be pulled.",
         source: docs!("containers"),
         check: Check::Container(|_, container, report| {
             let image = container.image();
-            let Some((text, unknown)) = super::name_format::with_stand_ins(&image).filter(|(text, _)| !text.is_empty()) else { return };
+            let Some((text, unknown)) = super::name_format::with_stand_ins(&image).filter(|(text, _)| !text.is_empty())
+            else {
+                return;
+            };
             let name = text.split('@').next().unwrap_or_default();
-            let path = name.split_once('/').filter(|(host, _)| host.contains(['.', ':'])).map_or(name, |(_, path)| path);
+            let path =
+                name.split_once('/').filter(|(host, _)| host.contains(['.', ':'])).map_or(name, |(_, path)| path);
             let (problem, repaired) = match text.split_once("://") {
                 Some((_, rest)) => ("starts with a scheme", Some(rest.to_owned())),
                 None if text.trim() != text => ("has spaces around it", Some(text.trim().to_owned())),
                 None if text.contains(char::is_whitespace) => ("has a space", None),
                 None if text.ends_with(':') => ("has an empty tag", None),
                 None if path.matches(':').count() > 1 => ("has two tags", None),
-                None if path.split(':').next().is_some_and(|it| it.contains(char::is_uppercase)) => ("has capitals in its repository", None),
+                None if path.split(':').next().is_some_and(|it| it.contains(char::is_uppercase)) => {
+                    ("has capitals in its repository", None)
+                }
                 None => return,
             };
             let shown = if unknown == 0 { &text } else { image.raw().unwrap_or_default() };
@@ -48,33 +55,57 @@ pub(super) const RULES: &[Rule] = &[
         why: "Azure runs only linux/amd64 images, and none that need privileged mode.",
         source: docs!("containers"),
         check: Check::Container(|_, container, report| {
-            const OTHERS: [&str; 7] = ["arm64", "arm64v8", "aarch64", "arm32v7", "nanoserver", "windowsservercore", "dind"];
+            const OTHERS: [&str; 7] =
+                ["arm64", "arm64v8", "aarch64", "arm32v7", "nanoserver", "windowsservercore", "dind"];
             let Some(image) = container.image().get() else { return };
             if let Some(word) = image.split(['/', ':', '-', '.']).find(|word| OTHERS.contains(word)) {
-                report.add(&container.image(), format!("`{word}` in the image's name suggests that it is not an unprivileged linux/amd64 image. No other kind starts."));
+                report.add(
+                    &container.image(),
+                    format!(
+                        "`{word}` in the image's name suggests that it is not an unprivileged linux/amd64 image. No \
+                         other kind starts."
+                    ),
+                );
             }
         }),
     },
     Rule {
         name: "command-as-one-string",
         level: Level::Warning,
-        why: "No shell splits a command. Its first item is looked up as one program, spaces and commas included, so the container cannot start.",
+        why: "No shell splits a command. Its first item is looked up as one program, spaces and commas included, so \
+              the container cannot start.",
         source: report!("1245"),
         check: Check::Container(|_, container, report| {
             let items = container.command().items();
-            let Some(text) = items.first().and_then(|first| first.get()).filter(|text| text.trim().contains([' ', ','])) else { return };
-            let finding = report.add(&items[0], "The first item of `command` holds several words, and Azure looks for one program of that whole name. Give each word its own item.");
-            let words: Vec<_> = if text.contains(',') { text.split(',').map(str::trim).collect() } else { text.split_whitespace().collect() };
+            let Some(text) =
+                items.first().and_then(|first| first.get()).filter(|text| text.trim().contains([' ', ',']))
+            else {
+                return;
+            };
+            let finding = report.add(
+                &items[0],
+                "The first item of `command` holds several words, and Azure looks for one program of that whole name. \
+                 Give each word its own item.",
+            );
+            let words: Vec<_> = if text.contains(',') {
+                text.split(',').map(str::trim).collect()
+            } else {
+                text.split_whitespace().collect()
+            };
             if items[0].raw() == Some(&text) && !text.contains(['"', '\'', '&', '|', ';', '$', '>']) {
                 let rest = items[1..].iter().filter_map(|item| item.node.cloned());
-                finding.fix("Split it into words", [container.command().replace(Node::list(words.into_iter().map(Node::text).chain(rest)).inline())]);
+                finding.fix(
+                    "Split it into words",
+                    [container.command().replace(Node::list(words.into_iter().map(Node::text).chain(rest)).inline())],
+                );
             }
         }),
     },
     Rule {
         name: "shell-script-split",
         level: Level::Warning,
-        why: "`sh -c` runs only the one item after `-c`. Further words become its `$0`, `$1` and so on, and are not run.",
+        why: "`sh -c` runs only the one item after `-c`. Further words become its `$0`, `$1` and so on, and are not \
+              run.",
         source: report!("1245"),
         check: Check::Container(|_, container, report| {
             let items = [container.command().items(), container.args().items()].concat();
@@ -84,7 +115,13 @@ pub(super) const RULES: &[Rule] = &[
                 && flag == "-c"
                 && !script.contains([' ', '$', '\n'])
             {
-                report.add(&items[2], format!("The command runs `{script}` alone and ignores the words after it. Put the whole script in one item."));
+                report.add(
+                    &items[2],
+                    format!(
+                        "The command runs `{script}` alone and ignores the words after it. Put the whole script in \
+                         one item."
+                    ),
+                );
             }
         }),
     },

@@ -15,25 +15,32 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::App(|app, report| {
             let dapr = app.configuration().dapr();
             if dapr.app_id().is_given() && dapr.enabled().is_absent() {
-                report.add(&dapr.enabled(), "Dapr has settings but is not `enabled`, so no sidecar runs.").fix("Enable it", [dapr.enabled().set(true)]);
+                report
+                    .add(&dapr.enabled(), "Dapr has settings but is not `enabled`, so no sidecar runs.")
+                    .fix("Enable it", [dapr.enabled().set(true)]);
             }
         }),
     },
     Rule {
         name: "dapr-app-id-duplicate",
         level: Level::Error,
-        why: "A Dapr app id, which defaults to the app's name, must be unique in the environment. The second app is created and its revision fails.",
+        why: "A Dapr app id, which defaults to the app's name, must be unique in the environment. The second app is \
+              created and its revision fails.",
         source: docs!("connect-apps"),
         check: Check::Project(|project, report| {
             for (app, first) in repeats(&project.deployed_apps(), app_id) {
-                report.add(&app.configuration().dapr().app_id(), format!("`{}` has the same Dapr app id. Choose another.", first.key()));
+                report.add(
+                    &app.configuration().dapr().app_id(),
+                    format!("`{}` has the same Dapr app id. Choose another.", first.key()),
+                );
             }
         }),
     },
     Rule {
         name: "dapr-port-sidecar",
         level: Level::Warning,
-        why: "The sidecar listens on 3500 for HTTP and 50001 for gRPC, in the same network as the app. The app cannot take those ports, and cannot move them.",
+        why: "The sidecar listens on 3500 for HTTP and 50001 for gRPC, in the same network as the app. The app cannot \
+              take those ports, and cannot move them.",
         source: report!("331"),
         check: Check::App(|app, report| {
             let dapr = app.configuration().dapr();
@@ -41,12 +48,22 @@ pub(super) const RULES: &[Rule] = &[
                 return;
             }
             if let Some(port @ (3500 | 50001)) = dapr.app_port().get() {
-                report.add(&dapr.app_port(), format!("Port {port} is the sidecar's own. `appPort` is where your app listens."));
+                report.add(
+                    &dapr.app_port(),
+                    format!("Port {port} is the sidecar's own. `appPort` is where your app listens."),
+                );
             }
             for var in app.base().all_vars() {
-                let Some((name, port)) = SIDECAR_PORTS.iter().find(|(name, _)| var.name().raw() == Some(name)) else { continue };
+                let Some((name, port)) = SIDECAR_PORTS.iter().find(|(name, _)| var.name().raw() == Some(name)) else {
+                    continue;
+                };
                 if let Some(value) = var.value().get().filter(|value| *value != port.to_string()) {
-                    report.add(&var.value(), format!("`{name}` is {value}, but the sidecar listens on {port}, so calls to it fail.")).fix("Remove it", [var.remove()]);
+                    report
+                        .add(
+                            &var.value(),
+                            format!("`{name}` is {value}, but the sidecar listens on {port}, so calls to it fail."),
+                        )
+                        .fix("Remove it", [var.remove()]);
                 }
             }
         }),
@@ -59,8 +76,15 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::App(|app, report| {
             let health = app.configuration().dapr().app_health();
             let timeout = health.probe_timeout_milliseconds();
-            if let Some((millis, seconds)) = timeout.get().zip(health.probe_interval_seconds().get()).filter(|(millis, seconds)| *millis >= seconds * 1000) {
-                report.add(&timeout, format!("The timeout of {millis} ms is not shorter than the interval of {seconds} s."));
+            if let Some((millis, seconds)) = timeout
+                .get()
+                .zip(health.probe_interval_seconds().get())
+                .filter(|(millis, seconds)| *millis >= seconds * 1000)
+            {
+                report.add(
+                    &timeout,
+                    format!("The timeout of {millis} ms is not shorter than the interval of {seconds} s."),
+                );
             }
         }),
     },
@@ -76,7 +100,9 @@ pub(super) const RULES: &[Rule] = &[
                     && component.scopes().items().iter().any(|scope| scope.is(&id))
             });
             if holds_actors && minimum.get() == Some(0) {
-                report.add(&minimum, "This app has an actor state store, and actors cannot scale to zero.").fix("Keep one replica", [minimum.set(1)]);
+                report
+                    .add(&minimum, "This app has an actor state store, and actors cannot scale to zero.")
+                    .fix("Keep one replica", [minimum.set(1)]);
             }
         }),
     },
@@ -86,14 +112,23 @@ pub(super) const RULES: &[Rule] = &[
         why: "A component's scopes are Dapr app ids, not app names. An app outside them cannot see the component.",
         source: docs!("dapr-components"),
         check: Check::Project(|project, report| {
-            let with_dapr = project.apps().values().into_iter().filter(|app| !app.configuration().dapr().enabled().is_off());
+            let with_dapr =
+                project.apps().values().into_iter().filter(|app| !app.configuration().dapr().enabled().is_off());
             let Some(ids) = with_dapr.map(|app| app_id(&app)).collect::<Option<Vec<_>>>() else { return };
-            for scope in project.environment().dapr_components().values().iter().flat_map(|component| component.scopes().items()) {
+            for scope in
+                project.environment().dapr_components().values().iter().flat_map(|component| component.scopes().items())
+            {
                 let Some(text) = scope.get().filter(|text| !ids.iter().any(|id| id == text)) else { continue };
-                let by_name = project.apps().values().iter().find(|app| app.base().azure_name().as_ref() == Some(&text)).and_then(app_id);
+                let by_name = project
+                    .apps()
+                    .values()
+                    .iter()
+                    .find(|app| app.base().azure_name().as_ref() == Some(&text))
+                    .and_then(app_id);
                 // Other projects may deploy apps to the same environment.
                 if let Some(meant) = by_name.or_else(|| closest(&text, &ids).cloned()) {
-                    let message = format!("No app of the project has the Dapr id `{text}`.{}", did_you_mean(Some(&meant)));
+                    let message =
+                        format!("No app of the project has the Dapr id `{text}`.{}", did_you_mean(Some(&meant)));
                     report.add(&scope, message).fix(format!("Use {meant}"), [scope.set(&meant)]);
                 }
             }
@@ -105,8 +140,13 @@ pub(super) const RULES: &[Rule] = &[
         why: "azurerm takes a component's timeout only as digits and one of `s`, `m` and `h`.",
         source: AZURERM,
         check: Check::Project(|project, report| {
-            for timeout in project.environment().dapr_components().values().iter().map(|component| component.init_timeout()) {
-                if let Some(text) = timeout.get().filter(|text| text.strip_suffix(['s', 'm', 'h']).is_none_or(|it| it.parse::<u32>().is_err())) {
+            for timeout in
+                project.environment().dapr_components().values().iter().map(|component| component.init_timeout())
+            {
+                if let Some(text) = timeout
+                    .get()
+                    .filter(|text| text.strip_suffix(['s', 'm', 'h']).is_none_or(|it| it.parse::<u32>().is_err()))
+                {
                     report.add(&timeout, format!("`initTimeout` is `{text}`, but must be like `10s`."));
                 }
             }

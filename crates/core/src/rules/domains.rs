@@ -35,7 +35,11 @@ pub(super) const RULES: &[Rule] = &[
                 if domain.binding_type().is("SniEnabled") && certificate.is_blank() {
                     let finding = report.add(&certificate, "`SniEnabled` needs a `certificateId`.").only_warn_if(true);
                     finding.fix("Get a managed certificate", [domain.binding_type().set("Auto")]);
-                } else if certificate.get().zip(environment.as_ref()).is_some_and(|(id, it)| !id.is_empty() && !id.to_lowercase().starts_with(it)) {
+                } else if certificate
+                    .get()
+                    .zip(environment.as_ref())
+                    .is_some_and(|(id, it)| !id.is_empty() && !id.to_lowercase().starts_with(it))
+                {
                     report.add(&certificate, "This certificate is not in the app's environment, so Azure refuses it.");
                 }
             }
@@ -44,16 +48,24 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "managed-certificate-preconditions",
         level: Level::Warning,
-        why: "Azure issues and renews a managed certificate only for an app that the issuer can reach over public HTTP, and never for a wildcard.",
+        why: "Azure issues and renews a managed certificate only for an app that the issuer can reach over public \
+              HTTP, and never for a wildcard.",
         source: CERTIFICATES,
         check: Check::App(|app, report| {
             let ingress = app.ingress();
-            let is_hidden = ingress.external().is_off() || ingress.is_tcp() || app.project().environment().internal().is_on();
+            let is_hidden =
+                ingress.external().is_off() || ingress.is_tcp() || app.project().environment().internal().is_on();
             for domain in domains(app).iter().filter(|domain| domain.wants_managed_certificate()) {
                 if is_hidden {
-                    report.add(domain, "A managed certificate needs public HTTP ingress. Bring your own with `certificateId`.");
+                    report.add(
+                        domain,
+                        "A managed certificate needs public HTTP ingress. Bring your own with `certificateId`.",
+                    );
                 } else if domain.name().raw().is_some_and(|name| name.starts_with('*')) {
-                    report.add(domain, "Azure issues no managed certificate for a wildcard. Bring your own with `certificateId`.");
+                    report.add(
+                        domain,
+                        "Azure issues no managed certificate for a wildcard. Bring your own with `certificateId`.",
+                    );
                 }
             }
         }),

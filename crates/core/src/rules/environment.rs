@@ -25,8 +25,18 @@ pub(super) const RULES: &[Rule] = &[
                     "keyVault" => ResourceKind::Vault,
                     _ => ResourceKind::Identity,
                 };
-                if neighbour.id().get().is_some_and(|id| !type_in_id(&id).is_some_and(|it| it.eq_ignore_ascii_case(kind.arm_type()))) {
-                    let finding = report.add(&neighbour.id(), format!("This id must be like `/subscriptions/…/resourceGroups/…/providers/{}/NAME`.", kind.arm_type()));
+                if neighbour
+                    .id()
+                    .get()
+                    .is_some_and(|id| !type_in_id(&id).is_some_and(|it| it.eq_ignore_ascii_case(kind.arm_type())))
+                {
+                    let finding = report.add(
+                        &neighbour.id(),
+                        format!(
+                            "This id must be like `/subscriptions/…/resourceGroups/…/providers/{}/NAME`.",
+                            kind.arm_type()
+                        ),
+                    );
                     // An empty default is meant to be overridden.
                     finding.only_warn_if(neighbour.id().is_blank() && neighbour.id().sole_input().is_some());
                 }
@@ -44,14 +54,29 @@ pub(super) const RULES: &[Rule] = &[
         source: MANUAL,
         check: Check::Project(|project, report| {
             // These describe the resource, or add something to it.
-            const KEPT: [&str; 10] = ["name", "existing", "resourceGroup", "id", "storages", "daprComponents", "secrets", "grants", "consumptionOnly", "workloadProfiles"];
+            const KEPT: [&str; 10] = [
+                "name",
+                "existing",
+                "resourceGroup",
+                "id",
+                "storages",
+                "daprComponents",
+                "secrets",
+                "grants",
+                "consumptionOnly",
+                "workloadProfiles",
+            ];
             let mut unused: Vec<At<Any>> = Vec::new();
             for neighbour in project.neighbours() {
                 if neighbour.is_existing() {
-                    unused.extend(neighbour.children().into_iter().filter(|child: &At<Any>| !KEPT.contains(&child.field.key)));
+                    unused.extend(
+                        neighbour.children().into_iter().filter(|child: &At<Any>| !KEPT.contains(&child.field.key)),
+                    );
                 } else if neighbour.resource_group().is_set() {
                     let message = "A new resource is created in the project's group, so `resourceGroup` is ignored.";
-                    report.add(&neighbour.resource_group(), message).fix("It exists already", [neighbour.existing().set(true)]);
+                    report
+                        .add(&neighbour.resource_group(), message)
+                        .fix("It exists already", [neighbour.existing().set(true)]);
                 }
             }
             let network = project.network();
@@ -61,7 +86,9 @@ pub(super) const RULES: &[Rule] = &[
                 unused.extend(network.children().into_iter().filter(|child: &At<Any>| child.field.key != "subnetId"));
             }
             for setting in unused.iter().filter(|setting| setting.is_set()) {
-                report.add(setting, format!("`{}` is ignored, because the resource exists already.", setting.field.key)).fix("Remove it", [setting.remove()]);
+                report
+                    .add(setting, format!("`{}` is ignored, because the resource exists already.", setting.field.key))
+                    .fix("Remove it", [setting.remove()]);
             }
         }),
     },
@@ -79,7 +106,8 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "profile-undefined",
         level: Level::Error,
-        why: "A workload names a profile of its environment by the profile's name, not its type. A Consumption-only environment takes no name at all.",
+        why: "A workload names a profile of its environment by the profile's name, not its type. A Consumption-only \
+              environment takes no name at all.",
         source: PROFILES,
         check: Check::Workload(|workload, report| {
             let name = workload.workload_profile_name();
@@ -104,10 +132,15 @@ pub(super) const RULES: &[Rule] = &[
             }
             let edits = [environment.consumption_only().remove()];
             if !environment.workload_profiles().items().is_empty() {
-                report.add(&environment.workload_profiles(), "A Consumption-only environment has no profiles.").fix("Use workload profiles", edits);
+                report
+                    .add(&environment.workload_profiles(), "A Consumption-only environment has no profiles.")
+                    .fix("Use workload profiles", edits);
             } else if environment.infrastructure_resource_group().is_given() {
                 let is_doubtful = !report.is_azurerm;
-                let finding = report.add(&environment.infrastructure_resource_group(), "Only an environment with workload profiles can name its infrastructure group.");
+                let finding = report.add(
+                    &environment.infrastructure_resource_group(),
+                    "Only an environment with workload profiles can name its infrastructure group.",
+                );
                 finding.only_warn_if(is_doubtful).fix("Use workload profiles", edits);
             }
         }),
@@ -119,9 +152,13 @@ pub(super) const RULES: &[Rule] = &[
         source: "https://github.com/hashicorp/terraform-provider-azurerm/issues/31961",
         check: Check::Project(|project, report| {
             let profiles = profiles(project);
-            for profile in profiles.iter().filter(|it| it.kind().is(CONSUMPTION) && it.name().get().is_some_and(|it| !it.eq_ignore_ascii_case(CONSUMPTION))) {
+            for profile in profiles.iter().filter(|it| {
+                it.kind().is(CONSUMPTION) && it.name().get().is_some_and(|it| !it.eq_ignore_ascii_case(CONSUMPTION))
+            }) {
                 let edits = crate::names::rename_value(&profile.name(), CONSUMPTION);
-                report.add(&profile.name(), "The Consumption profile must be named `Consumption`.").fix("Rename it", edits);
+                report
+                    .add(&profile.name(), "The Consumption profile must be named `Consumption`.")
+                    .fix("Rename it", edits);
             }
             for profile in profiles.iter().filter(|it| it.name().is(CONSUMPTION) && it.kind().is_not(CONSUMPTION)) {
                 report.add(&profile.name(), "The name `Consumption` is kept for the profile of that type.");
@@ -134,18 +171,34 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "profile-node-counts",
         level: Level::Warning,
-        why: "A dedicated profile needs a maximum of at least one node, and no lower than its minimum. Serverless profiles have no nodes, and Azure refuses counts on them.",
+        why: "A dedicated profile needs a maximum of at least one node, and no lower than its minimum. Serverless \
+              profiles have no nodes, and Azure refuses counts on them.",
         source: "https://github.com/Azure/azure-cli/issues/30526",
         check: Check::Project(|project, report| {
             for profile in profiles(project) {
-                let (minimum, maximum, Some(kind)) = (profile.minimum_count(), profile.maximum_count(), profile.kind().get()) else { continue };
+                let (minimum, maximum, Some(kind)) =
+                    (profile.minimum_count(), profile.maximum_count(), profile.kind().get())
+                else {
+                    continue;
+                };
                 let least = minimum.get().unwrap_or(0).max(1);
                 if is_serverless(&kind) && (minimum.get() > Some(0) || maximum.get() > Some(0)) {
                     let place = if minimum.is_set() { &minimum } else { &maximum };
-                    let message = format!("A {kind} profile has no nodes, so Azure refuses `minimumCount` and `maximumCount`.");
+                    let message =
+                        format!("A {kind} profile has no nodes, so Azure refuses `minimumCount` and `maximumCount`.");
                     report.add(place, message).safe_fix("Remove them", [minimum.remove(), maximum.remove()]);
-                } else if PROFILE_TYPES.contains(&&*kind) && !is_serverless(&kind) && (maximum.is_absent() || maximum.get().is_some_and(|it| it < least)) {
-                    report.add(&maximum, format!("This profile needs a `maximumCount` of at least {least}, or nothing can run on it.")).fix(format!("Use {least}"), [maximum.set(least)]);
+                } else if PROFILE_TYPES.contains(&&*kind)
+                    && !is_serverless(&kind)
+                    && (maximum.is_absent() || maximum.get().is_some_and(|it| it < least))
+                {
+                    report
+                        .add(
+                            &maximum,
+                            format!(
+                                "This profile needs a `maximumCount` of at least {least}, or nothing can run on it."
+                            ),
+                        )
+                        .fix(format!("Use {least}"), [maximum.set(least)]);
                 }
             }
         }),
@@ -153,12 +206,18 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "profile-type-azurerm",
         level: Level::AzurermOnly,
-        why: "azurerm knows 14 profile types. It also sends node counts for serverless GPU profiles, which Azure refuses.",
+        why: "azurerm knows 14 profile types. It also sends node counts for serverless GPU profiles, which Azure \
+              refuses.",
         source: "https://github.com/hashicorp/terraform-provider-azurerm/issues/31763",
         check: Check::Project(|project, report| {
             for kind in profiles(project).iter().map(|profile| profile.kind()) {
-                if let Some(text) = kind.get().filter(|text| !PROFILE_TYPES.contains(&&**text) || text.starts_with("Consumption-")) {
-                    report.add(&kind, format!("azurerm cannot create a `{text}` profile. Use the target azapi or Bicep."));
+                if let Some(text) =
+                    kind.get().filter(|text| !PROFILE_TYPES.contains(&&**text) || text.starts_with("Consumption-"))
+                {
+                    report.add(
+                        &kind,
+                        format!("azurerm cannot create a `{text}` profile. Use the target azapi or Bicep."),
+                    );
                 }
             }
         }),
@@ -166,12 +225,16 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "profile-availability",
         level: Level::Note,
-        why: "GPU and newer profile types are offered in some regions, and often need quota. A dedicated GPU profile cannot be added to an environment later.",
+        why: "GPU and newer profile types are offered in some regions, and often need quota. A dedicated GPU profile \
+              cannot be added to an environment later.",
         source: docs!("gpu-serverless-overview"),
         check: Check::Project(|project, report| {
             for kind in profiles(project).iter().map(|profile| profile.kind()) {
-                if let Some(text) = kind.get().filter(|text| crate::azure::sizes::has_gpu(text) || !PROFILE_TYPES.contains(&&**text)) {
-                    report.add(&kind, format!("Check that your region offers `{text}`, and that you have quota for it."));
+                if let Some(text) =
+                    kind.get().filter(|text| crate::azure::sizes::has_gpu(text) || !PROFILE_TYPES.contains(&&**text))
+                {
+                    report
+                        .add(&kind, format!("Check that your region offers `{text}`, and that you have quota for it."));
                 }
             }
         }),
@@ -184,7 +247,9 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::Project(|project, report| {
             let tracing = project.environment().dapr_tracing();
             if tracing.is_on() && project.app_insights().is_absent() {
-                report.add(&tracing, "The project has no `appInsights` to send traces to.").fix("Add it", [project.app_insights().replace(Node::empty_map())]);
+                report
+                    .add(&tracing, "The project has no `appInsights` to send traces to.")
+                    .fix("Add it", [project.app_insights().replace(Node::empty_map())]);
             }
         }),
     },
@@ -192,5 +257,9 @@ pub(super) const RULES: &[Rule] = &[
 
 /// The profiles of an environment that the project creates.
 fn profiles<'a>(project: &At<'a, Project>) -> Vec<At<'a, WorkloadProfile>> {
-    if project.environment().base().is_existing() { Vec::new() } else { project.environment().workload_profiles().items() }
+    if project.environment().base().is_existing() {
+        Vec::new()
+    } else {
+        project.environment().workload_profiles().items()
+    }
 }

@@ -13,14 +13,21 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "tag-limits",
         level: Level::Error,
-        why: "A resource takes 50 tags. A key has at most 512 characters and none of `< > % & \\ ? /`, and case does not tell two keys apart. A value has at most 256.",
+        why: "A resource takes 50 tags. A key has at most 512 characters and none of `< > % & \\ ? /`, and case does \
+              not tell two keys apart. A value has at most 256.",
         source: TAGS,
         check: Check::Field(|place, report| {
             if place.field.key != "tags" || place.kind.is_scalar() {
                 return;
             }
             let tags = place.children::<Text>();
-            let inherited = place.project().tags().keys().into_iter().filter(|key| tags.iter().all(|tag| tag.key() != *key)).count();
+            let inherited = place
+                .project()
+                .tags()
+                .keys()
+                .into_iter()
+                .filter(|key| tags.iter().all(|tag| tag.key() != *key))
+                .count();
             if tags.len() + inherited > 50 {
                 report.add(place, format!("This resource has {} tags, and Azure takes 50.", tags.len() + inherited));
             }
@@ -33,14 +40,17 @@ pub(super) const RULES: &[Rule] = &[
                 }
             }
             for (tag, first) in repeats(&tags, |tag| Some(tag.key().to_lowercase())) {
-                report.add(tag, format!("Azure takes `{}` and `{}` for one tag.", first.key(), tag.key())).only_warn_if(true);
+                report
+                    .add(tag, format!("Azure takes `{}` and `{}` for one tag.", first.key(), tag.key()))
+                    .only_warn_if(true);
             }
         }),
     },
     Rule {
         name: "lock-fields",
         level: Level::Error,
-        why: "A lock's notes have at most 512 characters. Its name should have at most 90 letters, digits and `._-()`, and no final dot.",
+        why: "A lock's notes have at most 512 characters. Its name should have at most 90 letters, digits and \
+              `._-()`, and no final dot.",
         source: NAME_RULES,
         check: Check::Workload(|workload, report| {
             let lock = workload.lock();
@@ -48,33 +58,49 @@ pub(super) const RULES: &[Rule] = &[
                 report.add(&lock.notes(), "A lock's notes may have at most 512 characters.");
             }
             let is_allowed = |c: char| c.is_alphanumeric() || "._-()".contains(c);
-            if let Some(name) = lock.name().get().filter(|name| name.len() > 90 || name.ends_with('.') || !name.chars().all(is_allowed)) {
-                report.add(&lock.name(), "A lock's name should have at most 90 letters, digits and `._-()`, and no final dot.").only_warn_if(name.len() < 260);
+            if let Some(name) =
+                lock.name().get().filter(|name| name.len() > 90 || name.ends_with('.') || !name.chars().all(is_allowed))
+            {
+                report
+                    .add(
+                        &lock.name(),
+                        "A lock's name should have at most 90 letters, digits and `._-()`, and no final dot.",
+                    )
+                    .only_warn_if(name.len() < 260);
             }
         }),
     },
     Rule {
         name: "lock-read-only",
         level: Level::Warning,
-        why: "A ReadOnly lock blocks every update and every POST: starting a job, and the listing of secrets with which Terraform and azd begin.",
+        why: "A ReadOnly lock blocks every update and every POST: starting a job, and the listing of secrets with \
+              which Terraform and azd begin.",
         source: LOCKS,
         check: Check::Workload(|workload, report| {
             let level = workload.lock().level();
             if level.is("ReadOnly") {
-                report.add(&level, "A ReadOnly lock makes later deployments and plans fail until someone removes it.").fix("Use CanNotDelete", [level.set("CanNotDelete")]);
+                report
+                    .add(&level, "A ReadOnly lock makes later deployments and plans fail until someone removes it.")
+                    .fix("Use CanNotDelete", [level.set("CanNotDelete")]);
             }
         }),
     },
     Rule {
         name: "role-unknown",
         level: Level::Error,
-        why: "ARM takes a role only by its GUID, and Stowplan knows the GUIDs of common built-in roles. azurerm looks any name up itself.",
+        why: "ARM takes a role only by its GUID, and Stowplan knows the GUIDs of common built-in roles. azurerm looks \
+              any name up itself.",
         source: ROLES,
         check: Check::Field(|place, report| {
-            let Some(role) = place.raw().filter(|role| place.field.key == "role" && !role.is_empty() && role_guid(role).is_none()) else { return };
+            let Some(role) =
+                place.raw().filter(|role| place.field.key == "role" && !role.is_empty() && role_guid(role).is_none())
+            else {
+                return;
+            };
             let meant = closest(role, ROLE_NAMES).copied();
             let Some(target) = report.target.filter(|target| !target.uses_azurerm()) else { return };
-            let finding = report.add(place, format!("The target {target} needs the GUID of the role `{role}`.{}", did_you_mean(meant)));
+            let finding = report
+                .add(place, format!("The target {target} needs the GUID of the role `{role}`.{}", did_you_mean(meant)));
             if let Some(meant) = meant {
                 finding.fix(format!("Use {meant}"), [place.set(meant)]);
             }
@@ -83,16 +109,24 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "role-assignment-fields",
         level: Level::Warning,
-        why: "A principal is named by its object id, not its client id. A condition has version 2.0, and a version needs a condition.",
+        why: "A principal is named by its object id, not its client id. A condition has version 2.0, and a version \
+              needs a condition.",
         source: ROLES,
         check: Check::Workload(|workload, report| {
             for assignment in workload.role_assignments().items() {
                 let (principal, version) = (assignment.principal_id(), assignment.condition_version());
-                if principal.get().is_some_and(|id| !is_guid(&id)) || principal.raw().is_some_and(|it| it.contains(".clientId")) {
-                    report.add(&principal, "`principalId` must be the object id of a user, group or identity, which is a GUID.");
+                if principal.get().is_some_and(|id| !is_guid(&id))
+                    || principal.raw().is_some_and(|it| it.contains(".clientId"))
+                {
+                    report.add(
+                        &principal,
+                        "`principalId` must be the object id of a user, group or identity, which is a GUID.",
+                    );
                 }
                 if version.is_given() && (assignment.condition().is_blank() || version.is("1.0")) {
-                    report.add(&version, "`conditionVersion` needs a condition, and only 2.0 is supported.").fix("Remove it", [version.remove()]);
+                    report
+                        .add(&version, "`conditionVersion` needs a condition, and only 2.0 is supported.")
+                        .fix("Remove it", [version.remove()]);
                 }
             }
         }),
@@ -100,7 +134,8 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "grant-scope-format",
         level: Level::Error,
-        why: "A grant's scope is the full id of a resource or resource group. Templates at group scope cannot reach a whole subscription.",
+        why: "A grant's scope is the full id of a resource or resource group. Templates at group scope cannot reach a \
+              whole subscription.",
         source: ROLES,
         check: Check::Field(|place, report| {
             if !place.kind.is::<Grant>() {
@@ -110,8 +145,13 @@ pub(super) const RULES: &[Rule] = &[
             let Some(id) = scope.get().map(|id| id.to_lowercase()) else { return };
             if !id.starts_with("/subscriptions/") && !id.starts_with("/providers/") {
                 report.add(&scope, "The scope must be a full id that starts with `/subscriptions/`.");
-            } else if let Some(target) = report.target.filter(|target| !target.is_terraform() && !id.contains("/resourcegroups/")) {
-                report.add(&scope, format!("The target {target} can grant a role on a resource or resource group, but not above."));
+            } else if let Some(target) =
+                report.target.filter(|target| !target.is_terraform() && !id.contains("/resourcegroups/"))
+            {
+                report.add(
+                    &scope,
+                    format!("The target {target} can grant a role on a resource or resource group, but not above."),
+                );
             }
         }),
     },
@@ -122,7 +162,8 @@ pub(super) const RULES: &[Rule] = &[
         source: "https://developer.hashicorp.com/terraform/language/resources/syntax#operation-timeouts",
         check: Check::Workload(|workload, report| {
             for timeout in workload.timeouts().children::<Text>() {
-                let is_part = |part: &str| part.strip_suffix(['s', 'm', 'h']).is_some_and(|number| number.parse::<f64>().is_ok());
+                let is_part =
+                    |part: &str| part.strip_suffix(['s', 'm', 'h']).is_some_and(|number| number.parse::<f64>().is_ok());
                 if let Some(text) = timeout.get().filter(|text| !text.split_inclusive(['s', 'm', 'h']).all(is_part)) {
                     report.add(&timeout, format!("The timeout `{text}` needs a unit, as in `45m`."));
                 }

@@ -8,20 +8,28 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "insecure-public-ingress",
         level: Level::Warning,
-        why: "With plain HTTP allowed on a public app, cookies and passwords can cross the internet unencrypted. Otherwise Azure redirects to HTTPS.",
+        why: "With plain HTTP allowed on a public app, cookies and passwords can cross the internet unencrypted. \
+              Otherwise Azure redirects to HTTPS.",
         source: docs!("ingress-overview"),
         check: Check::App(|app, report| {
             let ingress = app.ingress();
-            if ingress.is_http() && ingress.external().is_on() && ingress.allow_insecure().is_on() && !app.project().environment().internal().is_on() {
+            if ingress.is_http()
+                && ingress.external().is_on()
+                && ingress.allow_insecure().is_on()
+                && !app.project().environment().internal().is_on()
+            {
                 let message = "This public app serves insecure HTTP instead of redirecting to HTTPS.";
-                report.add(&ingress.allow_insecure(), message).fix("Redirect to HTTPS", [ingress.allow_insecure().set(false)]);
+                report
+                    .add(&ingress.allow_insecure(), message)
+                    .fix("Redirect to HTTPS", [ingress.allow_insecure().set(false)]);
             }
         }),
     },
     Rule {
         name: "tcp-with-http-features",
         level: Level::Warning,
-        why: "Insecure connections, client certificates, CORS and traffic labels belong to HTTP. Azure is reported to refuse them on TCP ingress.",
+        why: "Insecure connections, client certificates, CORS and traffic labels belong to HTTP. Azure is reported to \
+              refuse them on TCP ingress.",
         source: report!("375"),
         check: Check::App(|app, report| {
             let ingress = app.ingress();
@@ -34,9 +42,12 @@ pub(super) const RULES: &[Rule] = &[
                 ((*ingress.cors_policy()).clone(), ingress.cors_policy().is_set()),
                 ((*app.blue_green()).clone(), app.blue_green().is_on()),
             ];
-            settings.extend(ingress.traffic().items().iter().map(|entry| ((*entry.label()).clone(), entry.label().is_given())));
+            settings.extend(
+                ingress.traffic().items().iter().map(|entry| ((*entry.label()).clone(), entry.label().is_given())),
+            );
             for (setting, _) in settings.iter().filter(|(_, is_used)| *is_used) {
-                let message = format!("`{}` is for HTTP, and this ingress is TCP. Azure may refuse it.", setting.field.key);
+                let message =
+                    format!("`{}` is for HTTP, and this ingress is TCP. Azure may refuse it.", setting.field.key);
                 report.add(setting, message).fix("Remove it", [setting.remove()]);
             }
         }),
@@ -49,14 +60,17 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::App(|app, report| {
             let sticky = app.ingress().sticky_sessions();
             if sticky.affinity().is("sticky") && (app.ingress().is_tcp() || app.is_multi_revision() == Some(true)) {
-                report.add(&sticky, "Sticky sessions need HTTP ingress and Single revision mode.").fix("Remove them", [sticky.remove()]);
+                report
+                    .add(&sticky, "Sticky sessions need HTTP ingress and Single revision mode.")
+                    .fix("Remove them", [sticky.remove()]);
             }
         }),
     },
     Rule {
         name: "cors-origin-shape",
         level: Level::Warning,
-        why: "A browser sends its origin as scheme and host, with no path. Any other entry matches nothing, and neither does an empty list.",
+        why: "A browser sends its origin as scheme and host, with no path. Any other entry matches nothing, and \
+              neither does an empty list.",
         source: docs!("cors"),
         check: Check::App(|app, report| {
             let origins = app.ingress().cors_policy().allowed_origins();
@@ -68,7 +82,9 @@ pub(super) const RULES: &[Rule] = &[
                 let (scheme, rest) = text.split_once("://").unwrap_or(("https", &text));
                 let proper = format!("{scheme}://{}", rest.split('/').next().unwrap_or_default());
                 if proper != text && !text.contains(['*', ',']) {
-                    report.add(&origin, format!("The origin `{text}` never matches, because browsers send `{proper}`.")).fix(format!("Use {proper}"), [origin.set(&proper)]);
+                    report
+                        .add(&origin, format!("The origin `{text}` never matches, because browsers send `{proper}`."))
+                        .fix(format!("Use {proper}"), [origin.set(&proper)]);
                 }
             }
         }),
@@ -76,13 +92,16 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "cors-wildcard-credentials",
         level: Level::Warning,
-        why: "Browsers reject a wildcard origin when credentials are allowed. If the proxy echoes the origin instead, any site can act as the user.",
+        why: "Browsers reject a wildcard origin when credentials are allowed. If the proxy echoes the origin instead, \
+              any site can act as the user.",
         source: docs!("cors"),
         check: Check::App(|app, report| {
             let cors = app.ingress().cors_policy();
             if cors.allow_credentials().is_on() && cors.allowed_origins().items().iter().any(|origin| origin.is("*")) {
                 let message = "CORS allows credentials from any origin. List the origins, or allow no credentials.";
-                report.add(&cors.allow_credentials(), message).fix("Allow no credentials", [cors.allow_credentials().set(false)]);
+                report
+                    .add(&cors.allow_credentials(), message)
+                    .fix("Allow no credentials", [cors.allow_credentials().set(false)]);
             }
         }),
     },
@@ -93,7 +112,9 @@ pub(super) const RULES: &[Rule] = &[
         source: docs!("ip-restrictions"),
         check: Check::App(|app, report| {
             let rules = app.ingress().ip_rules();
-            let with = |action: &str| rules.items().iter().rev().filter(|it| it.action().is(action)).map(|it| it.remove()).collect::<Vec<_>>();
+            let with = |action: &str| {
+                rules.items().iter().rev().filter(|it| it.action().is(action)).map(|it| it.remove()).collect::<Vec<_>>()
+            };
             if !with("Allow").is_empty() && !with("Deny").is_empty() {
                 let finding = report.add(&rules, "These IP rules mix Allow and Deny, which Azure refuses.");
                 finding.fix("Keep the Allow rules", with("Deny")).fix("Keep the Deny rules", with("Allow"));
@@ -103,15 +124,22 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "ip-rule-format",
         level: Level::Error,
-        why: "An IP rule takes one address or one CIDR range. Ingress filters IPv4 alone, so an IPv6 range is doubtful.",
+        why: "An IP rule takes one address or one CIDR range. Ingress filters IPv4 alone, so an IPv6 range is \
+              doubtful.",
         source: docs!("ip-restrictions"),
         check: Check::App(|app, report| {
             for range in app.ingress().ip_rules().items().iter().map(|rule| rule.ip_address_range()) {
                 let Some(text) = range.get().filter(|text| parse_range(text).is_none()) else { continue };
-                if text.split('/').next().is_some_and(|address| address.parse::<IpAddr>().is_ok_and(|it| it.is_ipv6())) {
-                    report.add(&range, format!("`{text}` is an IPv6 range, and ingress filters IPv4 alone.")).only_warn_if(true);
+                if text.split('/').next().is_some_and(|address| address.parse::<IpAddr>().is_ok_and(|it| it.is_ipv6()))
+                {
+                    report
+                        .add(&range, format!("`{text}` is an IPv6 range, and ingress filters IPv4 alone."))
+                        .only_warn_if(true);
                 } else {
-                    report.add(&range, format!("`{text}` is neither an IPv4 address nor a CIDR range such as `203.0.113.0/24`."));
+                    report.add(
+                        &range,
+                        format!("`{text}` is neither an IPv4 address nor a CIDR range such as `203.0.113.0/24`."),
+                    );
                 }
             }
         }),

@@ -22,7 +22,8 @@ pub(super) const RULES: &[Rule] = &[
             let own = triggers.iter().find(|(kind, _)| *kind == chosen).map(|(_, it)| it);
             let lacks_own = own.filter(|own| own.is_absent() && chosen != "Manual");
             for (kind, stray) in &strays {
-                let finding = report.add(stray, format!("The trigger is {chosen}, so `{}` has no place here.", stray.field.key));
+                let finding =
+                    report.add(stray, format!("The trigger is {chosen}, so `{}` has no place here.", stray.field.key));
                 if lacks_own.is_none() {
                     // Azure ignores a stray block; azurerm refuses a second one.
                     finding.only_warn_if(true).fix("Remove it", [stray.remove()]);
@@ -32,9 +33,13 @@ pub(super) const RULES: &[Rule] = &[
                 }
             }
             if let Some(own) = lacks_own.filter(|_| strays.is_empty()) {
-                let finding = report.add(own, format!("The trigger is {chosen}, so the job needs `{}`.", own.field.key));
+                let finding =
+                    report.add(own, format!("The trigger is {chosen}, so the job needs `{}`.", own.field.key));
                 if chosen == "Schedule" {
-                    finding.fix("Run every night", [own.replace(Node::map([("cronExpression", Node::text("0 2 * * *"))]))]);
+                    finding.fix(
+                        "Run every night",
+                        [own.replace(Node::map([("cronExpression", Node::text("0 2 * * *"))]))],
+                    );
                 }
             }
         }),
@@ -42,18 +47,31 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "job-cron-format",
         level: Level::Error,
-        why: "A schedule has five fields: minute, hour, day of the month, month and weekday. There are no seconds or years. Terraform accepts any text.",
+        why: "A schedule has five fields: minute, hour, day of the month, month and weekday. There are no seconds or \
+              years. Terraform accepts any text.",
         source: JOBS,
         check: Check::Job(|job, report| {
             let place = cron(job);
             let Some(text) = place.get().filter(|text| !text.starts_with('@')) else { return };
             let fields: Vec<_> = text.split_whitespace().collect();
             if fields.len() != 5 {
-                let finding = report.add(&place, format!("The cron expression `{text}` has {}, and Azure takes five.", crate::words::count(fields.len(), "field")));
-                if let Some(rest) = fields.get(1..6).map(|rest| rest.join(" ").replace('?', "*")).filter(|it| Schedule::parse(it).is_some()) {
+                let finding = report.add(
+                    &place,
+                    format!(
+                        "The cron expression `{text}` has {}, and Azure takes five.",
+                        crate::words::count(fields.len(), "field")
+                    ),
+                );
+                if let Some(rest) = fields
+                    .get(1..6)
+                    .map(|rest| rest.join(" ").replace('?', "*"))
+                    .filter(|it| Schedule::parse(it).is_some())
+                {
                     finding.fix(format!("Use {rest}"), [place.set(&rest)]);
                 }
-            } else if let Some(problem) = fields.iter().zip(FIELDS).find_map(|(field, limits)| field_problem(field, limits)) {
+            } else if let Some(problem) =
+                fields.iter().zip(FIELDS).find_map(|(field, limits)| field_problem(field, limits))
+            {
                 report.add(&place, format!("In the cron expression `{text}`, {problem}."));
             }
         }),
@@ -61,15 +79,23 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "job-cron-extension",
         level: Level::Warning,
-        why: "Azure documents numbers, `*`, lists, ranges and steps. Whether it takes names, macros, `?`, `L`, `W`, `#` or Sunday as 7 is not known.",
+        why: "Azure documents numbers, `*`, lists, ranges and steps. Whether it takes names, macros, `?`, `L`, `W`, \
+              `#` or Sunday as 7 is not known.",
         source: JOBS,
         check: Check::Job(|job, report| {
             let place = cron(job);
             let Some(text) = place.get() else { return };
             let fields: Vec<_> = text.split_whitespace().collect();
-            let is_plain = text.chars().all(|c| c.is_ascii_digit() || "*/,- \t".contains(c)) && fields.last() != Some(&"7");
+            let is_plain =
+                text.chars().all(|c| c.is_ascii_digit() || "*/,- \t".contains(c)) && fields.last() != Some(&"7");
             if !is_plain && (text.starts_with('@') || fields.len() == 5) {
-                report.add(&place, format!("The cron expression `{text}` uses syntax that Azure does not document. Use numbers, with Sunday as 0."));
+                report.add(
+                    &place,
+                    format!(
+                        "The cron expression `{text}` uses syntax that Azure does not document. Use numbers, with \
+                         Sunday as 0."
+                    ),
+                );
             }
         }),
     },
@@ -83,8 +109,12 @@ pub(super) const RULES: &[Rule] = &[
             let Some(text) = cron(job).get() else { return };
             let [_, _, days, months, "*"] = text.split_whitespace().collect::<Vec<_>>()[..] else { return };
             let first_day = days.split(',').map(|it| it.split('-').next()?.parse::<u32>().ok()).min().flatten();
-            let lengths: Option<Vec<_>> = months.split(',').map(|it| DAYS.get(it.parse::<usize>().ok()?.checked_sub(1)?)).collect();
-            if first_day.zip(lengths).is_some_and(|(day, lengths)| day <= 31 && lengths.iter().all(|length| day > **length)) {
+            let lengths: Option<Vec<_>> =
+                months.split(',').map(|it| DAYS.get(it.parse::<usize>().ok()?.checked_sub(1)?)).collect();
+            if first_day
+                .zip(lengths)
+                .is_some_and(|(day, lengths)| day <= 31 && lengths.iter().all(|length| day > **length))
+            {
                 report.add(&cron(job), format!("No date matches the cron expression `{text}`, so the job never runs."));
             }
         }),
@@ -99,20 +129,31 @@ pub(super) const RULES: &[Rule] = &[
             if let [_, _, day, _, weekday] = text.split_whitespace().collect::<Vec<_>>()[..]
                 && [day, weekday].iter().all(|field| !field.starts_with(['*', '?']))
             {
-                report.add(&cron(job), format!("The cron expression `{text}` runs on that day of the month and also on that day of the week. Leave one as `*`."));
+                report.add(
+                    &cron(job),
+                    format!(
+                        "The cron expression `{text}` runs on that day of the month and also on that day of the week. \
+                         Leave one as `*`."
+                    ),
+                );
             }
         }),
     },
     Rule {
         name: "job-schedule-overlap",
         level: Level::Warning,
-        why: "Azure starts each scheduled run whether or not the last has ended. A parallelism of 1 does not prevent it.",
+        why: "Azure starts each scheduled run whether or not the last has ended. A parallelism of 1 does not prevent \
+              it.",
         source: report!("1271"),
         check: Check::Job(|job, report| {
             let timeout = job.configuration().replica_timeout();
             let gap = cron(job).get().and_then(|text| Schedule::parse(&text)?.shortest_gap());
             if let Some((seconds, gap)) = timeout.get().zip(gap).filter(|(seconds, gap)| seconds > gap) {
-                let message = format!("Runs start every {} and the timeout is {}, so slow runs will overlap.", duration(gap), duration(seconds));
+                let message = format!(
+                    "Runs start every {} and the timeout is {}, so slow runs will overlap.",
+                    duration(gap),
+                    duration(seconds)
+                );
                 report.add(&timeout, message).fix(format!("Stop a run after {}", duration(gap)), [timeout.set(gap)]);
             }
         }),
@@ -124,9 +165,16 @@ pub(super) const RULES: &[Rule] = &[
         source: JOBS,
         check: Check::Job(|job, report| {
             for (_, trigger) in job.configuration().triggers() {
-                if let Some((needed, started)) = trigger.completions().get().zip(trigger.parallelism().get()).filter(|(needed, started)| needed > started) {
+                if let Some((needed, started)) = trigger
+                    .completions()
+                    .get()
+                    .zip(trigger.parallelism().get())
+                    .filter(|(needed, started)| needed > started)
+                {
                     let message = format!("{needed} replicas must succeed, but `parallelism` starts only {started}.");
-                    report.add(&trigger.completions(), message).fix(format!("Start {needed}"), [trigger.parallelism().set(needed)]);
+                    report
+                        .add(&trigger.completions(), message)
+                        .fix(format!("Start {needed}"), [trigger.parallelism().set(needed)]);
                 }
             }
         }),
@@ -138,9 +186,16 @@ pub(super) const RULES: &[Rule] = &[
         source: JOBS,
         check: Check::Job(|job, report| {
             let scale = job.configuration().event().scale();
-            if let Some((min, max)) = scale.min_executions().get().zip(scale.max_executions().get()).filter(|(min, max)| min > max && *max > 0) {
+            if let Some((min, max)) = scale
+                .min_executions()
+                .get()
+                .zip(scale.max_executions().get())
+                .filter(|(min, max)| min > max && *max > 0)
+            {
                 let message = format!("`minExecutions` is {min}, above the `maxExecutions` of {max}.");
-                report.add(&scale.min_executions(), message).fix(format!("Raise the maximum to {min}"), [scale.max_executions().set(min)]);
+                report
+                    .add(&scale.min_executions(), message)
+                    .fix(format!("Raise the maximum to {min}"), [scale.max_executions().set(min)]);
             }
         }),
     },
@@ -159,7 +214,8 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "job-rule-type",
         level: Level::Error,
-        why: "A job has no ingress and no running replica to measure, so HTTP, TCP, CPU and memory rules cannot start it.",
+        why: "A job has no ingress and no running replica to measure, so HTTP, TCP, CPU and memory rules cannot start \
+              it.",
         source: docs!("scale-app"),
         check: Check::Job(|job, report| {
             for kind in job.base().scalers().iter().map(|scaler| scaler.kind()) {
@@ -181,7 +237,8 @@ fn field_problem(field: &str, (noun, min, max): (&str, i64, i64)) -> Option<Stri
         if step.parse::<u32>().is_ok_and(|step| step == 0) || range.is_empty() || step.is_empty() {
             return Some(format!("the {noun} `{field}` is malformed"));
         }
-        let number = range.split('-').filter_map(|end| end.parse::<i64>().ok()).find(|number| !(min..=max).contains(number))?;
+        let number =
+            range.split('-').filter_map(|end| end.parse::<i64>().ok()).find(|number| !(min..=max).contains(number))?;
         Some(format!("the {noun} is {number}, but must be from {min} to {max}"))
     })
 }

@@ -51,7 +51,8 @@ use crate::finding::{Finding, Severity};
 use crate::schema::{App, At, BaseContainer, EnvVar, Job, Place, Project, Workload};
 
 const API: &str = "https://learn.microsoft.com/azure/templates/microsoft.app/containerapps";
-const AZURERM: &str = "https://github.com/hashicorp/terraform-provider-azurerm/tree/v4.74.0/internal/services/containerapps";
+const AZURERM: &str =
+    "https://github.com/hashicorp/terraform-provider-azurerm/tree/v4.74.0/internal/services/containerapps";
 const NAME_RULES: &str = "https://learn.microsoft.com/azure/azure-resource-manager/management/resource-name-rules";
 /// For rules about Stowplan's own format.
 const MANUAL: &str = "docs/definition.md";

@@ -15,14 +15,24 @@ pub(super) struct NameFormat {
     pub allows_double_hyphen: bool,
 }
 
-pub(super) const DNS_LABEL: NameFormat =
-    NameFormat { noun: "", length: (1, 63), marks: "-", allows_capitals: false, allows_digit_first: true, allows_double_hyphen: true };
+pub(super) const DNS_LABEL: NameFormat = NameFormat {
+    noun: "",
+    length: (1, 63),
+    marks: "-",
+    allows_capitals: false,
+    allows_digit_first: true,
+    allows_double_hyphen: true,
+};
 /// The format of apps and of what is named like them.
-pub(super) const STRICT: NameFormat = NameFormat { allows_digit_first: false, allows_double_hyphen: false, ..DNS_LABEL };
+pub(super) const STRICT: NameFormat =
+    NameFormat { allows_digit_first: false, allows_double_hyphen: false, ..DNS_LABEL };
 
 impl NameFormat {
     fn allows(&self, c: char) -> bool {
-        c.is_ascii_lowercase() || c.is_ascii_digit() || self.marks.contains(c) || self.allows_capitals && c.is_ascii_uppercase()
+        c.is_ascii_lowercase()
+            || c.is_ascii_digit()
+            || self.marks.contains(c)
+            || self.allows_capitals && c.is_ascii_uppercase()
     }
 
     /// `unknown` is the number of characters that merely stand in for what is not known yet.
@@ -34,13 +44,19 @@ impl NameFormat {
             Some('.') => "has a dot, which is not allowed".to_owned(),
             Some('_') => "has an underscore, which is not allowed".to_owned(),
             Some(c) => format!("has the character {c:?}, which is not allowed"),
-            None if length - unknown > max => format!("is too long: {} characters, where the most is {max}", length - unknown),
+            None if length - unknown > max => {
+                format!("is too long: {} characters, where the most is {max}", length - unknown)
+            }
             None if length < min && unknown == 0 => format!("is too short: the least is {min} characters"),
             None if name.starts_with(|c| self.marks.contains(c)) || name.ends_with(|c| self.marks.contains(c)) => {
                 "must start and end with a letter or digit".to_owned()
             }
-            None if !self.allows_digit_first && name.starts_with(|c: char| c.is_ascii_digit()) => "must start with a letter".to_owned(),
-            None if !self.allows_double_hyphen && name.contains("--") => "has two hyphens in a row, which is not allowed".to_owned(),
+            None if !self.allows_digit_first && name.starts_with(|c: char| c.is_ascii_digit()) => {
+                "must start with a letter".to_owned()
+            }
+            None if !self.allows_double_hyphen && name.contains("--") => {
+                "has two hyphens in a row, which is not allowed".to_owned()
+            }
             None => return None,
         })
     }
@@ -54,7 +70,8 @@ impl NameFormat {
         let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
         let joined = words.collect::<Vec<_>>().join(if self.marks.contains('-') { "-" } else { "" });
         let joined = joined.trim_start_matches(|c: char| !self.allows_digit_first && !c.is_ascii_alphabetic());
-        Some(joined[..joined.len().min(self.length.1)].trim_end_matches('-').to_owned()).filter(|name| self.is_valid(name))
+        Some(joined[..joined.len().min(self.length.1)].trim_end_matches('-').to_owned())
+            .filter(|name| self.is_valid(name))
     }
 
     /// Checks a name, or as much of it as is known. Its fix renames the references too.
@@ -74,7 +91,10 @@ impl NameFormat {
         let Some(problem) = self.problem(name, 0) else { return };
         let finding = report.add(entry, format!("The {} name `{name}` {problem}.", self.noun));
         if let Some(repaired) = self.repair(name) {
-            finding.fix(format!("Rename to {repaired}"), crate::names::rename_key(entry.scope.document, &entry.path, &repaired));
+            finding.fix(
+                format!("Rename to {repaired}"),
+                crate::names::rename_key(entry.scope.document, &entry.path, &repaired),
+            );
         }
     }
 }
@@ -91,5 +111,6 @@ pub(super) fn with_stand_ins(place: &At<Text>) -> Option<(String, usize)> {
     };
     let parts: Vec<_> = place.parts().iter().map(known).collect();
     let unknown = parts.iter().filter(|part| part.is_none()).count();
-    (!parts.is_empty()).then(|| (parts.into_iter().map(|part| part.unwrap_or_else(|| "x".to_owned())).collect(), unknown))
+    (!parts.is_empty())
+        .then(|| (parts.into_iter().map(|part| part.unwrap_or_else(|| "x".to_owned())).collect(), unknown))
 }

@@ -13,14 +13,18 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "project-name-format",
         level: Level::TypeError,
-        why: "Resources, deployments and the azd project are named after the project: 2 to 30 lower-case letters, digits and single hyphens.",
+        why: "Resources, deployments and the azd project are named after the project: 2 to 30 lower-case letters, \
+              digits and single hyphens.",
         source: MANUAL,
-        check: Check::Project(|project, report| NameFormat { noun: "project", length: (2, 30), ..STRICT }.check(&project.name(), report)),
+        check: Check::Project(|project, report| {
+            NameFormat { noun: "project", length: (2, 30), ..STRICT }.check(&project.name(), report);
+        }),
     },
     Rule {
         name: "app-name-format",
         level: Level::Error,
-        why: "An app's name is a DNS label: 2 to 32 lower-case letters, digits and single hyphens, with a letter first. Terraform lets several bad names through.",
+        why: "An app's name is a DNS label: 2 to 32 lower-case letters, digits and single hyphens, with a letter \
+              first. Terraform lets several bad names through.",
         source: NAME_RULES,
         check: Check::App(|app, report| check_workload_name(&app.base(), APP, report)),
     },
@@ -45,7 +49,8 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "container-name-format",
         level: Level::Error,
-        why: "A container's name is a DNS label: lower-case letters, digits and hyphens. azurerm lets a dot through, which Azure refuses, and stops at 46 characters.",
+        why: "A container's name is a DNS label: lower-case letters, digits and hyphens. azurerm lets a dot through, \
+              which Azure refuses, and stops at 46 characters.",
         source: "https://github.com/microsoft/vscode-azurecontainerapps/issues/19",
         check: Check::Container(|_, container, report| {
             let before = report.findings.len();
@@ -69,7 +74,8 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "scale-rule-name-format",
         level: Level::Error,
-        why: "A scale rule's name has only lower-case letters, digits, hyphens and dots. With capitals, a job may deploy and never fire.",
+        why: "A scale rule's name has only lower-case letters, digits, hyphens and dots. With capitals, a job may \
+              deploy and never fire.",
         source: report!("958"),
         check: Check::Workload(|workload, report| {
             let format = NameFormat { noun: "scale rule", length: (1, 253), marks: "-.", ..DNS_LABEL };
@@ -79,7 +85,8 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "volume-name-format",
         level: Level::Error,
-        why: "With a dot in a volume's name, the revision is created and never starts. Other characters outside a DNS label are doubtful.",
+        why: "With a dot in a volume's name, the revision is created and never starts. Other characters outside a DNS \
+              label are doubtful.",
         source: docs!("storage-mounts"),
         check: Check::Workload(|workload, report| {
             for name in workload.template().volumes().items().iter().map(|volume| volume.name()) {
@@ -103,7 +110,8 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "storage-name-format",
         level: Level::StricterInAzurerm,
-        why: "The name of an environment's file share has at most 32 lower-case letters, digits and single hyphens, with a letter first.",
+        why: "The name of an environment's file share has at most 32 lower-case letters, digits and single hyphens, \
+              with a letter first.",
         source: AZURERM,
         check: Check::Project(|project, report| {
             for storage in project.environment().storages().values() {
@@ -114,23 +122,32 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "dapr-component-name-format",
         level: Level::StricterInAzurerm,
-        why: "A Dapr component's name has at most 60 lower-case letters, digits and single hyphens, with a letter first.",
+        why: "A Dapr component's name has at most 60 lower-case letters, digits and single hyphens, with a letter \
+              first.",
         source: AZURERM,
         check: Check::Project(|project, report| {
             for component in project.environment().dapr_components().values() {
-                NameFormat { noun: "Dapr component", length: (1, 60), ..STRICT }.check_key(&component, component.key(), report);
+                NameFormat { noun: "Dapr component", length: (1, 60), ..STRICT }.check_key(
+                    &component,
+                    component.key(),
+                    report,
+                );
             }
         }),
     },
     Rule {
         name: "profile-name-length",
         level: Level::Warning,
-        why: "Azure has refused a workload profile name of 24 characters. The limit is not documented; 15 is known to be safe.",
+        why: "Azure has refused a workload profile name of 24 characters. The limit is not documented; 15 is known to \
+              be safe.",
         source: "https://github.com/Azure/azure-cli/issues/31239",
         check: Check::Project(|project, report| {
             for name in project.environment().workload_profiles().items().iter().map(|profile| profile.name()) {
                 if let Some(text) = name.get().filter(|text| text.len() > 15) {
-                    report.add(&name, format!("The profile name `{text}` may be too long for Azure. Keep it to 15 characters."));
+                    report.add(
+                        &name,
+                        format!("The profile name `{text}` may be too long for Azure. Keep it to 15 characters."),
+                    );
                 }
             }
         }),
@@ -138,30 +155,56 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "neighbour-name-format",
         level: Level::Error,
-        why: "Resource groups, registries, vaults, vault secrets, workspaces and identities each have a name format of their own.",
+        why: "Resource groups, registries, vaults, vault secrets, workspaces and identities each have a name format \
+              of their own.",
         source: NAME_RULES,
         check: Check::Project(|project, report| {
             let loose = NameFormat { allows_capitals: true, ..DNS_LABEL };
-            check_created(&project.registry().base(), NameFormat { noun: "registry", length: (5, 50), marks: "", ..loose }, report);
-            check_created(&project.key_vault().base(), NameFormat { noun: "vault", length: (3, 24), allows_capitals: true, ..STRICT }, report);
-            check_created(&project.workspace().base(), NameFormat { noun: "workspace", length: (4, 63), ..loose }, report);
+            check_created(
+                &project.registry().base(),
+                NameFormat { noun: "registry", length: (5, 50), marks: "", ..loose },
+                report,
+            );
+            check_created(
+                &project.key_vault().base(),
+                NameFormat { noun: "vault", length: (3, 24), allows_capitals: true, ..STRICT },
+                report,
+            );
+            check_created(
+                &project.workspace().base(),
+                NameFormat { noun: "workspace", length: (4, 63), ..loose },
+                report,
+            );
             for identity in project.identities().values() {
-                check_created(&identity.base(), NameFormat { noun: "identity", length: (3, 128), marks: "-_", ..loose }, report);
+                check_created(
+                    &identity.base(),
+                    NameFormat { noun: "identity", length: (3, 128), marks: "-_", ..loose },
+                    report,
+                );
             }
             for secret in project.key_vault().secrets().values() {
                 NameFormat { noun: "vault secret", length: (1, 127), ..loose }.check_key(&secret, secret.key(), report);
             }
             let group = project.resource_group().name();
             let is_allowed = |c: char| c.is_alphanumeric() || "-_.()".contains(c);
-            if let Some((name, _)) = with_stand_ins(&group).filter(|(it, _)| it.chars().count() > 90 || it.ends_with('.') || !it.chars().all(is_allowed)) {
-                report.add(&group, format!("The resource group name `{name}` must have at most 90 letters, digits and `-_.()`, and no final dot."));
+            if let Some((name, _)) = with_stand_ins(&group)
+                .filter(|(it, _)| it.chars().count() > 90 || it.ends_with('.') || !it.chars().all(is_allowed))
+            {
+                report.add(
+                    &group,
+                    format!(
+                        "The resource group name `{name}` must have at most 90 letters, digits and `-_.()`, and no \
+                         final dot."
+                    ),
+                );
             }
         }),
     },
     Rule {
         name: "duplicate-name",
         level: Level::Warning,
-        why: "Containers, secrets, volumes, scale rules and variables are found by name, so of two with the same name one is lost or both are refused.",
+        why: "Containers, secrets, volumes, scale rules and variables are found by name, so of two with the same name \
+              one is lost or both are refused.",
         source: API,
         check: Check::Workload(|workload, report| {
             let containers = workload.all_containers();
@@ -171,10 +214,18 @@ pub(super) const RULES: &[Rule] = &[
                 ("volumes", workload.template().volumes().items().iter().map(|it| it.name()).collect()),
                 ("scale rules", workload.rule_names()),
             ];
-            groups.extend(containers.iter().map(|it| ("variables", it.env().items().iter().map(|var| var.name()).collect())));
+            groups.extend(
+                containers.iter().map(|it| ("variables", it.env().items().iter().map(|var| var.name()).collect())),
+            );
             for (nouns, names) in groups {
                 for (name, _) in repeats(&names, At::<Text>::comparable) {
-                    report.add(name, format!("Two {nouns} are named `{}`. Rename or remove one.", name.comparable().unwrap_or_default()));
+                    report.add(
+                        name,
+                        format!(
+                            "Two {nouns} are named `{}`. Rename or remove one.",
+                            name.comparable().unwrap_or_default()
+                        ),
+                    );
                 }
             }
         }),
@@ -182,12 +233,20 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "duplicate-workload-name",
         level: Level::Warning,
-        why: "Two apps, or two jobs, with one name are one resource in Azure: the second deployment overwrites the first.",
+        why: "Two apps, or two jobs, with one name are one resource in Azure: the second deployment overwrites the \
+              first.",
         source: docs!("connect-apps"),
         check: Check::Project(|project, report| {
             let workloads: Vec<_> = project.workloads().into_iter().filter(|it| it.enabled().is_on()).collect();
-            for (later, first) in repeats(&workloads, |it| Some((it.noun(), it.azure_name().or_else(|| it.name().comparable())?))) {
-                let message = format!("The {}s `{}` and `{}` have the same name in Azure. Rename one.", later.noun(), first.key(), later.key());
+            for (later, first) in
+                repeats(&workloads, |it| Some((it.noun(), it.azure_name().or_else(|| it.name().comparable())?)))
+            {
+                let message = format!(
+                    "The {}s `{}` and `{}` have the same name in Azure. Rename one.",
+                    later.noun(),
+                    first.key(),
+                    later.key()
+                );
                 report.add(&later.name(), message);
             }
         }),

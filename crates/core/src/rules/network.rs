@@ -17,7 +17,8 @@ pub(super) const RULES: &[Rule] = &[
             let environment = project.environment();
             let settings = [environment.internal(), environment.zone_redundant()];
             if let Some(setting) = settings.iter().find(|it| it.is_on() && environment.has_subnet() == Some(false)) {
-                let message = format!("`{}` needs a subnet of your own, and this environment has none.", setting.field.key);
+                let message =
+                    format!("`{}` needs a subnet of your own, and this environment has none.", setting.field.key);
                 report.add(setting, message).fix("Add a network", [project.network().replace(Node::empty_map())]);
             }
         }),
@@ -30,7 +31,9 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::Project(|project, report| {
             let access = project.environment().public_network_access();
             if project.environment().internal().is_on() && access.is("Enabled") {
-                report.add(&access, "An internal environment cannot have public network access.").fix("Disable it", [access.set("Disabled")]);
+                report
+                    .add(&access, "An internal environment cannot have public network access.")
+                    .fix("Disable it", [access.set("Disabled")]);
             }
         }),
     },
@@ -49,11 +52,13 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "subnet-range",
         level: Level::Error,
-        why: "The subnet lies inside its network, is at least /27 (or /23 in a Consumption-only environment), and avoids the ranges that Azure keeps.",
+        why: "The subnet lies inside its network, is at least /27 (or /23 in a Consumption-only environment), and \
+              avoids the ranges that Azure keeps.",
         source: NETWORKS,
         check: Check::Project(|project, report| {
             const RESERVED: [&str; 4] = ["169.254.0.0/16", "172.30.0.0/16", "172.31.0.0/16", "192.0.2.0/24"];
-            const RESERVED_WITH_PROFILES: [&str; 4] = ["100.100.0.0/17", "100.100.128.0/19", "100.100.160.0/19", "100.100.192.0/19"];
+            const RESERVED_WITH_PROFILES: [&str; 4] =
+                ["100.100.0.0/17", "100.100.128.0/19", "100.100.160.0/19", "100.100.192.0/19"];
             let (network, is_old_type) = (project.network(), project.environment().consumption_only().is_on());
             let place = network.subnet_prefix();
             let Some(text) = place.get().filter(|_| creates_subnet(project)) else { return };
@@ -67,7 +72,9 @@ pub(super) const RULES: &[Rule] = &[
             if subnet.1 > 27 || subnet.1 > 23 && is_old_type {
                 let least = if is_old_type { 23 } else { 27 };
                 // An environment that names no profile may get them all the same.
-                report.add(&place, format!("The subnet `{text}` is too small. This environment needs at least /{least}.")).only_warn_if(subnet.1 <= 27);
+                report
+                    .add(&place, format!("The subnet `{text}` is too small. This environment needs at least /{least}."))
+                    .only_warn_if(subnet.1 <= 27);
             } else if let Some(range) = reserved.find(|it| parse_range(it).is_some_and(|it| overlap(it, subnet))) {
                 report.add(&place, format!("The subnet `{text}` overlaps {range}, which Azure keeps for itself."));
             } else if whole.is_some_and(|whole| !overlap(whole, subnet) || whole.1 > subnet.1) {
@@ -78,21 +85,43 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "subnet-capacity",
         level: Level::Warning,
-        why: "Replicas and nodes take addresses, twice over during a rollout. A subnet cannot grow, so scaling stops when it is full.",
+        why: "Replicas and nodes take addresses, twice over during a rollout. A subnet cannot grow, so scaling stops \
+              when it is full.",
         source: NETWORKS,
         check: Check::Project(|project, report| {
             const NODES: [(u32, i64); 5] = [(27, 9), (26, 25), (25, 57), (24, 121), (23, 249)];
             let place = project.network().subnet_prefix();
-            let length = place.get().filter(|_| creates_subnet(project)).and_then(|text| parse_range(&text)).map(|(_, length)| length);
+            let length = place
+                .get()
+                .filter(|_| creates_subnet(project))
+                .and_then(|text| parse_range(&text))
+                .map(|(_, length)| length);
             let Some((length, nodes)) = NODES.into_iter().find(|(it, _)| Some(*it) == length) else { return };
-            let is_on_consumption = |app: &&At<App>| matches!(hardware(&app.base()), Some(Hardware::Consumption { is_whole_environment: false, .. }));
-            let replicas: i64 = project.deployed_apps().iter().filter(is_on_consumption).filter_map(|it| it.template().scale().max_replicas().get()).sum();
-            let dedicated: i64 = project.environment().workload_profiles().items().iter().filter_map(|it| it.maximum_count().get()).sum();
+            let is_on_consumption = |app: &&At<App>| {
+                matches!(hardware(&app.base()), Some(Hardware::Consumption { is_whole_environment: false, .. }))
+            };
+            let replicas: i64 = project
+                .deployed_apps()
+                .iter()
+                .filter(is_on_consumption)
+                .filter_map(|it| it.template().scale().max_replicas().get())
+                .sum();
+            let dedicated: i64 = project
+                .environment()
+                .workload_profiles()
+                .items()
+                .iter()
+                .filter_map(|it| it.maximum_count().get())
+                .sum();
             if dedicated * 10 + replicas > nodes * 10 {
-                report.add(&place, format!(
-                    "A /{length} subnet holds {nodes} nodes or {} Consumption replicas, and this project can reach {dedicated} nodes and {replicas} replicas. Choose a larger one.",
-                    nodes * 10
-                ));
+                report.add(
+                    &place,
+                    format!(
+                        "A /{length} subnet holds {nodes} nodes or {} Consumption replicas, and this project can \
+                         reach {dedicated} nodes and {replicas} replicas. Choose a larger one.",
+                        nodes * 10
+                    ),
+                );
             }
         }),
     },

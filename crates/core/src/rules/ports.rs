@@ -25,7 +25,9 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::App(|app, report| {
             let exposed = app.ingress().exposed_port();
             if let Some(port) = exposed.get().filter(|port| *port != 0 && app.ingress().is_http()) {
-                report.add(&exposed, format!("`exposedPort` {port} has no effect on HTTP ingress, and may be refused.")).fix("Remove it", [exposed.remove()]);
+                report
+                    .add(&exposed, format!("`exposedPort` {port} has no effect on HTTP ingress, and may be refused."))
+                    .fix("Remove it", [exposed.remove()]);
             }
         }),
     },
@@ -36,8 +38,11 @@ pub(super) const RULES: &[Rule] = &[
         source: docs!("ingress-overview"),
         check: Check::App(|app, report| {
             let project = app.project();
-            if let Some(port) = tcp_ports(app).iter().find(|port| port.is_external && project.environment().has_subnet() == Some(false)) {
-                let message = "A public TCP port needs an environment with a subnet of your own, and this one has none.";
+            if let Some(port) =
+                tcp_ports(app).iter().find(|port| port.is_external && project.environment().has_subnet() == Some(false))
+            {
+                let message =
+                    "A public TCP port needs an environment with a subnet of your own, and this one has none.";
                 report.add(&port.place, message).fix("Add a network", [project.network().replace(Node::empty_map())]);
             }
         }),
@@ -45,12 +50,16 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "tcp-port-reserved",
         level: Level::Error,
-        why: "Ports 80 and 443 belong to HTTP ingress, and 36985 to Azure's health checks. The exposed port defaults to the target port.",
+        why: "Ports 80 and 443 belong to HTTP ingress, and 36985 to Azure's health checks. The exposed port defaults \
+              to the target port.",
         source: docs!("ingress-overview"),
         check: Check::App(|app, report| {
             for port in tcp_ports(app) {
                 if let Some(number @ (80 | 443 | 36985)) = port.place.get() {
-                    let finding = report.add(&port.place, format!("Azure keeps TCP port {number} for itself. Set `exposedPort` to another."));
+                    let finding = report.add(
+                        &port.place,
+                        format!("Azure keeps TCP port {number} for itself. Set `exposedPort` to another."),
+                    );
                     finding.only_warn_if(!port.is_external && number != 36985);
                 }
             }
@@ -62,10 +71,17 @@ pub(super) const RULES: &[Rule] = &[
         why: "All public TCP ports of an environment share one address, so each may be used once.",
         source: docs!("ingress-overview"),
         check: Check::Project(|project, report| {
-            let ports: Vec<_> = project.deployed_apps().iter().flat_map(tcp_ports).filter(|port| port.is_external).collect();
+            let ports: Vec<_> =
+                project.deployed_apps().iter().flat_map(tcp_ports).filter(|port| port.is_external).collect();
             for (port, first) in repeats(&ports, |port| port.place.get()) {
                 let owner = first.place.workload().map(|it| it.key().to_owned()).unwrap_or_default();
-                report.add(&port.place, format!("`{owner}` already exposes the public port {}. Set `exposedPort` to another.", port.place.get().unwrap_or_default()));
+                report.add(
+                    &port.place,
+                    format!(
+                        "`{owner}` already exposes the public port {}. Set `exposedPort` to another.",
+                        port.place.get().unwrap_or_default()
+                    ),
+                );
             }
         }),
     },
@@ -87,8 +103,12 @@ pub(super) const RULES: &[Rule] = &[
         source: docs!("ingress-overview"),
         check: Check::App(|app, report| {
             let mappings = app.ingress().additional_ports().items();
-            for external in mappings.iter().map(|it| it.external()).filter(|it| it.is_on() && app.ingress().external().is_off()) {
-                report.add(&external, "This extra port is public, but the main ingress is not.").fix("Make it internal", [external.set(false)]);
+            for external in
+                mappings.iter().map(|it| it.external()).filter(|it| it.is_on() && app.ingress().external().is_off())
+            {
+                report
+                    .add(&external, "This extra port is public, but the main ingress is not.")
+                    .fix("Make it internal", [external.set(false)]);
             }
         }),
     },
@@ -101,7 +121,10 @@ pub(super) const RULES: &[Rule] = &[
             let mut ports = vec![app.ingress().target_port()];
             ports.extend(app.ingress().additional_ports().items().iter().map(|mapping| mapping.target_port()));
             for (port, _) in repeats(&ports, At::<Integer>::get) {
-                report.add(port, format!("The target port {} is used twice in this ingress.", port.get().unwrap_or_default()));
+                report.add(
+                    port,
+                    format!("The target port {} is used twice in this ingress.", port.get().unwrap_or_default()),
+                );
             }
         }),
     },
@@ -120,6 +143,10 @@ fn tcp_ports<'a>(app: &At<'a, App>) -> Vec<TcpPort<'a>> {
         is_external: is_external && ingress.external().is_on(),
     };
     let main = ingress.is_tcp().then(|| port(ingress.exposed_port(), ingress.target_port(), true));
-    let extra = ingress.additional_ports().items().into_iter().map(|it| port(it.exposed_port(), it.target_port(), it.external().is_on()));
+    let extra = ingress
+        .additional_ports()
+        .items()
+        .into_iter()
+        .map(|it| port(it.exposed_port(), it.target_port(), it.external().is_on()));
     main.into_iter().chain(extra).collect()
 }

@@ -27,9 +27,17 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::Workload(|workload, report| {
             for probe in probes(workload) {
                 let limit = [("Liveness", 30), ("Readiness", 48)].into_iter().find(|(kind, _)| probe.kind().is(kind));
-                if let Some(((_, limit), count)) = limit.zip(probe.failure_threshold().get()).filter(|((_, limit), count)| count > limit) {
-                    let message = format!("The {} probe's `failureThreshold` is {count}, and the most is {limit}. Lengthen its period instead.", kind_of(&probe));
-                    report.add(&probe.failure_threshold(), message).fix(format!("Use {limit}"), [probe.failure_threshold().set(limit)]);
+                if let Some(((_, limit), count)) =
+                    limit.zip(probe.failure_threshold().get()).filter(|((_, limit), count)| count > limit)
+                {
+                    let message = format!(
+                        "The {} probe's `failureThreshold` is {count}, and the most is {limit}. Lengthen its period \
+                         instead.",
+                        kind_of(&probe)
+                    );
+                    report
+                        .add(&probe.failure_threshold(), message)
+                        .fix(format!("Use {limit}"), [probe.failure_threshold().set(limit)]);
                 }
             }
         }),
@@ -42,8 +50,11 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::Workload(|workload, report| {
             for probe in probes(workload).iter().filter(|probe| probe.kind().is_not("Readiness")) {
                 if let Some(count) = probe.success_threshold().get().filter(|count| *count != 1) {
-                    let message = format!("`successThreshold` is {count}, but must be 1 for a {} probe.", kind_of(probe));
-                    report.add(&probe.success_threshold(), message).safe_fix("Use 1", [probe.success_threshold().remove()]);
+                    let message =
+                        format!("`successThreshold` is {count}, but must be 1 for a {} probe.", kind_of(probe));
+                    report
+                        .add(&probe.success_threshold(), message)
+                        .safe_fix("Use 1", [probe.success_threshold().remove()]);
                 }
             }
         }),
@@ -55,9 +66,13 @@ pub(super) const RULES: &[Rule] = &[
         source: docs!("health-probes"),
         check: Check::Workload(|workload, report| {
             for path in probes(workload).iter().map(|probe| probe.http_get().path()) {
-                if let Some((_, rest)) = path.raw().filter(|text| !text.starts_with('/')).and_then(|text| text.split_once("://")) {
+                if let Some((_, rest)) =
+                    path.raw().filter(|text| !text.starts_with('/')).and_then(|text| text.split_once("://"))
+                {
                     let bare = rest.find('/').map_or("/", |start| &rest[start..]);
-                    report.add(&path, "The probe's `path` is a whole URL. Give only what follows the host.").fix(format!("Use {bare}"), [path.set(bare)]);
+                    report
+                        .add(&path, "The probe's `path` is a whole URL. Give only what follows the host.")
+                        .fix(format!("Use {bare}"), [path.set(bare)]);
                 }
             }
         }),
@@ -65,16 +80,23 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "probe-port-mismatch",
         level: Level::Note,
-        why: "A probe on a port where nothing listens keeps the revision from ever becoming ready. A separate health port is fine.",
+        why: "A probe on a port where nothing listens keeps the revision from ever becoming ready. A separate health \
+              port is fine.",
         source: docs!("health-probes"),
         check: Check::App(|app, report| {
             let containers = app.base().template().containers().items();
-            let (Some(target), [container]) = (app.ingress().target_port().get().filter(|port| *port > 0), &containers[..]) else { return };
-            let extra: Vec<_> = app.ingress().additional_ports().items().iter().map(|mapping| mapping.target_port().get()).collect();
+            let (Some(target), [container]) =
+                (app.ingress().target_port().get().filter(|port| *port > 0), &containers[..])
+            else {
+                return;
+            };
+            let extra: Vec<_> =
+                app.ingress().additional_ports().items().iter().map(|mapping| mapping.target_port().get()).collect();
             for probe in container.probes().items() {
                 if let Some(port) = probe.port().get().filter(|port| *port != target && !extra.contains(&Some(*port))) {
                     let message = format!(
-                        "The {} probe checks port {port}, but ingress sends traffic to {target}. If nothing listens on {port}, the revision never becomes ready.",
+                        "The {} probe checks port {port}, but ingress sends traffic to {target}. If nothing listens \
+                         on {port}, the revision never becomes ready.",
                         kind_of(&probe)
                     );
                     report.add(&probe.port(), message).fix(format!("Probe port {target}"), [probe.port().set(target)]);
@@ -85,13 +107,23 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "probe-start-budget",
         level: Level::Note,
-        why: "Without a startup probe, Azure waits about four minutes for an app. One with the default settings waits 30 seconds.",
+        why: "Without a startup probe, Azure waits about four minutes for an app. One with the default settings waits \
+              30 seconds.",
         source: report!("882"),
         check: Check::Workload(|workload, report| {
-            for probe in probes(workload).iter().filter(|probe| probe.kind().is("Startup") && probe.failure_threshold().is_absent()) {
-                let (Some(delay), Some(period)) = (probe.initial_delay_seconds().get(), probe.period_seconds().get()) else { continue };
+            for probe in probes(workload)
+                .iter()
+                .filter(|probe| probe.kind().is("Startup") && probe.failure_threshold().is_absent())
+            {
+                let (Some(delay), Some(period)) = (probe.initial_delay_seconds().get(), probe.period_seconds().get())
+                else {
+                    continue;
+                };
                 if delay + period * 3 < 60 {
-                    let message = format!("This startup probe gives the container about {} to start, and then kills it.", duration(delay + period * 3));
+                    let message = format!(
+                        "This startup probe gives the container about {} to start, and then kills it.",
+                        duration(delay + period * 3)
+                    );
                     report.add(probe, message).fix("Allow four minutes", [probe.failure_threshold().set(240 / period)]);
                 }
             }

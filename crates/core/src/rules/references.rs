@@ -17,19 +17,29 @@ pub(super) const RULES: &[Rule] = &[
         why: "The keys of inputs, stages, identities and workloads become identifiers and file names.",
         source: MANUAL,
         check: Check::Project(|project, report| {
-            let sections: [&Place; 5] = [&project.inputs(), &project.stages(), &project.identities(), &project.apps(), &project.jobs()];
+            let sections: [&Place; 5] =
+                [&project.inputs(), &project.stages(), &project.identities(), &project.apps(), &project.jobs()];
             for section in sections {
                 let entries = section.children::<crate::schema::Any>();
-                let mut problems: Vec<_> = entries.iter().filter_map(|entry| Some((entry, key_problem(entry)?))).collect();
+                let mut problems: Vec<_> =
+                    entries.iter().filter_map(|entry| Some((entry, key_problem(entry)?))).collect();
                 if section.field.key == "stages" {
                     let twins = repeats(&entries, |stage| Some(stage.key().to_lowercase()));
-                    problems.extend(twins.into_iter().map(|(stage, _)| (stage, "differs from another only in case, so their files would collide")));
+                    problems.extend(
+                        twins.into_iter().map(|(stage, _)| {
+                            (stage, "differs from another only in case, so their files would collide")
+                        }),
+                    );
                 }
                 for (entry, problem) in problems {
-                    let is_taken = |key: &str| key == STAGE || key == "system" || entries.iter().any(|it| it.key().eq_ignore_ascii_case(key));
+                    let is_taken = |key: &str| {
+                        key == STAGE || key == "system" || entries.iter().any(|it| it.key().eq_ignore_ascii_case(key))
+                    };
                     let key = free_key(&input_key(entry.key()), is_taken);
                     let edits = rename_key(project.scope.document, &entry.path, &key);
-                    report.add(entry, format!("The key `{}` {problem}.", entry.key())).fix(format!("Rename to {key}"), edits);
+                    report
+                        .add(entry, format!("The key `{}` {problem}.", entry.key()))
+                        .fix(format!("Rename to {key}"), edits);
                 }
             }
         }),
@@ -37,13 +47,20 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "reference-invalid",
         level: Level::TypeError,
-        why: "A reference must be well formed and name something that the project has. Names and ids may use only inputs, because every language needs them before it creates anything.",
+        why: "A reference must be well formed and name something that the project has. Names and ids may use only \
+              inputs, because every language needs them before it creates anything.",
         source: MANUAL,
         check: Check::Field(|place, report| {
-            let Some(text) = place.raw().filter(|text| place.kind.is_scalar() && reference::has_reference(text)) else { return };
+            let Some(text) = place.raw().filter(|text| place.kind.is_scalar() && reference::has_reference(text)) else {
+                return;
+            };
             match reference::parse(text) {
                 Ok(parts) => parts.iter().for_each(|part| check_part(place, part, report)),
-                Err(message) => drop(report.add(place, message).fix("Take it as plain text", [place.replace(Node::text(reference::escape(text)))])),
+                Err(message) => {
+                    report
+                        .add(place, message)
+                        .fix("Take it as plain text", [place.replace(Node::text(reference::escape(text)))]);
+                }
             }
         }),
     },
@@ -57,7 +74,9 @@ pub(super) const RULES: &[Rule] = &[
                 let (expected, is_valid): (_, fn(&str) -> bool) = match input.value_type() {
                     InputType::String => continue,
                     InputType::Boolean => ("true or false", |text| parse_flag(text).is_some()),
-                    InputType::Integer => ("a number of at most nine digits", |text| crate::schema::parse_integer(text).is_some()),
+                    InputType::Integer => {
+                        ("a number of at most nine digits", |text| crate::schema::parse_integer(text).is_some())
+                    }
                     InputType::Decimal => ("a number", |text| parse_decimal(text).is_some()),
                 };
                 for value in input.given_values() {
@@ -78,9 +97,11 @@ pub(super) const RULES: &[Rule] = &[
             let values = project.stages().values().into_iter().flat_map(|stage| stage.inputs().values());
             for value in values.filter(|value| !inputs.contains(value.key())) {
                 let meant = closest(value.key(), inputs.keys());
-                let finding = report.add(&value, format!("There is no input `{}`.{}", value.key(), did_you_mean(meant)));
+                let finding =
+                    report.add(&value, format!("There is no input `{}`.{}", value.key(), did_you_mean(meant)));
                 match meant {
-                    Some(meant) => finding.fix(format!("Rename to {meant}"), [Edit::RenameKey(value.path.clone(), meant.to_owned())]),
+                    Some(meant) => finding
+                        .fix(format!("Rename to {meant}"), [Edit::RenameKey(value.path.clone(), meant.to_owned())]),
                     None => finding.fix("Declare it", [inputs.get(value.key()).replace(Node::empty_map())]),
                 };
             }
@@ -96,7 +117,9 @@ pub(super) const RULES: &[Rule] = &[
             collect_inputs(project.scope.document, &mut used);
             for input in project.inputs().values().iter().filter(|input| !used.contains(input.key())) {
                 let edits = [crate::secrets::forget_values(input), vec![input.remove()]].concat();
-                report.add(input, format!("Nothing uses the input `{}`, so no output has it.", input.key())).fix("Remove it", edits);
+                report
+                    .add(input, format!("Nothing uses the input `{}`, so no output has it.", input.key()))
+                    .fix("Remove it", edits);
             }
         }),
     },
@@ -104,14 +127,21 @@ pub(super) const RULES: &[Rule] = &[
 
 fn collect_inputs<'a>(node: &'a Node, used: &mut HashSet<&'a str>) {
     used.extend(node.scalar().map(inputs_in).unwrap_or_default());
-    node.items().iter().chain(node.entries().iter().map(|(_, node)| node)).for_each(|child| collect_inputs(child, used));
+    node.items()
+        .iter()
+        .chain(node.entries().iter().map(|(_, node)| node))
+        .for_each(|child| collect_inputs(child, used));
 }
 
 fn key_problem(entry: &Place) -> Option<&'static str> {
     match (entry.field.key, entry.key()) {
-        (_, key) if !reference::is_key(key) => Some("must start with a letter, and have at most 64 letters, digits, hyphens and underscores"),
+        (_, key) if !reference::is_key(key) => {
+            Some("must start with a letter, and have at most 64 letters, digits, hyphens and underscores")
+        }
         ("inputs", STAGE) => Some("is taken: `${{ stage }}` is the name of the stage"),
-        ("identities", key) if crate::implied::is_system(key) => Some("is taken: it means the system-assigned identity"),
+        ("identities", key) if crate::implied::is_system(key) => {
+            Some("is taken: it means the system-assigned identity")
+        }
         _ => None,
     }
 }
@@ -121,26 +151,42 @@ fn check_part(place: &Place, part: &Part, report: &mut Report) {
     let key = place.key();
     match (part, place.field.accepts) {
         (Part::Literal(_), _) => {}
-        (_, Accepts::LiteralOnly) => drop(report.add(place, format!("`{key}` cannot hold a reference. Write its value out."))),
+        (_, Accepts::LiteralOnly) => {
+            report.add(place, format!("`{key}` cannot hold a reference. Write its value out."));
+        }
         (Part::Input(STAGE | UNIQUE), _) => {}
         (Part::Input(name), _) if !project.inputs().contains(name) => {
             let meant = closest(name, project.inputs().keys());
             let finding = report.add(place, format!("There is no input `{name}`.{}", did_you_mean(meant)));
             if let Some(meant) = meant {
-                let text: String = place.parts().iter().map(|it| if it == part { Part::Input(meant) } else { it.clone() }.to_string()).collect();
+                let text: String = place
+                    .parts()
+                    .iter()
+                    .map(|it| if it == part { Part::Input(meant) } else { it.clone() }.to_string())
+                    .collect();
                 finding.fix(format!("Use {meant}"), [place.replace(Node::text(text))]);
             }
             let declaration = Node::map(place.field.is_secret.then(|| ("secret", Node::bare(true)))).inline();
             finding.fix("Declare it", [project.inputs().get(name).replace(declaration)]);
         }
         (Part::Input(name), Accepts::InputsOnly) if project.inputs().get(name).secret().is_on() => {
-            report.add(place, format!("`{key}` is shown to anyone who can list resources, so it cannot hold the secret input `{name}`."));
+            report.add(
+                place,
+                format!(
+                    "`{key}` is shown to anyone who can list resources, so it cannot hold the secret input `{name}`."
+                ),
+            );
         }
         (Part::Input(_), _) => {}
-        (Part::Attribute(owner, _), _) if !project.holds(*owner) => drop(report.add(place, format!("The project has no `{owner}`."))),
+        (Part::Attribute(owner, _), _) if !project.holds(*owner) => {
+            report.add(place, format!("The project has no `{owner}`."));
+        }
         (Part::Attribute(Owner::Identity(_), Attribute::Id), _) if place.field.key == "identities" => {}
         (Part::Attribute(owner, _), Accepts::InputsOnly) => {
-            report.add(place, format!("`{key}` may refer to inputs, but not to `{owner}`: it is needed before anything is created."));
+            report.add(
+                place,
+                format!("`{key}` may refer to inputs, but not to `{owner}`: it is needed before anything is created."),
+            );
         }
         (Part::Attribute(..), Accepts::AnyReference) => {}
     }

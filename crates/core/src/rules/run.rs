@@ -14,12 +14,14 @@ const MAX_FINDINGS: usize = 5000;
 
 pub(crate) fn run(document: &Node, options: &Options) -> Vec<Finding> {
     let all = Scope::of_each_stage(document);
-    let scopes: Vec<_> = all.iter().filter(|scope| options.stage.is_none() || scope.stage == options.stage.as_deref()).collect();
+    let scopes: Vec<_> =
+        all.iter().filter(|scope| options.stage.is_none() || scope.stage == options.stage.as_deref()).collect();
     let mut merged: Vec<Finding> = Vec::new();
     let mut positions = HashMap::new();
     for scope in &scopes {
         for mut finding in check_stage(scope, &all, options) {
-            let position = *positions.entry((finding.rule, finding.path.clone(), finding.message.clone())).or_insert(merged.len());
+            let position =
+                *positions.entry((finding.rule, finding.path.clone(), finding.message.clone())).or_insert(merged.len());
             finding.stages.extend(scope.stage.map(String::from));
             match merged.get_mut(position) {
                 Some(earlier) => merge(earlier, finding),
@@ -29,7 +31,9 @@ pub(crate) fn run(document: &Node, options: &Options) -> Vec<Finding> {
     }
     for finding in &mut merged {
         finding.name_stages(all.len());
-        if finding.line.is_none() { finding.locate(document.origin_near(&finding.path)); }
+        if finding.line.is_none() {
+            finding.locate(document.origin_near(&finding.path));
+        }
     }
     merged
 }
@@ -76,13 +80,17 @@ fn check_stage(scope: &Scope, all: &[Scope], options: &Options) -> Vec<Finding> 
         report.check_workload(workload);
     }
     let mut findings = report.findings;
-    findings.retain(|finding| options.fixes_level_of(finding.rule) || !is_switched_off(&project, finding.rule, &finding.path));
+    findings.retain(|finding| {
+        options.fixes_level_of(finding.rule) || !is_switched_off(&project, finding.rule, &finding.path)
+    });
     findings.extend(options.policy.iter().flat_map(|policy| policy.check(&project)));
     findings
 }
 
 fn is_left_to_other_stages(workload: &At<Workload>, all: &[Scope]) -> bool {
-    let is_on_in = |scope: &Scope| scope.project().descend(&workload.path).is_some_and(|it| !it.cast::<Workload>().enabled().is_off());
+    let is_on_in = |scope: &Scope| {
+        scope.project().descend(&workload.path).is_some_and(|it| !it.cast::<Workload>().enabled().is_off())
+    };
     workload.enabled().is_off() && all.iter().any(is_on_in)
 }
 

@@ -14,16 +14,22 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "secret-ref-undefined",
         level: Level::Error,
-        why: "Variables, registries, scale rules and volumes name a secret of the same app or job, and case matters. Terraform and Bicep do not check the name; Azure refuses it.",
+        why: "Variables, registries, scale rules and volumes name a secret of the same app or job, and case matters. \
+              Terraform and Bicep do not check the name; Azure refuses it.",
         source: docs!("manage-secrets"),
         check: Check::Field(|place, report| {
             if place.field.refers == Some(Names::Secret)
                 && let Some(choices) = place.choices()
             {
                 check_defined(&place.cast(), &choices, report);
-            } else if place.field.key == "sharedEnv" && let Some(workload) = place.workload() {
+            } else if place.field.key == "sharedEnv"
+                && let Some(workload) = place.workload()
+            {
                 let choices = declared_in(&workload.configuration().secrets(), true);
-                let vars = workload.all_vars().into_iter().filter(|var| !var.path.starts_with(&workload.path) && !place.kind.is_scalar());
+                let vars = workload
+                    .all_vars()
+                    .into_iter()
+                    .filter(|var| !var.path.starts_with(&workload.path) && !place.kind.is_scalar());
                 vars.for_each(|var| check_defined(&var.secret_ref(), &choices, report));
             }
         }),
@@ -31,17 +37,26 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "secret-literal",
         level: Level::Warning,
-        why: "A definition is committed and shared, so it should hold no secret value. Stowplan renders a secret input in its place, and keeps the value out of files, browser storage and links.",
+        why: "A definition is committed and shared, so it should hold no secret value. Stowplan renders a secret \
+              input in its place, and keeps the value out of files, browser storage and links.",
         source: MANUAL,
         check: Check::Field(|place, report| {
             if holds_literal(place) && !is_misplaced_address(place) {
                 let (name, edits) = move_to_input(place, |_| false);
-                let message = format!("This secret's value stands in the file. The output asks for it as the secret input `{name}` instead.");
+                let message = format!(
+                    "This secret's value stands in the file. The output asks for it as the secret input `{name}` \
+                     instead."
+                );
                 report.add(place, message).fix("Use a secret input", edits);
             } else if place.kind.is::<crate::schema::Input>() {
                 let input = place.cast::<crate::schema::Input>();
-                if let Some(value) = input.secret().is_on().then(|| input.given_values().into_iter().find(|it| it.is_given())).flatten() {
-                    let message = format!("The secret input `{}` has a value in the file. The output leaves it out, and asks for it.", input.key());
+                if let Some(value) =
+                    input.secret().is_on().then(|| input.given_values().into_iter().find(|it| it.is_given())).flatten()
+                {
+                    let message = format!(
+                        "The secret input `{}` has a value in the file. The output leaves it out, and asks for it.",
+                        input.key()
+                    );
                     report.add(&value, message).fix("Remove the value", forget_values(&input));
                 }
             }
@@ -50,10 +65,14 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "secret-source-missing",
         level: Level::Error,
-        why: "A secret needs a value that is not empty, or a Key Vault URL. Terraform accepts one with neither; Azure refuses it.",
+        why: "A secret needs a value that is not empty, or a Key Vault URL. Terraform accepts one with neither; Azure \
+              refuses it.",
         source: docs!("manage-secrets"),
         check: Check::Workload(|workload, report| {
-            for secret in secrets(workload).iter().filter(|it| it.is_set() && it.value().is_blank() && it.key_vault_url().is_blank()) {
+            for secret in secrets(workload)
+                .iter()
+                .filter(|it| it.is_set() && it.value().is_blank() && it.key_vault_url().is_blank())
+            {
                 let name = secret.name().raw().unwrap_or_default();
                 let inputs = workload.project().inputs();
                 let input = free_key(&input_key(name), |key| inputs.contains(key));
@@ -61,7 +80,9 @@ pub(super) const RULES: &[Rule] = &[
                     inputs.get(&input).replace(Node::map([("secret", Node::bare(true))]).inline()),
                     secret.value().replace(Node::text(Part::Input(&input).to_string())),
                 ];
-                let message = format!("The secret `{name}` is empty: it has neither a value nor a Key Vault URL, so Azure refuses it.");
+                let message = format!(
+                    "The secret `{name}` is empty: it has neither a value nor a Key Vault URL, so Azure refuses it."
+                );
                 // An empty default is usually meant to be overridden.
                 let finding = report.add(&secret.value(), message).only_warn_if(secret.value().sole_input().is_some());
                 finding.fix("Use a secret input", edits);
@@ -71,14 +92,28 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "key-vault-url-as-value",
         level: Level::Warning,
-        why: "As a value, the address of a vault secret is plain text. The app receives the address, and not the secret.",
+        why: "As a value, the address of a vault secret is plain text. The app receives the address, and not the \
+              secret.",
         source: "https://github.com/Azure/terraform-azure-container-apps/issues/52",
         check: Check::Workload(|workload, report| {
-            for secret in secrets(workload).iter().filter(|it| is_misplaced_address(&it.value()) && it.key_vault_url().is_blank()) {
-                let finding = report.add(&secret.value(), "This value is a Key Vault address, so the app gets the address and not the secret. Give it as `keyVaultUrl`.");
+            for secret in
+                secrets(workload).iter().filter(|it| is_misplaced_address(&it.value()) && it.key_vault_url().is_blank())
+            {
+                let finding = report.add(
+                    &secret.value(),
+                    "This value is a Key Vault address, so the app gets the address and not the secret. Give it as \
+                     `keyVaultUrl`.",
+                );
                 let identity = workload.identities().items().first().and_then(|identity| identity.node.cloned());
                 if let Some((url, identity)) = secret.value().node.cloned().zip(identity) {
-                    finding.fix("Read it from the vault", [secret.key_vault_url().replace(url), secret.identity().replace(identity), secret.value().remove()]);
+                    finding.fix(
+                        "Read it from the vault",
+                        [
+                            secret.key_vault_url().replace(url),
+                            secret.identity().replace(identity),
+                            secret.value().remove(),
+                        ],
+                    );
                 }
             }
         }),
@@ -86,18 +121,29 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "key-vault-identity-pair",
         level: Level::Error,
-        why: "A Key Vault URL needs the identity that reads it, and an identity is of no use without a URL. For the project's own vault, Stowplan supplies the identity.",
+        why: "A Key Vault URL needs the identity that reads it, and an identity is of no use without a URL. For the \
+              project's own vault, Stowplan supplies the identity.",
         source: docs!("manage-secrets"),
         check: Check::Workload(|workload, report| {
             for secret in secrets(workload) {
                 let (url, identity) = (secret.key_vault_url(), secret.identity());
                 if url.is_given() && identity.is_blank() && !secret.is_in_project_vault() {
-                    let finding = report.add(&identity, "This secret has a Key Vault URL but no identity to read it with.");
+                    let finding =
+                        report.add(&identity, "This secret has a Key Vault URL but no identity to read it with.");
                     for held in workload.identities().items().iter().filter_map(|it| it.raw()) {
-                        finding.fix(format!("Read it with {}", held.rsplit('/').next().unwrap_or(held)), [identity.replace(Node::text(held))]);
+                        finding.fix(
+                            format!("Read it with {}", held.rsplit('/').next().unwrap_or(held)),
+                            [identity.replace(Node::text(held))],
+                        );
                     }
-                } else if identity.is_given() && url.is_blank() && secret.value().is_given() && !is_misplaced_address(&secret.value()) {
-                    report.add(&identity, "This secret has an identity but no Key Vault URL.").fix("Remove the identity", [identity.remove()]);
+                } else if identity.is_given()
+                    && url.is_blank()
+                    && secret.value().is_given()
+                    && !is_misplaced_address(&secret.value())
+                {
+                    report
+                        .add(&identity, "This secret has an identity but no Key Vault URL.")
+                        .fix("Remove the identity", [identity.remove()]);
                 }
             }
         }),
@@ -105,13 +151,21 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "key-vault-url-format",
         level: Level::Error,
-        why: "The URL of a secret is `https://<vault host>/secrets/<name>`, perhaps with a version. A resource id, or the URL of the vault or of a key, is refused.",
+        why: "The URL of a secret is `https://<vault host>/secrets/<name>`, perhaps with a version. A resource id, or \
+              the URL of the vault or of a key, is refused.",
         source: docs!("manage-secrets"),
         check: Check::Workload(|workload, report| {
             for url in secrets(workload).iter().map(|secret| secret.key_vault_url()) {
                 if spelt_out(&url).is_some_and(|text| !text.is_empty() && vault_secret(&text).is_none()) {
-                    let example = if url.raw().is_some_and(|it| it.contains("keyVault.uri")) { "${{ keyVault.uri }}" } else { "https://VAULT.vault.azure.net/" };
-                    report.add(&url, format!("This is not the URL of a Key Vault secret. Write `{example}secrets/NAME`."));
+                    let example = if url.raw().is_some_and(|it| it.contains("keyVault.uri")) {
+                        "${{ keyVault.uri }}"
+                    } else {
+                        "https://VAULT.vault.azure.net/"
+                    };
+                    report.add(
+                        &url,
+                        format!("This is not the URL of a Key Vault secret. Write `{example}secrets/NAME`."),
+                    );
                 }
             }
         }),
@@ -123,7 +177,9 @@ pub(super) const RULES: &[Rule] = &[
         source: AZURERM,
         check: Check::Workload(|workload, report| {
             for secret in secrets(workload).iter().filter(|it| it.key_vault_url().is_given() && it.value().is_given()) {
-                report.add(&secret.value(), "This secret is read from Key Vault, so its value is dropped.").fix("Remove the value", [secret.value().remove()]);
+                report
+                    .add(&secret.value(), "This secret is read from Key Vault, so its value is dropped.")
+                    .fix("Remove the value", [secret.value().remove()]);
             }
         }),
     },
@@ -134,17 +190,23 @@ pub(super) const RULES: &[Rule] = &[
         source: docs!("manage-secrets"),
         check: Check::Workload(|workload, report| {
             let vault = workload.project().key_vault();
-            for secret in secrets(workload).iter().filter(|it| it.is_in_project_vault() && !vault.base().is_existing()) {
+            for secret in secrets(workload).iter().filter(|it| it.is_in_project_vault() && !vault.base().is_existing())
+            {
                 let Some(url) = spelt_out(&secret.key_vault_url()) else { continue };
                 let is_stored = |name: &str| vault.secrets().keys().iter().any(|key| key.eq_ignore_ascii_case(name));
-                let Some((name, _)) = vault_secret(&url).filter(|(name, _)| !is_stored(name) && vault.secrets().is_complete()) else { continue };
+                let Some((name, _)) =
+                    vault_secret(&url).filter(|(name, _)| !is_stored(name) && vault.secrets().is_complete())
+                else {
+                    continue;
+                };
                 let inputs = workload.project().inputs();
                 let input = free_key(&input_key(name), |key| inputs.contains(key));
                 let edits = [
                     inputs.get(&input).replace(Node::map([("secret", Node::bare(true))]).inline()),
                     vault.secrets().get(name).replace(Node::text(Part::Input(&input).to_string())),
                 ];
-                let message = format!("The project's new vault has no secret `{name}`, so the first deployment will fail.");
+                let message =
+                    format!("The project's new vault has no secret `{name}`, so the first deployment will fail.");
                 report.add(&secret.key_vault_url(), message).fix("Store it from a secret input", edits);
             }
         }),
@@ -152,13 +214,20 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "key-vault-system-identity-first-deploy",
         level: Level::Warning,
-        why: "A system-assigned identity exists only once its app does, and the app cannot be created without its secrets. It works only on an update.",
+        why: "A system-assigned identity exists only once its app does, and the app cannot be created without its \
+              secrets. It works only on an update.",
         source: docs!("manage-secrets"),
         check: Check::Workload(|workload, report| {
-            let read_by_system = |it: &At<Secret>| it.key_vault_url().is_given() && it.identity().raw().is_some_and(is_system);
-            let identities: Vec<_> = secrets(workload).into_iter().filter(read_by_system).map(|secret| secret.identity()).collect();
+            let read_by_system =
+                |it: &At<Secret>| it.key_vault_url().is_given() && it.identity().raw().is_some_and(is_system);
+            let identities: Vec<_> =
+                secrets(workload).into_iter().filter(read_by_system).map(|secret| secret.identity()).collect();
             if let Some(first) = identities.first().filter(|_| workload.has_system_identity()) {
-                let finding = report.add(first, "The system-assigned identity cannot hold a role before the first deployment, which then fails to read the vault. Use a user-assigned identity.");
+                let finding = report.add(
+                    first,
+                    "The system-assigned identity cannot hold a role before the first deployment, which then fails to \
+                     read the vault. Use a user-assigned identity.",
+                );
                 super::access::offer_user_identity(workload, &identities, finding);
             }
         }),
@@ -166,18 +235,30 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "key-vault-access-unseen",
         level: Level::Note,
-        why: "An identity needs the role Key Vault Secrets User, which can take ten minutes to work. Stowplan grants it only where it creates the vault or the identity.",
+        why: "An identity needs the role Key Vault Secrets User, which can take ten minutes to work. Stowplan grants \
+              it only where it creates the vault or the identity.",
         source: docs!("manage-secrets"),
         check: Check::Workload(|workload, report| {
             let project = workload.project();
             let is_granted = |secret: &At<Secret>| {
-                let identity = secret.identity().raw().or(workload.first_project_identity()).map(|key| project.identities().get(key));
-                let is_new = identity.as_ref().is_none_or(|it| project.identities().contains(it.key()) && !it.base().is_existing());
-                let has_grant = identity.is_some_and(|it| it.grants().items().iter().any(|it| it.role().raw().is_some_and(|it| it.starts_with("Key Vault"))));
+                let identity = secret
+                    .identity()
+                    .raw()
+                    .or(workload.first_project_identity())
+                    .map(|key| project.identities().get(key));
+                let is_new = identity
+                    .as_ref()
+                    .is_none_or(|it| project.identities().contains(it.key()) && !it.base().is_existing());
+                let has_grant = identity.is_some_and(|it| {
+                    it.grants().items().iter().any(|it| it.role().raw().is_some_and(|it| it.starts_with("Key Vault")))
+                });
                 has_grant || secret.is_in_project_vault() && (is_new || !project.key_vault().base().is_existing())
             };
             if let Some(secret) = secrets(workload).iter().find(|it| it.key_vault_url().is_given() && !is_granted(it)) {
-                report.add(&secret.identity(), "Nothing here lets this identity read the vault. Make sure that it holds Key Vault Secrets User.");
+                report.add(
+                    &secret.identity(),
+                    "Nothing here lets this identity read the vault. Make sure that it holds Key Vault Secrets User.",
+                );
             }
         }),
     },
@@ -189,8 +270,14 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::Workload(|workload, report| {
             for var in workload.template().init_containers().items().iter().flat_map(|init| init.env().items()) {
                 let name = var.secret_ref().get();
-                if secrets(workload).iter().any(|it| it.key_vault_url().is_given() && name.is_some() && it.name().get() == name) {
-                    report.add(&var.secret_ref(), "This secret comes from Key Vault, and may not have arrived when the init container starts.");
+                if secrets(workload)
+                    .iter()
+                    .any(|it| it.key_vault_url().is_given() && name.is_some() && it.name().get() == name)
+                {
+                    report.add(
+                        &var.secret_ref(),
+                        "This secret comes from Key Vault, and may not have arrived when the init container starts.",
+                    );
                 }
             }
         }),
@@ -202,27 +289,40 @@ fn secrets<'a>(workload: &At<'a, Workload>) -> Vec<At<'a, Secret>> {
 }
 
 fn check_defined(reference: &At<Text>, choices: &Choices, report: &mut Report) {
-    let Some(name) = reference.get().filter(|name| choices.is_complete && !name.is_empty() && !choices.has(name)) else { return };
+    let Some(name) = reference.get().filter(|name| choices.is_complete && !name.is_empty() && !choices.has(name))
+    else {
+        return;
+    };
     if name.to_lowercase().starts_with("secretref:") {
         return;
     }
-    let owner = choices.home.workload().map_or("The component".to_owned(), |it| format!("The {} `{}`", it.noun(), it.key()));
+    let owner =
+        choices.home.workload().map_or("The component".to_owned(), |it| format!("The {} `{}`", it.noun(), it.key()));
     if !super::naming::SECRET.is_valid(&name.to_lowercase().replace(['_', '.'], "-")) {
         // People paste the secret itself here, so it is not repeated.
-        report.add(reference, format!("{owner} has no such secret. `{}` takes the name of a secret, not its value.", reference.field.key));
+        report.add(
+            reference,
+            format!("{owner} has no such secret. `{}` takes the name of a secret, not its value.", reference.field.key),
+        );
         return;
     }
     let meant = closest(&name, &choices.names).map(|meant| &**meant);
-    let finding = report.add(reference, format!("{owner} has no secret `{name}`, so Azure refuses it.{}", did_you_mean(meant)));
+    let finding =
+        report.add(reference, format!("{owner} has no secret `{name}`, so Azure refuses it.{}", did_you_mean(meant)));
     match meant {
-        Some(meant) if meant.eq_ignore_ascii_case(&name) => drop(finding.safe_fix(format!("Use {meant}"), [reference.set(meant)])),
-        Some(meant) => drop(finding.fix(format!("Use {meant}"), [reference.set(meant)])),
+        Some(meant) if meant.eq_ignore_ascii_case(&name) => {
+            finding.safe_fix(format!("Use {meant}"), [reference.set(meant)]);
+        }
+        Some(meant) => {
+            finding.fix(format!("Use {meant}"), [reference.set(meant)]);
+        }
         None => {}
     }
     if super::naming::SECRET.is_valid(&name) {
         let inputs = reference.project().inputs();
         let input = free_key(&input_key(&name), |key| inputs.contains(key));
-        let secret = Node::map([("name", Node::text(&name)), ("value", Node::text(Part::Input(&input).to_string()))]).inline();
+        let secret =
+            Node::map([("name", Node::text(&name)), ("value", Node::text(Part::Input(&input).to_string()))]).inline();
         let declaration = inputs.get(&input).replace(Node::map([("secret", Node::bare(true))]).inline());
         finding.fix(format!("Add the secret {name}"), [declaration, choices.home.push(secret)]);
     }
@@ -249,6 +349,7 @@ fn vault_secret(url: &str) -> Option<(&str, &str)> {
 
 fn is_misplaced_address(value: &Place) -> bool {
     let is_address = |url: String| vault_secret(&url).is_some_and(|(_, host)| host.contains(".vault."));
-    let is_cli_syntax = value.raw().is_some_and(|text| text.starts_with("keyvaultref:") || text.starts_with("@Microsoft.KeyVault("));
+    let is_cli_syntax =
+        value.raw().is_some_and(|text| text.starts_with("keyvaultref:") || text.starts_with("@Microsoft.KeyVault("));
     !is_cli_syntax && spelt_out(&value.cast()).is_some_and(is_address)
 }

@@ -25,7 +25,10 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::Container(|_, container, report| {
             let cpu = container.resources().cpu();
             if let Some(cores) = cpu.get().and_then(hundredths).filter(|cores| *cores < 10) {
-                super::targets::offer_azapi(&cpu, report.add(&cpu, format!("`cpu` is {}, and azurerm takes no less than 0.1.", amount(cores))));
+                super::targets::offer_azapi(
+                    &cpu,
+                    report.add(&cpu, format!("`cpu` is {}, and azurerm takes no less than 0.1.", amount(cores))),
+                );
             }
         }),
     },
@@ -37,34 +40,56 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::Container(|_, container, report| {
             let memory = container.resources().memory();
             let Some(text) = memory.get().filter(|text| parse_memory(text).is_none()) else { return };
-            let finding = report.add(&memory, format!("`memory` is `{text}`, but Azure takes only an amount in Gi, such as `0.5Gi`."));
-            let (number, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len()));
+            let finding = report
+                .add(&memory, format!("`memory` is `{text}`, but Azure takes only an amount in Gi, such as `0.5Gi`."));
+            let (number, unit) =
+                text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len()));
             let divisor = if unit.trim().to_lowercase().starts_with('m') { 1024.0 } else { 1.0 };
-            let is_known_unit = ["", "g", "gb", "gi", "gib", "m", "mb", "mi", "mib"].contains(&unit.trim().to_lowercase().as_str());
-            if let Some(amount) = number.parse().ok().and_then(|number: f64| hundredths(number / divisor)).filter(|_| is_known_unit) {
+            let is_known_unit =
+                ["", "g", "gb", "gi", "gib", "m", "mb", "mi", "mib"].contains(&unit.trim().to_lowercase().as_str());
+            if let Some(amount) =
+                number.parse().ok().and_then(|number: f64| hundredths(number / divisor)).filter(|_| is_known_unit)
+            {
                 let spelt = Size { cpu: 0, memory: amount }.memory_text();
                 let (title, edits) = (format!("Use {spelt}"), [memory.set(&spelt)]);
-                if unit.is_empty() { finding.fix(title, edits) } else { finding.safe_fix(title, edits) };
+                if unit.is_empty() {
+                    finding.fix(title, edits)
+                } else {
+                    finding.safe_fix(title, edits)
+                };
             }
         }),
     },
     Rule {
         name: "consumption-total-pair",
         level: Level::Error,
-        why: "On Consumption, the containers of a replica must add up to a step of 0.25 CPU with twice as many Gi: at most 4 CPU, or 2 in a Consumption-only environment. Terraform and Bicep accept any size.",
+        why: "On Consumption, the containers of a replica must add up to a step of 0.25 CPU with twice as many Gi: at \
+              most 4 CPU, or 2 in a Consumption-only environment. Terraform and Bicep accept any size.",
         source: docs!("containers"),
         check: Check::Workload(|workload, report| {
-            let (Some(Hardware::Consumption { limit, is_whole_environment }), Some(sum)) = (hardware(workload), total(workload)) else { return };
+            let (Some(Hardware::Consumption { limit, is_whole_environment }), Some(sum)) =
+                (hardware(workload), total(workload))
+            else {
+                return;
+            };
             if sum.is_consumption_pair() && sum.fits(limit) {
                 return;
             }
             let first = workload.template().containers().items().remove(0).base();
-            let with_init = workload.all_containers().iter().try_fold(Size::default(), |sum, it| Some(sum + size_of(it)?));
+            let with_init =
+                workload.all_containers().iter().try_fold(Size::default(), |sum, it| Some(sum + size_of(it)?));
             let place = if is_whole_environment { "An environment without workload profiles" } else { "Consumption" };
-            let message = format!("The containers total {sum} of memory. {place} takes only steps of 0.25 CPU with twice as many Gi, up to {limit}.");
+            let message = format!(
+                "The containers total {sum} of memory. {place} takes only steps of 0.25 CPU with twice as many Gi, up \
+                 to {limit}."
+            );
             let finding = report.add(&first.resources(), message);
             let is_cpu_fine = sum.cpu % 25 == 0 && sum.cpu <= limit.cpu;
-            if is_cpu_fine { finding.shown_at(&first.resources().memory()) } else { finding.shown_at(&first.resources().cpu()) };
+            if is_cpu_fine {
+                finding.shown_at(&first.resources().memory())
+            } else {
+                finding.shown_at(&first.resources().cpu())
+            };
             // A new environment that names no profile may get the Consumption profile all the same.
             finding.only_warn_if(sum.is_consumption_pair() && sum.fits(Size::consumption_step(16)));
             // The documentation counts init containers, and an error of the service does not.
@@ -73,7 +98,9 @@ pub(super) const RULES: &[Rule] = &[
             steps.iter_mut().for_each(|step| *step = (*step).min(limit.cpu / 25));
             steps.dedup();
             for pair in steps.into_iter().map(Size::consumption_step) {
-                if let Some(own) = size_of(&first).map(|own| own + pair - sum).filter(|own| own.cpu >= 10 && own.memory > 0) {
+                if let Some(own) =
+                    size_of(&first).map(|own| own + pair - sum).filter(|own| own.cpu >= 10 && own.memory > 0)
+                {
                     finding.fix(format!("Use {pair} in all"), resize(&first, own));
                 }
             }
@@ -82,15 +109,27 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "profile-total-max",
         level: Level::Error,
-        why: "A replica must fit on one node of its workload profile. The runtime keeps a share of each dedicated node, so a replica of the full size may never be placed.",
+        why: "A replica must fit on one node of its workload profile. The runtime keeps a share of each dedicated \
+              node, so a replica of the full size may never be placed.",
         source: docs!("workload-profiles-overview"),
         check: Check::Workload(|workload, report| {
-            let (Some(Hardware::Node { kind, limit }), Some(sum)) = (hardware(workload), total(workload)) else { return };
+            let (Some(Hardware::Node { kind, limit }), Some(sum)) = (hardware(workload), total(workload)) else {
+                return;
+            };
             let place = workload.template().containers().items().remove(0).base().resources();
             if !sum.fits(limit) {
-                report.add(&place, format!("The containers total {sum}, and a {kind} node has {limit}. Shrink them, or choose a larger profile."));
+                report.add(
+                    &place,
+                    format!(
+                        "The containers total {sum}, and a {kind} node has {limit}. Shrink them, or choose a larger \
+                         profile."
+                    ),
+                );
             } else if !has_gpu(kind) && (sum.cpu == limit.cpu || sum.memory == limit.memory) {
-                let message = format!("The containers total {sum}, which fills a {kind} node. The runtime needs some of it, so the replica may never start.");
+                let message = format!(
+                    "The containers total {sum}, which fills a {kind} node. The runtime needs some of it, so the \
+                     replica may never start."
+                );
                 report.add(&place, message).only_warn_if(true);
             }
         }),
@@ -98,15 +137,22 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "init-over-total",
         level: Level::Warning,
-        why: "Azure has refused an init container with more CPU than all the main containers together. Memory probably has the same limit.",
+        why: "Azure has refused an init container with more CPU than all the main containers together. Memory \
+              probably has the same limit.",
         source: report!("1189"),
         check: Check::Workload(|workload, report| {
             let Some(sum) = total(workload) else { return };
             for init in workload.template().init_containers().items() {
                 if let Some(size) = size_of(&init).filter(|size| !size.fits(sum)) {
                     let fitting = Size { cpu: size.cpu.min(sum.cpu), memory: size.memory.min(sum.memory) };
-                    let message = format!("This init container has {size}, more than the {sum} of the main containers. Azure may refuse it.");
-                    report.add(&init.resources(), message).shown_at(&init.resources().cpu()).fix(format!("Use {fitting}"), resize(&init, fitting));
+                    let message = format!(
+                        "This init container has {size}, more than the {sum} of the main containers. Azure may refuse \
+                         it."
+                    );
+                    report
+                        .add(&init.resources(), message)
+                        .shown_at(&init.resources().cpu())
+                        .fix(format!("Use {fitting}"), resize(&init, fitting));
                 }
             }
         }),

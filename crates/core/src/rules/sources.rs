@@ -6,7 +6,8 @@ use crate::document::{Origin, Path};
 pub const REFUSED: Rule = Rule {
     name: "source-refused",
     level: Level::Error,
-    why: "The file's own tool, or Azure, refuses it as written: a block that azurerm demands is missing, say, or a boolean stands where ARM needs a string. Rendering mends this.",
+    why: "The file's own tool, or Azure, refuses it as written: a block that azurerm demands is missing, say, or a \
+          boolean stands where ARM needs a string. Rendering mends this.",
     source: AZURERM,
     check: Check::Elsewhere,
 };
@@ -14,7 +15,8 @@ pub const REFUSED: Rule = Rule {
 pub const IGNORED: Rule = Rule {
     name: "source-ignored",
     level: Level::Warning,
-    why: "The file has a setting that never takes effect, such as a path on a TCP probe or a property that its API version lacks.",
+    why: "The file has a setting that never takes effect, such as a path on a TCP probe or a property that its API \
+          version lacks.",
     source: API,
     check: Check::Elsewhere,
 };
@@ -22,7 +24,8 @@ pub const IGNORED: Rule = Rule {
 pub const SUBNET_DELEGATION: Rule = Rule {
     name: "subnet-delegation",
     level: Level::Error,
-    why: "The subnet of an environment with workload profiles must be delegated to Microsoft.App/environments, and that of a Consumption-only environment must not.",
+    why: "The subnet of an environment with workload profiles must be delegated to Microsoft.App/environments, and \
+          that of a Consumption-only environment must not.",
     source: docs!("custom-virtual-networks"),
     check: Check::Elsewhere,
 };

@@ -3,8 +3,8 @@
 use super::*;
 use crate::document::{Edit, Node};
 use crate::schema::{
-    Any, Field, FORMAT_VERSION, Job, Kind, Narrowed, Probe, REST, Range, Read, ScaleRule, Storage, UNLIMITED, parse_decimal,
-    parse_flag, parse_integer,
+    Any, FORMAT_VERSION, Field, Job, Kind, Narrowed, Probe, REST, Range, Read, ScaleRule, Storage, UNLIMITED,
+    parse_decimal, parse_flag, parse_integer,
 };
 use crate::words::{closest, did_you_mean, one_of};
 
@@ -18,7 +18,13 @@ pub(super) const RULES: &[Rule] = &[
         source: MANUAL,
         check: Check::Project(|project, report| {
             if let Some(version) = project.version().get().filter(|version| *version != FORMAT_VERSION) {
-                report.add(&project.version(), format!("This definition has format {version}, and this Stowplan reads format {FORMAT_VERSION}. Use a newer Stowplan."));
+                report.add(
+                    &project.version(),
+                    format!(
+                        "This definition has format {version}, and this Stowplan reads format {FORMAT_VERSION}. Use a \
+                         newer Stowplan."
+                    ),
+                );
             }
         }),
     },
@@ -30,14 +36,18 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::Project(|project, report| {
             let count = project.apps().keys().len() + project.jobs().keys().len();
             if count > MAX_WORKLOADS {
-                report.add(&project.apps(), format!("The project has {count} workloads, and the most is {MAX_WORKLOADS}. Split it."));
+                report.add(
+                    &project.apps(),
+                    format!("The project has {count} workloads, and the most is {MAX_WORKLOADS}. Split it."),
+                );
             }
         }),
     },
     Rule {
         name: "value-type",
         level: Level::TypeError,
-        why: "Each field holds text, a number, true or false, a list or a set of keys. Anything else cannot be rendered.",
+        why: "Each field holds text, a number, true or false, a list or a set of keys. Anything else cannot be \
+              rendered.",
         source: MANUAL,
         check: Check::Field(check_type),
     },
@@ -68,11 +78,13 @@ pub(super) const RULES: &[Rule] = &[
             let is_from_input = place.raw() != Some(&text);
             match place.field.option(&text) {
                 Some(option) if is_from_input && option != text && report.is_azurerm => {
-                    let message = format!("An input gives `{}` as `{text}`, and azurerm takes only `{option}`.", place.field.key);
+                    let message =
+                        format!("An input gives `{}` as `{text}`, and azurerm takes only `{option}`.", place.field.key);
                     report.add(place, message).safe_fix(format!("Use {option}"), [place.set(option)]);
                 }
                 None if !text.is_empty() => {
-                    let message = format!("`{}` cannot be `{text}`. Use {}.", place.field.key, one_of(place.field.options));
+                    let message =
+                        format!("`{}` cannot be `{text}`. Use {}.", place.field.key, one_of(place.field.options));
                     // Azure's documentation describes this mode, which its stable API does not list.
                     let finding = report.add(place, message).only_warn_if(text.eq_ignore_ascii_case("labels"));
                     if let Some(option) = closest(&text, place.field.options) {
@@ -100,7 +112,8 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "value-range-azurerm",
         level: Level::AzurermOnly,
-        why: "azurerm refuses or drops some numbers that Azure takes, such as more than 300 replicas or a grace period of 0.",
+        why: "azurerm refuses or drops some numbers that Azure takes, such as more than 300 replicas or a grace \
+              period of 0.",
         source: AZURERM,
         check: Check::Field(|place, report| check_narrower_range(place, Narrowed::ByAzurerm, report)),
     },
@@ -116,7 +129,8 @@ pub(super) const RULES: &[Rule] = &[
                 kind if kind.is::<Storage>() => "file share",
                 _ => return,
             };
-            let kinds: Vec<_> = place.children::<Any>().into_iter().filter(|child| child.kind.shape().is_some()).collect();
+            let kinds: Vec<_> =
+                place.children::<Any>().into_iter().filter(|child| child.kind.shape().is_some()).collect();
             let keys = one_of(&kinds.iter().map(|kind| kind.field.key).collect::<Vec<_>>());
             let set: Vec<_> = kinds.iter().filter(|kind| kind.is_set()).collect();
             if set.is_empty() && place.is_complete() && unknown_keys(place).is_empty() {
@@ -125,21 +139,31 @@ pub(super) const RULES: &[Rule] = &[
                 && !others.is_empty()
             {
                 let edits: Vec<_> = others.iter().map(|other| other.remove()).collect();
-                report.add(place, format!("This {noun} is of several kinds. Keep one of {keys}.")).fix(format!("Keep {}", first.field.key), edits);
+                report
+                    .add(place, format!("This {noun} is of several kinds. Keep one of {keys}."))
+                    .fix(format!("Keep {}", first.field.key), edits);
             }
         }),
     },
     Rule {
         name: "import-incomplete",
         level: Level::Warning,
-        why: "The key `...` stands for what an import could not evaluate. Rules keep quiet about what it may hold, and no output has it.",
+        why: "The key `...` stands for what an import could not evaluate. Rules keep quiet about what it may hold, \
+              and no output has it.",
         source: "docs/importing.md",
         check: Check::Field(|place, report| {
             let Some(node) = place.node.filter(|_| !place.kind.is_scalar()) else { return };
-            let in_items = node.items().iter().enumerate().filter_map(|(index, item)| Some((place.path.index(index), item.get(REST)?)));
+            let in_items = node
+                .items()
+                .iter()
+                .enumerate()
+                .filter_map(|(index, item)| Some((place.path.index(index), item.get(REST)?)));
             for (path, rest) in in_items.chain(node.get(REST).map(|rest| (place.path.key(REST), rest))) {
                 let source = rest.scalar().unwrap_or("the rest");
-                let message = format!("Part of `{}` could not be imported: {source}. Add it by hand, or the output will lack it.", place.key());
+                let message = format!(
+                    "Part of `{}` could not be imported: {source}. Add it by hand, or the output will lack it.",
+                    place.key()
+                );
                 report.add(place, message).fix("Mark it complete", [Edit::Remove(path)]);
             }
         }),
@@ -156,8 +180,13 @@ pub(super) const RULES: &[Rule] = &[
             for entry in place.children::<crate::schema::Text>() {
                 let name = entry.key();
                 let message = match Rule::named(name) {
-                    None => format!("There is no rule `{name}`.{}", did_you_mean(closest(name, Rule::all().map(|rule| rule.name)))),
-                    Some(rule) if !rule.can_be_switched_off() => format!("`{name}` reports type errors, and cannot be switched off."),
+                    None => format!(
+                        "There is no rule `{name}`.{}",
+                        did_you_mean(closest(name, Rule::all().map(|rule| rule.name)))
+                    ),
+                    Some(rule) if !rule.can_be_switched_off() => {
+                        format!("`{name}` reports type errors, and cannot be switched off.")
+                    }
                     Some(_) if entry.is_blank() => format!("Give a reason for switching off `{name}`."),
                     Some(_) => continue,
                 };
@@ -183,7 +212,10 @@ fn check_type(place: &Place, report: &mut Report) {
     };
     if !place.kind.is_scalar() || node.scalar().is_none() {
         let finding = report.add(place, format!("`{key}` must be {expected}."));
-        if matches!(place.kind, Kind::List(item) if item.is_scalar() != node.is_map()) && !place.field.is_secret && key != "secrets" {
+        if matches!(place.kind, Kind::List(item) if item.is_scalar() != node.is_map())
+            && !place.field.is_secret
+            && key != "secrets"
+        {
             finding.fix("Make it a list of one", [place.replace(Node::list([node.clone()]))]);
         }
         return;
@@ -222,7 +254,8 @@ fn check_required(place: &Place, report: &mut Report) {
     };
     for field in shape.fields().filter(|field| field.is_required) {
         let child = place.child::<Any>(field);
-        let is_empty_list = field.key == "containers" && child.node.is_some_and(|node| node.is_list() && node.items().is_empty());
+        let is_empty_list =
+            field.key == "containers" && child.node.is_some_and(|node| node.is_list() && node.items().is_empty());
         let is_empty_text = matches!(field.kind, Kind::Text) && child.raw() == Some("") && field.key != "value";
         let is_missing = node.get(field.key).is_none_or(Node::is_null) || is_empty_list || is_empty_text;
         if !is_missing || !unknown_keys(place).is_empty() {
@@ -245,15 +278,22 @@ fn check_keys(place: &Place, report: &mut Report) {
     let unknown = unknown_keys(place);
     let is_vacant = |field: &&Field| node.get(field.key).is_none();
     // Keys that belong one level down usually went astray together.
-    let holds_all = |field: &&Field| field.kind.shape().is_some_and(|inner| unknown.iter().all(|key| inner.field(key).is_some()));
+    let holds_all =
+        |field: &&Field| field.kind.shape().is_some_and(|inner| unknown.iter().all(|key| inner.field(key).is_some()));
     let mut homes: Vec<_> = shape.fields().filter(|_| !unknown.is_empty()).filter(holds_all).collect();
     homes.sort_by_key(|home| is_vacant(home));
-    if let Some(home) = homes.first().filter(|_| unknown.iter().all(|key| closest(key, shape.fields().map(|it| it.key)).is_none())) {
+    if let Some(home) =
+        homes.first().filter(|_| unknown.iter().all(|key| closest(key, shape.fields().map(|it| it.key)).is_none()))
+    {
         let moves = unknown.iter().filter_map(|key| {
-            Some([Edit::Set(place.path.key(home.key).key(*key), node.get(key)?.clone()), Edit::Remove(place.path.key(*key))])
+            Some([
+                Edit::Set(place.path.key(home.key).key(*key), node.get(key)?.clone()),
+                Edit::Remove(place.path.key(*key)),
+            ])
         });
         let keys = crate::words::series(&unknown.iter().map(|key| format!("`{key}`")).collect::<Vec<_>>(), "and");
-        let finding = report.add(place, format!("{keys} must stand inside `{}`. Here, Azure would not see the setting.", home.key));
+        let finding = report
+            .add(place, format!("{keys} must stand inside `{}`. Here, Azure would not see the setting.", home.key));
         finding.path = place.path.key(unknown[0]);
         if unknown.iter().all(|key| node.get(home.key).and_then(|inner| inner.get(key)).is_none()) {
             finding.fix(format!("Move into {}", home.key), moves.flatten().collect::<Vec<_>>());
@@ -262,7 +302,8 @@ fn check_keys(place: &Place, report: &mut Report) {
     }
     for key in unknown {
         let path = place.path.key(key);
-        let by_azurerm_name = shape.fields().find(|field| field.azurerm_name().as_deref() == Some(key)).map(|field| field.key);
+        let by_azurerm_name =
+            shape.fields().find(|field| field.azurerm_name().as_deref() == Some(key)).map(|field| field.key);
         let meant = by_azurerm_name.or_else(|| closest(key, shape.fields().map(|field| field.key)));
         let advice = advice_on(place, key).map_or_else(|| did_you_mean(meant), |advice| format!(" {advice}"));
         let finding = report.add(place, format!("There is no setting `{key}` here.{advice}"));
@@ -272,7 +313,9 @@ fn check_keys(place: &Place, report: &mut Report) {
                 finding.safe_fix(format!("Rename to {meant}"), [Edit::RenameKey(path, meant.to_owned())])
             }
             Some(meant) => finding.fix(format!("Rename to {meant}"), [Edit::RenameKey(path, meant.to_owned())]),
-            None if place.kind.is::<Probe>() && advice_on(place, key).is_some() => finding.fix("Remove the probe", [place.remove()]),
+            None if place.kind.is::<Probe>() && advice_on(place, key).is_some() => {
+                finding.fix("Remove the probe", [place.remove()])
+            }
             None => finding.fix("Remove it", [Edit::Remove(path)]),
         };
     }
@@ -283,7 +326,9 @@ fn advice_on(place: &Place, key: &str) -> Option<&'static str> {
     Some(match key {
         "exec" | "grpc" if place.kind.is::<Probe>() => "Azure has only `httpGet` and `tcpSocket` probes.",
         "probes" => "Init containers have no probes.",
-        "ingress" | "dapr" | "activeRevisionsMode" | "scale" | "revisionSuffix" if is_in_job() => "Only apps have it, not jobs.",
+        "ingress" | "dapr" | "activeRevisionsMode" | "scale" | "revisionSuffix" if is_in_job() => {
+            "Only apps have it, not jobs."
+        }
         "valueFrom" | "envFrom" => "Use `secretRef` to read a secret.",
         "limits" | "requests" => "Give `cpu` and `memory` directly under `resources`.",
         "ports" => "Ports belong to `ingress`.",

@@ -12,30 +12,45 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "traffic-sum",
         level: Level::Error,
-        why: "Traffic weights must add up to 100. Terraform does not check it. In Single mode, where weights do not apply, it is a warning.",
+        why: "Traffic weights must add up to 100. Terraform does not check it. In Single mode, where weights do not \
+              apply, it is a warning.",
         source: SPLITTING,
         check: Check::App(|app, report| {
             let (list, entries) = (app.ingress().traffic(), entries(app));
-            let Some(weights) = entries.iter().map(|entry| entry.weight().get()).collect::<Option<Vec<_>>>() else { return };
+            let Some(weights) = entries.iter().map(|entry| entry.weight().get()).collect::<Option<Vec<_>>>() else {
+                return;
+            };
             let sum: i64 = weights.iter().sum();
             if sum == 100 || weights.is_empty() || !list.is_complete() {
                 return;
             }
             let balanced = balance(&weights, 100);
-            let title = format!("Use {}", crate::words::series(&balanced.iter().map(i64::to_string).collect::<Vec<_>>(), "and"));
-            let edits: Vec<_> = entries.iter().zip(&balanced).map(|(entry, weight)| entry.weight().set(weight)).collect();
+            let title = format!(
+                "Use {}",
+                crate::words::series(&balanced.iter().map(i64::to_string).collect::<Vec<_>>(), "and")
+            );
+            let edits: Vec<_> =
+                entries.iter().zip(&balanced).map(|(entry, weight)| entry.weight().set(weight)).collect();
             let finding = report.add(&list, format!("The traffic weights add up to {sum}, and Azure needs 100."));
-            finding.shown_at(&entries[0].weight()).only_warn_if(app.is_multi_revision() != Some(true)).fix(title, edits);
+            finding
+                .shown_at(&entries[0].weight())
+                .only_warn_if(app.is_multi_revision() != Some(true))
+                .fix(title, edits);
         }),
     },
     Rule {
         name: "traffic-target-missing",
         level: Level::StricterInAzurerm,
-        why: "Each traffic entry names a revision or follows the latest. azurerm refuses one that does neither, but only at plan.",
+        why: "Each traffic entry names a revision or follows the latest. azurerm refuses one that does neither, but \
+              only at plan.",
         source: SPLITTING,
         check: Check::App(|app, report| {
-            for entry in entries(app).iter().filter(|it| it.is_set() && it.latest_revision().is_off() && it.revision_name().is_blank()) {
-                let finding = report.add(entry, "This traffic entry names no revision, and is not marked `latestRevision`.");
+            for entry in entries(app)
+                .iter()
+                .filter(|it| it.is_set() && it.latest_revision().is_off() && it.revision_name().is_blank())
+            {
+                let finding =
+                    report.add(entry, "This traffic entry names no revision, and is not marked `latestRevision`.");
                 if !entries(app).iter().any(|other| other.latest_revision().is_on()) {
                     finding.fix("Follow the latest revision", [entry.latest_revision().set(true)]);
                 }
@@ -45,10 +60,12 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "traffic-latest-and-name",
         level: Level::Warning,
-        why: "An entry that follows the latest revision cannot also name one. azurerm drops the name, and shows a change on every plan.",
+        why: "An entry that follows the latest revision cannot also name one. azurerm drops the name, and shows a \
+              change on every plan.",
         source: AZURERM,
         check: Check::App(|app, report| {
-            for entry in entries(app).iter().filter(|it| it.latest_revision().is_on() && it.revision_name().is_given()) {
+            for entry in entries(app).iter().filter(|it| it.latest_revision().is_on() && it.revision_name().is_given())
+            {
                 report
                     .add(entry, "This traffic entry follows the latest revision and also names one.")
                     .fix("Follow the latest", [entry.revision_name().remove()])
@@ -79,11 +96,23 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::App(|app, report| {
             let Some(app_name) = app.base().azure_name() else { return };
             for name in entries(app).iter().map(|entry| entry.revision_name()) {
-                if let Some(text) = name.get().filter(|text| !text.is_empty() && !text.starts_with(&format!("{app_name}--"))) {
-                    let suffix = text.split_once("--").map(|(_, it)| it).or(text.strip_prefix(&format!("{app_name}-"))).unwrap_or(&text);
+                if let Some(text) =
+                    name.get().filter(|text| !text.is_empty() && !text.starts_with(&format!("{app_name}--")))
+                {
+                    let suffix = text
+                        .split_once("--")
+                        .map(|(_, it)| it)
+                        .or(text.strip_prefix(&format!("{app_name}-")))
+                        .unwrap_or(&text);
                     let full = format!("{app_name}--{suffix}");
                     let is_doubtful = !report.is_azurerm;
-                    let finding = report.add(&name, format!("The revision name `{text}` does not start with `{app_name}--`, so it is no revision of this app."));
+                    let finding = report.add(
+                        &name,
+                        format!(
+                            "The revision name `{text}` does not start with `{app_name}--`, so it is no revision of \
+                             this app."
+                        ),
+                    );
                     finding.only_warn_if(is_doubtful).fix(format!("Use {full}"), [name.set(&full)]);
                 }
             }
@@ -97,20 +126,39 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::App(|app, report| {
             if entries(app).len() > 1 && app.is_multi_revision() == Some(false) {
                 let edit = app.configuration().active_revisions_mode().set("Multiple");
-                report.add(&app.ingress().traffic(), "Traffic is split, but in Single revision mode only one revision runs.").fix("Use Multiple mode", [edit]);
+                report
+                    .add(
+                        &app.ingress().traffic(),
+                        "Traffic is split, but in Single revision mode only one revision runs.",
+                    )
+                    .fix("Use Multiple mode", [edit]);
             }
         }),
     },
     Rule {
         name: "traffic-unknown-revision",
         level: Level::Note,
-        why: "Traffic can go only to a revision that exists. That is normal on an update, and impossible when the app is first created.",
+        why: "Traffic can go only to a revision that exists. That is normal on an update, and impossible when the app \
+              is first created.",
         source: "https://github.com/hashicorp/terraform-provider-azurerm/issues/24042",
         check: Check::App(|app, report| {
-            let Some(own) = app.template().revision_suffix().get().or(app.template().revision_suffix().is_absent().then(|| "".into())) else { return };
+            let Some(own) = app.template().revision_suffix().get().or(app
+                .template()
+                .revision_suffix()
+                .is_absent()
+                .then(|| "".into()))
+            else {
+                return;
+            };
             let is_foreign = |name: &str| name.split_once("--").is_some_and(|(_, suffix)| suffix != own);
-            if let Some(name) = entries(app).iter().map(|it| it.revision_name()).find(|it| it.get().is_some_and(|it| is_foreign(&it))) {
-                report.add(&name, "This definition does not create that revision, so a first deployment fails. `blueGreen` works from the start.");
+            if let Some(name) =
+                entries(app).iter().map(|it| it.revision_name()).find(|it| it.get().is_some_and(|it| is_foreign(&it)))
+            {
+                report.add(
+                    &name,
+                    "This definition does not create that revision, so a first deployment fails. `blueGreen` works \
+                     from the start.",
+                );
             }
         }),
     },
@@ -121,8 +169,14 @@ pub(super) const RULES: &[Rule] = &[
         source: SPLITTING,
         check: Check::App(|app, report| {
             let entries = entries(app);
-            if !entries.is_empty() && entries.iter().all(|it| it.latest_revision().is_off()) && app.template().revision_suffix().is_absent() {
-                report.add(&app.ingress().traffic(), "All traffic is pinned to named revisions, so new ones will receive none.");
+            if !entries.is_empty()
+                && entries.iter().all(|it| it.latest_revision().is_off())
+                && app.template().revision_suffix().is_absent()
+            {
+                report.add(
+                    &app.ingress().traffic(),
+                    "All traffic is pinned to named revisions, so new ones will receive none.",
+                );
             }
         }),
     },
@@ -136,27 +190,44 @@ pub(super) const RULES: &[Rule] = &[
                 return;
             }
             if app.ingress().is_absent() {
-                report.add(&app.blue_green(), "Blue/green releases move traffic, and this app has no ingress.").fix("Turn them off", [app.blue_green().remove()]);
+                report
+                    .add(&app.blue_green(), "Blue/green releases move traffic, and this app has no ingress.")
+                    .fix("Turn them off", [app.blue_green().remove()]);
                 return;
             }
             let mode = app.configuration().active_revisions_mode();
             let overridden: [&Place; 3] = [&app.ingress().traffic(), &app.template().revision_suffix(), &mode];
-            for place in overridden.into_iter().filter(|it| it.is_set() && !(it.path == mode.path && mode.is("Multiple"))) {
-                report.add(place, format!("Blue/green releases replace this `{}`.", place.field.key)).fix("Remove it", [place.remove()]);
+            for place in
+                overridden.into_iter().filter(|it| it.is_set() && !(it.path == mode.path && mode.is("Multiple")))
+            {
+                report
+                    .add(place, format!("Blue/green releases replace this `{}`.", place.field.key))
+                    .fix("Remove it", [place.remove()]);
             }
         }),
     },
     Rule {
         name: "label-format",
         level: Level::Error,
-        why: "A label has at most 64 lower-case letters, digits and single hyphens, with a letter first. With the app's name it must also fit a DNS label of 63.",
+        why: "A label has at most 64 lower-case letters, digits and single hyphens, with a letter first. With the \
+              app's name it must also fit a DNS label of 63.",
         source: docs!("revisions"),
         check: Check::App(|app, report| {
             let format = NameFormat { noun: "label", length: (1, 64), ..STRICT };
             for label in entries(app).iter().map(|entry| entry.label()) {
                 format.check(&label, report);
-                if let Some((name, text)) = app.base().azure_name().zip(label.get()).filter(|(name, it)| format.is_valid(it) && name.len() + 3 + it.len() > 63) {
-                    report.add(&label, format!("The host `{name}---{text}` is longer than the 63 characters of a DNS label.")).only_warn_if(true);
+                if let Some((name, text)) = app
+                    .base()
+                    .azure_name()
+                    .zip(label.get())
+                    .filter(|(name, it)| format.is_valid(it) && name.len() + 3 + it.len() > 63)
+                {
+                    report
+                        .add(
+                            &label,
+                            format!("The host `{name}---{text}` is longer than the 63 characters of a DNS label."),
+                        )
+                        .only_warn_if(true);
                 }
             }
         }),
@@ -164,15 +235,23 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "revision-suffix-format",
         level: Level::Error,
-        why: "A revision suffix has lower-case letters, digits and single hyphens, and at most 54 characters together with the app's name. Terraform checks none of it.",
+        why: "A revision suffix has lower-case letters, digits and single hyphens, and at most 54 characters together \
+              with the app's name. Terraform checks none of it.",
         source: report!("1443"),
         check: Check::App(|app, report| {
-            let (suffix, format) = (app.template().revision_suffix(), NameFormat { noun: "revision suffix", length: (1, 64), allows_digit_first: true, ..STRICT });
+            let (suffix, format) = (
+                app.template().revision_suffix(),
+                NameFormat { noun: "revision suffix", length: (1, 64), allows_digit_first: true, ..STRICT },
+            );
             format.check(&suffix, report);
-            if let Some((name, text)) = app.base().azure_name().zip(suffix.get()).filter(|(_, text)| format.is_valid(text))
+            if let Some((name, text)) =
+                app.base().azure_name().zip(suffix.get()).filter(|(_, text)| format.is_valid(text))
                 && name.len() + 2 + text.len() > MAX_REVISION_NAME
             {
-                let message = format!("The revision name `{name}--{text}` is too long: Azure takes {MAX_REVISION_NAME} characters. Shorten the suffix.");
+                let message = format!(
+                    "The revision name `{name}--{text}` is too long: Azure takes {MAX_REVISION_NAME} characters. \
+                     Shorten the suffix."
+                );
                 // Whether the two hyphens count is not known.
                 report.add(&suffix, message).only_warn_if(name.len() + text.len() <= MAX_REVISION_NAME);
             }
@@ -181,7 +260,8 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "revision-suffix-reused",
         level: Level::Warning,
-        why: "A suffix is spent for the life of the app. ARM, Bicep and azapi send a fixed one again with the next change, which is refused.",
+        why: "A suffix is spent for the life of the app. ARM, Bicep and azapi send a fixed one again with the next \
+              change, which is refused.",
         source: "https://github.com/Azure/terraform-azurerm-avm-res-app-containerapp/issues/115",
         check: Check::App(|app, report| {
             let suffix = app.template().revision_suffix();
@@ -189,7 +269,13 @@ pub(super) const RULES: &[Rule] = &[
             let is_routed_to = entries(app).iter().any(|entry| entry.revision_name().is_given());
             let is_reported = report.findings.iter().rev().take(4).any(|finding| finding.path == suffix.path);
             if is_fixed && !report.is_azurerm && !is_routed_to && !is_reported {
-                report.add(&suffix, "This fixed value works once: the next change to the template is refused unless it changes too.").fix("Let Azure name revisions", [suffix.remove()]);
+                report
+                    .add(
+                        &suffix,
+                        "This fixed value works once: the next change to the template is refused unless it changes \
+                         too.",
+                    )
+                    .fix("Let Azure name revisions", [suffix.remove()]);
             }
         }),
     },

@@ -35,7 +35,10 @@ pub(super) const RULES: &[Rule] = &[
                     report.add(path, format!("The mount path `{text}` has a colon, which Azure refuses."));
                 } else if !text.starts_with('/') {
                     let absolute = format!("/{}", text.trim_start_matches("./"));
-                    report.add(path, format!("The mount path `{text}` is not absolute.")).only_warn_if(true).fix(format!("Use {absolute}"), [path.set(&absolute)]);
+                    report
+                        .add(path, format!("The mount path `{text}` is not absolute."))
+                        .only_warn_if(true)
+                        .fix(format!("Use {absolute}"), [path.set(&absolute)]);
                 }
             }
             for (path, _) in repeats(&paths, At::<Text>::get) {
@@ -59,7 +62,10 @@ pub(super) const RULES: &[Rule] = &[
         why: "The file of a secret is named relative to its volume.",
         source: docs!("manage-secrets"),
         check: Check::Workload(|workload, report| {
-            check_relative(volumes(workload).iter().flat_map(|volume| volume.secrets().items()).map(|file| file.path()), report);
+            check_relative(
+                volumes(workload).iter().flat_map(|volume| volume.secrets().items()).map(|file| file.path()),
+                report,
+            );
         }),
     },
     Rule {
@@ -68,17 +74,26 @@ pub(super) const RULES: &[Rule] = &[
         why: "A file volume names a file share of the environment, and one of its own protocol.",
         source: MOUNTS,
         check: Check::Workload(|workload, report| {
-            for volume in volumes(workload).iter().filter(|it| it.storage_type().get().is_some_and(|kind| kind.ends_with("AzureFile"))) {
+            for volume in volumes(workload)
+                .iter()
+                .filter(|it| it.storage_type().get().is_some_and(|kind| kind.ends_with("AzureFile")))
+            {
                 let name = volume.storage_name();
                 if name.is_blank() {
                     report.add(&name, "This file volume needs a `storageName`: one of the environment's file shares.");
                 }
                 check_declared(&name, "file share", report);
-                let Some(storage) = name.get().map(|name| workload.project().environment().storages().get(&name)) else { continue };
-                let kinds = [("AzureFile", storage.azure_file().is_set()), ("NfsAzureFile", storage.nfs_azure_file().is_set())];
+                let Some(storage) = name.get().map(|name| workload.project().environment().storages().get(&name))
+                else {
+                    continue;
+                };
+                let kinds =
+                    [("AzureFile", storage.azure_file().is_set()), ("NfsAzureFile", storage.nfs_azure_file().is_set())];
                 if let Some((kind, _)) = kinds.iter().find(|(kind, is_it)| *is_it && !volume.storage_type().is(kind)) {
                     let message = format!("The file share `{}` needs the storage type `{kind}`.", storage.key());
-                    report.add(&volume.storage_type(), message).safe_fix(format!("Use {kind}"), [volume.storage_type().set(kind)]);
+                    report
+                        .add(&volume.storage_type(), message)
+                        .safe_fix(format!("Use {kind}"), [volume.storage_type().set(kind)]);
                 }
             }
         }),
@@ -86,20 +101,29 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "volume-type-forgotten",
         level: Level::Warning,
-        why: "A volume without a storage type is empty scratch space, whatever else it says. Its file share or its secrets are ignored.",
+        why: "A volume without a storage type is empty scratch space, whatever else it says. Its file share or its \
+              secrets are ignored.",
         source: MOUNTS,
         check: Check::Workload(|workload, report| {
             for volume in volumes(workload) {
                 let Some(kind) = volume.storage_type().get() else { continue };
-                let is_nfs = volume.storage_name().get().is_some_and(|it| workload.project().environment().storages().get(&it).nfs_azure_file().is_set());
+                let is_nfs = volume
+                    .storage_name()
+                    .get()
+                    .is_some_and(|it| workload.project().environment().storages().get(&it).nfs_azure_file().is_set());
                 let (ignored, meant) = match (volume.storage_name().is_given(), !volume.secrets().items().is_empty()) {
-                    (true, _) if !kind.ends_with("AzureFile") => ("storageName", if is_nfs { "NfsAzureFile" } else { "AzureFile" }),
+                    (true, _) if !kind.ends_with("AzureFile") => {
+                        ("storageName", if is_nfs { "NfsAzureFile" } else { "AzureFile" })
+                    }
                     (_, true) if kind != "Secret" => ("secrets", "Secret"),
                     _ => continue,
                 };
                 let message = format!("This volume's `storageType` is {kind}, so its `{ignored}` is ignored.");
                 let cause: &Place = if meant == "Secret" { &volume.secrets() } else { &volume.storage_name() };
-                report.add(&volume.storage_type(), message).shown_at(cause).fix(format!("Make it {meant}"), [volume.storage_type().set(meant)]);
+                report
+                    .add(&volume.storage_type(), message)
+                    .shown_at(cause)
+                    .fix(format!("Make it {meant}"), [volume.storage_type().set(meant)]);
             }
         }),
     },
@@ -110,8 +134,14 @@ pub(super) const RULES: &[Rule] = &[
         source: docs!("manage-secrets"),
         check: Check::Workload(|workload, report| {
             let count = workload.configuration().secrets().items().len();
-            for volume in volumes(workload).iter().filter(|it| it.storage_type().is("Secret") && it.secrets().is_empty() && count > 1) {
-                report.add(volume, format!("This volume exposes all {count} secrets as files. List the ones that it needs."));
+            for volume in volumes(workload)
+                .iter()
+                .filter(|it| it.storage_type().is("Secret") && it.secrets().is_empty() && count > 1)
+            {
+                report.add(
+                    volume,
+                    format!("This volume exposes all {count} secrets as files. List the ones that it needs."),
+                );
             }
         }),
     },
@@ -123,7 +153,9 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::Project(|project, report| {
             let shares = project.environment().storages().values().into_iter().map(|storage| storage.nfs_azure_file());
             for share in shares.filter(|share| share.is_set() && project.environment().has_subnet() == Some(false)) {
-                report.add(&share, "An NFS share needs an environment with a subnet of your own.").fix("Add a network", [project.network().replace(Node::empty_map())]);
+                report
+                    .add(&share, "An NFS share needs an environment with a subnet of your own.")
+                    .fix("Add a network", [project.network().replace(Node::empty_map())]);
             }
         }),
     },
@@ -135,9 +167,15 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::Project(|project, report| {
             for share in project.environment().storages().values().iter().map(|storage| storage.nfs_azure_file()) {
                 let (Some(server), Some(name)) = (share.server().get(), share.share_name().get()) else { continue };
-                let proper = format!("/{}/{}", server.split('.').next().unwrap_or_default(), name.rsplit('/').next().unwrap_or_default());
+                let proper = format!(
+                    "/{}/{}",
+                    server.split('.').next().unwrap_or_default(),
+                    name.rsplit('/').next().unwrap_or_default()
+                );
                 if name != proper && server.contains(".file.") {
-                    report.add(&share.share_name(), format!("The NFS share `{name}` should be written `{proper}`.")).fix(format!("Use {proper}"), [share.share_name().set(&proper)]);
+                    report
+                        .add(&share.share_name(), format!("The NFS share `{name}` should be written `{proper}`."))
+                        .fix(format!("Use {proper}"), [share.share_name().set(&proper)]);
                 }
             }
         }),
@@ -149,10 +187,15 @@ fn volumes<'a>(workload: &At<'a, Workload>) -> Vec<At<'a, Volume>> {
 }
 
 /// Reports a name that nothing declares, and returns the finding with that name.
-pub(super) fn check_declared<'r>(reference: &At<Text>, noun: &str, report: &'r mut Report) -> Option<(&'r mut Finding, String)> {
+pub(super) fn check_declared<'r>(
+    reference: &At<Text>,
+    noun: &str,
+    report: &'r mut Report,
+) -> Option<(&'r mut Finding, String)> {
     let name = reference.get().filter(|name| !name.is_empty())?;
     let choices = reference.choices().filter(|choices| choices.is_complete && !choices.has(&name))?;
-    let meant = closest(&name, &choices.names).or(choices.names.first().filter(|_| choices.names.len() == 1)).map(|it| &**it);
+    let meant =
+        closest(&name, &choices.names).or(choices.names.first().filter(|_| choices.names.len() == 1)).map(|it| &**it);
     let finding = report.add(reference, format!("There is no {noun} `{name}`.{}", did_you_mean(meant)));
     if let Some(meant) = meant {
         finding.fix(format!("Use {meant}"), [reference.set(meant)]);
@@ -164,7 +207,10 @@ fn check_relative<'a>(paths: impl Iterator<Item = At<'a, Text>>, report: &mut Re
     for path in paths {
         if let Some(text) = path.get().filter(|text| text.starts_with('/')) {
             let relative = text.trim_start_matches('/');
-            let message = format!("`{}` is `{text}`, but must be relative to the volume. The container may not start.", path.field.key);
+            let message = format!(
+                "`{}` is `{text}`, but must be relative to the volume. The container may not start.",
+                path.field.key
+            );
             report.add(&path, message).safe_fix("Remove the slash", [path.set(relative)]);
         }
     }

@@ -118,8 +118,13 @@ impl<'a> At<'a, Project> {
 
     /// Each resource that is created or found, where the definition mentions it.
     pub fn neighbours(&self) -> Vec<At<'a, Neighbour>> {
-        let singles =
-            [self.environment().base(), self.workspace().base(), self.app_insights(), self.registry().base(), self.key_vault().base()];
+        let singles = [
+            self.environment().base(),
+            self.workspace().base(),
+            self.app_insights(),
+            self.registry().base(),
+            self.key_vault().base(),
+        ];
         singles.into_iter().chain(self.identities().children()).filter(|it| it.is_set()).collect()
     }
 }

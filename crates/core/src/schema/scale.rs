@@ -13,7 +13,8 @@ shape!(Scale {
 
 const RULE_NAME: Field = field("name", "Name", "Lower-case letters, digits and hyphens.").required();
 const AUTH: Field = field("auth", "Secrets", "The secrets with which the scaler signs in.").azurerm("authentication");
-const IDENTITY: Field = field("identity", "Identity", "Signs in with an identity instead of a secret.").refers(Names::Identity);
+const IDENTITY: Field =
+    field("identity", "Identity", "Signs in with an identity instead of a secret.").refers(Names::Identity);
 const METADATA: Field = field("metadata", "Metadata", "The scaler's settings.");
 
 shape!(ScaleRule {
@@ -57,8 +58,16 @@ shape!(ScaleAuth {
 impl<'a> At<'a, ScaleRule> {
     /// The KEDA type of the rule, whichever way it is written.
     pub fn scaler_type(&self) -> Option<std::borrow::Cow<'a, str>> {
-        let built_in = [("http", self.http().is_set()), ("tcp", self.tcp().is_set()), ("azure-queue", self.azure_queue().is_set())];
-        built_in.iter().find(|(_, is_set)| *is_set).map(|(kind, _)| (*kind).into()).or_else(|| self.custom().kind().get())
+        let built_in = [
+            ("http", self.http().is_set()),
+            ("tcp", self.tcp().is_set()),
+            ("azure-queue", self.azure_queue().is_set()),
+        ];
+        built_in
+            .iter()
+            .find(|(_, is_set)| *is_set)
+            .map(|(kind, _)| (*kind).into())
+            .or_else(|| self.custom().kind().get())
     }
 }
 
@@ -66,7 +75,15 @@ impl<'a> At<'a, Workload> {
     /// The custom rules of an app, or the rules of an event job.
     pub fn scalers(&self) -> Vec<At<'a, Scaler>> {
         match self.as_app() {
-            Some(app) => app.template().scale().rules().items().iter().map(|rule| rule.custom()).filter(|it| it.is_set()).collect(),
+            Some(app) => app
+                .template()
+                .scale()
+                .rules()
+                .items()
+                .iter()
+                .map(|rule| rule.custom())
+                .filter(|it| it.is_set())
+                .collect(),
             None => self.cast::<Job>().configuration().event().scale().rules().children(),
         }
     }

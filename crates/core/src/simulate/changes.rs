@@ -84,7 +84,9 @@ pub fn between(old: &Node, new: &Node) -> Vec<Change> {
     for scope in &scopes {
         let stage = scope.stage.filter(|stage| old.get("stages").is_some_and(|stages| stages.get(stage).is_some()));
         for change in in_stage(&Scope::new(old, stage), scope) {
-            let position = *positions.entry((change.subject.clone(), change.before.clone(), change.after.clone())).or_insert(changes.len());
+            let position = *positions
+                .entry((change.subject.clone(), change.before.clone(), change.after.clone()))
+                .or_insert(changes.len());
             changes.extend((position == changes.len()).then_some(change));
             changes[position].stages.extend(scope.stage.map(String::from));
         }
@@ -96,7 +98,9 @@ pub fn between(old: &Node, new: &Node) -> Vec<Change> {
 
 fn in_stage(old: &Scope, new: &Scope) -> Vec<Change> {
     let (before, after) = (settings(old), settings(new));
-    let index = |settings: &'_ [Setting]| settings.iter().enumerate().map(|(at, it)| (it.subject.clone(), at)).collect::<HashMap<_, _>>();
+    let index = |settings: &'_ [Setting]| {
+        settings.iter().enumerate().map(|(at, it)| (it.subject.clone(), at)).collect::<HashMap<_, _>>()
+    };
     let (in_before, in_after) = (index(&before), index(&after));
     let pairs = after.iter().map(|it| (in_before.get(&it.subject).map(|at| &before[*at]), Some(it)));
     let pairs = pairs.chain(before.iter().filter(|it| !in_after.contains_key(&it.subject)).map(|it| (Some(it), None)));
@@ -105,23 +109,39 @@ fn in_stage(old: &Scope, new: &Scope) -> Vec<Change> {
     for (was, is) in pairs.filter(|(was, is)| was.map(|it| &it.value) != is.map(|it| &it.value)) {
         let Some(setting) = is.or(was) else { continue };
         // What is added or removed as a whole is one change.
-        if whole.as_ref().is_some_and(|whole| setting.subject.strip_prefix(whole).is_some_and(|rest| rest.starts_with(['.', '[']))) {
+        if whole
+            .as_ref()
+            .is_some_and(|whole| setting.subject.strip_prefix(whole).is_some_and(|rest| rest.starts_with(['.', '['])))
+        {
             continue;
         }
         whole = (was.is_none() || is.is_none()).then(|| setting.subject.clone());
         let is_secret = was.iter().chain(&is).any(|it| it.is_secret);
-        let shown = |setting: Option<&Setting>| setting.map(|it| if is_secret { HIDDEN.to_owned() } else { it.value.clone() });
-        let effect = effect(&setting.subject, &setting.path, was.is_some(), is.is_some(), if is.is_some() { new } else { old });
-        let is_locked = effect <= Effect::Replaced && old.project().descend(&setting.path).and_then(|it| it.workload()).is_some_and(|it| it.lock().is_set());
+        let shown =
+            |setting: Option<&Setting>| setting.map(|it| if is_secret { HIDDEN.to_owned() } else { it.value.clone() });
+        let effect =
+            effect(&setting.subject, &setting.path, was.is_some(), is.is_some(), if is.is_some() { new } else { old });
+        let is_locked = effect <= Effect::Replaced
+            && old.project().descend(&setting.path).and_then(|it| it.workload()).is_some_and(|it| it.lock().is_set());
         let is_locked = is_locked && !setting.subject.contains(".lock");
-        changes.push(Change { effect, subject: setting.subject.clone(), path: setting.path.clone(), before: shown(was), after: shown(is), stages: Vec::new(), is_locked });
+        changes.push(Change {
+            effect,
+            subject: setting.subject.clone(),
+            path: setting.path.clone(),
+            before: shown(was),
+            after: shown(is),
+            stages: Vec::new(),
+            is_locked,
+        });
     }
     changes
 }
 
 fn effect(subject: &str, path: &Path, was_there: bool, is_there: bool, scope: &Scope) -> Effect {
     let keys: Vec<_> = subject.split(['.', '[']).collect();
-    let is_existing = path.ancestors().any(|it| scope.document.at(it).is_some_and(|it| it.get("id").or(it.get("existing")).is_some()) && it.parent().is_some());
+    let is_existing = path.ancestors().any(|it| {
+        scope.document.at(it).is_some_and(|it| it.get("id").or(it.get("existing")).is_some()) && it.parent().is_some()
+    });
     let presence = match (was_there, is_there) {
         (false, _) => Effect::Created,
         (_, false) => Effect::Destroyed,
@@ -139,8 +159,19 @@ fn effect(subject: &str, path: &Path, was_there: bool, is_there: bool, scope: &S
         ["environment", "storages", .., last] if last != "accountKey" => Effect::Replaced,
         ["environment", "daprComponents", _, "componentType"] => Effect::Replaced,
         ["location"] | ["resourceGroup" | "network", ..] => Effect::Replaced,
-        ["environment", "name" | "id" | "internal" | "zoneRedundant" | "consumptionOnly" | "infrastructureResourceGroup" | "daprTracing"] => Effect::Replaced,
-        ["identities", _, "name"] | ["registry" | "keyVault" | "workspace" | "appInsights", "name"] if !is_existing => Effect::Replaced,
+        [
+            "environment",
+            "name"
+            | "id"
+            | "internal"
+            | "zoneRedundant"
+            | "consumptionOnly"
+            | "infrastructureResourceGroup"
+            | "daprTracing",
+        ] => Effect::Replaced,
+        ["identities", _, "name"] | ["registry" | "keyVault" | "workspace" | "appInsights", "name"] if !is_existing => {
+            Effect::Replaced
+        }
         _ => Effect::InPlace,
     }
 }
@@ -148,21 +179,33 @@ fn effect(subject: &str, path: &Path, was_there: bool, is_there: bool, scope: &S
 fn settings(scope: &Scope) -> Vec<Setting> {
     let mut settings = Vec::new();
     let sensitive = crate::secrets::sensitive_paths(scope.document);
-    for section in scope.project().children::<Any>().iter().filter(|it| !["stowplan", "name", "inputs", "stages", "sharedEnv", "ignore"].contains(&it.field.key)) {
+    for section in scope
+        .project()
+        .children::<Any>()
+        .iter()
+        .filter(|it| !["stowplan", "name", "inputs", "stages", "sharedEnv", "ignore"].contains(&it.field.key))
+    {
         collect(section, section.field.key.to_owned(), &sensitive, &mut settings);
     }
     settings
 }
 
 fn collect(place: &Place, subject: String, sensitive: &[Path], settings: &mut Vec<Setting>) {
-    let is_always_there = matches!(place.key(), "configuration" | "template" | "scale" | "resources" | "environment" | "resourceGroup");
-    let is_off = place.kind.shape().is_some_and(|it| it.field("imageOwner").is_some()) && place.workload().is_some_and(|it| it.enabled().is_off());
+    let is_always_there =
+        matches!(place.key(), "configuration" | "template" | "scale" | "resources" | "environment" | "resourceGroup");
+    let is_off = place.kind.shape().is_some_and(|it| it.field("imageOwner").is_some())
+        && place.workload().is_some_and(|it| it.enabled().is_off());
     if is_off || matches!(place.field.key, "enabled" | "sharedEnv" | "ignore") && place.path.steps().len() == 3 {
         return;
     }
     let mut add = |value: String| {
         let is_secret = place.field.is_secret || sensitive.contains(&place.path);
-        settings.push(Setting { subject: subject.clone(), path: place.path.clone(), value, is_secret: is_secret && place.kind.is_scalar() });
+        settings.push(Setting {
+            subject: subject.clone(),
+            path: place.path.clone(),
+            value,
+            is_secret: is_secret && place.kind.is_scalar(),
+        });
     };
     match place.kind {
         kind if kind.is_scalar() => return value(place).into_iter().for_each(add),
@@ -173,7 +216,11 @@ fn collect(place: &Place, subject: String, sensitive: &[Path], settings: &mut Ve
     let vars = place.enclosing_container_vars();
     for (index, child) in vars.unwrap_or_else(|| place.children()).iter().enumerate() {
         let label = ["name", "type"].iter().find_map(|key| child.node?.get(key)?.scalar());
-        let step = if matches!(place.kind, Kind::List(_)) { format!("[{}]", label.map_or(index.to_string(), String::from)) } else { format!(".{}", child.key()) };
+        let step = if matches!(place.kind, Kind::List(_)) {
+            format!("[{}]", label.map_or(index.to_string(), String::from))
+        } else {
+            format!(".{}", child.key())
+        };
         collect(child, format!("{subject}{step}"), sensitive, settings);
     }
 }
@@ -181,8 +228,20 @@ fn collect(place: &Place, subject: String, sensitive: &[Path], settings: &mut Ve
 impl<'a> Place<'a> {
     /// For a container's `env`, all that it will see.
     fn enclosing_container_vars(&self) -> Option<Vec<crate::schema::At<'a, Any>>> {
-        let workload = self.kind.item().is::<EnvVar>().then(|| self.workload()).flatten().filter(|_| matches!(self.kind, Kind::List(_)))?;
-        Some(workload.env_of(&self.project().descend(self.path.parent()?)?.cast()).iter().map(|var| var.cast()).collect())
+        let workload = self
+            .kind
+            .item()
+            .is::<EnvVar>()
+            .then(|| self.workload())
+            .flatten()
+            .filter(|_| matches!(self.kind, Kind::List(_)))?;
+        Some(
+            workload
+                .env_of(&self.project().descend(self.path.parent()?)?.cast())
+                .iter()
+                .map(|var| var.cast())
+                .collect(),
+        )
     }
 }
 
@@ -191,13 +250,17 @@ fn value(place: &Place) -> Option<String> {
     let default_name = || match place.path.steps().iter().filter_map(|step| step.key()).collect::<Vec<_>>()[..] {
         ["apps" | "jobs", _, "name"] => place.workload().map(|workload| workload.default_name()),
         ["resourceGroup", "name"] => Some(crate::lower::default_name(&project, ResourceKind::Group, "")),
-        ["environment", "name"] if !project.environment().base().is_existing() => Some(crate::lower::default_name(&project, ResourceKind::Environment, "")),
+        ["environment", "name"] if !project.environment().base().is_existing() => {
+            Some(crate::lower::default_name(&project, ResourceKind::Environment, ""))
+        }
         _ => None,
     };
     let text = place.raw().or(place.field.default).map(String::from).or_else(default_name)?;
     let known = |part: &Part| match part {
         Part::Literal(text) => (*text).to_owned(),
-        Part::Input(name) if !place.field.is_secret || place.scope.value(name).is_some() => place.scope.value(name).map_or_else(|| part.to_string(), String::from),
+        Part::Input(name) if !place.field.is_secret || place.scope.value(name).is_some() => {
+            place.scope.value(name).map_or_else(|| part.to_string(), String::from)
+        }
         _ => part.to_string(),
     };
     let text = crate::reference::parse(&text).map_or(text.clone(), |parts| parts.iter().map(known).collect());

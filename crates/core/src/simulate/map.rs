@@ -44,7 +44,11 @@ impl ProjectMap {
         }
         for (own, workload) in project.workloads().iter().enumerate() {
             if map.spots[own].role == Role::PublicApp {
-                let outside = map.spot(if project.environment().internal().is_on() { "Your network" } else { "Internet" }, Role::Internet, None);
+                let outside = map.spot(
+                    if project.environment().internal().is_on() { "Your network" } else { "Internet" },
+                    Role::Internet,
+                    None,
+                );
                 map.link(outside, own, "reaches");
             }
             for callee in workload.all_vars().iter().flat_map(|var| called_apps(&var.value())) {
@@ -53,7 +57,14 @@ impl ProjectMap {
             }
             let identities = project.identities();
             let mut holder = own;
-            for key in workload.identities().items().iter().filter_map(|it| it.raw()).filter(|key| identities.contains(key)).rev() {
+            for key in workload
+                .identities()
+                .items()
+                .iter()
+                .filter_map(|it| it.raw())
+                .filter(|key| identities.contains(key))
+                .rev()
+            {
                 holder = map.spot(key, Role::Identity, Some(&identities.get(key).path));
                 map.link(own, holder, "runs as");
                 identities.get(key).grants().items().iter().for_each(|grant| map.grant(holder, grant));

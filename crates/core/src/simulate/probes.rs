@@ -15,7 +15,8 @@ pub struct Timing {
     pub is_assumed: bool,
 }
 
-const DEFAULT_STARTUP: Timing = Timing { delay: 1, period: 1, timeout: 3, failures: 240, successes: 1, is_assumed: true };
+const DEFAULT_STARTUP: Timing =
+    Timing { delay: 1, period: 1, timeout: 3, failures: 240, successes: 1, is_assumed: true };
 const DEFAULT_READINESS: Timing = Timing { delay: 3, period: 5, timeout: 5, failures: 48, ..DEFAULT_STARTUP };
 /// Azure does not state its numbers, so these are the API's defaults.
 const DEFAULT_LIVENESS: Timing = Timing { delay: 0, period: 10, timeout: 1, failures: 3, ..DEFAULT_STARTUP };
@@ -53,8 +54,14 @@ pub struct Probes {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
     /// Startup passes at the first moment, and traffic arrives at the second.
-    Ready { started: i64, traffic: i64 },
-    Killed { at: i64, by: &'static str },
+    Ready {
+        started: i64,
+        traffic: i64,
+    },
+    Killed {
+        at: i64,
+        by: &'static str,
+    },
 }
 
 impl Probes {
@@ -64,11 +71,16 @@ impl Probes {
         let is_first = container.path == workload.template().containers().path.index(0);
         let is_on_gpu = matches!(hardware(&workload), Some(Hardware::Node { kind, .. }) if has_gpu(kind));
         let gets_defaults = is_first && !is_on_gpu && workload.as_app().is_some_and(|app| app.ingress().is_set());
-        let timing = |kind: &str, default: Timing| match container.probes().items().iter().find(|probe| probe.kind().is(kind)) {
-            Some(probe) => Timing::of(probe).map(Some),
-            None => Some(gets_defaults.then_some(default)),
-        };
-        Some(Self { startup: timing("Startup", DEFAULT_STARTUP)?, readiness: timing("Readiness", DEFAULT_READINESS)?, liveness: timing("Liveness", DEFAULT_LIVENESS)? })
+        let timing =
+            |kind: &str, default: Timing| match container.probes().items().iter().find(|probe| probe.kind().is(kind)) {
+                Some(probe) => Timing::of(probe).map(Some),
+                None => Some(gets_defaults.then_some(default)),
+            };
+        Some(Self {
+            startup: timing("Startup", DEFAULT_STARTUP)?,
+            readiness: timing("Readiness", DEFAULT_READINESS)?,
+            liveness: timing("Liveness", DEFAULT_LIVENESS)?,
+        })
     }
 
     /// What becomes of an app that answers `start` seconds after its container has started.
@@ -80,7 +92,8 @@ impl Probes {
         if let Some(at) = self.liveness.map(|liveness| liveness.gives_up(started)).filter(|at| *at < start) {
             return Outcome::Killed { at, by: "liveness" };
         }
-        let traffic = self.readiness.map_or(started, |it| it.check_from(started.max(start)) + (it.successes - 1) * it.period);
+        let traffic =
+            self.readiness.map_or(started, |it| it.check_from(started.max(start)) + (it.successes - 1) * it.period);
         Outcome::Ready { started, traffic }
     }
 
@@ -91,12 +104,21 @@ impl Probes {
 
     pub fn in_words(&self, start: i64) -> String {
         let first = match self.outcome(start) {
-            Outcome::Killed { at, by } => format!("The {by} probe kills the container after {}, before the app is up. It never gets traffic.", duration(at)),
-            Outcome::Ready { traffic, .. } if traffic < start => format!("Traffic arrives after {}, before the app is up, so the first requests fail.", duration(traffic)),
+            Outcome::Killed { at, by } => format!(
+                "The {by} probe kills the container after {}, before the app is up. It never gets traffic.",
+                duration(at)
+            ),
+            Outcome::Ready { traffic, .. } if traffic < start => format!(
+                "Traffic arrives after {}, before the app is up, so the first requests fail.",
+                duration(traffic)
+            ),
             Outcome::Ready { traffic, .. } => format!("Traffic arrives after {}.", duration(traffic)),
         };
         match self.hang_unnoticed() {
-            Some(seconds) => format!("{first} A hang goes unnoticed for up to {}, and then the container restarts.", duration(seconds)),
+            Some(seconds) => format!(
+                "{first} A hang goes unnoticed for up to {}, and then the container restarts.",
+                duration(seconds)
+            ),
             None => format!("{first} Without a liveness probe, a hang is never noticed."),
         }
     }

@@ -61,7 +61,10 @@ impl Scaling {
         let spec = ScalerSpec::named(&kind).filter(|spec| spec.kind != "cron")?;
         let given = rule.and_then(|rule| {
             let metadata = [rule.http().metadata(), rule.tcp().metadata(), rule.custom().metadata()];
-            let in_queue = rule.azure_queue().is_set().then(|| rule.azure_queue().queue_length().get().map(|it| it.to_string().into()));
+            let in_queue = rule
+                .azure_queue()
+                .is_set()
+                .then(|| rule.azure_queue().queue_length().get().map(|it| it.to_string().into()));
             in_queue.or_else(|| metadata.iter().map(|it| it.get(spec.target)).find(|it| it.is_set()).map(|it| it.get()))
         });
         let target = given.unwrap_or_else(|| spec.key(spec.target)?.default.map(Into::into))?;
@@ -70,7 +73,11 @@ impl Scaling {
             minimum: scale.min_replicas().get()?,
             maximum: scale.max_replicas().get().filter(|maximum| Some(*maximum) >= scale.min_replicas().get())?,
             cooldown: scale.cooldown_period().get()?,
-            tick: if matches!(spec.kind, "http" | "tcp") { REQUEST_TICK } else { scale.polling_interval().get()?.max(1) },
+            tick: if matches!(spec.kind, "http" | "tcp") {
+                REQUEST_TICK
+            } else {
+                scale.polling_interval().get()?.max(1)
+            },
             target: parse_decimal(&target).filter(|target| *target > 0.0)?,
             can_wake: !is_usage && (rule.is_some() || app.ingress().is_set()),
             unit: match spec.kind {
@@ -110,14 +117,21 @@ impl Scaling {
         let first_load = samples.iter().find(|sample| sample.metric > 0.0).map_or(0, |sample| sample.second);
         let Some(top) = samples.iter().rev().max_by_key(|sample| sample.replicas) else { return String::new() };
         let needed = samples.iter().map(|sample| (sample.metric / self.target).ceil() as i64).max().unwrap_or(0);
-        let mut words = format!("It reaches {} {} after the load begins.", count(top.replicas as usize, "replica"), duration((top.second - first_load).max(0)));
+        let mut words = format!(
+            "It reaches {} {} after the load begins.",
+            count(top.replicas as usize, "replica"),
+            duration((top.second - first_load).max(0))
+        );
         if needed > self.maximum {
             words += &format!(" The load asks for {needed}, so the ceiling of {} holds it back.", self.maximum);
         }
         let load_end = samples.iter().rposition(|sample| sample.metric > 0.0).filter(|end| end + 1 < samples.len());
         if let Some(after) = load_end.map(|end| &samples[end..]) {
             words += &match after.iter().find(|sample| sample.replicas == 0) {
-                Some(zero) => format!(" It is at zero {} after the load ends, and the next arrival waits for a cold start.", duration(zero.second - after[0].second)),
+                Some(zero) => format!(
+                    " It is at zero {} after the load ends, and the next arrival waits for a cold start.",
+                    duration(zero.second - after[0].second)
+                ),
                 None => format!(" Afterwards it keeps {}.", count(after[after.len() - 1].replicas as usize, "replica")),
             };
         }

@@ -11,7 +11,8 @@ pub struct Schedule(Cron);
 
 impl Schedule {
     pub fn parse(expression: &str) -> Option<Self> {
-        let parser = CronParser::builder().seconds(Seconds::Disallowed).year(Year::Disallowed).sloppy_ranges(true).build();
+        let parser =
+            CronParser::builder().seconds(Seconds::Disallowed).year(Year::Disallowed).sloppy_ranges(true).build();
         parser.parse(expression).ok().map(Self)
     }
 

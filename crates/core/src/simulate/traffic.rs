@@ -2,7 +2,8 @@
 
 /// Scales `weights` to whole numbers that add up to `total`, keeping their proportions as nearly as can be.
 pub fn balance(weights: &[i64], total: i64) -> Vec<i64> {
-    let shares: Vec<i64> = if weights.iter().all(|weight| *weight == 0) { vec![1; weights.len()] } else { weights.to_vec() };
+    let shares: Vec<i64> =
+        if weights.iter().all(|weight| *weight == 0) { vec![1; weights.len()] } else { weights.to_vec() };
     let sum: i64 = shares.iter().sum();
     let mut balanced: Vec<_> = shares.iter().map(|share| share * total / sum).collect();
     let mut by_remainder: Vec<_> = (0..shares.len()).collect();

@@ -21,7 +21,8 @@ impl Converter<'_, '_, '_> {
             let properties = role.body.read("properties").at(&role.body.origin);
             let holder = self.carried(properties.read("principalId").attribute_of(Attribute::PrincipalId));
             let is_plain = properties.read("condition").is_null() && !is_above_group(&role.anchor);
-            let is_carried = match (holder.filter(|_| is_plain), self.carried(role.anchor.attribute_of(Attribute::Id))) {
+            let is_carried = match (holder.filter(|_| is_plain), self.carried(role.anchor.attribute_of(Attribute::Id)))
+            {
                 (Some(holder), _) => self.add_grant(&holder, &properties, &role.anchor),
                 (None, Some(scope)) if is_workload(&scope) => self.add_assignment(&scope, &properties),
                 _ => None,
@@ -29,7 +30,9 @@ impl Converter<'_, '_, '_> {
             self.owners.extend(is_carried.map(|()| (role.id, String::new())));
         }
         for lock in self.resources.created(ResourceKind::Lock) {
-            if let Some(scope) = self.carried(lock.anchor.attribute_of(Attribute::Id)).filter(|scope| is_workload(scope)) {
+            if let Some(scope) =
+                self.carried(lock.anchor.attribute_of(Attribute::Id)).filter(|scope| is_workload(scope))
+            {
                 self.owners.insert(lock.id, String::new());
                 let settings = lock.body.read("properties").with("name", lock.name.clone()).at(&lock.body.origin);
                 self.put(&scope.splitn(2, '.').collect::<Vec<_>>(), schema::Workload::KIND, "lock", &settings);
@@ -67,12 +70,20 @@ fn is_workload(owner: &str) -> bool {
 /// A role's name where Stowplan knows it, or else its GUID. The id that holds the GUID may be partly unknown.
 fn role(properties: &Val) -> Option<Val> {
     let definition = properties.read("roleDefinitionId");
-    let text = definition.text().or_else(|| if let Some(Piece::Literal(last)) = definition.pieces()?.pop() { role_guid(&last).map(Into::into) } else { None })?;
+    let text = definition.text().or_else(|| {
+        if let Some(Piece::Literal(last)) = definition.pieces()?.pop() {
+            role_guid(&last).map(Into::into)
+        } else {
+            None
+        }
+    })?;
     Some(Val::from(role_name(&text).or(role_guid(&text)).unwrap_or(&text)).at(&definition.origin))
 }
 
 fn is_above_group(scope: &Val) -> bool {
     let pieces = scope.pieces().unwrap_or_default();
-    let is_in_group = pieces.iter().any(|piece| matches!(piece, Piece::Literal(text) if text.to_lowercase().contains("/resourcegroups/")));
+    let is_in_group = pieces
+        .iter()
+        .any(|piece| matches!(piece, Piece::Literal(text) if text.to_lowercase().contains("/resourcegroups/")));
     matches!(pieces.first(), Some(Piece::Literal(_))) && !is_in_group
 }

@@ -17,7 +17,11 @@ const SHAPE: Kind = schema::Environment::KIND;
 
 impl Converter<'_, '_, '_> {
     pub(super) fn convert_environment(&mut self, id: &Val) {
-        match id.attribute_of(Attribute::Id).and_then(|id| self.resources.get(id)).filter(|it| it.kind == ResourceKind::Environment) {
+        match id
+            .attribute_of(Attribute::Id)
+            .and_then(|id| self.resources.get(id))
+            .filter(|it| it.kind == ResourceKind::Environment)
+        {
             Some(environment) => {
                 self.owners.insert(environment.id, "environment".to_owned());
                 self.neighbour(PATH, &environment);
@@ -45,20 +49,37 @@ impl Converter<'_, '_, '_> {
         if !has_profiles {
             *self.section(PATH).entry("consumptionOnly") = Node::bare(true);
         }
-        let unless_off = |value: Val| if value.data == crate::value::Data::Bool(false) { Val::default() } else { value };
+        let unless_off =
+            |value: Val| if value.data == crate::value::Data::Bool(false) { Val::default() } else { value };
         self.put(PATH, SHAPE, "internal", &unless_off(read("vnetConfiguration.internal")));
         self.put(PATH, SHAPE, "zoneRedundant", &unless_off(read("zoneRedundant")));
         self.put(PATH, SHAPE, "publicNetworkAccess", &read("publicNetworkAccess"));
-        self.put(PATH, SHAPE, "mutualTls", &unless_off(read("peerAuthentication.mtls.enabled").or(read("peerTrafficConfiguration.encryption.enabled"))));
+        self.put(
+            PATH,
+            SHAPE,
+            "mutualTls",
+            &unless_off(
+                read("peerAuthentication.mtls.enabled").or(read("peerTrafficConfiguration.encryption.enabled")),
+            ),
+        );
         self.put(PATH, SHAPE, "infrastructureResourceGroup", &read("infrastructureResourceGroup"));
         self.convert_logs(&read("appLogsConfiguration"));
         let tracing = read("daprAIConnectionString");
         if tracing.attribute_of(Attribute::ConnectionString).and_then(|id| self.owner(id)).is_some() {
             *self.section(PATH).entry("daprTracing") = Node::bare(true);
         }
-        for key in ["daprAIInstrumentationKey", "customDomainConfiguration", "ingressConfiguration", "openTelemetryConfiguration", "appInsightsConfiguration"] {
+        for key in [
+            "daprAIInstrumentationKey",
+            "customDomainConfiguration",
+            "ingressConfiguration",
+            "openTelemetryConfiguration",
+            "appInsightsConfiguration",
+        ] {
             if let Some(value) = environment.body.read("properties").get(key).filter(|it| !it.is_null() && !it.is("")) {
-                self.leave_behind(&value.origin, format!("A definition's environment has no `{key}`. To keep it, mark the environment `existing`."));
+                self.leave_behind(
+                    &value.origin,
+                    format!("A definition's environment has no `{key}`. To keep it, mark the environment `existing`."),
+                );
             }
         }
         self.convert_network(&read("vnetConfiguration.infrastructureSubnetId"), has_profiles);
@@ -67,10 +88,17 @@ impl Converter<'_, '_, '_> {
     fn convert_logs(&mut self, logs: &Val) {
         let destination = logs.read("destination");
         if !destination.is("log-analytics") && !destination.is_unknown() {
-            return self.put(PATH, SHAPE, "logs", &if destination.is("") { "none".into() } else { destination.or("none".into()) });
+            return self.put(
+                PATH,
+                SHAPE,
+                "logs",
+                &if destination.is("") { "none".into() } else { destination.or("none".into()) },
+            );
         }
         let id = logs.read("workspaceId");
-        let workspace = id.attribute_of(Attribute::Id).or(logs.read("logAnalyticsConfiguration.customerId").attribute_of(Attribute::CustomerId));
+        let workspace = id
+            .attribute_of(Attribute::Id)
+            .or(logs.read("logAnalyticsConfiguration.customerId").attribute_of(Attribute::CustomerId));
         if workspace.and_then(|id| self.owner(id)).is_none() {
             let unknown = Val::opaque("the id of the Log Analytics workspace", "").at(&logs.origin);
             self.put(&["workspace"], schema::Workspace::KIND, "id", &id.or(unknown));
@@ -82,19 +110,37 @@ impl Converter<'_, '_, '_> {
         if subnet_id.is_null() || subnet_id.is("") {
             return;
         }
-        let subnet = subnet_id.attribute_of(Attribute::Id).filter(|id| self.resources.is_created(*id)).and_then(|id| self.resources.get(id));
+        let subnet = subnet_id
+            .attribute_of(Attribute::Id)
+            .filter(|id| self.resources.is_created(*id))
+            .and_then(|id| self.resources.get(id));
         let Some(subnet) = subnet else { return self.put(&["network"], NETWORK, "subnetId", subnet_id) };
         self.check_delegation(&subnet, has_profiles);
         let name = subnet.body.read("networkName");
         let networks = self.resources.created(ResourceKind::Network);
-        let network = networks.iter().find(|it| subnet.anchor.attribute_of(Attribute::Id) == Some(it.id) || is_same(&it.name, &name));
-        let prefix = subnet.property("addressPrefix").or(subnet.property("addressPrefixes").items().first().cloned().unwrap_or_default());
+        let network = networks
+            .iter()
+            .find(|it| subnet.anchor.attribute_of(Attribute::Id) == Some(it.id) || is_same(&it.name, &name));
+        let prefix = subnet.property("addressPrefix").or(subnet
+            .property("addressPrefixes")
+            .items()
+            .first()
+            .cloned()
+            .unwrap_or_default());
         // A definition's network has one subnet and one range. Any other stays where it is, and is named by id.
         let is_alone = self.resources.created(ResourceKind::Subnet).len() == 1;
-        match network.map(|it| (it, it.property("addressSpace.addressPrefixes"))).filter(|(_, ranges)| ranges.items().len() == 1 && is_alone && !ranges.is_partial()) {
+        match network
+            .map(|it| (it, it.property("addressSpace.addressPrefixes")))
+            .filter(|(_, ranges)| ranges.items().len() == 1 && is_alone && !ranges.is_partial())
+        {
             Some((network, ranges)) => {
                 self.owners.extend([(subnet.id, String::new()), (network.id, String::new())]);
-                for (key, value) in [("name", &network.name), ("addressPrefix", &ranges.items()[0]), ("subnetName", &subnet.name), ("subnetPrefix", &prefix)] {
+                for (key, value) in [
+                    ("name", &network.name),
+                    ("addressPrefix", &ranges.items()[0]),
+                    ("subnetName", &subnet.name),
+                    ("subnetPrefix", &prefix),
+                ] {
                     self.put(&["network"], NETWORK, key, value);
                 }
             }
@@ -108,21 +154,36 @@ impl Converter<'_, '_, '_> {
     /// Runs the rules about a subnet's range on one that the definition will only name.
     fn check_prefix(&mut self, prefix: &Val, has_profiles: bool) {
         let Some(text) = prefix.text().filter(|text| !text.is_empty()) else { return };
-        let network = Node::map([("addressPrefix", Node::text("0.0.0.0/0")), ("subnetPrefix", Node::text(text).with_origin(prefix.origin.clone()))]);
-        let document = Node::map([("network", network), ("environment", Node::map([("consumptionOnly", Node::bare(!has_profiles))]))]);
+        let network = Node::map([
+            ("addressPrefix", Node::text("0.0.0.0/0")),
+            ("subnetPrefix", Node::text(text).with_origin(prefix.origin.clone())),
+        ]);
+        let document = Node::map([
+            ("network", network),
+            ("environment", Node::map([("consumptionOnly", Node::bare(!has_profiles))])),
+        ]);
         let findings = stowplan_core::Definition { document }.check(&Default::default());
         self.findings.extend(findings.into_iter().filter(|finding| finding.rule == "subnet-range"));
     }
 
     fn check_delegation(&mut self, subnet: &Resource, has_profiles: bool) {
         let delegations = subnet.property("delegations");
-        let services: Option<Vec<_>> = delegations.items().iter().map(|it| it.read("properties.serviceName").text()).collect();
+        let services: Option<Vec<_>> =
+            delegations.items().iter().map(|it| it.read("properties.serviceName").text()).collect();
         let Some(services) = services.filter(|_| !delegations.is_unknown()) else { return };
         let origin = subnet.body.origin.as_ref();
         if has_profiles && !services.iter().any(|service| service.eq_ignore_ascii_case("Microsoft.App/environments")) {
-            self.findings.push(SUBNET_DELEGATION.finding(origin, "This subnet is not delegated to `Microsoft.App/environments`, which an environment with workload profiles needs."));
+            self.findings.push(SUBNET_DELEGATION.finding(
+                origin,
+                "This subnet is not delegated to `Microsoft.App/environments`, which an environment with workload \
+                 profiles needs.",
+            ));
         } else if !has_profiles && !services.is_empty() {
-            let mut finding = SUBNET_DELEGATION.finding(origin, "This subnet is delegated, which an environment without workload profiles may refuse. Name the Consumption profile.");
+            let mut finding = SUBNET_DELEGATION.finding(
+                origin,
+                "This subnet is delegated, which an environment without workload profiles may refuse. Name the \
+                 Consumption profile.",
+            );
             finding.severity = Severity::Warning;
             self.findings.push(finding);
         }

@@ -21,8 +21,10 @@ pub struct Keys {
 impl Keys {
     /// The key in `section` of the thing that `identity` names.
     pub fn key(&mut self, section: &'static str, identity: &str, wanted: &str) -> String {
-        let is_taken = |key: &str| matches!(key, STAGE | "system") || self.taken.contains(&(section, key.to_lowercase()));
-        let key = self.given.entry((section, identity.to_owned())).or_insert_with(|| free_key(wanted, is_taken)).clone();
+        let is_taken =
+            |key: &str| matches!(key, STAGE | "system") || self.taken.contains(&(section, key.to_lowercase()));
+        let key =
+            self.given.entry((section, identity.to_owned())).or_insert_with(|| free_key(wanted, is_taken)).clone();
         self.taken.insert((section, key.to_lowercase()));
         key
     }
@@ -45,7 +47,11 @@ impl Converter<'_, '_, '_> {
         }
         // Roots that are imported together share a variable if they give it the same default.
         let identity = format!("{} {:?}", input.name, input.default.as_ref().and_then(Val::text));
-        let key = self.keys.key("inputs", &identity, &input_key(if input.name == STAGE { "stage name" } else { &input.name }));
+        let key = self.keys.key(
+            "inputs",
+            &identity,
+            &input_key(if input.name == STAGE { "stage name" } else { &input.name }),
+        );
         if self.document.get("inputs").is_some_and(|inputs| inputs.get(&key).is_some()) {
             return key;
         }
@@ -54,8 +60,15 @@ impl Converter<'_, '_, '_> {
             "bool" => Some("boolean"),
             _ => None,
         };
-        let as_typed = |value: &Val| if input.type_name.contains("string") { value.text().map(|it| Val::from(&*it).at(&value.origin)) } else { Some(value.clone()) };
-        let [default, given] = [&input.default, &input.given].map(|it| it.as_ref().filter(|_| !input.is_secret).and_then(as_typed).as_ref().and_then(literal));
+        let as_typed = |value: &Val| {
+            if input.type_name.contains("string") {
+                value.text().map(|it| Val::from(&*it).at(&value.origin))
+            } else {
+                Some(value.clone())
+            }
+        };
+        let [default, given] = [&input.default, &input.given]
+            .map(|it| it.as_ref().filter(|_| !input.is_secret).and_then(as_typed).as_ref().and_then(literal));
         let entries = [
             ("type", kind.map(Node::text)),
             ("default", default),
@@ -67,24 +80,41 @@ impl Converter<'_, '_, '_> {
             *self.document.entry("stages").entry(stage).entry("inputs").entry(&key) = value;
         }
         if input.is_secret && [input.default, input.given].iter().flatten().any(|value| !value.is("")) {
-            self.leave_behind(&input.origin, format!("The value of the secret `{}` is not carried. It is asked for at deployment.", input.name));
+            self.leave_behind(
+                &input.origin,
+                format!("The value of the secret `{}` is not carried. It is asked for at deployment.", input.name),
+            );
         }
         key
     }
 
     /// Declares an input for an expression. `hint` says what the value is used as.
-    pub(super) fn input_for(&mut self, opaque: &Opaque, hint: &str, is_secret: bool, origin: &Option<Origin>) -> String {
-        let key = self.keys.key("inputs", &format!("{} {}", opaque.context, opaque.source), &input_key(opaque.name.as_deref().unwrap_or(hint)));
+    pub(super) fn input_for(
+        &mut self,
+        opaque: &Opaque,
+        hint: &str,
+        is_secret: bool,
+        origin: &Option<Origin>,
+    ) -> String {
+        let key = self.keys.key(
+            "inputs",
+            &format!("{} {}", opaque.context, opaque.source),
+            &input_key(opaque.name.as_deref().unwrap_or(hint)),
+        );
         if self.document.get("inputs").is_some_and(|inputs| inputs.get(&key).is_some()) && !is_secret {
             return key;
         }
         let is_new = self.document.entry("inputs").get(&key).is_none();
         let is_secret = is_secret || opaque.is_secret;
         let source = describe(&opaque.source, is_secret || is_credential_name(hint));
-        let entries = [("secret", is_secret.then(|| Node::bare(true))), ("importedFrom", Some(Node::text(escape(&source))))];
+        let entries =
+            [("secret", is_secret.then(|| Node::bare(true))), ("importedFrom", Some(Node::text(escape(&source))))];
         *self.document.entry("inputs").entry(&key) = declaration(entries, origin);
         if is_new {
-            self.findings.push(BECAME_INPUT.finding(origin.as_ref(), format!("`{source}` has no value before deployment, so it became the input `{key}`.")));
+            self.findings.push(BECAME_INPUT.finding(
+                origin.as_ref(),
+                format!("`{source}` has no value before deployment, so it became the input `{key}`."),
+            ));
         }
         key
     }
@@ -92,9 +122,13 @@ impl Converter<'_, '_, '_> {
     /// Marks the inputs that carry the secret part of a secret's value, whether or not the source said so.
     pub(super) fn keep_secret(&mut self, text: &str) {
         let keys = inputs_in(text);
-        let declared = |key: &str, field: &str| self.document.get("inputs").and_then(|it| it.get(key)?.get(field)).is_some();
+        let declared =
+            |key: &str, field: &str| self.document.get("inputs").and_then(|it| it.get(key)?.get(field)).is_some();
         let has_secret = keys.iter().any(|key| declared(key, "secret"));
-        let is_chosen = |key: &&str| is_credential_name(key) || !has_secret && !keys.iter().any(|it| is_credential_name(it)) && !declared(key, "default");
+        let is_chosen = |key: &&str| {
+            is_credential_name(key)
+                || !has_secret && !keys.iter().any(|it| is_credential_name(it)) && !declared(key, "default")
+        };
         for key in keys.iter().copied().filter(is_chosen).filter(|key| *key != STAGE).collect::<Vec<_>>() {
             *self.document.entry("inputs").entry(key).entry("secret") = Node::bare(true);
         }
@@ -106,10 +140,28 @@ impl Converter<'_, '_, '_> {
         let project = scope.project();
         let mut edits = Vec::new();
         project.walk(&mut |place| {
-            let may_be_empty = matches!(place.field.key, "value" | "tags" | "metadata" | "args" | "revisionSuffix" | "workloadProfileName") && !place.field.is_secret;
-            for key in place.raw().map(inputs_in).unwrap_or_default().into_iter().filter(|key| scope.value(key) == Some("") && !may_be_empty) {
-                let is_part_of_name = place.sole_input().is_none() && !matches!(place.field.key, "image" | "id" | "keyVaultUrl" | "server");
-                edits.extend(project.inputs().get(key).given_values().iter().filter(|it| it.is_blank() && !is_part_of_name).map(|it| it.remove()));
+            let may_be_empty = matches!(
+                place.field.key,
+                "value" | "tags" | "metadata" | "args" | "revisionSuffix" | "workloadProfileName"
+            ) && !place.field.is_secret;
+            for key in place
+                .raw()
+                .map(inputs_in)
+                .unwrap_or_default()
+                .into_iter()
+                .filter(|key| scope.value(key) == Some("") && !may_be_empty)
+            {
+                let is_part_of_name = place.sole_input().is_none()
+                    && !matches!(place.field.key, "image" | "id" | "keyVaultUrl" | "server");
+                edits.extend(
+                    project
+                        .inputs()
+                        .get(key)
+                        .given_values()
+                        .iter()
+                        .filter(|it| it.is_blank() && !is_part_of_name)
+                        .map(|it| it.remove()),
+                );
             }
         });
         self.document.apply(&edits);

@@ -24,8 +24,26 @@ use crate::value::{Piece, Val};
 /// Names that say nothing about what they name.
 pub fn is_generic(label: &str) -> bool {
     const WORDS: [&str; 20] = [
-        "", "this", "main", "default", "example", "self", "resource", "resources", "app", "job", "apps", "jobs", "ca", "aca",
-        "containerapp", "containerapps", "containerappjob", "containerjob", "identity", "module",
+        "",
+        "this",
+        "main",
+        "default",
+        "example",
+        "self",
+        "resource",
+        "resources",
+        "app",
+        "job",
+        "apps",
+        "jobs",
+        "ca",
+        "aca",
+        "containerapp",
+        "containerapps",
+        "containerappjob",
+        "containerjob",
+        "identity",
+        "module",
     ];
     WORDS.contains(&label.replace(['_', '-'], "").to_lowercase().as_str())
 }
@@ -57,7 +75,8 @@ impl<'e, 'l> Resources<'e, 'l> {
 
     /// The resources of a kind that the files create in this stage.
     pub fn created(&mut self, kind: ResourceKind) -> Vec<Rc<Resource>> {
-        let ids = (0..self.evaluator.instances.len()).filter(|id| self.evaluator.instances[*id].kind == Some(kind) && self.is_created(*id));
+        let ids = (0..self.evaluator.instances.len())
+            .filter(|id| self.evaluator.instances[*id].kind == Some(kind) && self.is_created(*id));
         ids.collect::<Vec<_>>().into_iter().filter_map(|id| self.get(id)).collect()
     }
 
@@ -68,7 +87,8 @@ impl<'e, 'l> Resources<'e, 'l> {
             let is_on = instance.enabled.flag() != Some(false) || is_switched || with_disabled;
             instance.kind.is_some_and(ResourceKind::is_workload) && !instance.is_existing && is_on
         };
-        let ids: Vec<_> = (0..self.evaluator.instances.len()).filter(|id| is_wanted(&self.evaluator.instances[*id])).collect();
+        let ids: Vec<_> =
+            (0..self.evaluator.instances.len()).filter(|id| is_wanted(&self.evaluator.instances[*id])).collect();
         ids.into_iter().filter_map(|id| self.get(id)).collect()
     }
 
@@ -79,7 +99,8 @@ impl<'e, 'l> Resources<'e, 'l> {
             return id;
         }
         let name = self.evaluator.argument_of(id, "name");
-        let mut alike: Vec<_> = (0..self.evaluator.instances.len()).filter(|it| self.evaluator.instances[*it].kind == kind).collect();
+        let mut alike: Vec<_> =
+            (0..self.evaluator.instances.len()).filter(|it| self.evaluator.instances[*it].kind == kind).collect();
         alike.sort_by_key(|it| (!self.is_created(*it), !self.evaluator.instances[*it].is_existing));
         alike.into_iter().find(|it| is_same(&self.evaluator.argument_of(*it, "name"), &name)).unwrap_or(id)
     }
@@ -87,11 +108,17 @@ impl<'e, 'l> Resources<'e, 'l> {
     /// The id of the environment of a workload or of something inside one, the same however it is reached.
     pub fn environment_of(&mut self, resource: &Resource) -> Val {
         let id = match resource.kind {
-            ResourceKind::Environment => return Piece::Attribute(resource.id, stowplan_core::reference::Attribute::Id).into(),
-            kind if kind.is_workload() => resource.property("environmentId").or(resource.property("managedEnvironmentId")).or(resource.property("kubeEnvironmentId")),
+            ResourceKind::Environment => {
+                return Piece::Attribute(resource.id, stowplan_core::reference::Attribute::Id).into();
+            }
+            kind if kind.is_workload() => resource
+                .property("environmentId")
+                .or(resource.property("managedEnvironmentId"))
+                .or(resource.property("kubeEnvironmentId")),
             _ => resource.anchor.clone(),
         };
-        let instance = id.attribute_of(stowplan_core::reference::Attribute::Id).map(|instance| self.canonical(instance));
+        let instance =
+            id.attribute_of(stowplan_core::reference::Attribute::Id).map(|instance| self.canonical(instance));
         instance.map_or(id, |instance| Piece::Attribute(instance, stowplan_core::reference::Attribute::Id).into())
     }
 }
@@ -148,19 +175,29 @@ impl<'c, 'e, 'l> Converter<'c, 'e, 'l> {
         let mut types: BTreeMap<String, (usize, Option<Origin>)> = BTreeMap::new();
         for id in 1..self.resources.evaluator.instances.len() {
             let instance = &self.resources.evaluator.instances[id];
-            if self.resources.is_created(id) && !self.owners.contains_key(&id) && !instance.kind.is_some_and(ResourceKind::is_workload) {
+            if self.resources.is_created(id)
+                && !self.owners.contains_key(&id)
+                && !instance.kind.is_some_and(ResourceKind::is_workload)
+            {
                 types.entry(instance.type_name.clone()).or_insert((0, instance.body.origin.clone())).0 += 1;
             }
         }
         for (name, (count, origin)) in types {
             let noun = stowplan_core::words::count(count, "resource");
-            self.leave_behind(&origin, format!("A definition has no place for {noun} of the type `{name}`. Keep deploying that separately."));
+            self.leave_behind(
+                &origin,
+                format!("A definition has no place for {noun} of the type `{name}`. Keep deploying that separately."),
+            );
         }
         let evaluator = &self.resources.evaluator;
         let folded: Vec<_> = evaluator.folded.iter().map(|input| &evaluator.inputs[*input]).collect();
         if let Some(first) = folded.first() {
             let names: Vec<_> = folded.iter().map(|input| format!("`{}`", input.name)).collect();
-            let message = format!("A definition has no functions or conditions, so what was computed from {} is fixed at its present value.", stowplan_core::words::series(&names, "and"));
+            let message = format!(
+                "A definition has no functions or conditions, so what was computed from {} is fixed at its present \
+                 value.",
+                stowplan_core::words::series(&names, "and")
+            );
             self.leave_behind(&first.origin.clone(), message);
         }
     }

@@ -35,7 +35,11 @@ impl Converter<'_, '_, '_> {
 
     /// The project's group and region are those of its first workload, or else of its environment.
     pub(super) fn convert_place(&mut self, environment: &Val, workloads: &[Rc<Resource>]) {
-        let environment = environment.attribute_of(Attribute::Id).filter(|id| self.resources.is_created(*id)).and_then(|id| self.resources.get(id)).filter(|it| !it.name.is_null());
+        let environment = environment
+            .attribute_of(Attribute::Id)
+            .filter(|id| self.resources.is_created(*id))
+            .and_then(|id| self.resources.get(id))
+            .filter(|it| !it.name.is_null());
         let placed: Vec<_> = workloads.iter().chain(&environment).cloned().collect();
         let group = self.resources.canonical(placed.first().map_or(AMBIENT_GROUP, |first| first.group));
         self.owners.insert(group, "resourceGroup".to_owned());
@@ -46,7 +50,11 @@ impl Converter<'_, '_, '_> {
         }
         for resource in &placed {
             if self.resources.canonical(resource.group) != group {
-                self.leave_behind(&resource.body.origin, "This resource is in another resource group, and a definition has one.").severity = Severity::Warning;
+                self.leave_behind(
+                    &resource.body.origin,
+                    "This resource is in another resource group, and a definition has one.",
+                )
+                .severity = Severity::Warning;
             }
         }
 
@@ -54,11 +62,17 @@ impl Converter<'_, '_, '_> {
             crate::value::Data::Text(text) => Val::from(text.replace(' ', "").to_lowercase()).at(&location.origin),
             _ => location.clone(),
         };
-        let locations: Vec<_> = environment.iter().chain(workloads).map(|it| compact(&it.body.read("location"))).filter(|it| !it.is_null()).collect();
+        let locations: Vec<_> = environment
+            .iter()
+            .chain(workloads)
+            .map(|it| compact(&it.body.read("location")))
+            .filter(|it| !it.is_null())
+            .collect();
         let Some(first) = locations.first() else { return };
         let region = |location: &Val| location.text().map(|text| text.replace(' ', "").to_lowercase());
         if let Some(other) = locations.iter().find(|it| region(it).zip(region(first)).is_some_and(|(a, b)| a != b)) {
-            let message = "This region is not that of the environment or of the other workloads. A workload must be where its environment is.";
+            let message = "This region is not that of the environment or of the other workloads. A workload must be \
+                           where its environment is.";
             self.findings.push(IGNORED.finding(other.origin.as_ref(), message));
         }
         // The group's own region is what a definition without one means.
@@ -89,7 +103,11 @@ impl Converter<'_, '_, '_> {
         if resource.kind == ResourceKind::Identity {
             let label = instance.labels.iter().rev().find(|label| !is_generic(label)).map_or("runtime", |label| label);
             let wanted = input_key(label);
-            key = self.keys.key(section, &instance.address, wanted.strip_suffix("Identity").filter(|it| !it.is_empty()).unwrap_or(&wanted));
+            key = self.keys.key(
+                section,
+                &instance.address,
+                wanted.strip_suffix("Identity").filter(|it| !it.is_empty()).unwrap_or(&wanted),
+            );
             path.push(&key);
         } else if self.document.get(section).is_some() {
             return None;
@@ -110,10 +128,18 @@ impl Converter<'_, '_, '_> {
             let tags = resource.body.read("tags").with("azd-env-name", Val::default());
             return self.put(path, SHAPE, "tags", &tags);
         }
-        let [group_name, subscription] = ["name", "subscription"].map(|key| self.resources.evaluator.argument_of(group, key));
+        let [group_name, subscription] =
+            ["name", "subscription"].map(|key| self.resources.evaluator.argument_of(group, key));
         let in_subscription = (!subscription.is_null()).then(|| {
             let kind = format!("/providers/{}/", resource.kind.arm_type());
-            Val::join(&["/subscriptions/".into(), subscription, "/resourceGroups/".into(), group_name.clone(), kind.into(), resource.name.clone()])
+            Val::join(&[
+                "/subscriptions/".into(),
+                subscription,
+                "/resourceGroups/".into(),
+                group_name.clone(),
+                kind.into(),
+                resource.name.clone(),
+            ])
         });
         let id = resource.body.read("id").or(in_subscription.flatten().unwrap_or_default());
         if !id.is_null() {
@@ -135,15 +161,24 @@ impl Converter<'_, '_, '_> {
             }
             ResourceKind::Registry if is_created => {
                 self.put(path, schema::ProjectRegistry::KIND, "sku", &resource.body.read("sku.name"));
-                (resource.property("adminUserEnabled").flag() == Some(true)).then_some("This registry has an admin user, which a definition's registry never has.")
+                (resource.property("adminUserEnabled").flag() == Some(true))
+                    .then_some("This registry has an admin user, which a definition's registry never has.")
             }
             ResourceKind::Vault => {
                 let vault = Val::from(crate::value::Piece::Attribute(resource.id, Attribute::Id));
                 let secrets = self.resources.created(ResourceKind::VaultSecret).into_iter();
-                let own: Vec<_> = secrets.filter(|it| it.name.text().is_some() && is_same(&self.resources.environment_of(it), &vault)).collect();
+                let own: Vec<_> = secrets
+                    .filter(|it| it.name.text().is_some() && is_same(&self.resources.environment_of(it), &vault))
+                    .collect();
                 self.owners.extend(own.iter().map(|secret| (secret.id, String::new())));
-                self.put(path, schema::KeyVault::KIND, "secrets", &Val::map(own.iter().map(|it| (it.name.clone(), it.property("value")))));
-                (is_created && resource.property("enableRbacAuthorization").flag() != Some(true)).then_some("This vault uses access policies, and a definition's vault uses roles.")
+                self.put(
+                    path,
+                    schema::KeyVault::KIND,
+                    "secrets",
+                    &Val::map(own.iter().map(|it| (it.name.clone(), it.property("value")))),
+                );
+                (is_created && resource.property("enableRbacAuthorization").flag() != Some(true))
+                    .then_some("This vault uses access policies, and a definition's vault uses roles.")
             }
             _ => None,
         };

@@ -12,8 +12,16 @@ use crate::value::{Data, Opaque, Piece, Val};
 /// What Azure prints and never takes.
 const READ_ONLY: [&str; 4] = ["fqdn", "ephemeralStorage", "imageType", "gpu"];
 /// What only preview versions of the API have.
-const PREVIEW: [&str; 8] =
-    ["targetPortHttpScheme", "dotnet", "javaAgent", "targetLabel", "revisionTransitionThreshold", "clientType", "customizedKeys", "allowScalingRuleOverride"];
+const PREVIEW: [&str; 8] = [
+    "targetPortHttpScheme",
+    "dotnet",
+    "javaAgent",
+    "targetLabel",
+    "revisionTransitionThreshold",
+    "clientType",
+    "customizedKeys",
+    "allowScalingRuleOverride",
+];
 
 /// Values that say the same as leaving the field out, and that Azure prints for every resource.
 fn is_noise(field: &Field, value: &Val) -> bool {
@@ -21,7 +29,9 @@ fn is_noise(field: &Field, value: &Val) -> bool {
     let is_default = is_literal && field.default.is_some_and(|default| value.is(default));
     match field.key {
         "exposedPort" | "appPort" => is_literal && value.is("0"),
-        "affinity" | "cooldownPeriod" | "pollingInterval" | "maxInactiveRevisions" | "transport" | "allowInsecure" => is_default,
+        "affinity" | "cooldownPeriod" | "pollingInterval" | "maxInactiveRevisions" | "transport" | "allowInsecure" => {
+            is_default
+        }
         "clientCertificateMode" => is_literal && value.is("ignore"),
         _ => false,
     }
@@ -44,7 +54,8 @@ impl Converter<'_, '_, '_> {
             _ if value.is_unknown() => self.rest(value),
             Kind::List(item) if value.is_list() => {
                 let items: Vec<_> = value.items().iter().filter_map(|it| self.item(field, *item, it, hint)).collect();
-                let list = Some(items).filter(|items| !items.is_empty() || field.key == "allowedOrigins").map(Node::list)?;
+                let list =
+                    Some(items).filter(|items| !items.is_empty() || field.key == "allowedOrigins").map(Node::list)?;
                 if item.is_scalar() { list.inline() } else { list }
             }
             Kind::Map(item) if value.is_map() => {
@@ -59,7 +70,9 @@ impl Converter<'_, '_, '_> {
             }
             Kind::Object(_) if value.is_map() => self.object(kind, value, hint)?,
             // Templates write "nothing" as whichever empty value is at hand.
-            _ if value.is("") || is_collection && value.items().is_empty() && value.entries().is_empty() => return None,
+            _ if value.is("") || is_collection && value.items().is_empty() && value.entries().is_empty() => {
+                return None;
+            }
             _ => self.as_it_is(value, field.is_secret || field.key == "secrets"),
         };
         Some(node.with_origin(value.origin.clone()))
@@ -80,8 +93,15 @@ impl Converter<'_, '_, '_> {
     /// A value of the wrong type is kept, so that the check can say what is wrong with it.
     fn as_it_is(&mut self, value: &Val, is_secret: bool) -> Node {
         let node = match &value.data {
-            Data::List(items) => Node::list(items.iter().map(|item| self.as_it_is(item, is_secret)).collect::<Vec<_>>()),
-            Data::Map(entries) => Node::map(entries.iter().filter_map(|(key, it)| Some((key.text()?, self.as_it_is(it, is_secret)))).collect::<Vec<_>>()),
+            Data::List(items) => {
+                Node::list(items.iter().map(|item| self.as_it_is(item, is_secret)).collect::<Vec<_>>())
+            }
+            Data::Map(entries) => Node::map(
+                entries
+                    .iter()
+                    .filter_map(|(key, it)| Some((key.text()?, self.as_it_is(it, is_secret))))
+                    .collect::<Vec<_>>(),
+            ),
             _ => Node::text(escape(&value.text().filter(|_| !is_secret).unwrap_or_default())),
         };
         node.with_origin(value.origin.clone())
@@ -100,21 +120,39 @@ impl Converter<'_, '_, '_> {
             let is_one_of = |keys: &[&str]| keys.iter().any(|it| it.eq_ignore_ascii_case(&key));
             match shape.field(&key).or_else(|| shape.fields().find(|field| fold(field.key) == fold(&key))) {
                 Some(field) => {
-                    let hint = name.as_deref().filter(|_| field.key == "value").map_or_else(|| format!("{hint} {}", field.key), String::from);
-                    let hint = hint.split(' ').rev().take(2).collect::<Vec<_>>().into_iter().rev().collect::<Vec<_>>().join(" ");
+                    let hint = name
+                        .as_deref()
+                        .filter(|_| field.key == "value")
+                        .map_or_else(|| format!("{hint} {}", field.key), String::from);
+                    let hint = hint
+                        .split(' ')
+                        .rev()
+                        .take(2)
+                        .collect::<Vec<_>>()
+                        .into_iter()
+                        .rev()
+                        .collect::<Vec<_>>()
+                        .join(" ");
                     if let Some(node) = self.node(field, field.kind, child, &hint) {
                         *object.entry(field.key) = node;
                     }
                 }
                 None if is_one_of(&READ_ONLY) || child.is("") || *child == Val::list([]) => {}
-                None if is_one_of(&PREVIEW) => drop(self.leave_behind(&child.origin, format!("`{key}` is a preview setting, which a definition does not have."))),
+                None if is_one_of(&PREVIEW) => {
+                    self.leave_behind(
+                        &child.origin,
+                        format!("`{key}` is a preview setting, which a definition does not have."),
+                    );
+                }
                 None => *object.entry(&key) = self.as_it_is(child, true),
             }
         }
         let is_off = kind.is::<schema::Dapr>() && object.get("enabled").and_then(Node::scalar) == Some("false");
-        let is_meaningful_when_empty = kind.is::<schema::ConcurrencyRule>() || kind.is::<schema::Trigger>() || kind.is::<schema::EventTrigger>();
+        let is_meaningful_when_empty =
+            kind.is::<schema::ConcurrencyRule>() || kind.is::<schema::Trigger>() || kind.is::<schema::EventTrigger>();
         let is_flat = object.entries().len() <= 3 && object.entries().iter().all(|(_, node)| node.scalar().is_some());
-        (!is_off && (!object.entries().is_empty() || is_meaningful_when_empty)).then(|| if is_flat { object.inline() } else { object })
+        (!is_off && (!object.entries().is_empty() || is_meaningful_when_empty))
+            .then(|| if is_flat { object.inline() } else { object })
     }
 
     fn scalar(&mut self, field: &'static Field, kind: Kind, value: &Val, hint: &str) -> Option<Node> {
@@ -124,14 +162,21 @@ impl Converter<'_, '_, '_> {
             return None;
         }
         if field.refers == Some(Names::Identity) {
-            let key = value.attribute_of(Attribute::Id).and_then(|id| self.owner(id)).and_then(|it| Some(it.strip_prefix("identities.")?.to_owned()));
+            let key = value
+                .attribute_of(Attribute::Id)
+                .and_then(|id| self.owner(id))
+                .and_then(|it| Some(it.strip_prefix("identities.")?.to_owned()));
             if let Some(key) = key.or(value.is(SYSTEM_IDENTITY).then(|| SYSTEM_IDENTITY.to_owned())) {
                 return Some(Node::text(key));
             }
         }
         if is_literal && !value.is_unknown() || field.accepts == Accepts::LiteralOnly {
             let Some(text) = value.text() else {
-                self.leave_behind(&value.origin, format!("`{}` must be written out, and cannot be evaluated.", field.key)).severity = stowplan_core::Severity::Warning;
+                self.leave_behind(
+                    &value.origin,
+                    format!("`{}` must be written out, and cannot be evaluated.", field.key),
+                )
+                .severity = stowplan_core::Severity::Warning;
                 return None;
             };
             return Some(match (field.option(&text), kind) {
@@ -140,7 +185,9 @@ impl Converter<'_, '_, '_> {
                 (None, _) => Node::plain(&text),
             });
         }
-        let unknown = || vec![Piece::Opaque(Opaque { source: hint.into(), context: "".into(), name: None, is_secret: false }.into())];
+        let unknown = || {
+            vec![Piece::Opaque(Opaque { source: hint.into(), context: "".into(), name: None, is_secret: false }.into())]
+        };
         let pieces = value.pieces().unwrap_or_else(unknown);
         let is_whole_secret = field.is_secret && pieces.len() == 1;
         let text: String = pieces.iter().map(|piece| self.piece(piece, field, hint, is_whole_secret, value)).collect();
@@ -164,9 +211,18 @@ impl Converter<'_, '_, '_> {
                 let id = self.resources.canonical(*id);
                 let instance = &self.resources.evaluator.instances[id];
                 let noun = instance.type_name.rsplit(['/', '_']).next().unwrap_or_default().trim_end_matches('s');
-                let label = instance.labels.iter().rev().find(|label| !super::is_generic(label)).map_or(noun, |label| label);
-                let (source, name) = (format!("{label}.{}", attribute.key()).into(), Some(format!("{label} {}", attribute.key()).into()));
-                let opaque = Opaque { source, context: instance.address.as_str().into(), name, is_secret: *attribute == Attribute::SharedKey };
+                let label =
+                    instance.labels.iter().rev().find(|label| !super::is_generic(label)).map_or(noun, |label| label);
+                let (source, name) = (
+                    format!("{label}.{}", attribute.key()).into(),
+                    Some(format!("{label} {}", attribute.key()).into()),
+                );
+                let opaque = Opaque {
+                    source,
+                    context: instance.address.as_str().into(),
+                    name,
+                    is_secret: *attribute == Attribute::SharedKey,
+                };
                 self.input_for(&opaque, hint, is_secret, &whole.origin)
             }
         };
@@ -179,7 +235,10 @@ impl Converter<'_, '_, '_> {
         for var in containers.iter().flat_map(Val::items).flat_map(|container| container.read("env").items().to_vec()) {
             let value = var.read("value");
             if matches!(value.data, Data::Bool(_)) {
-                self.findings.push(IGNORED.finding(value.origin.as_ref(), "This value is a boolean, and ARM takes only a string here. Put it in quotes."));
+                self.findings.push(IGNORED.finding(
+                    value.origin.as_ref(),
+                    "This value is a boolean, and ARM takes only a string here. Put it in quotes.",
+                ));
             }
         }
     }

@@ -15,9 +15,20 @@ use crate::value::{Data, Piece, Val};
 
 /// Keys of `properties` that are handled elsewhere, or that Azure only prints.
 const OTHER_PROPERTIES: [&str; 14] = [
-    "environmentId", "managedEnvironmentId", "kubeEnvironmentId", "provisioningState", "runningStatus", "latestRevisionName",
-    "latestReadyRevisionName", "latestRevisionFqdn", "customDomainVerificationId", "outboundIpAddresses",
-    "eventStreamEndpoint", "delegatedIdentities", "patchingMode", "deploymentErrors",
+    "environmentId",
+    "managedEnvironmentId",
+    "kubeEnvironmentId",
+    "provisioningState",
+    "runningStatus",
+    "latestRevisionName",
+    "latestReadyRevisionName",
+    "latestRevisionFqdn",
+    "customDomainVerificationId",
+    "outboundIpAddresses",
+    "eventStreamEndpoint",
+    "delegatedIdentities",
+    "patchingMode",
+    "deploymentErrors",
 ];
 
 impl Converter<'_, '_, '_> {
@@ -26,11 +37,17 @@ impl Converter<'_, '_, '_> {
         let instance = &self.resources.evaluator.instances[resource.id];
         let is_round = |label: &&String| label.parse::<u32>().is_ok();
         let service = resource.body.read("tags").get("azd-service-name").and_then(Val::text).map(|it| it.to_string());
-        let label = instance.labels.iter().rev().find(|label| !is_generic(label)).filter(|label| !is_round(label)).cloned();
+        let label =
+            instance.labels.iter().rev().find(|label| !is_generic(label)).filter(|label| !is_round(label)).cloned();
         let literal = |piece: &Piece| if let Piece::Literal(text) = piece { text.to_string() } else { " ".to_owned() };
-        let name = resource.name.text().map(|it| it.to_string()).or_else(|| Some(resource.name.pieces()?.iter().map(literal).collect()));
+        let name = resource
+            .name
+            .text()
+            .map(|it| it.to_string())
+            .or_else(|| Some(resource.name.pieces()?.iter().map(literal).collect()));
         let noun = if resource.kind == ResourceKind::App { "app" } else { "job" };
-        let as_key = |text: String| Some(if is_key(&text) { text } else { text.to_kebab_case() }).filter(|key| is_key(key));
+        let as_key =
+            |text: String| Some(if is_key(&text) { text } else { text.to_kebab_case() }).filter(|key| is_key(key));
         let wanted = [service, label, name].into_iter().flatten().find_map(as_key).unwrap_or(noun.to_owned());
         let key = self.keys.key("workloads", &instance.address, &wanted);
         self.owners.insert(resource.id, format!("{noun}s.{key}"));
@@ -67,7 +84,9 @@ impl Converter<'_, '_, '_> {
             properties = Val::rest(&properties);
         }
         properties = OTHER_PROPERTIES.iter().fold(properties, |properties, key| properties.with(key, Val::default()));
-        if matches!(instance.dialect, Dialect::Arm | Dialect::Azapi) || instance.dialect == Dialect::Az && !instance.api_version.is_empty() {
+        if matches!(instance.dialect, Dialect::Arm | Dialect::Azapi)
+            || instance.dialect == Dialect::Az && !instance.api_version.is_empty()
+        {
             self.check_env_types(&properties.read("template"));
         }
         if instance.dialect == Dialect::Az {
@@ -77,8 +96,12 @@ impl Converter<'_, '_, '_> {
             properties = properties.with("template", template);
             extras = if extras.get("source").is_some() { extras } else { extras.with("imageOwner", "pipeline".into()) };
         }
-        let kind = Some(resource.body.read("kind")).filter(|kind| !kind.is("containerapps") && section == "apps").unwrap_or_default();
-        let own = Val::map(extras.entries().iter().chain(properties.with("tags", tags).with("kind", kind).entries()).cloned());
+        let kind = Some(resource.body.read("kind"))
+            .filter(|kind| !kind.is("containerapps") && section == "apps")
+            .unwrap_or_default();
+        let own = Val::map(
+            extras.entries().iter().chain(properties.with("tags", tags).with("kind", kind).entries()).cloned(),
+        );
         let field = schema::Project::KIND.shape().and_then(|shape| shape.field(section));
         for (name, node) in field.and_then(|field| self.node(field, shape, &own, key)).iter().flat_map(Node::entries) {
             *self.section(&path).entry(name) = node.clone();
@@ -90,15 +113,29 @@ impl Converter<'_, '_, '_> {
     fn convert_identities(&mut self, path: &[&str], shape: Kind, identity: &Val) {
         let (kind, ids) = (identity.read("type"), identity.read("userAssignedIdentities"));
         let has = |half: &str| kind.text().map(|kind| kind.to_lowercase().contains(half));
-        let listed = ids.entries().iter().map(|(id, value)| if id.is(REST) { Val::rest(value) } else { id.clone().at(&value.origin) });
-        let mut items: Vec<_> = (has("system") == Some(true)).then(|| Val::from("system")).into_iter().chain(listed.chain(ids.items().iter().cloned())).collect();
+        let listed = ids
+            .entries()
+            .iter()
+            .map(|(id, value)| if id.is(REST) { Val::rest(value) } else { id.clone().at(&value.origin) });
+        let mut items: Vec<_> = (has("system") == Some(true))
+            .then(|| Val::from("system"))
+            .into_iter()
+            .chain(listed.chain(ids.items().iter().cloned()))
+            .collect();
         items.retain(|item| !item.is(""));
-        if let Some(unknown) = [&kind, &ids, &identity.read(REST)].into_iter().find(|it| it.is_unknown() && !it.is_null()) {
+        if let Some(unknown) =
+            [&kind, &ids, &identity.read(REST)].into_iter().find(|it| it.is_unknown() && !it.is_null())
+        {
             items.push(Val::rest(unknown));
         } else if has("user") == Some(true) && ids.entries().is_empty() && ids.items().is_empty() {
-            self.findings.push(REFUSED.finding(kind.origin.as_ref(), "The identity type is UserAssigned, but no identity is listed."));
+            self.findings.push(
+                REFUSED.finding(kind.origin.as_ref(), "The identity type is UserAssigned, but no identity is listed."),
+            );
         } else if has("user") == Some(false) && !ids.entries().is_empty() {
-            self.findings.push(REFUSED.finding(kind.origin.as_ref(), "Identities are listed, but the identity type does not include UserAssigned."));
+            self.findings.push(REFUSED.finding(
+                kind.origin.as_ref(),
+                "Identities are listed, but the identity type does not include UserAssigned.",
+            ));
         }
         self.put(path, shape, "identities", &Val::list(items).at(&identity.origin));
     }
@@ -107,14 +144,23 @@ impl Converter<'_, '_, '_> {
     fn without_printed_state(&mut self, resource: &Resource, mut properties: Val) -> Val {
         let is_printed = !resource.property("provisioningState").is_null() || resource.body.get("systemData").is_some();
         let template = properties.read("template");
-        let vars: Vec<_> = template.read("containers").items().iter().flat_map(|it| it.read("env").items().to_vec()).collect();
-        if let Some(first) = vars.first().filter(|_| is_printed && vars.iter().all(|var| var.read("value").is_null()) && vars.iter().any(|it| it.read("secretRef").is_null())) {
-            let message = "These variables have no values. `az containerapp create` and `update` print them so; use the output of `show`.";
+        let vars: Vec<_> =
+            template.read("containers").items().iter().flat_map(|it| it.read("env").items().to_vec()).collect();
+        if let Some(first) = vars.first().filter(|_| {
+            is_printed
+                && vars.iter().all(|var| var.read("value").is_null())
+                && vars.iter().any(|it| it.read("secretRef").is_null())
+        }) {
+            let message = "These variables have no values. `az containerapp create` and `update` print them so; use \
+                           the output of `show`.";
             self.findings.push(IGNORED.finding(first.origin.as_ref(), message));
         }
         let suffix = template.read("revisionSuffix");
         if is_printed && !suffix.is_null() && !suffix.is("") {
-            self.leave_behind(&suffix.origin, "The revision suffix is not carried, because it can never be used again.");
+            self.leave_behind(
+                &suffix.origin,
+                "The revision suffix is not carried, because it can never be used again.",
+            );
             properties = properties.with("template", template.with("revisionSuffix", Val::default()));
         }
         properties
@@ -123,14 +169,19 @@ impl Converter<'_, '_, '_> {
     /// azurerm keeps domains in resources of their own, and ARM keeps how a certificate is validated in one.
     fn convert_domains(&mut self, app: &Resource, path: &[&str]) {
         let evaluator = &mut *self.resources.evaluator;
-        let is_domain = |it: &crate::evaluate::Instance| it.type_name == "azurerm_container_app_custom_domain" && it.enabled.flag() != Some(false);
+        let is_domain = |it: &crate::evaluate::Instance| {
+            it.type_name == "azurerm_container_app_custom_domain" && it.enabled.flag() != Some(false)
+        };
         let ids: Vec<_> = (0..evaluator.instances.len()).filter(|id| is_domain(&evaluator.instances[*id])).collect();
         let bodies: Vec<_> = ids.into_iter().map(|id| (id, evaluator.body_of(id))).collect();
         let certificates = self.resources.created(ResourceKind::Certificate);
-        let certificate_of = |name: &Val| certificates.iter().find(|it| crate::evaluate::is_same(&it.property("subjectName"), name));
+        let certificate_of =
+            |name: &Val| certificates.iter().find(|it| crate::evaluate::is_same(&it.property("subjectName"), name));
         let ingress = [path, &["configuration", "ingress"]].concat();
         let mut domains = app.property("configuration.ingress.customDomains").items().to_vec();
-        for (id, body) in bodies.iter().filter(|(_, body)| body.read("container_app_id").attribute_of(Attribute::Id) == Some(app.id)) {
+        for (id, body) in
+            bodies.iter().filter(|(_, body)| body.read("container_app_id").attribute_of(Attribute::Id) == Some(app.id))
+        {
             self.owners.insert(*id, String::new());
             if app.property("configuration.ingress").is_null() {
                 self.findings.push(REFUSED.finding(body.origin.as_ref(), "A custom domain needs an app with ingress."));
@@ -138,14 +189,32 @@ impl Converter<'_, '_, '_> {
             }
             let certificate = body.read("container_app_environment_certificate_id");
             let binding = if certificate.is_null() { "Auto".into() } else { body.read("certificate_binding_type") };
-            domains.push(Val::object([("name", body.read("name")), ("bindingType", binding), ("certificateId", certificate)]).at(&body.origin));
+            domains.push(
+                Val::object([("name", body.read("name")), ("bindingType", binding), ("certificateId", certificate)])
+                    .at(&body.origin),
+            );
         }
         for domain in domains.iter_mut().filter(|domain| !domain.is_rest()) {
             // Without a type, Azure binds nothing.
-            *domain = domain.with("bindingType", domain.read("bindingType").or(if domain.read("certificateId").is_null() { "Disabled" } else { "SniEnabled" }.into()));
-            if let Some(certificate) = certificate_of(&domain.read("name")).filter(|_| domain.read("bindingType").is("Auto")) {
+            *domain = domain.with(
+                "bindingType",
+                domain.read("bindingType").or(if domain.read("certificateId").is_null() {
+                    "Disabled"
+                } else {
+                    "SniEnabled"
+                }
+                .into()),
+            );
+            if let Some(certificate) =
+                certificate_of(&domain.read("name")).filter(|_| domain.read("bindingType").is("Auto"))
+            {
                 self.owners.insert(certificate.id, String::new());
-                *domain = domain.with("validation", Some(certificate.property("domainControlValidation")).filter(|it| it.is("HTTP")).unwrap_or_default());
+                *domain = domain.with(
+                    "validation",
+                    Some(certificate.property("domainControlValidation"))
+                        .filter(|it| it.is("HTTP"))
+                        .unwrap_or_default(),
+                );
             }
         }
         self.put(&ingress, schema::Ingress::KIND, "customDomains", &Val::list(domains));
@@ -167,7 +236,10 @@ fn without_running_image(template: &Val) -> Option<Val> {
     let first = containers.first_mut()?;
     let pieces = first.read("image").pieces()?;
     let [Piece::Attribute(_, Attribute::Image), rest @ ..] = &pieces[..] else { return None };
-    let parts: Vec<Val> = rest.iter().map(|piece| if let Piece::Literal(text) = piece { (&**text).into() } else { piece.clone().into() }).collect();
+    let parts: Vec<Val> = rest
+        .iter()
+        .map(|piece| if let Piece::Literal(text) = piece { (&**text).into() } else { piece.clone().into() })
+        .collect();
     *first = first.with("image", Val::join(&parts)?);
     Some(template.with("containers", Val::list(containers).at(&template.read("containers").origin)))
 }

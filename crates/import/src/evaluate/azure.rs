@@ -22,7 +22,9 @@ impl Evaluator<'_> {
             _ if self.language(env) == Language::Terraform => None,
             ("resourcegroup", []) => Some(handle(self.group_of_frame(env.frame), "")),
             ("resourcegroup", [name]) => Some(handle(self.group_named(Val::default(), name.clone(), env), "")),
-            ("resourcegroup", [subscription, name]) => Some(handle(self.group_named(subscription.clone(), name.clone(), env), "")),
+            ("resourcegroup", [subscription, name]) => {
+                Some(handle(self.group_named(subscription.clone(), name.clone(), env), ""))
+            }
             ("subscription" | "tenant", []) => Some(Val::object([
                 ("id", Val::join(&["/subscriptions/".into(), subscription_id()])?),
                 ("subscriptionId", subscription_id()),
@@ -38,7 +40,9 @@ impl Evaluator<'_> {
                 })
             }
             ("listkeys", [target, ..]) => match self.referred(target, env) {
-                Some(Data::Resource(id, _)) if self.instances[id].kind == Some(ResourceKind::Workspace) => Some(handle(id, "")),
+                Some(Data::Resource(id, _)) if self.instances[id].kind == Some(ResourceKind::Workspace) => {
+                    Some(handle(id, ""))
+                }
                 _ => Some(super::secret(self.opaque(expr, env, &[]))),
             },
             _ if name.starts_with("list") || name == "getsecret" => Some(super::secret(self.opaque(expr, env, &[]))),
@@ -52,7 +56,9 @@ impl Evaluator<'_> {
             return Some(target.data.clone());
         }
         let by_id = target.attribute_of(Attribute::Id).map(|id| Data::Resource(id, "".into()));
-        by_id.or_else(|| Some(self.symbol(env.frame, &target.text()?)?.data)).or_else(|| self.deployment_named(target, env))
+        by_id
+            .or_else(|| Some(self.symbol(env.frame, &target.text()?)?.data))
+            .or_else(|| self.deployment_named(target, env))
     }
 
     fn deployment_named(&mut self, name: &Val, env: &Env) -> Option<Data> {
@@ -67,7 +73,9 @@ impl Evaluator<'_> {
     fn declare_all(&mut self, frame: usize) {
         let unit = self.frames[frame].unit.clone();
         self.spend(unit.declarations.len());
-        unit.declarations.iter().for_each(|name| drop(self.symbol(frame, name)));
+        unit.declarations.iter().for_each(|name| {
+            self.symbol(frame, name);
+        });
     }
 
     pub(super) fn group_named(&mut self, subscription: Val, name: Val, env: &Env) -> usize {
@@ -76,7 +84,13 @@ impl Evaluator<'_> {
         }
         self.find(ResourceKind::Group, &name, env).unwrap_or_else(|| {
             let subscription = if subscription == subscription_id() { Val::default() } else { subscription };
-            self.add_known(Some(ResourceKind::Group), Dialect::Arm, "group", Val::object([("name", name), ("subscription", subscription)]), true)
+            self.add_known(
+                Some(ResourceKind::Group),
+                Dialect::Arm,
+                "group",
+                Val::object([("name", name), ("subscription", subscription)]),
+                true,
+            )
         })
     }
 
@@ -86,11 +100,15 @@ impl Evaluator<'_> {
         self.spend(self.instances.len() / 8);
         let mut alike: Vec<_> = (1..self.instances.len()).filter(|id| self.instances[*id].kind == Some(kind)).collect();
         alike.sort_by_key(|id| self.instances[*id].is_existing);
-        alike.into_iter().find(|id| self.instances[*id].enabled.flag() != Some(false) && is_same(&self.argument_of(*id, "name"), name))
+        alike.into_iter().find(|id| {
+            self.instances[*id].enabled.flag() != Some(false) && is_same(&self.argument_of(*id, "name"), name)
+        })
     }
 
     fn resource_id(&mut self, function: &str, values: &[Val], env: &Env) -> Option<Val> {
-        let position = values.iter().rposition(|it| it.text().is_some_and(|it| it.contains('.') && it.contains('/') && !it.starts_with('/')))?;
+        let position = values
+            .iter()
+            .rposition(|it| it.text().is_some_and(|it| it.contains('.') && it.contains('/') && !it.starts_with('/')))?;
         let (place, [type_name, names @ ..]) = values.split_at(position) else { return None };
         let type_name = type_name.text()?;
         let type_name = type_name.trim_end_matches('/');
@@ -130,7 +148,8 @@ impl Evaluator<'_> {
     /// The group that a Terraform resource names, by name or by id.
     pub fn group_for(&mut self, id: usize, name: Val, group_id: &Val) -> usize {
         let env = self.instances[id].env.clone();
-        let by_id = group_id.attribute_of(Attribute::Id).filter(|it| self.instances[*it].kind == Some(ResourceKind::Group));
+        let by_id =
+            group_id.attribute_of(Attribute::Id).filter(|it| self.instances[*it].kind == Some(ResourceKind::Group));
         let named = (!name.is_null()).then(|| self.group_named(Val::default(), name, &env));
         named.or(by_id).or_else(|| self.group_in_id(group_id, &env)).unwrap_or(AMBIENT_GROUP)
     }
@@ -138,11 +157,19 @@ impl Evaluator<'_> {
     /// Compiled Bicep spells a group's id out, and hangs resources from it.
     fn group_in_id(&mut self, id: &Val, env: &Env) -> Option<usize> {
         let pieces = id.pieces()?;
-        let marker = pieces.iter().position(|piece| matches!(piece, Piece::Literal(text) if text.contains("/resourceGroups/")))?;
+        let marker = pieces
+            .iter()
+            .position(|piece| matches!(piece, Piece::Literal(text) if text.contains("/resourceGroups/")))?;
         let Piece::Literal(text) = &pieces[marker] else { return None };
         let (before, after) = text.split_once("/resourceGroups/")?;
         let joined = |pieces: Vec<Piece>| {
-            let part = |piece| if let Piece::Literal(text) = piece { Val::from(text.trim_start_matches("/subscriptions/")) } else { piece.into() };
+            let part = |piece| {
+                if let Piece::Literal(text) = piece {
+                    Val::from(text.trim_start_matches("/subscriptions/"))
+                } else {
+                    piece.into()
+                }
+            };
             Val::join(&pieces.into_iter().map(part).collect::<Vec<_>>())
         };
         let subscription = joined([&pieces[..marker], &[Piece::Literal(before.into())]].concat())?;
@@ -156,7 +183,14 @@ pub fn is_same(a: &Val, b: &Val) -> bool {
     let spelling = |value: &Val| {
         let pieces = value.pieces()?.into_iter();
         // The same expression in two modules of one deployment nearly always names the same thing.
-        Some(pieces.map(|piece| if let Piece::Opaque(it) = piece { Piece::Literal(it.source.clone()) } else { piece }).collect::<Vec<_>>())
+        Some(
+            pieces
+                .map(|piece| if let Piece::Opaque(it) = piece { Piece::Literal(it.source.clone()) } else { piece })
+                .collect::<Vec<_>>(),
+        )
     };
-    a.text().zip(b.text()).map_or_else(|| !a.is_null() && spelling(a).is_some() && spelling(a) == spelling(b), |(a, b)| a.eq_ignore_ascii_case(&b))
+    a.text().zip(b.text()).map_or_else(
+        || !a.is_null() && spelling(a).is_some() && spelling(a) == spelling(b),
+        |(a, b)| a.eq_ignore_ascii_case(&b),
+    )
 }

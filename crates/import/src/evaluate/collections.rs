@@ -16,7 +16,13 @@ pub fn call(name: &str, values: &[Val], is_terraform: bool) -> Option<Val> {
         ("concat", _) if is_list => concat(values),
         ("union", _) if is_list => distinct(&concat(values)),
         ("union", _) if values.iter().any(Val::is_map) => merge(values, true),
-        ("merge", _) => merge(&values.iter().map(|it| if it.is_rest() { it.entries()[0].1.clone() } else { it.clone() }).collect::<Vec<_>>(), false),
+        ("merge", _) => merge(
+            &values
+                .iter()
+                .map(|it| if it.is_rest() { it.entries()[0].1.clone() } else { it.clone() })
+                .collect::<Vec<_>>(),
+            false,
+        ),
         ("shallowmerge", [list]) if whole(list) => merge(list.items(), false),
         ("tolist" | "tomap" | "any" | "sensitive" | "nonsensitive", [value]) => value.clone(),
         ("toset", [value]) if !value.is_list() => value.clone(),
@@ -26,10 +32,14 @@ pub fn call(name: &str, values: &[Val], is_terraform: bool) -> Option<Val> {
             Val::list(items)
         }
         ("distinct", [list]) if list.is_list() => distinct(list),
-        ("array" | "$splat", [value]) if value.is_list() || matches!(value.data, Data::Symbolic(_, None)) => value.clone(),
+        ("array" | "$splat", [value]) if value.is_list() || matches!(value.data, Data::Symbolic(_, None)) => {
+            value.clone()
+        }
         ("array" | "$splat", [value]) => Val::list((!value.is_null()).then(|| value.clone())),
         ("flatten", [list]) if list.is_list() => flatten(list, is_terraform),
-        ("compact", [list]) if list.is_list() => Val::list(list.items().iter().filter(|it| !it.is_null() && !it.is("")).cloned()),
+        ("compact", [list]) if list.is_list() => {
+            Val::list(list.items().iter().filter(|it| !it.is_null() && !it.is("")).cloned())
+        }
         ("length", [value]) if whole(value) => ((value.items().len() + value.entries().len()) as f64).into(),
         ("empty", [value]) if value.is_null() => true.into(),
         ("empty", [value]) if whole(value) => (value.items().is_empty() && value.entries().is_empty()).into(),
@@ -37,13 +47,20 @@ pub fn call(name: &str, values: &[Val], is_terraform: bool) -> Option<Val> {
         ("keys" | "objectkeys", [map]) if whole(map) => Val::list(sorted(map).map(|(key, _)| key)),
         ("values", [map]) if whole(map) => Val::list(sorted(map).map(|(_, value)| value)),
         ("items", [map]) if map.is_map() => {
-            let item = |(key, value): (Val, Val)| if key.is("...") { Val::rest(&value) } else { Val::map([("key".into(), key), ("value".into(), value)]) };
+            let item = |(key, value): (Val, Val)| {
+                if key.is("...") { Val::rest(&value) } else { Val::map([("key".into(), key), ("value".into(), value)]) }
+            };
             Val::list(sorted(map).map(item))
         }
-        ("zipmap", [keys, items]) if whole(keys) && whole(items) => Val::map(keys.items().iter().cloned().zip(items.items().iter().cloned())),
-        ("contains", [map, key]) if map.is_map() => map.get(&key.text()?).map(|_| true).or(whole(map).then_some(false))?.into(),
+        ("zipmap", [keys, items]) if whole(keys) && whole(items) => {
+            Val::map(keys.items().iter().cloned().zip(items.items().iter().cloned()))
+        }
+        ("contains", [map, key]) if map.is_map() => {
+            map.get(&key.text()?).map(|_| true).or(whole(map).then_some(false))?.into()
+        }
         ("contains", [list, wanted]) if list.is_list() => {
-            let answers: Vec<_> = list.items().iter().map(|item| equals(item, wanted).filter(|_| !item.is_rest())).collect();
+            let answers: Vec<_> =
+                list.items().iter().map(|item| equals(item, wanted).filter(|_| !item.is_rest())).collect();
             answers.contains(&Some(true)).then_some(true).or((!answers.contains(&None)).then_some(false))?.into()
         }
         ("coalescelist", _) if values.iter().all(whole) => values.iter().find(|it| !it.items().is_empty())?.clone(),
@@ -54,11 +71,14 @@ pub fn call(name: &str, values: &[Val], is_terraform: bool) -> Option<Val> {
 }
 
 fn pick(name: &str, items: &[Val], arguments: &[Val]) -> Option<Val> {
-    let positions: Vec<usize> = arguments.iter().map(|it| Some(it.number()?.max(0.0) as usize)).collect::<Option<_>>()?;
+    let positions: Vec<usize> =
+        arguments.iter().map(|it| Some(it.number()?.max(0.0) as usize)).collect::<Option<_>>()?;
     Some(match (name, &positions[..]) {
         ("first" | "one", []) => items.first().cloned().unwrap_or_default(),
         ("last", []) => items.last().cloned().unwrap_or_default(),
-        ("element", [index]) => index.checked_rem(items.len()).map_or(Data::Missing.into(), |index| items[index].clone()),
+        ("element", [index]) => {
+            index.checked_rem(items.len()).map_or(Data::Missing.into(), |index| items[index].clone())
+        }
         ("take", [count]) => Val::list(items.iter().take(*count).cloned()),
         ("skip", [count]) => Val::list(items.iter().skip(*count).cloned()),
         ("slice", [from, to]) => Val::list(items.get(*from..*to)?.iter().cloned()),
@@ -83,7 +103,9 @@ fn sorted(map: &Val) -> impl Iterator<Item = (Val, Val)> {
 }
 
 fn concat(lists: &[Val]) -> Val {
-    Val::list(lists.iter().flat_map(|list| if list.is_unknown() { vec![Val::rest(list)] } else { list.items().to_vec() }))
+    Val::list(
+        lists.iter().flat_map(|list| if list.is_unknown() { vec![Val::rest(list)] } else { list.items().to_vec() }),
+    )
 }
 
 fn distinct(list: &Val) -> Val {
@@ -118,7 +140,9 @@ pub fn merge(maps: &[Val], is_deep: bool) -> Val {
         for (key, value) in if map.is_unknown() { Val::rest(map) } else { map.clone() }.entries() {
             let position = key.text().map_or(entries.len(), |key| *positions.entry(key).or_insert(entries.len()));
             match entries.get_mut(position) {
-                Some((_, old)) if is_deep && old.is_map() && value.is_map() => *old = merge(&[old.clone(), value.clone()], true),
+                Some((_, old)) if is_deep && old.is_map() && value.is_map() => {
+                    *old = merge(&[old.clone(), value.clone()], true);
+                }
                 Some((_, old)) => *old = value.clone(),
                 None => entries.push((key.clone(), value.clone())),
             }

@@ -26,7 +26,8 @@ impl Evaluator<'_> {
         self.depth += 1;
         let value = self.eval_kind(expr, env);
         self.depth -= 1;
-        self.spent += if matches!(*expr.kind, Kind::Call(..) | Kind::Template(_) | Kind::For(..)) { value.weight } else { 1 };
+        self.spent +=
+            if matches!(*expr.kind, Kind::Call(..) | Kind::Template(_) | Kind::For(..)) { value.weight } else { 1 };
         if self.spent > BUDGET || value.weight > MAX_WEIGHT || value.depth > MAX_DEPTH {
             return self.fail(&expr.origin, "Loops and functions here expand to more than Stowplan evaluates.");
         }
@@ -43,7 +44,9 @@ impl Evaluator<'_> {
             Kind::Template(parts) => self.template(parts, env),
             Kind::List(items) => Val::list(self.items(items, env)),
             Kind::Object(entries) => self.object(entries, env),
-            Kind::Name(name) => env.lookup(name).or_else(|| self.symbol(env.frame, name)).unwrap_or_else(|| self.opaque(expr, env, &[])),
+            Kind::Name(name) => {
+                env.lookup(name).or_else(|| self.symbol(env.frame, name)).unwrap_or_else(|| self.opaque(expr, env, &[]))
+            }
             Kind::Index(base, index) => self.dotted_symbol(expr, env).unwrap_or_else(|| {
                 let (base, index) = (self.eval(base, env), self.eval(index, env));
                 self.index(&base, &index, expr, env)
@@ -51,7 +54,9 @@ impl Evaluator<'_> {
             Kind::Call(name, arguments) => self.call(name, arguments, expr, env),
             Kind::If(condition, then, otherwise) => self.choose([condition, then, otherwise], expr, env),
             Kind::For(header, key, value) => self.repeat(header, key.as_ref(), value, env, false),
-            Kind::Lambda(names, body) => Data::Function(Closure(Rc::new((names.clone(), body.clone(), env.clone())))).into(),
+            Kind::Lambda(names, body) => {
+                Data::Function(Closure(Rc::new((names.clone(), body.clone(), env.clone())))).into()
+            }
             Kind::Spread(_) | Kind::Unsupported => self.opaque(expr, env, &[]),
         }
     }
@@ -69,7 +74,13 @@ impl Evaluator<'_> {
             return Val::default();
         }
         let is_terraform = self.language(env) == Language::Terraform;
-        Val::join(&parts.into_iter().map(|part| if is_terraform { part } else { super::text::arm_text(part) }).collect::<Vec<_>>()).unwrap_or_default()
+        Val::join(
+            &parts
+                .into_iter()
+                .map(|part| if is_terraform { part } else { super::text::arm_text(part) })
+                .collect::<Vec<_>>(),
+        )
+        .unwrap_or_default()
     }
 
     pub(super) fn items(&mut self, items: &[Expr], env: &Env) -> Vec<Val> {
@@ -81,7 +92,11 @@ impl Evaluator<'_> {
             };
             let list = self.eval(inner, env);
             self.spend(list.items().len());
-            if list.is_list() || list.is_null() { values.extend_from_slice(list.items()) } else { values.push(Val::rest(&list)) }
+            if list.is_list() || list.is_null() {
+                values.extend_from_slice(list.items());
+            } else {
+                values.push(Val::rest(&list));
+            }
         }
         values
     }
@@ -106,25 +121,32 @@ impl Evaluator<'_> {
         fn dotted(expr: &Expr, env: &Env, parts_left: usize) -> Option<String> {
             match &*expr.kind {
                 Kind::Name(name) => env.lookup(name).is_none().then(|| name.clone()),
-                Kind::Index(base, index) => Some(format!("{}.{}", dotted(base, env, parts_left.checked_sub(1)?)?, index.as_text()?)),
+                Kind::Index(base, index) => {
+                    Some(format!("{}.{}", dotted(base, env, parts_left.checked_sub(1)?)?, index.as_text()?))
+                }
                 _ => None,
             }
         }
         let name = dotted(expr, env, 2).filter(|_| self.language(env) == Language::Terraform)?;
-        let undeclared = name.strip_prefix("var.").filter(|rest| !rest.contains('.')).map(|rest| super::named(Val::opaque(&name, ""), rest));
+        let undeclared = name
+            .strip_prefix("var.")
+            .filter(|rest| !rest.contains('.'))
+            .map(|rest| super::named(Val::opaque(&name, ""), rest));
         (name == "path.module").then(|| ".".into()).or_else(|| self.symbol(env.frame, &name)).or(undeclared)
     }
 
     pub(super) fn index(&mut self, base: &Val, index: &Val, expr: &Expr, env: &Env) -> Val {
         self.fold(index);
-        let Some(key) = index.text() else { return self.opaque(expr, env, &[base.clone()]) };
+        let Some(key) = index.text() else { return self.opaque(expr, env, std::slice::from_ref(base)) };
         let found = match &base.data {
             Data::List(items) => index.number().filter(|it| *it >= 0.0).and_then(|position| {
                 let position = position as usize;
                 items.get(position).filter(|_| !items[..=position].iter().any(Val::is_rest))
             }),
             Data::Map(_) => base.get(&key),
-            Data::Resource(instance, path) => return self.resource_member(*instance, &step(path, index, &key), expr, env),
+            Data::Resource(instance, path) => {
+                return self.resource_member(*instance, &step(path, index, &key), expr, env);
+            }
             Data::Module(frame, path) => return self.module_member(*frame, path, &key, expr, env),
             Data::Symbolic(_, None) => return self.opaque_member(base, &step("$", index, &key)[1..], expr, env),
             _ => None,
@@ -138,9 +160,14 @@ impl Evaluator<'_> {
 
     /// The same member of the same unknown is one value, whatever name it is reached by.
     fn opaque_member(&self, base: &Val, suffix: &str, expr: &Expr, env: &Env) -> Val {
-        let Some(opaque) = base.as_opaque() else { return self.opaque(expr, env, &[base.clone()]) };
+        let Some(opaque) = base.as_opaque() else { return self.opaque(expr, env, std::slice::from_ref(base)) };
         let name = opaque.name.as_ref().map(|name| format!("{name}{suffix}").into());
-        Piece::Opaque(Rc::new(Opaque { source: format!("{}{suffix}", opaque.source).into(), name, ..(*opaque).clone() })).into()
+        Piece::Opaque(Rc::new(Opaque {
+            source: format!("{}{suffix}", opaque.source).into(),
+            name,
+            ..(*opaque).clone()
+        }))
+        .into()
     }
 
     pub(super) fn choose(&mut self, [condition, then, otherwise]: [&Expr; 3], expr: &Expr, env: &Env) -> Val {
@@ -160,7 +187,11 @@ impl Evaluator<'_> {
             // "Keep the running image, else use this one" is what `imageOwner` says.
             [running, first] if is_running_image(&running) => Val::join(&[running, first]).unwrap_or_default(),
             // An optional value that is passed on only when it is given.
-            [none, given] | [given, none] if none.is_null() && condition.as_opaque().is_some() && is_bare_input(&given) => given,
+            [none, given] | [given, none]
+                if none.is_null() && condition.as_opaque().is_some() && is_bare_input(&given) =>
+            {
+                given
+            }
             branches => self.opaque(expr, env, &branches),
         }
     }
@@ -169,8 +200,10 @@ impl Evaluator<'_> {
     pub(super) fn rounds(&mut self, header: &Loop, env: &Env, at_least_one: bool) -> (Vec<(Val, Env)>, Option<Val>) {
         let over = self.eval(&header.over, env);
         let is_each = matches!(&header.binding, Binding::Pair(name) if name == "each");
-        let key_of = |(index, item): (usize, &Val)| (if is_each { item.clone() } else { (index as f64).into() }, item.clone());
-        let mut pairs: Vec<_> = over.items().iter().enumerate().filter(|(_, item)| !item.is_rest()).map(key_of).collect();
+        let key_of =
+            |(index, item): (usize, &Val)| (if is_each { item.clone() } else { (index as f64).into() }, item.clone());
+        let mut pairs: Vec<_> =
+            over.items().iter().enumerate().filter(|(_, item)| !item.is_rest()).map(key_of).collect();
         pairs.extend(over.entries().iter().filter(|(key, _)| !key.is(REST)).cloned());
         if over.is_map() {
             pairs.sort_by_cached_key(|(key, _)| key.text());
@@ -179,22 +212,37 @@ impl Evaluator<'_> {
         let rest = has_rest.then(|| self.opaque(&header.over, env, &[]));
         if has_rest && at_least_one && pairs.is_empty() {
             let name = over.as_opaque().and_then(|opaque| opaque.name.clone()).unwrap_or("each".into());
-            let unknown = |part: &str| super::named(Val::opaque(&format!("each {part} of {}", header.over.source()), ""), &format!("{name} {part}"));
+            let unknown = |part: &str| {
+                super::named(
+                    Val::opaque(&format!("each {part} of {}", header.over.source()), ""),
+                    &format!("{name} {part}"),
+                )
+            };
             pairs.push((unknown("key"), unknown("item")));
         }
         self.spend(pairs.len());
         let round = |(key, value): (Val, Val)| {
-            let env = Env { rounds: format!("{}[{}]", env.rounds, key.text().unwrap_or_default()).into(), ..env.clone() };
+            let env =
+                Env { rounds: format!("{}[{}]", env.rounds, key.text().unwrap_or_default()).into(), ..env.clone() };
             let env = match &header.binding {
                 Binding::Pair(name) => env.bind(name, Val::map([("key".into(), key.clone()), ("value".into(), value)])),
-                Binding::Names { key: name, value: item } => env.bind(name.as_deref().unwrap_or("$key"), key.clone()).bind(item, value),
+                Binding::Names { key: name, value: item } => {
+                    env.bind(name.as_deref().unwrap_or("$key"), key.clone()).bind(item, value)
+                }
             };
             (key, env)
         };
         (pairs.into_iter().map(round).collect(), rest)
     }
 
-    pub(super) fn repeat(&mut self, header: &Loop, key: Option<&Expr>, value: &Expr, env: &Env, at_least_one: bool) -> Val {
+    pub(super) fn repeat(
+        &mut self,
+        header: &Loop,
+        key: Option<&Expr>,
+        value: &Expr,
+        env: &Env,
+        at_least_one: bool,
+    ) -> Val {
         let (rounds, mut rest) = self.rounds(header, env, at_least_one);
         let mut entries = Vec::new();
         for (_, env) in rounds {
@@ -218,7 +266,9 @@ impl Evaluator<'_> {
         let Data::Function(Closure(closure)) = &function.data else { return None };
         let (names, body, env) = &**closure;
         let env = Env { rounds: format!("{}({})", env.rounds, self.spent).into(), ..env.clone() };
-        Some(self.eval(body, &names.iter().zip(arguments).fold(env, |env, (name, value)| env.bind(name, value.clone()))))
+        Some(
+            self.eval(body, &names.iter().zip(arguments).fold(env, |env, (name, value)| env.bind(name, value.clone()))),
+        )
     }
 }
 

@@ -14,7 +14,9 @@ impl Evaluator<'_> {
         }
         let values = self.items(arguments, env);
         self.spend(values.iter().map(|value| value.weight).sum());
-        if values.iter().any(|value| value.data == Data::Missing) && !matches!(name, "and" | "or" | "coalesce" | "tryget") {
+        if values.iter().any(|value| value.data == Data::Missing)
+            && !matches!(name, "and" | "or" | "coalesce" | "tryget")
+        {
             return Data::Missing.into();
         }
         let is_terraform = self.language(env) == Language::Terraform;
@@ -34,14 +36,21 @@ impl Evaluator<'_> {
     fn call_lazily(&mut self, name: &str, arguments: &[Expr], expr: &Expr, env: &Env) -> Option<Val> {
         Some(match (name, arguments) {
             ("if", [condition, then, otherwise]) => self.choose([condition, then, otherwise], expr, env),
-            ("try", _) => arguments.iter().map(|it| self.eval(it, env)).find(|it| it.data != Data::Missing).unwrap_or(Data::Missing.into()),
+            ("try", _) => arguments
+                .iter()
+                .map(|it| self.eval(it, env))
+                .find(|it| it.data != Data::Missing)
+                .unwrap_or(Data::Missing.into()),
             ("can", [inner]) => match self.eval(inner, env) {
                 value if value.data == Data::Missing => false.into(),
                 value if value.is_unknown() => self.opaque(expr, env, &[]),
                 _ => true.into(),
             },
             ("lambda", [names @ .., body]) => {
-                let names = names.iter().filter_map(Expr::as_text).map(|name| format!("lambdavariables.{}", name.to_lowercase()));
+                let names = names
+                    .iter()
+                    .filter_map(Expr::as_text)
+                    .map(|name| format!("lambdavariables.{}", name.to_lowercase()));
                 Data::Function(Closure(Rc::new((names.collect(), body.clone(), env.clone())))).into()
             }
             ("$atleastone", [each]) => {
@@ -64,7 +73,8 @@ impl Evaluator<'_> {
             }
             ("copyindex", _) => {
                 let label = values.first().filter(|it| it.number().is_none()).and_then(Val::text);
-                let index = env.lookup(&label.map_or("copyindex".to_owned(), |it| format!("copyindex.{}", it.to_lowercase())))?;
+                let index =
+                    env.lookup(&label.map_or("copyindex".to_owned(), |it| format!("copyindex.{}", it.to_lowercase())))?;
                 Some((index.number()? + values.last().and_then(Val::number).unwrap_or(0.0)).into())
             }
             ("tryget", [base, keys @ ..]) => {
@@ -79,9 +89,15 @@ impl Evaluator<'_> {
                 let path = Some(path.text()?).filter(|path| !path.starts_with(['/', '~']))?;
                 let path = crate::files::resolve(&self.frames[env.frame].unit.folder, &path);
                 let text = self.loader.text(&path).ok()??;
-                if name.contains("json") || name.contains("yaml") { text::decode(&path, &text) } else { Some(Data::Text(text).into()) }
+                if name.contains("json") || name.contains("yaml") {
+                    text::decode(&path, &text)
+                } else {
+                    Some(Data::Text(text).into())
+                }
             }
-            ("map" | "filter" | "toobject", [list, functions @ ..]) if list.is_list() => self.call_on_items(name, list, functions),
+            ("map" | "filter" | "toobject", [list, functions @ ..]) if list.is_list() => {
+                self.call_on_items(name, list, functions)
+            }
             _ => None,
         }
     }
@@ -91,7 +107,13 @@ impl Evaluator<'_> {
         for (index, item) in list.items().iter().enumerate() {
             let arguments = [item.clone(), (index as f64).into()];
             if item.is_rest() {
-                results.push(item.entries().first().filter(|_| name == "toobject").cloned().unwrap_or((Val::default(), item.clone())));
+                results.push(
+                    item.entries()
+                        .first()
+                        .filter(|_| name == "toobject")
+                        .cloned()
+                        .unwrap_or((Val::default(), item.clone())),
+                );
                 continue;
             }
             let result = self.apply(functions.first()?, &arguments)?;
@@ -99,10 +121,15 @@ impl Evaluator<'_> {
                 "map" => results.push((Val::default(), result)),
                 "filter" if result.flag().is_none() => results.push((Val::default(), Val::rest(&result))),
                 "filter" => results.extend((result.flag() == Some(true)).then(|| (Val::default(), item.clone()))),
-                _ => results.push((result, functions.get(1).map_or(Some(item.clone()), |it| self.apply(it, &arguments))?)),
+                _ => results
+                    .push((result, functions.get(1).map_or(Some(item.clone()), |it| self.apply(it, &arguments))?)),
             }
         }
-        Some(if name == "toobject" { Val::map(results) } else { Val::list(results.into_iter().map(|(_, value)| value)) })
+        Some(if name == "toobject" {
+            Val::map(results)
+        } else {
+            Val::list(results.into_iter().map(|(_, value)| value))
+        })
     }
 }
 
@@ -115,10 +142,12 @@ pub(super) fn equals(a: &Val, b: &Val) -> Option<bool> {
         let is_required = |it: &Val| matches!(it.pieces().as_deref(), Some([Piece::Input(_)]));
         // Templates compare the running image with a placeholder, and the definition describes the time after it.
         let is_running = |it: &Val| matches!(it.pieces().as_deref(), Some([Piece::Attribute(_, Attribute::Image), ..]));
-        let differs = |a: &Val, b: &Val| is_something(a) && is_unset(b) || is_required(a) && b.is_null() || is_running(a);
+        let differs =
+            |a: &Val, b: &Val| is_something(a) && is_unset(b) || is_required(a) && b.is_null() || is_running(a);
         return (a == b).then_some(true).or((differs(a, b) || differs(b, a)).then_some(false));
     };
-    let is_flat = |it: &Val| it.items().iter().chain(it.entries().iter().map(|(_, it)| it)).all(|it| it.text().is_some());
+    let is_flat =
+        |it: &Val| it.items().iter().chain(it.entries().iter().map(|(_, it)| it)).all(|it| it.text().is_some());
     match (&a.data, &b.data) {
         (Data::List(x), Data::List(y)) if !a.is_partial() && !b.is_partial() && x.len() != y.len() => Some(false),
         (Data::Map(x), Data::Map(y)) if !a.is_partial() && !b.is_partial() && x.len() != y.len() => Some(false),
@@ -130,7 +159,8 @@ pub(super) fn equals(a: &Val, b: &Val) -> Option<bool> {
 fn logic(name: &str, values: &[Val], is_terraform: bool) -> Option<Val> {
     // One known operand can decide, whatever the others are.
     let decide = |values: &[Val], decisive: bool| {
-        let open: Vec<_> = values.iter().filter(|it| it.flag() != Some(!decisive) || matches!(it.data, Data::Symbolic(..))).collect();
+        let open: Vec<_> =
+            values.iter().filter(|it| it.flag() != Some(!decisive) || matches!(it.data, Data::Symbolic(..))).collect();
         match open[..] {
             [only] if only.pieces().is_some() => Some(only.clone()),
             _ if values.iter().any(|it| it.flag() == Some(decisive)) => Some(decisive.into()),
@@ -146,16 +176,24 @@ fn logic(name: &str, values: &[Val], is_terraform: bool) -> Option<Val> {
         ("equals" | "notequals", [a, b]) => (equals(a, b)? == (name == "equals")).into(),
         ("alike" | "unalike", [a, b]) => (a.text()?.eq_ignore_ascii_case(&b.text()?) == (name == "alike")).into(),
         ("coalesce", _) => {
-            let first = values.iter().find(|it| !it.is_null() && !(is_terraform && it.is("")));
+            let first = values.iter().find(|it| !(it.is_null() || is_terraform && it.is("")));
             let is_last = first.is_none_or(|first| values.last().is_some_and(|last| std::ptr::eq(first, last)));
-            first.map_or(Some(Val::default()), |it| (is_last || equals(it, &Val::default()) == Some(false)).then(|| it.clone()))?
+            first.map_or(Some(Val::default()), |it| {
+                (is_last || equals(it, &Val::default()) == Some(false)).then(|| it.clone())
+            })?
         }
         _ => return None,
     })
 }
 
 fn arithmetic(name: &str, values: &[Val], is_terraform: bool) -> Option<Val> {
-    let operands = if let [list] = values && list.is_list() { list.items() } else { values };
+    let operands = if let [list] = values
+        && list.is_list()
+    {
+        list.items()
+    } else {
+        values
+    };
     let numbers: Vec<f64> = operands.iter().map(Val::number).collect::<Option<_>>()?;
     let number = match (name, &numbers[..]) {
         ("less", [a, b]) => return Some((a < b).into()),

@@ -130,12 +130,21 @@ impl<'l> Evaluator<'l> {
     /// Finds every resource of a root and its modules. Their bodies are evaluated when they are read.
     pub fn add_root(&mut self, address: &str, unit: Rc<Unit>, values: Values) -> Env {
         let caller = Caller::Root(Rc::new(values));
-        self.frames.push(Frame { unit, address: address.to_owned(), labels: Vec::new(), caller, memo: HashMap::new(), enabled: true.into() });
+        self.frames.push(Frame {
+            unit,
+            address: address.to_owned(),
+            labels: Vec::new(),
+            caller,
+            memo: HashMap::new(),
+            enabled: true.into(),
+        });
         let root = self.frames.len() - 1;
         let mut next = root;
         while let Some(frame) = self.frames.get(next).filter(|_| self.failure.is_none()) {
             let unit = frame.unit.clone();
-            unit.declarations.iter().for_each(|name| drop(self.symbol(next, name)));
+            unit.declarations.iter().for_each(|name| {
+                self.symbol(next, name);
+            });
             next += 1;
         }
         Env::of(root)
@@ -144,7 +153,8 @@ impl<'l> Evaluator<'l> {
     /// The parameters of a values file, by their names in lower case.
     pub fn assignments(&mut self, unit: Rc<Unit>) -> HashMap<String, Val> {
         let env = self.add_root("", unit.clone(), Values::default());
-        let parameters = unit.symbols.values().filter_map(|symbol| if let Symbol::Parameter(it) = symbol { Some(it) } else { None });
+        let parameters =
+            unit.symbols.values().filter_map(|symbol| if let Symbol::Parameter(it) = symbol { Some(it) } else { None });
         parameters.filter_map(|it| Some((it.name.to_lowercase(), self.eval(it.default.as_ref()?, &env)))).collect()
     }
 
@@ -153,7 +163,10 @@ impl<'l> Evaluator<'l> {
     }
 
     fn fail(&mut self, origin: &Option<Origin>, message: &str) -> Val {
-        let error = origin.as_ref().map_or_else(|| ReadError::in_file(&self.frames[self.frames.len() - 1].address, message), |it| ReadError::new(it, message));
+        let error = origin.as_ref().map_or_else(
+            || ReadError::in_file(&self.frames[self.frames.len() - 1].address, message),
+            |it| ReadError::new(it, message),
+        );
         self.failure.get_or_insert(error);
         Data::Missing.into()
     }
@@ -162,7 +175,8 @@ impl<'l> Evaluator<'l> {
         let context = format!("{}{}", self.frames[env.frame].address, env.rounds).into();
         let is_secret = operands.iter().any(|operand| self.is_secret(operand));
         let source: String = expr.source().chars().take(2000).collect();
-        Val::from(Piece::Opaque(Rc::new(Opaque { source: source.into(), context, name: None, is_secret }))).at(&expr.origin)
+        Val::from(Piece::Opaque(Rc::new(Opaque { source: source.into(), context, name: None, is_secret })))
+            .at(&expr.origin)
     }
 
     pub fn is_secret(&self, value: &Val) -> bool {
@@ -177,7 +191,9 @@ impl<'l> Evaluator<'l> {
     /// Notes that the present value of `value` has been built into something else.
     fn fold(&mut self, value: &Val) {
         if let Data::Symbolic(pieces, Some(_)) = &value.data {
-            self.folded.extend(pieces.iter().filter_map(|piece| if let Piece::Input(input) = piece { Some(*input) } else { None }));
+            self.folded.extend(
+                pieces.iter().filter_map(|piece| if let Piece::Input(input) = piece { Some(*input) } else { None }),
+            );
         }
     }
 
@@ -187,7 +203,9 @@ impl<'l> Evaluator<'l> {
         let symbol = unit.symbols.get(name)?;
         match (self.frames[frame].memo.get(name), symbol) {
             (Some(Some(value)), _) => return Some(value.clone()),
-            (Some(None), Symbol::Variable(expr)) => return Some(self.fail(&expr.origin, &format!("`{name}` depends on itself."))),
+            (Some(None), Symbol::Variable(expr)) => {
+                return Some(self.fail(&expr.origin, &format!("`{name}` depends on itself.")));
+            }
             (Some(None), _) => return Some(Val::opaque(name, &self.frames[frame].address)),
             (None, _) => self.frames[frame].memo.insert(name.to_owned(), None),
         };
@@ -225,11 +243,17 @@ impl<'l> Evaluator<'l> {
         let arguments = if language == Language::Terraform { body } else { body.get("params")? };
         let value = match arguments.get(name) {
             Some(expr) => self.eval(expr, env),
-            None if !arguments.entries().is_empty() && arguments.entries().iter().all(|(key, _)| key.as_text().is_some()) => return None,
+            None if !arguments.entries().is_empty()
+                && arguments.entries().iter().all(|(key, _)| key.as_text().is_some()) =>
+            {
+                return None;
+            }
             None => Some(self.eval(arguments, env).read(name)).filter(|value| !value.is_null())?,
         };
         match language {
-            Language::Arm if value.get("reference").is_some() => Some(secret(Val::opaque(name, &self.frames[env.frame].address))),
+            Language::Arm if value.get("reference").is_some() => {
+                Some(secret(Val::opaque(name, &self.frames[env.frame].address)))
+            }
             Language::Arm => Some(value.read("value")),
             _ => Some(value),
         }
@@ -242,11 +266,18 @@ impl<'l> Evaluator<'l> {
         let given = values.stage.get(&key).cloned();
         let value = given.clone().or(default.clone());
         let is_literal = |value: &Val| matches!(value.data, Data::Text(_) | Data::Number(_) | Data::Bool(_));
-        let is_scalar = matches!(parameter.type_name.trim_end_matches('?'), "string" | "securestring" | "number" | "int" | "bool");
+        let is_scalar =
+            matches!(parameter.type_name.trim_end_matches('?'), "string" | "securestring" | "number" | "int" | "bool");
         let is_from_file = given.is_some() || values.defaults.contains_key(&key);
         match &value {
             // A collection, or a default that is computed from other things, is no input of its own.
-            Some(value) if !is_literal(value) && (!value.is_unknown() || !is_from_file) && (!parameter.is_secret || value.is_null()) => return value.clone(),
+            Some(value)
+                if !is_literal(value)
+                    && (!value.is_unknown() || !is_from_file)
+                    && (!parameter.is_secret || value.is_null()) =>
+            {
+                return value.clone();
+            }
             Some(value) if is_literal(value) => {}
             _ if is_scalar || parameter.type_name.is_empty() && value.is_none() => {}
             _ => {
@@ -275,13 +306,19 @@ impl<'l> Evaluator<'l> {
         let origin = value.origin.clone();
         let completed = match (kind.as_str(), &value.data) {
             ("optional", _) => {
-                let value = arguments.get(1).filter(|_| value.is_null()).map_or(value, |default| self.eval(default, env));
+                let value =
+                    arguments.get(1).filter(|_| value.is_null()).map_or(value, |default| self.eval(default, env));
                 return self.with_optional_attributes(value, inner, env);
             }
-            ("list" | "set", Data::List(items)) => Val::list(items.iter().map(|it| self.with_optional_attributes(it.clone(), inner, env)).collect::<Vec<_>>()),
-            ("map", Data::Map(entries)) => {
-                Val::map(entries.iter().map(|(key, it)| (key.clone(), self.with_optional_attributes(it.clone(), inner, env))).collect::<Vec<_>>())
-            }
+            ("list" | "set", Data::List(items)) => Val::list(
+                items.iter().map(|it| self.with_optional_attributes(it.clone(), inner, env)).collect::<Vec<_>>(),
+            ),
+            ("map", Data::Map(entries)) => Val::map(
+                entries
+                    .iter()
+                    .map(|(key, it)| (key.clone(), self.with_optional_attributes(it.clone(), inner, env)))
+                    .collect::<Vec<_>>(),
+            ),
             ("object", Data::Map(_)) if !value.is_partial() => {
                 let attribute = |(key, kind): &(Expr, Expr)| {
                     let own = value.get(&key.as_text()?).cloned().unwrap_or_default();
@@ -298,11 +335,15 @@ impl<'l> Evaluator<'l> {
 /// An opaque value takes the name of the first variable that holds it.
 fn named(value: Val, name: &str) -> Val {
     match value.as_opaque().filter(|opaque| opaque.name.is_none()) {
-        Some(opaque) => Val::from(Piece::Opaque(Rc::new(Opaque { name: Some(name.into()), ..(*opaque).clone() }))).at(&value.origin),
+        Some(opaque) => {
+            Val::from(Piece::Opaque(Rc::new(Opaque { name: Some(name.into()), ..(*opaque).clone() }))).at(&value.origin)
+        }
         None => value,
     }
 }
 
 fn secret(value: Val) -> Val {
-    value.as_opaque().map_or(value, |opaque| Piece::Opaque(Rc::new(Opaque { is_secret: true, ..(*opaque).clone() })).into())
+    value
+        .as_opaque()
+        .map_or(value, |opaque| Piece::Opaque(Rc::new(Opaque { is_secret: true, ..(*opaque).clone() })).into())
 }

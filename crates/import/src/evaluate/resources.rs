@@ -50,8 +50,16 @@ pub struct Instance {
 
 impl Evaluator<'_> {
     /// Adds a resource whose body needs no evaluation.
-    pub fn add_known(&mut self, kind: Option<ResourceKind>, dialect: Dialect, label: &str, body: Val, is_existing: bool) -> usize {
-        let entries = body.entries().iter().map(|(key, value)| (Expr::literal(key.clone()), Expr::literal(value.clone())));
+    pub fn add_known(
+        &mut self,
+        kind: Option<ResourceKind>,
+        dialect: Dialect,
+        label: &str,
+        body: Val,
+        is_existing: bool,
+    ) -> usize {
+        let entries =
+            body.entries().iter().map(|(key, value)| (Expr::literal(key.clone()), Expr::literal(value.clone())));
         self.instances.push(Instance {
             address: format!("{label}#{}", self.instances.len()),
             labels: vec![label.to_owned()],
@@ -71,7 +79,11 @@ impl Evaluator<'_> {
 
     pub(super) fn instantiate(&mut self, frame: usize, name: &str, declaration: &Rc<Declaration>) -> Val {
         let env = Env::of(frame);
-        let counted = |count: &Expr| Loop { over: count.call("range", [count.clone()]), binding: Binding::Pair("$count".to_owned()), condition: None };
+        let counted = |count: &Expr| Loop {
+            over: count.call("range", [count.clone()]),
+            binding: Binding::Pair("$count".to_owned()),
+            condition: None,
+        };
         let (header, switch) = match &declaration.repeat {
             None => return self.instance(name, declaration, &env, None, declaration.condition.as_ref()),
             Some(Repeat::Each(header)) => (header.clone(), None),
@@ -83,14 +95,19 @@ impl Evaluator<'_> {
             return Val::list((self.eval(&condition, &env).flag() != Some(false)).then_some(instance));
         }
         let (rounds, rest) = self.rounds(&header, &env, true);
-        if rest.is_some() && self.describe(declaration, &env).1.is_none_or(ResourceKind::is_workload) && !declaration.is_existing && rounds.len() == 1 {
+        if rest.is_some()
+            && self.describe(declaration, &env).1.is_none_or(ResourceKind::is_workload)
+            && !declaration.is_existing
+            && rounds.len() == 1
+        {
             let message = format!("The loop of `{name}` cannot be evaluated, so it is read as one round.");
             self.findings.push(LEFT_BEHIND.finding(declaration.body.origin.as_ref(), message));
         }
         let is_keyed = matches!(&header.binding, Binding::Pair(name) if name == "each");
         let mut instances = Vec::new();
         for (key, env) in rounds {
-            let env = if matches!(declaration.repeat, Some(Repeat::Count(_))) { with_index(&env, key.clone()) } else { env };
+            let env =
+                if matches!(declaration.repeat, Some(Repeat::Count(_))) { with_index(&env, key.clone()) } else { env };
             let condition = header.condition.as_ref().or(declaration.condition.as_ref());
             instances.push((key.clone(), self.instance(name, declaration, &env, key.text().as_deref(), condition)));
         }
@@ -114,14 +131,20 @@ impl Evaluator<'_> {
             }
             Declared::Resource(name) => (name.clone(), by_arm_type(name), Dialect::Arm),
             Declared::Module(source) if !source.starts_with('.') => {
-                let is_job = |this: &mut Self| declaration.body.get("container_type").is_some_and(|it| this.eval(it, env).is("job"));
+                let is_job = |this: &mut Self| {
+                    declaration.body.get("container_type").is_some_and(|it| this.eval(it, env).is("job"))
+                };
                 let (kind, dialect) = match source.to_lowercase() {
                     it if it.contains("cloudastro") && it.contains("container-apps") && !it.contains("environment") => {
                         (Some(if is_job(self) { ResourceKind::Job } else { ResourceKind::App }), Dialect::CloudAstro)
                     }
-                    it if it.contains("avm-res-app-containerapp") => (Some(ResourceKind::App), Dialect::VerifiedTerraform),
+                    it if it.contains("avm-res-app-containerapp") => {
+                        (Some(ResourceKind::App), Dialect::VerifiedTerraform)
+                    }
                     it if it.contains("avm-res-app-job") => (Some(ResourceKind::Job), Dialect::VerifiedTerraform),
-                    it if it.contains("avm/res/app/container-app:") => (Some(ResourceKind::App), Dialect::VerifiedBicep),
+                    it if it.contains("avm/res/app/container-app:") => {
+                        (Some(ResourceKind::App), Dialect::VerifiedBicep)
+                    }
                     it if it.contains("avm/res/app/job:") => (Some(ResourceKind::Job), Dialect::VerifiedBicep),
                     _ => (None, Dialect::Arm),
                 };
@@ -131,15 +154,24 @@ impl Evaluator<'_> {
         }
     }
 
-    fn instance(&mut self, name: &str, declaration: &Rc<Declaration>, env: &Env, key: Option<&str>, condition: Option<&Expr>) -> Val {
+    fn instance(
+        &mut self,
+        name: &str,
+        declaration: &Rc<Declaration>,
+        env: &Env,
+        key: Option<&str>,
+        condition: Option<&Expr>,
+    ) -> Val {
         if self.instances.len() + self.frames.len() > MAX_INSTANCES {
             return self.fail(&declaration.body.origin, "Loops and modules expand to more than 20,000 resources.");
         }
         let outer = &self.frames[env.frame];
         let address = format!("{}/{name}{}", outer.address, env.rounds);
-        let labels = outer.labels.iter().cloned().chain([declaration.label.clone()]).chain(key.map(String::from)).collect();
+        let labels =
+            outer.labels.iter().cloned().chain([declaration.label.clone()]).chain(key.map(String::from)).collect();
         let inherited = Expr::literal(outer.enabled.clone());
-        let enabled = self.eval(&condition.map_or(inherited.clone(), |it| it.call("and", [inherited, it.clone()])), env);
+        let enabled =
+            self.eval(&condition.map_or(inherited.clone(), |it| it.call("and", [inherited, it.clone()])), env);
         let (versioned, kind, dialect) = self.describe(declaration, env);
         if let Some(unit) = self.unit_of(declaration, env).filter(|_| kind.is_none()) {
             let caller = Caller::Module { body: declaration.body.clone(), env: env.clone() };
@@ -156,7 +188,11 @@ impl Evaluator<'_> {
             dialect,
             is_existing: declaration.is_existing,
             enabled,
-            body: declaration.body.get("params").filter(|_| dialect == Dialect::VerifiedBicep).map_or(declaration.body.clone(), |it| it.at(&declaration.body)),
+            body: declaration
+                .body
+                .get("params")
+                .filter(|_| dialect == Dialect::VerifiedBicep)
+                .map_or(declaration.body.clone(), |it| it.at(&declaration.body)),
             env: env.clone(),
             parent: declaration.parent.clone(),
             arguments: HashMap::new(),
@@ -177,7 +213,10 @@ impl Evaluator<'_> {
         let unit = loaded.map_err(|error| self.failure.get_or_insert(error)).ok()?;
         let Some(unit) = unit else {
             if is_local {
-                let mut finding = LEFT_BEHIND.finding(origin.as_ref(), format!("The module `{source}` is not among the files, so nothing in it is read."));
+                let mut finding = LEFT_BEHIND.finding(
+                    origin.as_ref(),
+                    format!("The module `{source}` is not among the files, so nothing in it is read."),
+                );
                 finding.severity = stowplan_core::Severity::Warning;
                 self.findings.push(finding);
             }
@@ -188,8 +227,12 @@ impl Evaluator<'_> {
             Caller::Root(_) => None,
         });
         let callers: Vec<_> = callers.collect();
-        if callers.len() > MAX_MODULE_DEPTH || callers.iter().any(|frame| Rc::ptr_eq(&self.frames[*frame].unit, &unit)) {
-            self.fail(origin, &format!("The module `{source}` calls itself, or lies more than {MAX_MODULE_DEPTH} modules deep."));
+        if callers.len() > MAX_MODULE_DEPTH || callers.iter().any(|frame| Rc::ptr_eq(&self.frames[*frame].unit, &unit))
+        {
+            self.fail(
+                origin,
+                &format!("The module `{source}` calls itself, or lies more than {MAX_MODULE_DEPTH} modules deep."),
+            );
             return None;
         }
         Some(unit)
@@ -204,10 +247,15 @@ impl Evaluator<'_> {
             None => instance.arguments.insert(key.to_owned(), None),
         };
         let (body, env, parent) = (instance.body.clone(), instance.env.clone(), instance.parent.clone());
-        let value = match body.entries().iter().find(|(name, _)| name.as_text().is_some_and(|it| it.eq_ignore_ascii_case(key))) {
-            Some((name, expr)) => self.eval(expr, &env).at(&name.origin),
-            None => parent.filter(|_| key == "parent").and_then(|parent| self.symbol(env.frame, &parent)).unwrap_or_default(),
-        };
+        let value =
+            match body.entries().iter().find(|(name, _)| name.as_text().is_some_and(|it| it.eq_ignore_ascii_case(key)))
+            {
+                Some((name, expr)) => self.eval(expr, &env).at(&name.origin),
+                None => parent
+                    .filter(|_| key == "parent")
+                    .and_then(|parent| self.symbol(env.frame, &parent))
+                    .unwrap_or_default(),
+            };
         self.instances[id].arguments.insert(key.to_owned(), Some(value.clone()));
         value
     }
@@ -230,8 +278,10 @@ impl Evaluator<'_> {
 
     pub(super) fn group_of_frame(&mut self, frame: usize) -> usize {
         let Caller::Module { body, env } = self.frames[frame].caller.clone() else { return AMBIENT_GROUP };
-        let [scope, subscription, name] = ["scope", "subscriptionId", "resourceGroup"].map(|key| body.get(key).map(|it| self.eval(it, &env)).unwrap_or_default());
-        let named = (self.language(&env) == Language::Arm && !name.is_null()).then(|| self.group_named(subscription, name, &env));
+        let [scope, subscription, name] = ["scope", "subscriptionId", "resourceGroup"]
+            .map(|key| body.get(key).map(|it| self.eval(it, &env)).unwrap_or_default());
+        let named = (self.language(&env) == Language::Arm && !name.is_null())
+            .then(|| self.group_named(subscription, name, &env));
         self.as_group(&scope).or(named).unwrap_or_else(|| self.group_of_frame(env.frame))
     }
 
@@ -245,7 +295,10 @@ impl Evaluator<'_> {
             (_, path) => path.strip_prefix('.').unwrap_or_default(),
         };
         let unit = self.frames[frame].unit.clone();
-        let output = unit.outputs.get(name).or_else(|| unit.outputs.iter().find(|(it, _)| it.eq_ignore_ascii_case(name)).map(|(_, it)| it));
+        let output = unit
+            .outputs
+            .get(name)
+            .or_else(|| unit.outputs.iter().find(|(it, _)| it.eq_ignore_ascii_case(name)).map(|(_, it)| it));
         let memo_key = format!("output {name}");
         match (self.frames[frame].memo.get(&memo_key), output) {
             (Some(Some(value)), _) => value.clone(),
@@ -262,8 +315,12 @@ impl Evaluator<'_> {
     pub(super) fn resource_member(&mut self, id: usize, path: &str, expr: &Expr, env: &Env) -> Val {
         let instance = &self.instances[id];
         let (kind, is_azurerm) = (instance.kind, instance.dialect == Dialect::Azurerm);
-        let own = ["output.", "container_app[0].", "container_job[0]."].iter().find_map(|prefix| path.strip_prefix(prefix)).unwrap_or(path);
-        let mut is_on_the_way = matches!(path, "output" | "container_app" | "container_job" | "container_app[0]" | "container_job[0]");
+        let own = ["output.", "container_app[0].", "container_job[0]."]
+            .iter()
+            .find_map(|prefix| path.strip_prefix(prefix))
+            .unwrap_or(path);
+        let mut is_on_the_way =
+            matches!(path, "output" | "container_app" | "container_job" | "container_app[0]" | "container_job[0]");
         for attribute in kind.map(attributes).unwrap_or_default() {
             for known in kind.iter().flat_map(|kind| [kind.arm_path(*attribute), kind.azurerm_path(*attribute)]) {
                 if known.eq_ignore_ascii_case(own) {
@@ -276,9 +333,15 @@ impl Evaluator<'_> {
             return Data::Resource(id, path.into()).into();
         }
         if kind == Some(ResourceKind::VaultSecret) && matches!(own, "versionless_id" | "properties.secretUri") {
-            let vault = if is_azurerm { self.argument_of(id, "key_vault_id").attribute_of(Attribute::Id) } else { self.parent_of(id) };
+            let vault = if is_azurerm {
+                self.argument_of(id, "key_vault_id").attribute_of(Attribute::Id)
+            } else {
+                self.parent_of(id)
+            };
             let name = self.argument_of(id, "name");
-            let url = vault.and_then(|vault| Val::join(&[Piece::Attribute(vault, Attribute::Uri).into(), "secrets/".into(), name]));
+            let url = vault.and_then(|vault| {
+                Val::join(&[Piece::Attribute(vault, Attribute::Uri).into(), "secrets/".into(), name])
+            });
             return url.unwrap_or_else(|| self.opaque(expr, env, &[]));
         }
         if id == AMBIENT_GROUP && own == "name" {
@@ -286,20 +349,39 @@ impl Evaluator<'_> {
         }
         // What the file itself sets can be read back. A secret that is stored somewhere cannot.
         let steps: Vec<_> = own.split(['.', '[']).map(|step| step.trim_end_matches(']')).collect();
-        let is_stored_secret = matches!(steps.last(), Some(&"value")) || stowplan_core::secrets::is_credential_name(own);
+        let is_stored_secret =
+            matches!(steps.last(), Some(&"value")) || stowplan_core::secrets::is_credential_name(own);
         let mut value = if is_stored_secret { Val::default() } else { self.argument_of(id, steps[0]) };
         for step in &steps[1..] {
-            value = step.parse().ok().map_or_else(|| value.get(step), |index: usize| value.items().get(index)).cloned().unwrap_or_default();
+            value = step
+                .parse()
+                .ok()
+                .map_or_else(|| value.get(step), |index: usize| value.items().get(index))
+                .cloned()
+                .unwrap_or_default();
         }
         if !value.is_null() && !value.is_list() && (!value.is_map() || own == "tags") {
             return value;
         }
         let instance = &self.instances[id];
-        let owner = if id == AMBIENT_GROUP { "resourceGroup()".to_owned() } else { format!("{}.{}", instance.type_name, instance.labels.join(".")) };
+        let owner = if id == AMBIENT_GROUP {
+            "resourceGroup()".to_owned()
+        } else {
+            format!("{}.{}", instance.type_name, instance.labels.join("."))
+        };
         let label = instance.labels.iter().rev().find(|label| !crate::convert::is_generic(label)).cloned();
-        let label = label.unwrap_or_else(|| instance.type_name.rsplit(['/', ':']).next().unwrap_or_default().replace("azurerm_", ""));
+        let label = label.unwrap_or_else(|| {
+            instance.type_name.rsplit(['/', ':']).next().unwrap_or_default().replace("azurerm_", "")
+        });
         let unknown = Val::opaque(&format!("{owner}.{own}"), &instance.address);
-        let unknown = super::named(unknown, &if id == AMBIENT_GROUP { own.to_owned() } else { format!("{label} {}", own.replace("properties.", "").replace("outputs.", "")) });
+        let unknown = super::named(
+            unknown,
+            &if id == AMBIENT_GROUP {
+                own.to_owned()
+            } else {
+                format!("{label} {}", own.replace("properties.", "").replace("outputs.", ""))
+            },
+        );
         if is_stored_secret { super::secret(unknown) } else { unknown }
     }
 

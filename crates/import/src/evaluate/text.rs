@@ -9,7 +9,9 @@ use crate::value::{Data, Piece, Val};
 const MAX_LENGTH: usize = 4_000_000;
 
 pub fn is_certainly_not_empty(value: &Val) -> bool {
-    let is_something = |piece: &Piece| matches!(piece, Piece::Literal(text) if !text.is_empty()) || matches!(piece, Piece::Attribute(..));
+    let is_something = |piece: &Piece| {
+        matches!(piece, Piece::Literal(text) if !text.is_empty()) || matches!(piece, Piece::Attribute(..))
+    };
     value.pieces().is_some_and(|pieces| pieces.iter().any(is_something)) || matches!(value.data, Data::Resource(..))
 }
 
@@ -23,11 +25,17 @@ pub fn arm_text(value: Val) -> Val {
 
 /// The data that JSON or YAML text holds.
 pub fn decode(file: &str, text: &str) -> Option<Val> {
-    if text.trim() == "null" { Some(Val::default()) } else { document::read(file, text).ok().map(|node| Val::from(&node)) }
+    if text.trim() == "null" {
+        Some(Val::default())
+    } else {
+        document::read(file, text).ok().map(|node| Val::from(&node))
+    }
 }
 
 pub fn call(name: &str, values: &[Val], is_terraform: bool) -> Option<Val> {
-    let as_text = |values: &[Val]| values.iter().map(|it| if is_terraform { it.clone() } else { arm_text(it.clone()) }).collect::<Vec<_>>();
+    let as_text = |values: &[Val]| {
+        values.iter().map(|it| if is_terraform { it.clone() } else { arm_text(it.clone()) }).collect::<Vec<_>>()
+    };
     let retyped = |value: &Val, known: Option<Val>| match &value.data {
         Data::Symbolic(pieces, _) => Some(Data::Symbolic(pieces.clone(), known.map(Rc::new)).into()),
         Data::Null => Some(Val::default()),
@@ -38,17 +46,29 @@ pub fn call(name: &str, values: &[Val], is_terraform: bool) -> Option<Val> {
         ("format", [pattern, arguments @ ..]) => format(&pattern.text()?, &as_text(arguments), is_terraform),
         ("join", [separator, list] | [list, separator]) if list.is_list() && !list.is_partial() => {
             (separator.weight * list.items().len() < MAX_LENGTH / 8).then_some(())?;
-            Val::join(&list.items().iter().flat_map(|item| [separator.clone(), item.clone()]).skip(1).collect::<Vec<_>>())
+            Val::join(
+                &list.items().iter().flat_map(|item| [separator.clone(), item.clone()]).skip(1).collect::<Vec<_>>(),
+            )
         }
-        ("string" | "jsonencode", [value]) if value.is_list() || value.is_map() || name == "jsonencode" => Val::join(&json(value, is_terraform)?),
-        ("string" | "tostring", [value]) => retyped(&as_text(values)[0], as_text(values)[0].text().map(|it| Data::Text(it).into())).or(value.is_null().then(Val::default)),
+        ("string" | "jsonencode", [value]) if value.is_list() || value.is_map() || name == "jsonencode" => {
+            Val::join(&json(value, is_terraform)?)
+        }
+        ("string" | "tostring", [value]) => {
+            retyped(&as_text(values)[0], as_text(values)[0].text().map(|it| Data::Text(it).into()))
+                .or(value.is_null().then(Val::default))
+        }
         ("int" | "tonumber" | "float", [value]) => retyped(value, value.number().map(Val::from)),
         ("bool" | "tobool", [value]) => retyped(value, value.flag().map(Val::from)),
         // `json('0.5')` is how ARM writes a fraction.
-        ("json", [value]) if value.number().is_some() || matches!(value.pieces().as_deref(), Some([Piece::Input(_)])) && value.is_unknown() => {
+        ("json", [value])
+            if value.number().is_some()
+                || matches!(value.pieces().as_deref(), Some([Piece::Input(_)])) && value.is_unknown() =>
+        {
             retyped(value, value.number().map(Val::from))
         }
-        ("json" | "jsondecode" | "yamldecode", [value]) => decode("", &value.text()?).map(|data| without_origins(&data)),
+        ("json" | "jsondecode" | "yamldecode", [value]) => {
+            decode("", &value.text()?).map(|data| without_origins(&data))
+        }
         ("empty", [value]) if is_certainly_not_empty(value) => Some(false.into()),
         ("split", [separator, value]) if is_terraform => split(value, &separator.text()?),
         ("split", [value, separator]) => split(value, &separator.text()?),
@@ -72,7 +92,8 @@ fn without_origins(value: &Val) -> Val {
 fn transform(name: &str, text: &str, arguments: &[Val], is_terraform: bool) -> Option<Val> {
     let others: Vec<_> = arguments.iter().map(Val::text).collect::<Option<_>>()?;
     let others: Vec<&str> = others.iter().map(|other| &**other).collect();
-    let count = |at: usize| others.get(at)?.parse::<i64>().ok().map(|count| usize::try_from(count).unwrap_or(usize::MAX));
+    let count =
+        |at: usize| others.get(at)?.parse::<i64>().ok().map(|count| usize::try_from(count).unwrap_or(usize::MAX));
     Some(match (name, &others[..]) {
         ("lower" | "tolower", []) => text.to_lowercase().into(),
         ("upper" | "toupper", []) => text.to_uppercase().into(),
@@ -82,7 +103,11 @@ fn transform(name: &str, text: &str, arguments: &[Val], is_terraform: bool) -> O
         ("trimprefix", [prefix]) => text.strip_prefix(prefix).unwrap_or(text).into(),
         ("trimsuffix", [suffix]) => text.strip_suffix(suffix).unwrap_or(text).into(),
         // Between slashes, Terraform takes it for a regular expression.
-        ("replace", [old, _]) if old.is_empty() || is_terraform && old.len() > 2 && old.starts_with('/') && old.ends_with('/') => return None,
+        ("replace", [old, _])
+            if old.is_empty() || is_terraform && old.len() > 2 && old.starts_with('/') && old.ends_with('/') =>
+        {
+            return None;
+        }
         ("replace", [old, new]) if text.matches(old).count() * new.len() < MAX_LENGTH => text.replace(old, new).into(),
         ("substr" | "substring" | "skip", [start, ..]) if !start.starts_with('-') => {
             text.chars().skip(count(0)?).take(count(1).unwrap_or(usize::MAX)).collect::<String>().into()
@@ -115,7 +140,9 @@ fn format(pattern: &str, arguments: &[Val], is_terraform: bool) -> Option<Val> {
             _ if after.starts_with(mark) => (mark.into(), 1),
             's' | 'd' | 'v' if is_terraform => (unused.next()?.clone(), 1),
             _ if is_terraform => return None,
-            _ => after.split_once('}').and_then(|(index, _)| Some((arguments.get(index.parse::<usize>().ok()?)?.clone(), index.len() + 1)))?,
+            _ => after
+                .split_once('}')
+                .and_then(|(index, _)| Some((arguments.get(index.parse::<usize>().ok()?)?.clone(), index.len() + 1)))?,
         };
         parts.push(part);
         rest = &after[length..];
@@ -126,15 +153,21 @@ fn format(pattern: &str, arguments: &[Val], is_terraform: bool) -> Option<Val> {
 
 /// The pieces of a value's JSON, if all of it is known.
 fn json(value: &Val, is_terraform: bool) -> Option<Vec<Val>> {
-    let joined = |open: &str, members: Vec<Vec<Val>>, close: &str| [vec![open.into()], members.join(&Val::from(",")), vec![close.into()]].concat();
+    let joined = |open: &str, members: Vec<Vec<Val>>, close: &str| {
+        [vec![open.into()], members.join(&Val::from(",")), vec![close.into()]].concat()
+    };
     Some(match &value.known().filter(|known| !known.is_partial())?.data {
-        Data::List(items) => joined("[", items.iter().map(|item| json(item, is_terraform)).collect::<Option<_>>()?, "]"),
+        Data::List(items) => {
+            joined("[", items.iter().map(|item| json(item, is_terraform)).collect::<Option<_>>()?, "]")
+        }
         Data::Map(entries) => {
             let mut entries = entries.to_vec();
             if is_terraform {
                 entries.sort_by_cached_key(|(key, _)| key.text());
             }
-            let member = |(key, value): &(Val, Val)| Some([json(key, is_terraform)?, vec![":".into()], json(value, is_terraform)?].concat());
+            let member = |(key, value): &(Val, Val)| {
+                Some([json(key, is_terraform)?, vec![":".into()], json(value, is_terraform)?].concat())
+            };
             joined("{", entries.iter().map(member).collect::<Option<_>>()?, "}")
         }
         Data::Text(text) => vec![document::quote_json(text).into()],

@@ -32,11 +32,25 @@ pub fn check(resource: &Resource, version: &str, findings: &mut Vec<Finding>) {
         }
         let key = path.rsplit('.').next().unwrap_or(path);
         let step = |values: Vec<Val>, step: &str| -> Vec<Val> {
-            let children = |value: &Val| value.items().iter().chain(value.entries().iter().map(|(_, it)| it)).cloned().collect::<Vec<_>>();
-            values.iter().flat_map(|value| if step == "*" { children(value) } else { value.get(step).cloned().into_iter().collect() }).collect()
+            let children = |value: &Val| {
+                value.items().iter().chain(value.entries().iter().map(|(_, it)| it)).cloned().collect::<Vec<_>>()
+            };
+            values
+                .iter()
+                .flat_map(
+                    |value| if step == "*" { children(value) } else { value.get(step).cloned().into_iter().collect() },
+                )
+                .collect()
         };
-        for value in path.split('.').fold(vec![resource.body.read("properties")], step).iter().filter(|it| !it.is_null() && *it != &Val::list([])) {
-            let message = format!("API version {version} has no `{key}` here, so Azure ignores or refuses it. Use {stable} or later.");
+        for value in path
+            .split('.')
+            .fold(vec![resource.body.read("properties")], step)
+            .iter()
+            .filter(|it| !it.is_null() && *it != &Val::list([]))
+        {
+            let message = format!(
+                "API version {version} has no `{key}` here, so Azure ignores or refuses it. Use {stable} or later."
+            );
             findings.push(IGNORED.finding(value.origin.as_ref(), message));
         }
     }

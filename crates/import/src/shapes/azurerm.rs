@@ -21,14 +21,26 @@ pub fn body(mapper: &mut Mapper, kind: ResourceKind, source: &Val, is_existing: 
         ResourceKind::App | ResourceKind::Job => return (Val::default(), workload(mapper, kind, source, body)),
         ResourceKind::Environment => environment(mapper, source),
         ResourceKind::Storage => {
-            let shape = if read("nfs_server_url").is_null() { ("azureFile", schema::SmbShare::KIND) } else { ("nfsAzureFile", schema::NfsShare::KIND) };
+            let shape = if read("nfs_server_url").is_null() {
+                ("azureFile", schema::SmbShare::KIND)
+            } else {
+                ("nfsAzureFile", schema::NfsShare::KIND)
+            };
             Val::object([(shape.0, mapper.object(shape.1, source, &own))])
         }
         ResourceKind::DaprComponent => mapper.object(schema::DaprComponent::KIND, source, &own),
-        ResourceKind::Network => Val::object([("addressSpace", Val::object([("addressPrefixes", read("address_space"))]))]),
+        ResourceKind::Network => {
+            Val::object([("addressSpace", Val::object([("addressPrefixes", read("address_space"))]))])
+        }
         ResourceKind::Subnet => {
-            let delegation = |it: &Val| Val::object([("properties", Val::object([("serviceName", single(&it.read("service_delegation")).read("name"))]))]);
-            let delegations = each(&read("delegation")).into_iter().map(|it| if it.is_rest() { it } else { delegation(&it) });
+            let delegation = |it: &Val| {
+                Val::object([(
+                    "properties",
+                    Val::object([("serviceName", single(&it.read("service_delegation")).read("name"))]),
+                )])
+            };
+            let delegations =
+                each(&read("delegation")).into_iter().map(|it| if it.is_rest() { it } else { delegation(&it) });
             body = body.with("networkName", read("virtual_network_name"));
             Val::object([("addressPrefix", single(&read("address_prefixes"))), ("delegations", Val::list(delegations))])
         }
@@ -37,21 +49,44 @@ pub fn body(mapper: &mut Mapper, kind: ResourceKind, source: &Val, is_existing: 
             body = body.with("sku", Val::object([("name", read("sku"))]));
             Val::object([("adminUserEnabled", read("admin_enabled"))])
         }
-        ResourceKind::Vault => Val::object([("enableRbacAuthorization", read("rbac_authorization_enabled").or(read("enable_rbac_authorization")))]),
+        ResourceKind::Vault => Val::object([(
+            "enableRbacAuthorization",
+            read("rbac_authorization_enabled").or(read("enable_rbac_authorization")),
+        )]),
         ResourceKind::VaultSecret => Val::object([("value", read("value").or(read("value_wo")))]),
-        ResourceKind::Certificate => Val::object([("subjectName", read("subject_name")), ("domainControlValidation", read("domain_control_validation"))]),
+        ResourceKind::Certificate => Val::object([
+            ("subjectName", read("subject_name")),
+            ("domainControlValidation", read("domain_control_validation")),
+        ]),
         ResourceKind::Role => role_assignment(source),
         ResourceKind::Lock => Val::object([("level", read("lock_level")), ("notes", read("notes"))]),
         ResourceKind::Group | ResourceKind::Insights | ResourceKind::Identity => Val::default(),
     };
-    (read(ENVIRONMENT_ID).or(read("scope")).or(read("key_vault_id")), body.with("properties", properties.at(&source.origin)))
+    (
+        read(ENVIRONMENT_ID).or(read("scope")).or(read("key_vault_id")),
+        body.with("properties", properties.at(&source.origin)),
+    )
 }
 
 fn workload(mapper: &mut Mapper, kind: ResourceKind, source: &Val, body: Val) -> Val {
     const HANDLED: [&str; 17] = [
-        "name", "resource_group_name", "resource_group_id", "location", "tags", "identity", "managed_identities", ENVIRONMENT_ID,
-        "container_app_environment_resource_id", "timeouts", "lifecycle", "lock", "role_assignment", "role_assignments",
-        "container_type", "enable_telemetry", "revision_mode",
+        "name",
+        "resource_group_name",
+        "resource_group_id",
+        "location",
+        "tags",
+        "identity",
+        "managed_identities",
+        ENVIRONMENT_ID,
+        "container_app_environment_resource_id",
+        "timeouts",
+        "lifecycle",
+        "lock",
+        "role_assignment",
+        "role_assignments",
+        "container_type",
+        "enable_telemetry",
+        "revision_mode",
     ];
     let read = |key: &str| source.read(key);
     let is_app = kind == ResourceKind::App;
@@ -59,24 +94,48 @@ fn workload(mapper: &mut Mapper, kind: ResourceKind, source: &Val, body: Val) ->
     let mut properties = mapper.object(shape, source, &HANDLED[..HANDLED.len() - usize::from(is_app)]);
     if !is_app {
         let configuration = properties.read("configuration");
-        let triggers = [("Manual", "manualTriggerConfig"), ("Schedule", "scheduleTriggerConfig"), ("Event", "eventTriggerConfig")];
+        let triggers =
+            [("Manual", "manualTriggerConfig"), ("Schedule", "scheduleTriggerConfig"), ("Event", "eventTriggerConfig")];
         let given: Vec<_> = triggers.iter().filter(|(_, key)| !configuration.read(key).is_null()).collect();
         let certain: Vec<_> = given.iter().filter(|(_, key)| !configuration.read(key).is_rest()).collect();
         if given.is_empty() || certain.len() > 1 {
-            mapper.findings.push(REFUSED.finding(source.origin.as_ref(), "A job needs exactly one trigger block: manual, schedule or event."));
+            mapper.findings.push(
+                REFUSED.finding(
+                    source.origin.as_ref(),
+                    "A job needs exactly one trigger block: manual, schedule or event.",
+                ),
+            );
         }
         let (trigger, own) = certain.first().copied().or(given.first()).copied().unwrap_or(&triggers[0]);
-        let others = triggers.iter().filter(|(_, key)| key != own).fold(configuration, |it, (_, key)| it.with(key, Val::default()));
+        let others = triggers
+            .iter()
+            .filter(|(_, key)| key != own)
+            .fold(configuration, |it, (_, key)| it.with(key, Val::default()));
         properties = properties.with("configuration", others.with("triggerType", (*trigger).into()));
     }
     let lock = read("lock");
-    let lock = if lock.is_map() { Val::object([("level", lock.read("kind")), ("name", lock.read("name"))]).at(&lock.origin) } else { Val::default() };
-    let assignments = each(&read("role_assignment").or(read("role_assignments"))).into_iter().filter(|it| !it.is_rest());
-    let extras = extras(source).with("lock", lock).with("roleAssignments", Val::list(assignments.map(|it| role_assignment(&it))));
+    let lock = if lock.is_map() {
+        Val::object([("level", lock.read("kind")), ("name", lock.read("name"))]).at(&lock.origin)
+    } else {
+        Val::default()
+    };
+    let assignments =
+        each(&read("role_assignment").or(read("role_assignments"))).into_iter().filter(|it| !it.is_rest());
+    let extras = extras(source)
+        .with("lock", lock)
+        .with("roleAssignments", Val::list(assignments.map(|it| role_assignment(&it))));
     body.with("identity", identity(&read("identity").or(read("managed_identities"))))
         .with("kind", properties.read("kind"))
-        .with("location", if is_app && mapper.dialect == Dialect::CloudAstro { Val::default() } else { read("location") })
-        .with("properties", properties.with("kind", Val::default()).with("environmentId", read(ENVIRONMENT_ID).or(read("container_app_environment_resource_id"))))
+        .with(
+            "location",
+            if is_app && mapper.dialect == Dialect::CloudAstro { Val::default() } else { read("location") },
+        )
+        .with(
+            "properties",
+            properties
+                .with("kind", Val::default())
+                .with("environmentId", read(ENVIRONMENT_ID).or(read("container_app_environment_resource_id"))),
+        )
         .with(EXTRAS, extras)
 }
 
@@ -84,9 +143,15 @@ fn role_assignment(source: &Val) -> Val {
     let read = |key: &str| source.read(key);
     let skips_check = read("skip_service_principal_aad_check").flag() == Some(true);
     Val::object([
-        ("roleDefinitionId", read("role_definition_name").or(read("role_definition_id")).or(read("role_definition_id_or_name"))),
+        (
+            "roleDefinitionId",
+            read("role_definition_name").or(read("role_definition_id")).or(read("role_definition_id_or_name")),
+        ),
         ("principalId", read("principal_id")),
-        ("principalType", read("principal_type").or(if skips_check { "ServicePrincipal".into() } else { Val::default() })),
+        (
+            "principalType",
+            read("principal_type").or(if skips_check { "ServicePrincipal".into() } else { Val::default() }),
+        ),
         ("description", read("description")),
         ("condition", read("condition")),
         ("conditionVersion", read("condition_version")),
@@ -98,20 +163,36 @@ fn role_assignment(source: &Val) -> Val {
 fn environment(mapper: &mut Mapper, source: &Val) -> Val {
     let read = |key: &str| source.read(key);
     let workspace = read("log_analytics_workspace_id");
-    let destination = read("logs_destination").or(if workspace.is_null() { Val::default() } else { "log-analytics".into() });
+    let destination =
+        read("logs_destination").or(if workspace.is_null() { Val::default() } else { "log-analytics".into() });
     let mut refuse = |value: &Val, message: &str| mapper.findings.push(REFUSED.finding(value.origin.as_ref(), message));
     for key in ["internal_load_balancer_enabled", "zone_redundancy_enabled"] {
         if read(key).flag() == Some(false) && source.get("infrastructure_subnet_id").is_none() {
-            refuse(&read(key), &format!("azurerm refuses `{key}` without `infrastructure_subnet_id`, even when it is false."));
+            refuse(
+                &read(key),
+                &format!("azurerm refuses `{key}` without `infrastructure_subnet_id`, even when it is false."),
+            );
         }
     }
     if destination.text().is_some_and(|it| !it.is_empty() && (&*it == "log-analytics") == workspace.is_null()) {
-        refuse(&destination, "azurerm takes a workspace with `logs_destination = \"log-analytics\"`, and with no other.");
+        refuse(
+            &destination,
+            "azurerm takes a workspace with `logs_destination = \"log-analytics\"`, and with no other.",
+        );
     }
-    let profiles = each(&read("workload_profile")).iter().map(|it| mapper.object(schema::WorkloadProfile::KIND, it, &[])).collect::<Vec<_>>();
+    let profiles = each(&read("workload_profile"))
+        .iter()
+        .map(|it| mapper.object(schema::WorkloadProfile::KIND, it, &[]))
+        .collect::<Vec<_>>();
     Val::object([
         ("appLogsConfiguration", Val::object([("destination", destination), ("workspaceId", workspace)])),
-        ("vnetConfiguration", Val::object([("infrastructureSubnetId", read("infrastructure_subnet_id")), ("internal", read("internal_load_balancer_enabled"))])),
+        (
+            "vnetConfiguration",
+            Val::object([
+                ("infrastructureSubnetId", read("infrastructure_subnet_id")),
+                ("internal", read("internal_load_balancer_enabled")),
+            ]),
+        ),
         ("zoneRedundant", read("zone_redundancy_enabled")),
         ("publicNetworkAccess", read("public_network_access")),
         ("infrastructureResourceGroup", read("infrastructure_resource_group_name")),

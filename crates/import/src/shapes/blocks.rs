@@ -33,7 +33,8 @@ pub struct Mapper<'f> {
 
 /// The blocks of one name, whether they are given as a list, as a map of objects or as one object.
 pub fn each(value: &Val) -> Vec<Val> {
-    let is_map_of_objects = value.is_map() && value.entries().iter().all(|(key, it)| it.is_map() || it.is_unknown() && key.is(REST));
+    let is_map_of_objects =
+        value.is_map() && value.entries().iter().all(|(key, it)| it.is_map() || it.is_unknown() && key.is(REST));
     if value.is_unknown() && !value.is_null() {
         vec![Val::rest(value)]
     } else if is_map_of_objects {
@@ -54,24 +55,42 @@ pub fn single(value: &Val) -> Val {
 
 pub fn identity(block: &Val) -> Val {
     let block = single(block);
-    let ids = block.read("identity_ids").or(block.read("user_assigned_resource_ids")).or(block.read("userAssignedResourceIds"));
+    let ids = block
+        .read("identity_ids")
+        .or(block.read("user_assigned_resource_ids"))
+        .or(block.read("userAssignedResourceIds"));
     let has_system = block.read("system_assigned").or(block.read("systemAssigned")).flag() == Some(true);
     let has_ids = !ids.is_null() && ids != Val::list([]);
-    let implied = [("SystemAssigned", has_system), ("UserAssigned", has_ids)].into_iter().filter(|(_, is_on)| *is_on).map(|(name, _)| name);
+    let implied = [("SystemAssigned", has_system), ("UserAssigned", has_ids)]
+        .into_iter()
+        .filter(|(_, is_on)| *is_on)
+        .map(|(name, _)| name);
     let kind = block.read("type").or(implied.collect::<Vec<_>>().join(",").into());
-    let listed = ids.items().iter().map(|id| if id.is_rest() { id.entries()[0].clone() } else { (id.clone(), Val::map([])) });
+    let listed =
+        ids.items().iter().map(|id| if id.is_rest() { id.entries()[0].clone() } else { (id.clone(), Val::map([])) });
     let ids = if ids.is_list() { Val::map(listed) } else { ids };
-    if block.is_null() || block.is_rest() { block } else { Val::object([("type", kind), ("userAssignedIdentities", ids)]).at(&block.origin) }
+    if block.is_null() || block.is_rest() {
+        block
+    } else {
+        Val::object([("type", kind), ("userAssignedIdentities", ids)]).at(&block.origin)
+    }
 }
 
 /// What Terraform's own blocks say that a definition keeps.
 pub fn extras(source: &Val) -> Val {
     let ignored = single(&source.read("lifecycle")).read("ignore_changes").text().unwrap_or_default();
-    let is_image = |path: &str| path.ends_with(".image") || path.ends_with("\"image\"]") || ["template", "container", "containers"].iter().any(|it| path.trim_end_matches("[0]").ends_with(it));
-    let is_foreign = ignored.trim_matches(['[', ' ', '\n']).trim_end().strip_suffix(']').is_some_and(|list| list.split([',', '\n']).any(|it| is_image(it.split('#').next().unwrap_or_default().trim())));
+    let is_image = |path: &str| {
+        path.ends_with(".image")
+            || path.ends_with("\"image\"]")
+            || ["template", "container", "containers"].iter().any(|it| path.trim_end_matches("[0]").ends_with(it))
+    };
+    let is_foreign = ignored.trim_matches(['[', ' ', '\n']).trim_end().strip_suffix(']').is_some_and(|list| {
+        list.split([',', '\n']).any(|it| is_image(it.split('#').next().unwrap_or_default().trim()))
+    });
     let timeouts = single(&source.read("timeouts"));
     // The CloudAstro module's own defaults have no unit.
-    let timeouts = Val::map(timeouts.entries().iter().filter(|(_, it)| it.text().is_some() && it.number().is_none()).cloned());
+    let timeouts =
+        Val::map(timeouts.entries().iter().filter(|(_, it)| it.text().is_some() && it.number().is_none()).cloned());
     Val::object([("imageOwner", if is_foreign { "pipeline".into() } else { Val::default() }), ("timeouts", timeouts)])
 }
 
@@ -90,7 +109,10 @@ impl Mapper<'_> {
     /// The fields from `kind` down to the one that has this name, through flattened objects.
     fn find(&self, kind: Kind, name: &str) -> Option<Vec<&'static Field>> {
         let is_lenient = self.dialect != Dialect::Azurerm;
-        let is_named = |field: &Field| field.azurerm_name().as_deref() == Some(name) || is_lenient && field.azurerm != Azurerm::Flattened && field.key.to_snake_case() == name;
+        let is_named = |field: &Field| {
+            field.azurerm_name().as_deref() == Some(name)
+                || is_lenient && field.azurerm != Azurerm::Flattened && field.key.to_snake_case() == name
+        };
         let direct = kind.shape()?.fields().find(|field| !field.is_ours && is_named(field)).map(|field| vec![field]);
         let mut flattened = kind.shape()?.fields().filter(|field| field.azurerm == Azurerm::Flattened);
         direct.or_else(|| flattened.find_map(|field| Some([vec![field], self.find(field.kind, name)?].concat())))
@@ -103,8 +125,14 @@ impl Mapper<'_> {
         }
         let mut object = Val::map([]).at(&block.origin);
         for (key, value) in block.entries().iter().filter(|(_, value)| !value.is_null()) {
-            let Some(typed) = key.text().filter(|key| !handled.contains(&&**key) && !READ_ONLY.contains(&&**key)) else { continue };
-            let name = ALIASES.iter().find(|(alias, _)| *alias == &*typed && self.find(kind, alias).is_none()).map_or(&*typed, |(_, name)| name);
+            let Some(typed) = key.text().filter(|key| !handled.contains(&&**key) && !READ_ONLY.contains(&&**key))
+            else {
+                continue;
+            };
+            let name = ALIASES
+                .iter()
+                .find(|(alias, _)| *alias == &*typed && self.find(kind, alias).is_none())
+                .map_or(&*typed, |(_, name)| name);
             if name == REST {
                 object = object.with(REST, value.clone());
             } else if let Some(reshaped) = self.reshape(kind, name, value, &object) {
@@ -123,21 +151,30 @@ impl Mapper<'_> {
         let known = kind.shape().into_iter().flat_map(|shape| shape.fields()).filter_map(Field::azurerm_name);
         let advice = did_you_mean(closest(name, known).as_deref());
         self.findings.push(match self.dialect {
-            Dialect::Azurerm => IGNORED.finding(value.origin.as_ref(), format!("azurerm has no `{name}` here.{advice}")),
-            _ => LEFT_BEHIND.finding(value.origin.as_ref(), format!("The module's input `{name}` is not carried.{advice}")),
+            Dialect::Azurerm => {
+                IGNORED.finding(value.origin.as_ref(), format!("azurerm has no `{name}` here.{advice}"))
+            }
+            _ => LEFT_BEHIND
+                .finding(value.origin.as_ref(), format!("The module's input `{name}` is not carried.{advice}")),
         });
     }
 
     fn value(&mut self, kind: Kind, value: &Val) -> Val {
         match kind {
-            Kind::Object(_) if kind.is::<schema::JobScale>() && each(value).iter().any(|it| it.get("rules").is_some()) => {
+            Kind::Object(_)
+                if kind.is::<schema::JobScale>() && each(value).iter().any(|it| it.get("rules").is_some()) =>
+            {
                 if let Some(second) = each(value).get(1) {
-                    self.findings.push(IGNORED.finding(second.origin.as_ref(), "azurerm sends only the first `scale` block."));
+                    self.findings
+                        .push(IGNORED.finding(second.origin.as_ref(), "azurerm sends only the first `scale` block."));
                 }
                 self.object(kind, &each(value)[0], &[])
             }
             Kind::Object(_) => self.object(kind, &single(value), &[]),
-            Kind::List(item) if !item.is_scalar() => Val::list(each(value).iter().map(|it| self.object(*item, it, &[])).collect::<Vec<_>>()).at(&value.origin),
+            Kind::List(item) if !item.is_scalar() => {
+                Val::list(each(value).iter().map(|it| self.object(*item, it, &[])).collect::<Vec<_>>())
+                    .at(&value.origin)
+            }
             _ => value.clone(),
         }
     }
@@ -156,27 +193,41 @@ impl Mapper<'_> {
         Some(match name {
             "revision_suffix" if kind.is::<schema::Traffic>() && value.is("") => object.clone(),
             // The verified module sends it as it is.
-            "revision_suffix" if kind.is::<schema::Traffic>() && self.dialect == Dialect::VerifiedTerraform => object.with("revisionName", value.clone()),
-            "revision_suffix" if kind.is::<schema::Traffic>() => {
-                object.with("revisionName", Val::join(&[self.app_name.clone(), "--".into(), value.clone()])?.at(&value.origin))
+            "revision_suffix" if kind.is::<schema::Traffic>() && self.dialect == Dialect::VerifiedTerraform => {
+                object.with("revisionName", value.clone())
             }
+            "revision_suffix" if kind.is::<schema::Traffic>() => object.with(
+                "revisionName",
+                Val::join(&[self.app_name.clone(), "--".into(), value.clone()])?.at(&value.origin),
+            ),
             "description" if kind.is::<schema::IpRule>() => object.with(name, value.clone()),
             "custom_domain" => {
                 let domain = |it: &Val| {
                     let binding = it.read("certificate_binding_type").or("Disabled".into());
-                    Val::object([("name", it.read("name")), ("bindingType", binding), ("certificateId", it.read("certificate_id"))]).at(&it.origin)
+                    Val::object([
+                        ("name", it.read("name")),
+                        ("bindingType", binding),
+                        ("certificateId", it.read("certificate_id")),
+                    ])
+                    .at(&it.origin)
                 };
                 append(object, &["customDomains"], each(value).iter().map(domain).collect(), value)
             }
-            "trigger_config" => self.object(schema::Job::KIND, value, &[]).read("configuration").entries().iter().fold(object.clone(), |object, (key, it)| {
-                set(&object, &["configuration", &key.text().unwrap_or_default()], it.clone())
-            }),
+            "trigger_config" => self
+                .object(schema::Job::KIND, value, &[])
+                .read("configuration")
+                .entries()
+                .iter()
+                .fold(object.clone(), |object, (key, it)| {
+                    set(&object, &["configuration", &key.text().unwrap_or_default()], it.clone())
+                }),
             _ => return None,
         })
     }
 
     fn probe(&mut self, kind: &str, block: &Val) -> Val {
-        const CHECK: [&str; 7] = ["transport", "port", "host", "path", "header", "headers", "termination_grace_period_seconds"];
+        const CHECK: [&str; 7] =
+            ["transport", "port", "host", "path", "header", "headers", "termination_grace_period_seconds"];
         if block.is_rest() {
             return block.clone();
         }
@@ -185,8 +236,16 @@ impl Mapper<'_> {
         let check = Val::object([("port", block.read("port")), ("host", block.read("host"))]).at(&block.origin);
         let (key, check) = if transport.is("TCP") {
             let unsent = [block.read("path"), headers.items().first().cloned().unwrap_or_default()];
-            if let Some(unsent) = unsent.iter().find(|it| !it.is_null() && !it.is("") && self.dialect == Dialect::Azurerm && block.get("path").is_none_or(|it| it.text().is_some())) {
-                self.findings.push(IGNORED.finding(unsent.origin.as_ref(), "A TCP probe has no path or headers, so azurerm drops them. Did you mean an HTTP probe?"));
+            if let Some(unsent) = unsent.iter().find(|it| {
+                !it.is_null()
+                    && !it.is("")
+                    && self.dialect == Dialect::Azurerm
+                    && block.get("path").is_none_or(|it| it.text().is_some())
+            }) {
+                self.findings.push(IGNORED.finding(
+                    unsent.origin.as_ref(),
+                    "A TCP probe has no path or headers, so azurerm drops them. Did you mean an HTTP probe?",
+                ));
             }
             ("tcpSocket", check)
         } else {
@@ -200,7 +259,8 @@ impl Mapper<'_> {
             "liveness" => probe.with("initialDelaySeconds", probe.read("initialDelaySeconds").or(1.0.into())),
             _ => probe,
         };
-        Val::map([("type".into(), kind.into()), (key.into(), check)].into_iter().chain(probe.entries().iter().cloned())).at(&block.origin)
+        Val::map([("type".into(), kind.into()), (key.into(), check)].into_iter().chain(probe.entries().iter().cloned()))
+            .at(&block.origin)
     }
 
     fn scale_rule(&mut self, kind: &str, block: &Val) -> Val {
@@ -213,14 +273,19 @@ impl Mapper<'_> {
         };
         let mut settings = self.object(shape, block, &["name", "concurrent_requests"]);
         if let Some(target) = block.get("concurrent_requests").filter(|target| !target.is_null()) {
-            settings = set(&settings, &["metadata", if key == "tcp" { "concurrentConnections" } else { "concurrentRequests" }], target.clone());
+            settings = set(
+                &settings,
+                &["metadata", if key == "tcp" { "concurrentConnections" } else { "concurrentRequests" }],
+                target.clone(),
+            );
         }
         Val::object([("name", block.read("name")), (key, settings)]).at(&block.origin)
     }
 
     /// Adds what a block means by being there, and reports what azurerm demands of it.
     fn complete(&mut self, kind: Kind, block: &Val, object: Val) -> Val {
-        let is_missing = |key: &str| !block.is_partial() && (block.read(key).is_null() || block.read(key) == Val::list([]));
+        let is_missing =
+            |key: &str| !block.is_partial() && (block.read(key).is_null() || block.read(key) == Val::list([]));
         let demanded: &[&str] = match kind {
             _ if self.dialect != Dialect::Azurerm => &[],
             kind if kind.is::<schema::Ingress>() => &["traffic_weight"],
@@ -229,7 +294,11 @@ impl Mapper<'_> {
             _ => &[],
         };
         for key in demanded.iter().filter(|key| is_missing(key)) {
-            let advice = if *key == "traffic_weight" { " Add one with `latest_revision = true` and `percentage = 100`." } else { "" };
+            let advice = if *key == "traffic_weight" {
+                " Add one with `latest_revision = true` and `percentage = 100`."
+            } else {
+                ""
+            };
             self.findings.push(REFUSED.finding(block.origin.as_ref(), format!("azurerm needs `{key}` here.{advice}")));
         }
         if kind.is::<schema::Dapr>() && !block.is_rest() {

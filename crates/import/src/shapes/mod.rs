@@ -36,7 +36,8 @@ pub fn normalise(evaluator: &mut Evaluator, id: usize) -> Option<Resource> {
     let instance = evaluator.instances[id].clone();
     let kind = instance.kind?;
     let source = evaluator.body_of(id);
-    let mut resource = Resource { id, kind, name: source.read("name"), group: 0, anchor: Val::default(), body: source.clone() };
+    let mut resource =
+        Resource { id, kind, name: source.read("name"), group: 0, anchor: Val::default(), body: source.clone() };
     match instance.dialect {
         Dialect::Arm | Dialect::Az => {
             resource.group = evaluator.group_of(id);
@@ -45,10 +46,13 @@ pub fn normalise(evaluator: &mut Evaluator, id: usize) -> Option<Resource> {
         Dialect::Azapi => {
             let identity = blocks::identity(&source.read("identity"));
             let mut body = with_secrets(&source.read("body"), &source.read("sensitive_body"));
-            for (key, value) in [("location", source.read("location")), ("tags", source.read("tags")), ("identity", identity)] {
+            for (key, value) in
+                [("location", source.read("location")), ("tags", source.read("tags")), ("identity", identity)]
+            {
                 body = body.with(key, value.or(body.read(key)));
             }
-            resource.body = body.with("id", source.read("resource_id")).with(EXTRAS, blocks::extras(&source)).at(&source.origin);
+            resource.body =
+                body.with("id", source.read("resource_id")).with(EXTRAS, blocks::extras(&source)).at(&source.origin);
             resource.anchor = source.read("parent_id");
             resource.group = evaluator.group_for(id, Val::default(), &resource.anchor);
         }
@@ -58,7 +62,8 @@ pub fn normalise(evaluator: &mut Evaluator, id: usize) -> Option<Resource> {
         }
         dialect @ (Dialect::Azurerm | Dialect::CloudAstro | Dialect::VerifiedTerraform) => {
             resource.group = evaluator.group_for(id, source.read("resource_group_name"), &Val::default());
-            let mut mapper = blocks::Mapper { dialect, app_name: resource.name.clone(), findings: &mut evaluator.findings };
+            let mut mapper =
+                blocks::Mapper { dialect, app_name: resource.name.clone(), findings: &mut evaluator.findings };
             (resource.anchor, resource.body) = azurerm::body(&mut mapper, kind, &source, instance.is_existing);
         }
     }
@@ -98,9 +103,13 @@ fn by_relative_id(evaluator: &mut Evaluator, scope: &Val) -> Option<usize> {
 
 fn find(evaluator: &mut Evaluator, type_name: &str, name: &Val) -> Option<usize> {
     let kind = ResourceKind::ALL.into_iter().find(|kind| kind.arm_type().eq_ignore_ascii_case(type_name))?;
-    let found = (0..evaluator.instances.len())
-        .find(|id| evaluator.instances[*id].kind == Some(kind) && crate::evaluate::is_same(&evaluator.argument_of(*id, "name"), name));
-    found.or_else(|| Some(evaluator.add_known(Some(kind), Dialect::Arm, "", Val::object([("name", name.clone())]), true)))
+    let found = (0..evaluator.instances.len()).find(|id| {
+        evaluator.instances[*id].kind == Some(kind)
+            && crate::evaluate::is_same(&evaluator.argument_of(*id, "name"), name)
+    });
+    found.or_else(|| {
+        Some(evaluator.add_known(Some(kind), Dialect::Arm, "", Val::object([("name", name.clone())]), true))
+    })
 }
 
 /// What stands before and after the last slash.
@@ -109,12 +118,20 @@ fn split_last(value: &Val) -> Option<(Val, Val)> {
     let at = pieces.iter().rposition(|piece| matches!(piece, Piece::Literal(text) if text.contains('/')))?;
     let Piece::Literal(text) = &pieces[at] else { return None };
     let (before, after) = text.rsplit_once('/')?;
-    let known = value.text().and_then(|text| text.rsplit_once('/').map(|(before, after)| [Val::from(before), Val::from(after)]));
+    let known = value
+        .text()
+        .and_then(|text| text.rsplit_once('/').map(|(before, after)| [Val::from(before), Val::from(after)]));
     let half = |pieces: Vec<Piece>, side: usize| {
-        let parts: Vec<_> = pieces.into_iter().map(|piece| if let Piece::Literal(text) = piece { Val::from(&*text) } else { piece.into() }).collect();
+        let parts: Vec<_> = pieces
+            .into_iter()
+            .map(|piece| if let Piece::Literal(text) = piece { Val::from(&*text) } else { piece.into() })
+            .collect();
         Some(Val::join(&parts)?.known_as(known.as_ref().map(|known| known[side].clone())).at(&value.origin))
     };
-    Some((half([&pieces[..at], &[Piece::Literal(before.into())]].concat(), 0)?, half([&[Piece::Literal(after.into())], &pieces[at + 1..]].concat(), 1)?))
+    Some((
+        half([&pieces[..at], &[Piece::Literal(before.into())]].concat(), 0)?,
+        half([&[Piece::Literal(after.into())], &pieces[at + 1..]].concat(), 1)?,
+    ))
 }
 
 /// Merges azapi's `sensitive_body` over its `body`, list items by name.
@@ -124,9 +141,11 @@ fn with_secrets(body: &Val, secrets: &Val) -> Val {
         return keys.fold(body.clone(), |body, (key, value)| body.with(&key, with_secrets(&body.read(&key), value)));
     }
     if body.is_list() && secrets.is_list() {
-        let twin = |list: &Val, item: &Val| list.items().iter().find(|it| it.read("name") == item.read("name")).cloned();
+        let twin =
+            |list: &Val, item: &Val| list.items().iter().find(|it| it.read("name") == item.read("name")).cloned();
         let merged = body.items().iter().map(|item| with_secrets(item, &twin(secrets, item).unwrap_or_default()));
-        return Val::list(merged.chain(secrets.items().iter().filter(|item| twin(body, item).is_none()).cloned())).at(&body.origin);
+        return Val::list(merged.chain(secrets.items().iter().filter(|item| twin(body, item).is_none()).cloned()))
+            .at(&body.origin);
     }
     secrets.clone().or(body.clone())
 }

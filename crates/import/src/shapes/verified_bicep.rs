@@ -13,8 +13,9 @@ pub fn body(kind: ResourceKind, parameters: &Val) -> Val {
     // Early versions wrapped the list in a secure object.
     let secrets = secrets.get("secureList").cloned().unwrap_or(secrets);
     let mut configuration = pick(&["registries", "identitySettings"]).with("secrets", secrets);
-    let mut template = pick(&["containers", "volumes", "serviceBinds", "revisionSuffix", "terminationGracePeriodSeconds"])
-        .with("initContainers", read("initContainersTemplate").or(read("initContainers")));
+    let mut template =
+        pick(&["containers", "volumes", "serviceBinds", "revisionSuffix", "terminationGracePeriodSeconds"])
+            .with("initContainers", read("initContainersTemplate").or(read("initContainers")));
     if kind == ResourceKind::App {
         for key in ["activeRevisionsMode", "dapr", "runtime", "service"] {
             configuration = configuration.with(key, read(key));
@@ -27,7 +28,9 @@ pub fn body(kind: ResourceKind, parameters: &Val) -> Val {
         ]);
         template = template.with("scale", read("scaleSettings").or(scale));
     } else {
-        for key in ["triggerType", "replicaRetryLimit", "manualTriggerConfig", "scheduleTriggerConfig", "eventTriggerConfig"] {
+        for key in
+            ["triggerType", "replicaRetryLimit", "manualTriggerConfig", "scheduleTriggerConfig", "eventTriggerConfig"]
+        {
             configuration = configuration.with(key, read(key));
         }
         configuration = configuration.with("replicaTimeout", read("replicaTimeout").or(1800.0.into()));
@@ -37,10 +40,22 @@ pub fn body(kind: ResourceKind, parameters: &Val) -> Val {
         .with("configuration", configuration)
         .with("template", template);
     let lock = read("lock");
-    let lock = if lock.is_map() && !lock.read("kind").is("None") { lock.with("level", lock.read("kind")).with("kind", Val::default()) } else { Val::default() };
-    let assignment = |it: &Val| it.with("roleDefinitionId", it.read("roleDefinitionIdOrName")).with("roleDefinitionIdOrName", Val::default());
-    let extras = Val::object([("lock", lock), ("roleAssignments", Val::list(read("roleAssignments").items().iter().map(assignment)))]);
-    pick(&["location", "tags", "kind"]).with("identity", identity(&read("managedIdentities"))).with("properties", properties).with(EXTRAS, extras)
+    let lock = if lock.is_map() && !lock.read("kind").is("None") {
+        lock.with("level", lock.read("kind")).with("kind", Val::default())
+    } else {
+        Val::default()
+    };
+    let assignment = |it: &Val| {
+        it.with("roleDefinitionId", it.read("roleDefinitionIdOrName")).with("roleDefinitionIdOrName", Val::default())
+    };
+    let extras = Val::object([
+        ("lock", lock),
+        ("roleAssignments", Val::list(read("roleAssignments").items().iter().map(assignment))),
+    ]);
+    pick(&["location", "tags", "kind"])
+        .with("identity", identity(&read("managedIdentities")))
+        .with("properties", properties)
+        .with(EXTRAS, extras)
 }
 
 fn ingress(parameters: &Val) -> Val {

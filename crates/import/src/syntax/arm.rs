@@ -54,7 +54,9 @@ fn text<'n>(node: &'n Node, key: &str) -> &'n str {
 }
 
 pub fn is_template(node: &Node) -> bool {
-    get(node, "resources").is_some() && (text(node, "$schema").to_lowercase().contains("deploymenttemplate") || get(node, "contentVersion").is_some())
+    get(node, "resources").is_some()
+        && (text(node, "$schema").to_lowercase().contains("deploymenttemplate")
+            || get(node, "contentVersion").is_some())
 }
 
 pub fn unit(template: &Node, folder: &str) -> Unit {
@@ -78,7 +80,9 @@ pub fn unit(template: &Node, folder: &str) -> Unit {
         let name = name.as_text().unwrap_or_default().to_lowercase();
         unit.symbols.insert(format!("variables.{name}"), Symbol::Variable(value.clone()));
     }
-    unit.outputs.extend(section("outputs").iter().filter_map(|(name, node)| Some((name.to_string(), expr(get(node, "value")?)))));
+    unit.outputs.extend(
+        section("outputs").iter().filter_map(|(name, node)| Some((name.to_string(), expr(get(node, "value")?)))),
+    );
     declare_all(&mut unit, template, None);
     unit
 }
@@ -93,15 +97,21 @@ fn declare_all(unit: &mut Unit, owner: &Node, parent: Option<(&str, &str)>) {
         };
         let name = symbol.map_or(format!("${}", unit.declarations.len()), String::from);
         let properties = get(node, "properties");
-        let nested = properties.and_then(|it| get(it, "template")).filter(|_| kind.eq_ignore_ascii_case("Microsoft.Resources/deployments"));
-        let is_inner = properties.and_then(|it| get(it, "expressionEvaluationOptions")).is_some_and(|it| text(it, "scope").eq_ignore_ascii_case("inner"));
+        let nested = properties
+            .and_then(|it| get(it, "template"))
+            .filter(|_| kind.eq_ignore_ascii_case("Microsoft.Resources/deployments"));
+        let is_inner = properties
+            .and_then(|it| get(it, "expressionEvaluationOptions"))
+            .is_some_and(|it| text(it, "scope").eq_ignore_ascii_case("inner"));
         if let Some(outer) = nested.filter(|_| !is_inner) {
             // Its expressions are those of the template around it.
             declare_all(unit, outer, None);
             continue;
         }
-        let is_meta = |key: &str| ["copy", "condition", "dependsOn", "resources"].iter().any(|it| it.eq_ignore_ascii_case(key));
-        let mut own = Node::map(node.entries().iter().filter(|(key, _)| !is_meta(key)).cloned()).with_origin(node.origin.clone());
+        let is_meta =
+            |key: &str| ["copy", "condition", "dependsOn", "resources"].iter().any(|it| it.eq_ignore_ascii_case(key));
+        let mut own =
+            Node::map(node.entries().iter().filter(|(key, _)| !is_meta(key)).cloned()).with_origin(node.origin.clone());
         let what = match nested {
             Some(template) => {
                 *own.entry("params") = properties.and_then(|it| get(it, "parameters")).cloned().unwrap_or_default();
@@ -124,7 +134,10 @@ fn declare_all(unit: &mut Unit, owner: &Node, parent: Option<(&str, &str)>) {
 
 fn copy_loop(copy: &Node, unnamed: &str) -> Loop {
     let count = get(copy, "count").map_or(Expr::literal(0.0), expr);
-    let binding = Binding::Names { key: Some(format!("copyindex.{}", text(copy, "name").to_lowercase())), value: unnamed.to_owned() };
+    let binding = Binding::Names {
+        key: Some(format!("copyindex.{}", text(copy, "name").to_lowercase())),
+        value: unnamed.to_owned(),
+    };
     Loop { over: count.call("range", [Expr::literal(0.0), count.clone()]), binding, condition: None }
 }
 
@@ -133,7 +146,9 @@ fn expr(node: &Node) -> Expr {
     match &node.value {
         Value::Text(text) => Expr { origin: node.origin.clone(), ..string(text) },
         Value::List(items) => at(Kind::List(items.iter().map(expr).collect())),
-        Value::Map(entries) => at(Kind::Object(entries.iter().flat_map(|(key, value)| properties(key, value)).collect())),
+        Value::Map(entries) => {
+            at(Kind::Object(entries.iter().flat_map(|(key, value)| properties(key, value)).collect()))
+        }
         _ => Expr::literal(node),
     }
 }
@@ -146,19 +161,28 @@ fn properties(key: &str, value: &Node) -> Vec<(Expr, Expr)> {
     }
     let list = |copy: &Node| {
         let header = copy_loop(copy, "$index");
-        Some((key_at(text(copy, "name"), copy), header.over.with(Kind::For(header.clone(), None, expr(get(copy, "input")?)))))
+        Some((
+            key_at(text(copy, "name"), copy),
+            header.over.with(Kind::For(header.clone(), None, expr(get(copy, "input")?))),
+        ))
     };
     value.items().iter().filter_map(list).collect()
 }
 
 fn string(text: &str) -> Expr {
-    let Some(inside) = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) else { return Expr::literal(text) };
+    let Some(inside) = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) else {
+        return Expr::literal(text);
+    };
     if inside.starts_with('[') {
         return Expr::literal(&text[1..]);
     }
     let source = Source::new("", inside);
-    let parsed = Parser::new(&source, true).and_then(|mut parser| Ok(Some(parser.expression()?).filter(|_| *parser.token() == Token::End)));
-    parsed.ok().flatten().map_or_else(|| source.expr(Kind::Unsupported, 0..source.text.len()), |it| without_origins(&it))
+    let parsed = Parser::new(&source, true)
+        .and_then(|mut parser| Ok(Some(parser.expression()?).filter(|_| *parser.token() == Token::End)));
+    parsed
+        .ok()
+        .flatten()
+        .map_or_else(|| source.expr(Kind::Unsupported, 0..source.text.len()), |it| without_origins(&it))
 }
 
 /// Positions inside a string are of no use; the string's own is kept instead.

@@ -12,7 +12,8 @@ pub fn parse(file: &str, text: &str) -> Result<(Unit, Option<String>), ReadError
     let source = Source::new(file, text);
     let mut unit = Unit::new(Language::Bicep, folder_of(file));
     let using = Parser::new(&source, false).and_then(|mut parser| parser.statements(&mut unit));
-    let using = using.map_err(|(at, problem)| ReadError::new(&source.origin(at), format!("This is not valid Bicep: {problem}.")))?;
+    let using = using
+        .map_err(|(at, problem)| ReadError::new(&source.origin(at), format!("This is not valid Bicep: {problem}.")))?;
     Ok((unit, using))
 }
 
@@ -43,7 +44,10 @@ impl Parser<'_> {
                     using = self.expression()?.as_text().map(|path| path.to_string());
                     self.skip_until(&[]);
                 }
-                "targetScope" | "metadata" | "type" | "import" | "extension" | "provider" | "extends" | "assert" | "test" => drop(self.skip_until(&[])),
+                "targetScope" | "metadata" | "type" | "import" | "extension" | "provider" | "extends" | "assert"
+                | "test" => {
+                    self.skip_until(&[]);
+                }
                 _ => return self.fail("a declaration"),
             }
         }
@@ -97,12 +101,26 @@ impl Parser<'_> {
         let start = self.offset();
         self.skip_until(&["="]);
         let type_name = self.since(start, Kind::Unsupported).source().trim().to_owned();
-        let default = if self.take("=") { Some(self.expression()?) } else { type_name.ends_with('?').then(|| Expr::literal(crate::value::Val::default())) };
+        let default = if self.take("=") {
+            Some(self.expression()?)
+        } else {
+            type_name.ends_with('?').then(|| Expr::literal(crate::value::Val::default()))
+        };
         let decorator = |wanted: &str| {
-            decorators.iter().find_map(|it| if let Kind::Call(name, arguments) = &*it.kind { (name == wanted).then_some(arguments) } else { None })
+            decorators.iter().find_map(|it| {
+                if let Kind::Call(name, arguments) = &*it.kind { (name == wanted).then_some(arguments) } else { None }
+            })
         };
         let description = decorator("description").and_then(|arguments| arguments.first()?.as_text());
-        Ok(Parameter { name, default, constraint: None, type_name, description, is_secret: decorator("secure").is_some(), origin })
+        Ok(Parameter {
+            name,
+            default,
+            constraint: None,
+            type_name,
+            description,
+            is_secret: decorator("secure").is_some(),
+            origin,
+        })
     }
 
     fn function(&mut self) -> Parsed<(String, Symbol)> {
@@ -149,6 +167,14 @@ impl Parser<'_> {
             }
         }
         let what = if is_module { Declared::Module(source) } else { Declared::Resource(source) };
-        Ok((name.to_owned(), Declaration { is_existing, condition, repeat: header.map(Repeat::Each), ..Declaration::new(name, what, body) }))
+        Ok((
+            name.to_owned(),
+            Declaration {
+                is_existing,
+                condition,
+                repeat: header.map(Repeat::Each),
+                ..Declaration::new(name, what, body)
+            },
+        ))
     }
 }

@@ -31,7 +31,14 @@ pub struct Parser<'s> {
 
 impl<'s> Parser<'s> {
     pub fn new(source: &'s Source, is_arm: bool) -> Parsed<Self> {
-        Ok(Self { source, tokens: tokenize(&source.text, is_arm)?, position: 0, depth: 0, links: 0, nested: Vec::new() })
+        Ok(Self {
+            source,
+            tokens: tokenize(&source.text, is_arm)?,
+            position: 0,
+            depth: 0,
+            links: 0,
+            nested: Vec::new(),
+        })
     }
 
     fn ahead(&self, count: usize) -> (&Token, &'s str) {
@@ -139,7 +146,11 @@ impl<'s> Parser<'s> {
         if !is_closed || self.ahead(end + 1).1 != "=>" {
             return None;
         }
-        let names = (0..=end).map(|at| self.ahead(at)).filter(|(token, _)| **token == Token::Name).map(|(_, name)| name.to_owned()).collect();
+        let names = (0..=end)
+            .map(|at| self.ahead(at))
+            .filter(|(token, _)| **token == Token::Name)
+            .map(|(_, name)| name.to_owned())
+            .collect();
         self.position += end + 2;
         Some(names)
     }
@@ -148,7 +159,11 @@ impl<'s> Parser<'s> {
         let start = self.offset();
         let mut left = self.unary()?;
         loop {
-            let mut candidates = OPERATORS.iter().enumerate().skip(loosest).flat_map(|(level, row)| row.iter().map(move |it| (level, it)));
+            let mut candidates = OPERATORS
+                .iter()
+                .enumerate()
+                .skip(loosest)
+                .flat_map(|(level, row)| row.iter().map(move |it| (level, it)));
             let next = self.ahead(usize::from(self.word() == "\n")).1;
             // A minus at the start of a line is a negative item of a list.
             let is_item = self.word() == "\n" && next == "-";
@@ -170,7 +185,8 @@ impl<'s> Parser<'s> {
         }
         let is_not = self.advance() == "!";
         let operand = self.deeper(Self::unary)?;
-        let (function, arguments) = if is_not { ("not", vec![operand]) } else { ("sub", vec![Expr::literal(0.0), operand]) };
+        let (function, arguments) =
+            if is_not { ("not", vec![operand]) } else { ("sub", vec![Expr::literal(0.0), operand]) };
         Ok(self.since(start, Kind::Call(function.to_owned(), arguments)))
     }
 
@@ -212,7 +228,10 @@ impl<'s> Parser<'s> {
                 _ => return Ok(base),
             };
             self.link()?;
-            base = self.since(start, if is_safe { Kind::Call("tryget".to_owned(), vec![base, index]) } else { Kind::Index(base, index) });
+            base = self.since(
+                start,
+                if is_safe { Kind::Call("tryget".to_owned(), vec![base, index]) } else { Kind::Index(base, index) },
+            );
         }
     }
 
@@ -292,7 +311,9 @@ impl<'s> Parser<'s> {
         if !self.take_continuation("for") {
             return Ok(None);
         }
-        let mut names = if self.take("(") { self.separated(")", Self::name)? } else { vec![self.name()?] }.into_iter().map(String::from);
+        let mut names = if self.take("(") { self.separated(")", Self::name)? } else { vec![self.name()?] }
+            .into_iter()
+            .map(String::from);
         let binding = Binding::Names { value: names.next().unwrap_or_default(), key: names.next() };
         self.expect("in")?;
         let over = self.expression()?;

@@ -27,7 +27,10 @@ pub fn tokenize(text: &str, is_arm: bool) -> Result<Tokens, SyntaxError> {
     while let Some(c) = text[at..].chars().next() {
         let rest = &text[at..];
         let until = |end: &str, skip: usize, what: &str| {
-            rest[skip..].find(end).map(|found| skip + found + end.len()).ok_or_else(|| (at, format!("{what} never ends")))
+            rest[skip..]
+                .find(end)
+                .map(|found| skip + found + end.len())
+                .ok_or_else(|| (at, format!("{what} never ends")))
         };
         let run = |is_part: fn(char) -> bool| rest.find(|c| !is_part(c)).unwrap_or(rest.len());
         let (token, length) = match c {
@@ -53,7 +56,10 @@ pub fn tokenize(text: &str, is_arm: bool) -> Result<Tokens, SyntaxError> {
             c if c.is_alphabetic() || c == '_' => (Some(Token::Name), run(|c| c.is_alphanumeric() || c == '_')),
             c => {
                 braces.extend((c == '{').then_some(false));
-                (Some(Token::Mark), LONG_MARKS.iter().find(|mark| rest.starts_with(**mark)).map_or(c.len_utf8(), |mark| mark.len()))
+                (
+                    Some(Token::Mark),
+                    LONG_MARKS.iter().find(|mark| rest.starts_with(**mark)).map_or(c.len_utf8(), |mark| mark.len()),
+                )
             }
         };
         let is_repeated = token == Some(Token::Newline) && matches!(tokens.last(), Some((Token::Newline, _)));

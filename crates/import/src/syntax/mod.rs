@@ -60,7 +60,10 @@ pub struct Loop {
 /// The names that a loop gives to each key or index, and to each value.
 #[derive(Clone, Debug)]
 pub enum Binding {
-    Names { key: Option<String>, value: String },
+    Names {
+        key: Option<String>,
+        value: String,
+    },
     /// One object with `key` and `value`, as `each` and a dynamic block's iterator are.
     Pair(String),
 }
@@ -104,12 +107,17 @@ impl Expr {
     }
 
     pub fn get(&self, key: &str) -> Option<&Expr> {
-        self.entries().iter().find(|(name, _)| name.as_text().is_some_and(|it| it.eq_ignore_ascii_case(key))).map(|(_, it)| it)
+        self.entries()
+            .iter()
+            .find(|(name, _)| name.as_text().is_some_and(|it| it.eq_ignore_ascii_case(key)))
+            .map(|(_, it)| it)
     }
 
     /// This object without some of its keys.
     pub fn without(&self, keys: &[&str]) -> Self {
-        let is_kept = |(key, _): &&(Expr, Expr)| key.as_text().is_none_or(|key| !keys.iter().any(|it| it.eq_ignore_ascii_case(&key)));
+        let is_kept = |(key, _): &&(Expr, Expr)| {
+            key.as_text().is_none_or(|key| !keys.iter().any(|it| it.eq_ignore_ascii_case(&key)))
+        };
         self.with(Kind::Object(self.entries().iter().filter(is_kept).cloned().collect()))
     }
 }
@@ -201,7 +209,13 @@ pub enum Repeat {
 
 impl Unit {
     pub fn new(language: Language, folder: &str) -> Self {
-        Self { language, folder: folder.to_owned(), symbols: HashMap::new(), declarations: Vec::new(), outputs: HashMap::new() }
+        Self {
+            language,
+            folder: folder.to_owned(),
+            symbols: HashMap::new(),
+            declarations: Vec::new(),
+            outputs: HashMap::new(),
+        }
     }
 
     pub fn declare(&mut self, name: String, declaration: Declaration) {
@@ -213,7 +227,13 @@ impl Unit {
     /// The paths of the modules that it calls.
     pub fn module_sources(&self) -> impl Iterator<Item = &str> {
         self.symbols.values().filter_map(|symbol| match symbol {
-            Symbol::Declaration(declaration) => if let Declared::Module(source) = &declaration.what { Some(&**source) } else { None },
+            Symbol::Declaration(declaration) => {
+                if let Declared::Module(source) = &declaration.what {
+                    Some(&**source)
+                } else {
+                    None
+                }
+            }
             _ => None,
         })
     }

@@ -16,20 +16,31 @@ pub fn parse_into(unit: &mut Unit, file: &str, text: &str) -> Result<(), ReadErr
         let labels: Vec<&str> = block.labels.iter().map(|label| label.as_str()).collect();
         let body = reader.body(&block.body, block.span());
         match (block.ident.as_str(), &labels[..]) {
-            ("variable", [name]) => drop(unit.symbols.insert(format!("var.{name}"), Symbol::Parameter(parameter(name, &body)))),
+            ("variable", [name]) => {
+                unit.symbols.insert(format!("var.{name}"), Symbol::Parameter(parameter(name, &body)));
+            }
             ("locals", []) => {
-                let locals = body.entries().iter().filter_map(|(key, value)| Some((format!("local.{}", key.as_text()?), value)));
+                let locals =
+                    body.entries().iter().filter_map(|(key, value)| Some((format!("local.{}", key.as_text()?), value)));
                 unit.symbols.extend(locals.map(|(name, value)| (name, Symbol::Variable(value.clone()))));
             }
-            ("output", [name]) => unit.outputs.extend(body.get("value").map(|value| ((*name).to_owned(), value.clone()))),
-            ("resource", [kind, name]) => unit.declare(format!("{kind}.{name}"), declaration(name, Declared::Resource((*kind).into()), &body)),
+            ("output", [name]) => {
+                unit.outputs.extend(body.get("value").map(|value| ((*name).to_owned(), value.clone())));
+            }
+            ("resource", [kind, name]) => {
+                unit.declare(format!("{kind}.{name}"), declaration(name, Declared::Resource((*kind).into()), &body));
+            }
             ("data", [kind, name]) => {
-                let lookup = Declaration { is_existing: true, ..declaration(name, Declared::Resource((*kind).into()), &body) };
+                let lookup =
+                    Declaration { is_existing: true, ..declaration(name, Declared::Resource((*kind).into()), &body) };
                 unit.declare(format!("data.{kind}.{name}"), lookup);
             }
             ("module", [name]) => {
                 let address = body.get("source").and_then(Expr::as_text).unwrap_or_default().to_string();
-                unit.declare(format!("module.{name}"), declaration(name, Declared::Module(address), &body.without(&["source", "version", "providers"])));
+                unit.declare(
+                    format!("module.{name}"),
+                    declaration(name, Declared::Module(address), &body.without(&["source", "version", "providers"])),
+                );
             }
             _ => {}
         }
@@ -45,8 +56,12 @@ pub fn parse_values(file: &str, text: &str) -> Result<Expr, ReadError> {
 
 fn parse(source: &Source) -> Result<Body, ReadError> {
     // The parser's own message would quote the line, which may hold a secret.
-    hcl_edit::parser::parse_body(&source.text)
-        .map_err(|error| ReadError::new(&source.origin(error.location().offset()), format!("This is not valid HCL: {}.", error.message())))
+    hcl_edit::parser::parse_body(&source.text).map_err(|error| {
+        ReadError::new(
+            &source.origin(error.location().offset()),
+            format!("This is not valid HCL: {}.", error.message()),
+        )
+    })
 }
 
 fn parameter(name: &str, body: &Expr) -> Parameter {
@@ -62,9 +77,14 @@ fn parameter(name: &str, body: &Expr) -> Parameter {
 }
 
 fn declaration(label: &str, what: Declared, body: &Expr) -> Declaration {
-    let each = |over: &Expr| Repeat::Each(Loop { over: over.clone(), binding: Binding::Pair("each".to_owned()), condition: None });
+    let each = |over: &Expr| {
+        Repeat::Each(Loop { over: over.clone(), binding: Binding::Pair("each".to_owned()), condition: None })
+    };
     let repeat = body.get("count").cloned().map(Repeat::Count).or(body.get("for_each").map(each));
-    Declaration { repeat, ..Declaration::new(label, what, body.without(&["count", "for_each", "depends_on", "provider", "provisioner"])) }
+    Declaration {
+        repeat,
+        ..Declaration::new(label, what, body.without(&["count", "for_each", "depends_on", "provider", "provisioner"]))
+    }
 }
 
 fn without_jsonencode(expr: Expr) -> Expr {
@@ -99,7 +119,8 @@ impl Reader<'_> {
         let mut entries: Vec<_> = body.attributes().map(attribute).collect();
         let mut groups: Vec<(&str, Range, Vec<Expr>)> = Vec::new();
         for block in body.blocks() {
-            let dynamic = block.labels.first().filter(|_| block.ident.as_str() == "dynamic").map(|label| label.as_str());
+            let dynamic =
+                block.labels.first().filter(|_| block.ident.as_str() == "dynamic").map(|label| label.as_str());
             let name = dynamic.unwrap_or(block.ident.as_str());
             let item = if dynamic.is_some() { self.dynamic(name, block) } else { self.body(&block.body, block.span()) };
             match groups.iter_mut().find(|(taken, ..)| *taken == name) {
@@ -107,7 +128,11 @@ impl Reader<'_> {
                 None => groups.push((name, block.span(), vec![item])),
             }
         }
-        entries.extend(groups.into_iter().map(|(name, span, items)| (self.text(name, span.clone()), self.at(Kind::List(items), span))));
+        entries.extend(
+            groups
+                .into_iter()
+                .map(|(name, span, items)| (self.text(name, span.clone()), self.at(Kind::List(items), span))),
+        );
         self.at(Kind::Object(entries), span)
     }
 
@@ -118,7 +143,11 @@ impl Reader<'_> {
         };
         let iterator = argument("iterator").map_or(name.to_owned(), |iterator| iterator.source().to_owned());
         let content = self.body(&content.body, block.span());
-        let each = over.with(Kind::For(Loop { over: over.clone(), binding: Binding::Pair(iterator), condition: None }, None, content.clone()));
+        let each = over.with(Kind::For(
+            Loop { over: over.clone(), binding: Binding::Pair(iterator), condition: None },
+            None,
+            content.clone(),
+        ));
         // There must be a container, so where the loop cannot be evaluated its content is read once all the same.
         let blocks = if name == "container" { over.call("$atleastone", [each]) } else { each };
         over.with(Kind::Spread(blocks))
@@ -130,7 +159,9 @@ impl Reader<'_> {
             _ if depth > MAX_CHAIN => Kind::Unsupported,
             Expression::Null(_) => Kind::Literal(Default::default()),
             Expression::Bool(value) => Kind::Literal((*value.value()).into()),
-            Expression::Number(number) => number.as_f64().map_or(Kind::Unsupported, |number| Kind::Literal(number.into())),
+            Expression::Number(number) => {
+                number.as_f64().map_or(Kind::Unsupported, |number| Kind::Literal(number.into()))
+            }
             Expression::String(text) => Kind::Literal(text.as_str().into()),
             Expression::Array(items) => Kind::List(items.iter().map(each).collect()),
             Expression::Object(object) => {
@@ -140,8 +171,12 @@ impl Reader<'_> {
                 };
                 Kind::Object(object.iter().map(|(name, value)| (key(name), each(value.expr()))).collect())
             }
-            Expression::StringTemplate(template) => return self.template(template.iter().collect(), expression.span(), depth),
-            Expression::HeredocTemplate(heredoc) => return self.template(heredoc.template.iter().collect(), expression.span(), depth),
+            Expression::StringTemplate(template) => {
+                return self.template(template.iter().collect(), expression.span(), depth);
+            }
+            Expression::HeredocTemplate(heredoc) => {
+                return self.template(heredoc.template.iter().collect(), expression.span(), depth);
+            }
             Expression::Parenthesis(inner) => return each(inner.inner()),
             Expression::Variable(name) => Kind::Name(name.to_string()),
             Expression::Conditional(it) => Kind::If(each(&it.cond_expr), each(&it.true_expr), each(&it.false_expr)),
@@ -152,14 +187,27 @@ impl Reader<'_> {
                 }
                 Kind::Call(call.name.name.to_lowercase(), arguments)
             }
-            Expression::Traversal(traversal) => return self.traversal(traversal, expression.span().unwrap_or_default(), depth),
-            Expression::UnaryOp(it) if *it.operator.value() == UnaryOperator::Not => Kind::Call("not".to_owned(), vec![each(&it.expr)]),
+            Expression::Traversal(traversal) => {
+                return self.traversal(traversal, expression.span().unwrap_or_default(), depth);
+            }
+            Expression::UnaryOp(it) if *it.operator.value() == UnaryOperator::Not => {
+                Kind::Call("not".to_owned(), vec![each(&it.expr)])
+            }
             Expression::UnaryOp(it) => Kind::Call("sub".to_owned(), vec![Expr::literal(0.0), each(&it.expr)]),
-            Expression::BinaryOp(it) => Kind::Call(operator(*it.operator.value()).to_owned(), vec![each(&it.lhs_expr), each(&it.rhs_expr)]),
+            Expression::BinaryOp(it) => {
+                Kind::Call(operator(*it.operator.value()).to_owned(), vec![each(&it.lhs_expr), each(&it.rhs_expr)])
+            }
             Expression::ForExpr(it) if it.grouping => Kind::Unsupported,
             Expression::ForExpr(it) => {
-                let binding = Binding::Names { key: it.intro.key_var.as_ref().map(|it| it.to_string()), value: it.intro.value_var.to_string() };
-                let header = Loop { over: each(&it.intro.collection_expr), binding, condition: it.cond.as_ref().map(|it| each(&it.expr)) };
+                let binding = Binding::Names {
+                    key: it.intro.key_var.as_ref().map(|it| it.to_string()),
+                    value: it.intro.value_var.to_string(),
+                };
+                let header = Loop {
+                    over: each(&it.intro.collection_expr),
+                    binding,
+                    condition: it.cond.as_ref().map(|it| each(&it.expr)),
+                };
                 Kind::For(header, it.key_expr.as_ref().map(each), each(&it.value_expr))
             }
         };
@@ -169,11 +217,17 @@ impl Reader<'_> {
     fn template(&self, elements: Vec<&Element>, span: Range, depth: usize) -> Expr {
         let part = |element: &Element| match element {
             Element::Literal(text) => self.text(text, span.clone()),
-            Element::Interpolation(it) if !it.strip.strip_start() && !it.strip.strip_end() => self.expr(&it.expr, depth + 1),
+            Element::Interpolation(it) if !it.strip.strip_start() && !it.strip.strip_end() => {
+                self.expr(&it.expr, depth + 1)
+            }
             Element::Directive(directive) => match &**directive {
                 Directive::If(it) if !self.at(Kind::Unsupported, span.clone()).source().contains('~') => {
                     let then = self.template(it.if_expr.template.iter().collect(), span.clone(), depth + 1);
-                    let otherwise = self.template(it.else_expr.iter().flat_map(|it| it.template.iter()).collect(), span.clone(), depth + 1);
+                    let otherwise = self.template(
+                        it.else_expr.iter().flat_map(|it| it.template.iter()).collect(),
+                        span.clone(),
+                        depth + 1,
+                    );
                     self.at(Kind::If(self.expr(&it.if_expr.cond_expr, depth + 1), then, otherwise), span.clone())
                 }
                 _ => self.at(Kind::Unsupported, span.clone()),
@@ -186,21 +240,36 @@ impl Reader<'_> {
     }
 
     fn traversal(&self, traversal: &Traversal, span: std::ops::Range<usize>, depth: usize) -> Expr {
-        let operators: Vec<_> = traversal.operators.iter().map(|it| (it.value(), span.start..it.span().map_or(span.end, |it| it.end))).collect();
+        let operators: Vec<_> = traversal
+            .operators
+            .iter()
+            .map(|it| (it.value(), span.start..it.span().map_or(span.end, |it| it.end)))
+            .collect();
         if operators.len() > MAX_CHAIN / 4 {
             return self.at(Kind::Unsupported, Some(span));
         }
         self.follow(self.expr(&traversal.expr, depth + 1), &operators, &span, depth)
     }
 
-    fn follow(&self, mut base: Expr, operators: &[(&TraversalOperator, std::ops::Range<usize>)], whole: &std::ops::Range<usize>, depth: usize) -> Expr {
+    fn follow(
+        &self,
+        mut base: Expr,
+        operators: &[(&TraversalOperator, std::ops::Range<usize>)],
+        whole: &std::ops::Range<usize>,
+        depth: usize,
+    ) -> Expr {
         for (position, (operator, span)) in operators.iter().enumerate() {
             let index = match operator {
                 TraversalOperator::GetAttr(name) => Expr::literal(name.as_str()),
                 TraversalOperator::Index(index) => self.expr(index, depth + operators.len()),
                 TraversalOperator::LegacyIndex(index) => Expr::literal(*index.value() as f64),
                 TraversalOperator::AttrSplat(_) | TraversalOperator::FullSplat(_) => {
-                    let each = self.follow(base.with(Kind::Name("$item".to_owned())), &operators[position + 1..], whole, depth);
+                    let each = self.follow(
+                        base.with(Kind::Name("$item".to_owned())),
+                        &operators[position + 1..],
+                        whole,
+                        depth,
+                    );
                     let binding = Binding::Names { key: None, value: "$item".to_owned() };
                     let header = Loop { over: base.call("$splat", [base.clone()]), binding, condition: None };
                     return self.at(Kind::For(header, None, each), Some(whole.clone()));

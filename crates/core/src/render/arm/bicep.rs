@@ -37,17 +37,31 @@ pub fn bicep_under_azd(plan: &Plan) -> (Vec<File>, Vec<&Parameter>) {
     let group = &plan.resources[GROUP];
     let is_created = group.existing.is_none();
     let tags = group.tags.clone().filter(|_| is_created).map(|tags| {
-        tags.rewritten(&mut |expr| if let Expr::Local(name) = expr { plan.local(name).map(|it| it.value.clone()) } else { None })
+        tags.rewritten(&mut |expr| {
+            if let Expr::Local(name) = expr { plan.local(name).map(|it| it.value.clone()) } else { None }
+        })
     });
-    let content = Term::sparse([("name", Some(group.name.clone())), ("location", is_created.then(|| plan.location.clone())), ("tags", tags)]);
+    let content = Term::sparse([
+        ("name", Some(group.name.clone())),
+        ("location", is_created.then(|| plan.location.clone())),
+        ("tags", tags),
+    ]);
     let mut read: Vec<Term> = passed.iter().map(|it| Term::input(&it.name)).chain([content.clone()]).collect();
-    read.extend(plan.parameters.iter().filter(|it| Uses::of(&read).has(&it.name)).filter_map(|it| it.default.clone()).collect::<Vec<_>>());
+    read.extend(
+        plan.parameters
+            .iter()
+            .filter(|it| Uses::of(&read).has(&it.name))
+            .filter_map(|it| it.default.clone())
+            .collect::<Vec<_>>(),
+    );
     let parameters: Vec<_> = plan.parameters.iter().filter(|it| Uses::of(&read).has(&it.name)).collect();
 
     let mut main = Template { deployment: &deployment, home: None, out: Writer::default() };
     main.out.put(Token::Keyword, "targetScope");
     write_value(&mut main.out, " =", &"subscription".into());
-    parameters.iter().for_each(|parameter| main.parameter(parameter, parameter.default.as_ref().map(|it| parameter_value(parameter, it))));
+    parameters.iter().for_each(|parameter| {
+        main.parameter(parameter, parameter.default.as_ref().map(|it| parameter_value(parameter, it)));
+    });
     main.declaration("resource", &group.symbol, &group.kind.versioned_type(), !is_created, None, &content);
     let arguments = Term::object(passed.iter().map(|it| (it.name.as_str(), Term::input(&it.name))));
     let call = [("name", "resources".into()), ("scope", Term::name(&group.symbol)), ("params", arguments)];
@@ -69,7 +83,8 @@ pub fn alone(plan: &Plan, position: usize) -> Option<File> {
 }
 
 fn files(deployment: &Deployment, main_terms: &[Term], main_path: &str) -> Vec<File> {
-    let is_grant = |module: &usize| is_foreign_grant(&deployment.plan.resources[deployment.modules[*module].resources[0]]);
+    let is_grant =
+        |module: &usize| is_foreign_grant(&deployment.plan.resources[deployment.modules[*module].resources[0]]);
     let (grants, others): (Vec<_>, Vec<_>) = (0..deployment.modules.len()).partition(is_grant);
     let mut files: Vec<_> = others.into_iter().map(|module| module_file(deployment, module, main_terms)).collect();
     files.extend((!grants.is_empty()).then(|| grant_template(GRANT_MODULE)));
@@ -97,7 +112,8 @@ fn main_file(deployment: &Deployment, terms: &[Term], path: &str) -> File {
         template.existing(*id);
     }
     let resources = deployment.resources_in(None).into_iter().map(|id| (id, None));
-    let mut parts: Vec<_> = resources.chain(deployment.modules.iter().enumerate().map(|(at, it)| (it.resources[0], Some(at)))).collect();
+    let mut parts: Vec<_> =
+        resources.chain(deployment.modules.iter().enumerate().map(|(at, it)| (it.resources[0], Some(at)))).collect();
     // Grants come before the workloads that wait for them.
     parts.sort_by_key(|(id, _)| (plan.resources[*id].workload, plan.resources[*id].kind));
     for (id, module) in parts {
@@ -185,7 +201,9 @@ impl Template<'_> {
         // What a condition may leave out is read only under that condition.
         let sure = if resource.when.is_some() && self.home.is_none() { "!" } else { "" };
         Some(match (module, attribute) {
-            (Some(_), Attribute::Id) => Term::call("resourceId", [resource.kind.arm_type().into(), self.resolve(&resource.name)]),
+            (Some(_), Attribute::Id) => {
+                Term::call("resourceId", [resource.kind.arm_type().into(), self.resolve(&resource.name)])
+            }
             (Some(module), _) => Term::name(format!("{}{sure}.outputs.{}", module.symbol, attribute.key())),
             (None, Attribute::SharedKey) => Term::name(format!("{}.listKeys().primarySharedKey", resource.symbol)),
             (None, Attribute::Id | Attribute::Name) => Term::name(format!("{}.{}", resource.symbol, attribute.key())),
@@ -237,7 +255,15 @@ impl Template<'_> {
         write_value(&mut self.out, &format!(" {name} string ="), &value);
     }
 
-    fn declaration(&mut self, keyword: &str, symbol: &str, source: &str, is_existing: bool, when: Option<&Term>, body: &Term) {
+    fn declaration(
+        &mut self,
+        keyword: &str,
+        symbol: &str,
+        source: &str,
+        is_existing: bool,
+        when: Option<&Term>,
+        body: &Term,
+    ) {
         let (when, body) = (when.map(|when| self.resolve(when)), self.resolve(body));
         self.out.gap();
         self.out.for_field(body.field.as_ref(), |out| {
@@ -259,28 +285,51 @@ impl Template<'_> {
     fn existing(&mut self, id: ResourceId) {
         let resource = &self.deployment.plan.resources[id];
         let scope = resource.existing.as_ref().and_then(|existing| scope(&existing.subscription, &existing.group));
-        let body = Term { field: resource.field.clone(), ..Term::sparse([("name", Some(resource.name.clone())), ("scope", scope)]) };
-        self.declaration("resource", &resource.symbol, &resource.kind.versioned_type(), true, resource.when.as_ref(), &body);
+        let body = Term {
+            field: resource.field.clone(),
+            ..Term::sparse([("name", Some(resource.name.clone())), ("scope", scope)])
+        };
+        self.declaration(
+            "resource",
+            &resource.symbol,
+            &resource.kind.versioned_type(),
+            true,
+            resource.when.as_ref(),
+            &body,
+        );
     }
 
     fn resource(&mut self, id: ResourceId) {
         let deployment = self.deployment;
         let resource = &deployment.plan.resources[id];
-        let anchor = resource.parent().filter(|id| *id != GROUP).map(|id| Term::name(&deployment.plan.resources[id].symbol));
-        let waits_for = resource.depends_on.iter().copied().filter(|id| self.home.is_none() || deployment.home(*id) == self.home);
+        let anchor =
+            resource.parent().filter(|id| *id != GROUP).map(|id| Term::name(&deployment.plan.resources[id].symbol));
+        let waits_for =
+            resource.depends_on.iter().copied().filter(|id| self.home.is_none() || deployment.home(*id) == self.home);
         let content = deployment.content(id);
-        let head = [(if resource.kind.is_extension() { "scope" } else { "parent" }, anchor), ("name", Some(resource.name.clone()))];
+        let head = [
+            (if resource.kind.is_extension() { "scope" } else { "parent" }, anchor),
+            ("name", Some(resource.name.clone())),
+        ];
         let entries = content.entries().iter().filter_map(|(key, value)| Some((key.as_text()?, Some(value.clone()))));
         let body = Term::sparse(head.into_iter().chain(entries).chain([("dependsOn", self.dependencies(waits_for))]));
         let body = Term { field: resource.field.clone(), ..body };
-        self.declaration("resource", &resource.symbol, &resource.kind.versioned_type(), false, deployment.condition(id).as_ref(), &body);
+        self.declaration(
+            "resource",
+            &resource.symbol,
+            &resource.kind.versioned_type(),
+            false,
+            deployment.condition(id).as_ref(),
+            &body,
+        );
     }
 
     fn dependencies(&self, ids: impl Iterator<Item = ResourceId>) -> Option<Term> {
         let deployment = self.deployment;
         let mut symbols = Vec::new();
         for id in ids {
-            let module = deployment.home(id).filter(|_| self.home.is_none()).map(|module| &deployment.modules[module].symbol);
+            let module =
+                deployment.home(id).filter(|_| self.home.is_none()).map(|module| &deployment.modules[module].symbol);
             let symbol = Term::name(module.unwrap_or(&deployment.plan.resources[id].symbol));
             symbols.extend(Some(symbol).filter(|symbol| !symbols.contains(symbol)));
         }
@@ -298,11 +347,17 @@ impl Template<'_> {
                     Expr::Function(Function::RoleDefinition, guid) => guid.first().cloned(),
                     _ => None,
                 });
-                let arguments = [("name", first.name.clone()), ("scope", scope.clone()), ("role", role), ("principalId", property("principalId"))];
+                let arguments = [
+                    ("name", first.name.clone()),
+                    ("scope", scope.clone()),
+                    ("role", role),
+                    ("principalId", property("principalId")),
+                ];
                 (GRANT_MODULE.to_owned(), Term::object(arguments))
             }
             _ => {
-                let arguments = module.parameters.iter().map(|(it, reference)| (it.name.as_str(), deployment.argument(reference)));
+                let arguments =
+                    module.parameters.iter().map(|(it, reference)| (it.name.as_str(), deployment.argument(reference)));
                 (format!("modules/{}.bicep", module.file), Term::object(arguments))
             }
         };
@@ -312,7 +367,14 @@ impl Template<'_> {
             ("params", Some(arguments)),
             ("dependsOn", self.dependencies(deployment.prerequisites(index).into_iter())),
         ]);
-        self.declaration("module", &module.symbol, &path, false, module.when.as_ref(), &Term { field: first.field.clone(), ..body });
+        self.declaration(
+            "module",
+            &module.symbol,
+            &path,
+            false,
+            module.when.as_ref(),
+            &Term { field: first.field.clone(), ..body },
+        );
     }
 }
 

@@ -13,7 +13,9 @@ fn escape(text: &str) -> String {
             '\n' => escaped += "\\n",
             '\r' => escaped += "\\r",
             '\t' => escaped += "\\t",
-            c if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}') => escaped += &format!("\\u{{{:X}}}", u32::from(c)),
+            c if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}') => {
+                escaped += &format!("\\u{{{:X}}}", u32::from(c));
+            }
             c => escaped.push(c),
         }
     }
@@ -21,15 +23,19 @@ fn escape(text: &str) -> String {
 }
 
 fn is_identifier(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') && text.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_')
+    text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        && text.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_')
 }
 
 fn is_tall(term: &Term) -> bool {
-    term.any(&|expr| matches!(expr, Expr::Object(it) if !it.is_empty()) || matches!(expr, Expr::List(it) if !it.is_empty()))
+    term.any(&|expr| {
+        matches!(expr, Expr::Object(it) if !it.is_empty()) || matches!(expr, Expr::List(it) if !it.is_empty())
+    })
 }
 
 fn fits(out: &Writer, term: &Term, trailing: usize) -> bool {
-    !is_tall(term) && out.column() + Writer::capture(|out| write_flat(out, term)).encode_utf16().count() + trailing <= WIDTH
+    !is_tall(term)
+        && out.column() + Writer::capture(|out| write_flat(out, term)).encode_utf16().count() + trailing <= WIDTH
 }
 
 pub fn write_term(out: &mut Writer, term: &Term) {

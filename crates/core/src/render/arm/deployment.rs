@@ -49,7 +49,10 @@ impl<'p> Deployment<'p> {
     fn place(&mut self, resource: &Resource, has_module: &dyn Fn(usize) -> bool) -> Option<usize> {
         let plan = self.plan;
         if resource.kind.is_workload() {
-            return resource.workload.filter(|it| has_module(*it)).map(|_| self.add_module(resource, &resource.symbol, None, None));
+            return resource
+                .workload
+                .filter(|it| has_module(*it))
+                .map(|_| self.add_module(resource, &resource.symbol, None, None));
         }
         let anchor = match resource.anchor.as_ref()? {
             Anchor::Resource(anchor) => *anchor,
@@ -64,17 +67,21 @@ impl<'p> Deployment<'p> {
             }
         };
         // One workload's identity on another stays out of both modules, which could otherwise wait for each other.
-        let is_from_other_workload = resource.workload.is_some() && resource.workload != plan.resources[anchor].workload;
+        let is_from_other_workload =
+            resource.workload.is_some() && resource.workload != plan.resources[anchor].workload;
         let existing = plan.resources[anchor].existing.clone().unwrap_or_default();
         if existing.group.is_none() && (self.homes[anchor].is_none() || !is_from_other_workload) {
             return self.homes[anchor];
         }
         let is_alike = |module: &Module| {
             let first = &plan.resources[module.resources[0]];
-            module.borrowed == Some(anchor) && (first.kind, first.workload) == (resource.kind, resource.workload) && first.when == resource.when
+            module.borrowed == Some(anchor)
+                && (first.kind, first.workload) == (resource.kind, resource.workload)
+                && first.when == resource.when
         };
         self.modules.iter().position(is_alike).or_else(|| {
-            let module = self.add_module(resource, &format!("{}Module", resource.symbol), existing.subscription, existing.group);
+            let module =
+                self.add_module(resource, &format!("{}Module", resource.symbol), existing.subscription, existing.group);
             self.modules[module].borrowed = Some(anchor);
             Some(module)
         })
@@ -83,7 +90,16 @@ impl<'p> Deployment<'p> {
     fn add_module(&mut self, first: &Resource, symbol: &str, subscription: Option<Term>, group: Option<Term>) -> usize {
         let symbol = free_key(symbol, |name| name != first.symbol && self.is_taken(name));
         let (file, when) = (first.symbol.to_kebab_case(), first.when.clone());
-        self.modules.push(Module { symbol, file, resources: Vec::new(), borrowed: None, subscription, group, when, parameters: Vec::new() });
+        self.modules.push(Module {
+            symbol,
+            file,
+            resources: Vec::new(),
+            borrowed: None,
+            subscription,
+            group,
+            when,
+            parameters: Vec::new(),
+        });
         self.modules.len() - 1
     }
 
@@ -99,7 +115,8 @@ impl<'p> Deployment<'p> {
 
     /// The resources that a template creates, in the order in which they are written.
     pub fn resources_in(&self, home: Option<usize>) -> Vec<ResourceId> {
-        let is_here = |id: &ResourceId| *id != GROUP && self.homes[*id] == home && self.plan.resources[*id].existing.is_none();
+        let is_here =
+            |id: &ResourceId| *id != GROUP && self.homes[*id] == home && self.plan.resources[*id].existing.is_none();
         let mut ids: Vec<_> = match home {
             Some(module) => self.modules[module].resources.clone(),
             None => (0..self.homes.len()).filter(is_here).collect(),
@@ -122,7 +139,8 @@ impl<'p> Deployment<'p> {
             ("tags", resource.tags.clone()),
             ("identity", identity),
         ];
-        let body = resource.body.entries().iter().filter_map(|(key, value)| Some((key.as_text()?, Some(value.clone()))));
+        let body =
+            resource.body.entries().iter().filter_map(|(key, value)| Some((key.as_text()?, Some(value.clone()))));
         Term::sparse(head.into_iter().chain(body)).rewritten(&mut without_guards)
     }
 
@@ -148,7 +166,8 @@ impl<'p> Deployment<'p> {
     }
 
     fn parameters_of(&self, module: usize) -> Vec<(Parameter, Expr)> {
-        let mut references: Vec<_> = self.modules[module].borrowed.map(|id| Expr::Attribute(id, Attribute::Name)).into_iter().collect();
+        let mut references: Vec<_> =
+            self.modules[module].borrowed.map(|id| Expr::Attribute(id, Attribute::Name)).into_iter().collect();
         for term in self.modules[module].resources.iter().flat_map(|id| self.terms(*id)) {
             term.visit(&mut |expr| {
                 let is_reference = matches!(expr, Expr::Input(_) | Expr::Local(_) | Expr::Attribute(..));
@@ -169,8 +188,13 @@ impl<'p> Deployment<'p> {
             }
             Expr::Attribute(id, attribute) => {
                 let owner = &self.plan.resources[*id].symbol;
-                let name = free_key(&format!("{owner}{}", attribute.key().to_upper_camel_case()), |name| self.is_taken(name));
-                Parameter::new(name, InputType::String, format!("The {} of the {}.", words(attribute.key()), words(owner)))
+                let name =
+                    free_key(&format!("{owner}{}", attribute.key().to_upper_camel_case()), |name| self.is_taken(name));
+                Parameter::new(
+                    name,
+                    InputType::String,
+                    format!("The {} of the {}.", words(attribute.key()), words(owner)),
+                )
             }
             _ => return None,
         };
@@ -191,7 +215,9 @@ impl<'p> Deployment<'p> {
     /// What the main template passes for a module's parameter.
     pub fn argument(&self, reference: &Expr) -> Term {
         match *reference {
-            Expr::Attribute(id, Attribute::Name) if id != GROUP && self.homes[id].is_some() => self.plan.resources[id].name.clone(),
+            Expr::Attribute(id, Attribute::Name) if id != GROUP && self.homes[id].is_some() => {
+                self.plan.resources[id].name.clone()
+            }
             Expr::Attribute(id, attribute) => self.plan.attribute(id, attribute),
             _ => reference.clone().into(),
         }
@@ -247,7 +273,8 @@ impl<'p> Deployment<'p> {
                     Expr::Input(name) => plan.parameter(name).and_then(|it| it.default.as_ref()).into_iter().collect(),
                     Expr::Attribute(id, _) if *id != GROUP => {
                         let resource = &plan.resources[*id];
-                        let place = resource.existing.iter().flat_map(|it| [&it.subscription, &it.group, &resource.when]);
+                        let place =
+                            resource.existing.iter().flat_map(|it| [&it.subscription, &it.group, &resource.when]);
                         place.flatten().chain([&resource.name]).collect()
                     }
                     _ => return,
@@ -274,8 +301,12 @@ impl Uses {
         let mut uses = Self::default();
         for term in terms {
             term.visit(&mut |expr| match expr {
-                Expr::Input(name) | Expr::Local(name) => drop(uses.names.insert(name.clone())),
-                Expr::Attribute(id, _) => drop(uses.resources.insert(*id)),
+                Expr::Input(name) | Expr::Local(name) => {
+                    uses.names.insert(name.clone());
+                }
+                Expr::Attribute(id, _) => {
+                    uses.resources.insert(*id);
+                }
                 _ => {}
             });
         }
@@ -311,9 +342,10 @@ pub fn shared_syntax(expr: &Expr) -> Option<Term> {
             Function::Merge => Term::call("union", &arguments[..]),
             Function::Piece(index) => Term::call("split", &arguments[..]).access(format!("[{index}]")),
             Function::StableGuid => Term::call("guid", &arguments[..]),
-            Function::RoleDefinition => {
-                Term::call("subscriptionResourceId", ["Microsoft.Authorization/roleDefinitions".into(), arguments[0].clone()])
-            }
+            Function::RoleDefinition => Term::call(
+                "subscriptionResourceId",
+                ["Microsoft.Authorization/roleDefinitions".into(), arguments[0].clone()],
+            ),
             Function::TenantId => Term::call("subscription", []).access(".tenantId"),
             Function::FromBase64 => Term::call("base64ToString", &arguments[..]),
         },
@@ -341,7 +373,9 @@ pub fn default_of(parameter: &Parameter) -> Option<Term> {
 pub fn limits(parameter: &Parameter) -> Vec<(&'static str, Term)> {
     match parameter.range {
         Some((min, max)) => vec![("minValue", Term::number(min)), ("maxValue", Term::number(max))],
-        None if parameter.purpose == crate::plan::Purpose::Unique => vec![("minLength", Term::number(3)), ("maxLength", Term::number(8))],
+        None if parameter.purpose == crate::plan::Purpose::Unique => {
+            vec![("minLength", Term::number(3)), ("maxLength", Term::number(8))]
+        }
         None if parameter.is_secret => vec![("minLength", Term::number(1))],
         None => Vec::new(),
     }

@@ -43,7 +43,9 @@ fn write(out: &mut Writer, term: &Term) {
 pub fn to_data(term: &Term) -> Term {
     let expr = match &term.expr {
         Expr::List(items) => Expr::List(items.iter().map(to_data).collect()),
-        Expr::Object(entries) => Expr::Object(entries.iter().map(|(key, value)| (Term::text(string(key)), to_data(value))).collect()),
+        Expr::Object(entries) => {
+            Expr::Object(entries.iter().map(|(key, value)| (Term::text(string(key)), to_data(value))).collect())
+        }
         Expr::Text(_) => Expr::Text(string(term)),
         Expr::Null | Expr::Bool(_) | Expr::Number(_) => term.expr.clone(),
         _ => Expr::Name(string(term)),
@@ -73,7 +75,9 @@ fn expression(term: &Term) -> String {
         Expr::Template(parts) => {
             let (mut format, mut arguments) = (String::new(), Vec::new());
             for part in parts {
-                format += &part.as_text().map_or(format!("{{{}}}", arguments.len()), |it| it.replace('{', "{{").replace('}', "}}"));
+                format += &part
+                    .as_text()
+                    .map_or(format!("{{{}}}", arguments.len()), |it| it.replace('{', "{{").replace('}', "}}"));
                 arguments.extend(part.as_text().is_none().then_some(part));
             }
             call("format", std::iter::once(&Term::text(format)).chain(arguments))

@@ -23,7 +23,8 @@ pub fn marketplace(plan: &Plan) -> Vec<File> {
     hoist_cloud_hosts(&mut plan);
     let (template, parameters) = main_template(&plan);
     let location = plan.parameter_for(Purpose::Location).map_or("location", |parameter| &parameter.name);
-    let asked: Vec<_> = parameters.into_iter().filter(|it| asked.contains(&it.name) && it.purpose != Purpose::Location).collect();
+    let asked: Vec<_> =
+        parameters.into_iter().filter(|it| asked.contains(&it.name) && it.purpose != Purpose::Location).collect();
     vec![json::file("mainTemplate.json", &template), json::file("createUiDefinition.json", &wizard(&asked, location))]
 }
 
@@ -33,7 +34,8 @@ fn use_group_location(plan: &mut Plan) {
         match plan.parameters.iter_mut().find(|parameter| parameter.name == "location") {
             Some(parameter) => parameter.purpose = Purpose::Location,
             None => {
-                let parameter = Parameter::new("location".to_owned(), InputType::String, "Azure region of the resources.");
+                let parameter =
+                    Parameter::new("location".to_owned(), InputType::String, "Azure region of the resources.");
                 plan.parameters.push(Parameter { purpose: Purpose::Location, ..parameter });
             }
         }
@@ -63,18 +65,24 @@ fn hoist_cloud_hosts(plan: &mut Plan) {
         let value = Some(Term::text(text)).filter(|_| names_cloud_host(text))?;
         let mut hoisted = hoisted.borrow_mut();
         if hoisted.iter().all(|parameter| parameter.default.as_ref() != Some(&value)) {
-            let name = free_key("address", |name| taken.iter().chain(hoisted.iter().map(|it| &it.name)).any(|it| it == name));
-            let parameter = Parameter::new(name, InputType::String, "An address that differs from one Azure cloud to another.");
+            let name =
+                free_key("address", |name| taken.iter().chain(hoisted.iter().map(|it| &it.name)).any(|it| it == name));
+            let parameter =
+                Parameter::new(name, InputType::String, "An address that differs from one Azure cloud to another.");
             hoisted.push(Parameter { default: Some(value.clone()), ..parameter });
         }
-        hoisted.iter().find(|parameter| parameter.default.as_ref() == Some(&value)).map(|parameter| Term::input(&parameter.name))
+        hoisted
+            .iter()
+            .find(|parameter| parameter.default.as_ref() == Some(&value))
+            .map(|parameter| Term::input(&parameter.name))
     });
     plan.parameters.extend(hoisted.into_inner());
 }
 
 fn wizard(parameters: &[&Parameter], location: &str) -> Term {
     let controls: Vec<_> = parameters.iter().map(|parameter| control(parameter)).collect();
-    let step = Term::object([("name", "settings".into()), ("label", "Settings".into()), ("elements", Term::list(controls))]);
+    let step =
+        Term::object([("name", "settings".into()), ("label", "Settings".into()), ("elements", Term::list(controls))]);
     let outputs = parameters.iter().map(|parameter| {
         let answer = Term::call("steps", ["settings".into()]).access(format!(".{}", parameter.name));
         let value = match parameter.kind {
@@ -105,16 +113,36 @@ fn control(parameter: &Parameter) -> Term {
         Expr::Bool(value) => Some(value.to_string()),
         _ => None,
     });
-    let options = if parameter.kind == InputType::Boolean { vec!["true".to_owned(), "false".to_owned()] } else { parameter.options.clone() };
+    let options = if parameter.kind == InputType::Boolean {
+        vec!["true".to_owned(), "false".to_owned()]
+    } else {
+        parameter.options.clone()
+    };
     let is_required = default.as_deref() != Some("");
     let (regex, message) = pattern(parameter);
     let (kind, label, constraints) = if options.is_empty() {
-        let constraints = Term::object([("required", is_required.into()), ("regex", regex.into()), ("validationMessage", Term::text(message))]);
-        let with_confirmation = Term::object([("password", Term::text(&label)), ("confirmPassword", Term::text(format!("Confirm {label}")))]);
-        if parameter.is_secret { ("PasswordBox", with_confirmation, Term::object([("required", true.into())])) } else { ("TextBox", Term::text(label), constraints) }
+        let constraints = Term::object([
+            ("required", is_required.into()),
+            ("regex", regex.into()),
+            ("validationMessage", Term::text(message)),
+        ]);
+        let with_confirmation = Term::object([
+            ("password", Term::text(&label)),
+            ("confirmPassword", Term::text(format!("Confirm {label}"))),
+        ]);
+        if parameter.is_secret {
+            ("PasswordBox", with_confirmation, Term::object([("required", true.into())]))
+        } else {
+            ("TextBox", Term::text(label), constraints)
+        }
     } else {
-        let choices = options.iter().map(|option| Term::object([("label", Term::text(option)), ("value", Term::text(option))]));
-        ("DropDown", Term::text(label), Term::object([("required", true.into()), ("allowedValues", Term::list(choices.collect::<Vec<_>>()))]))
+        let choices =
+            options.iter().map(|option| Term::object([("label", Term::text(option)), ("value", Term::text(option))]));
+        (
+            "DropDown",
+            Term::text(label),
+            Term::object([("required", true.into()), ("allowedValues", Term::list(choices.collect::<Vec<_>>()))]),
+        )
     };
     let control = Term::sparse([
         ("name", Some(Term::text(&parameter.name))),
@@ -129,11 +157,17 @@ fn control(parameter: &Parameter) -> Term {
 
 fn pattern(parameter: &Parameter) -> (&'static str, String) {
     match (parameter.kind, parameter.range) {
-        (InputType::Integer, Some((min, UNLIMITED))) => ("^[0-9]{1,9}$", format!("Enter a whole number of at least {min}.")),
-        (InputType::Integer, Some((min, max))) => ("^[0-9]{1,9}$", format!("Enter a whole number from {min} to {max}.")),
+        (InputType::Integer, Some((min, UNLIMITED))) => {
+            ("^[0-9]{1,9}$", format!("Enter a whole number of at least {min}."))
+        }
+        (InputType::Integer, Some((min, max))) => {
+            ("^[0-9]{1,9}$", format!("Enter a whole number from {min} to {max}."))
+        }
         (InputType::Integer, None) => ("^-?[0-9]{1,9}$", "Enter a whole number.".to_owned()),
         (InputType::Decimal, _) => ("^-?[0-9]{1,9}(\\.[0-9]{1,9})?$", "Enter a number, such as 0.5.".to_owned()),
-        _ if parameter.purpose == Purpose::Unique => ("^[a-z0-9]{3,8}$", "Enter 3 to 8 lower-case letters and digits.".to_owned()),
+        _ if parameter.purpose == Purpose::Unique => {
+            ("^[a-z0-9]{3,8}$", "Enter 3 to 8 lower-case letters and digits.".to_owned())
+        }
         _ => ("^.{0,4096}$", "Enter one line of at most 4096 characters.".to_owned()),
     }
 }

@@ -13,7 +13,9 @@ pub fn template(plan: &Plan) -> Vec<File> {
     let mut files = vec![json::file("azuredeploy.json", &template)];
     let stages: Vec<_> = plan.stages.iter().map(|stage| Some(stage.as_str())).collect();
     for stage in if stages.is_empty() { vec![None] } else { stages } {
-        let value = |it: &Parameter| Some(parameter_value(it, stage.and_then(|stage| it.value_in(stage)).or(it.default.as_ref())?));
+        let value = |it: &Parameter| {
+            Some(parameter_value(it, stage.and_then(|stage| it.value_in(stage)).or(it.default.as_ref())?))
+        };
         let values = parameters.iter().filter_map(|parameter| Some((parameter.name.as_str(), value(parameter)?)));
         let infix = stage.map(|stage| format!(".{stage}")).unwrap_or_default();
         files.push(parameters_file(&format!("azuredeploy{infix}.parameters.json"), values));
@@ -44,7 +46,10 @@ pub fn main_template(plan: &Plan) -> (Term, Vec<&Parameter>) {
     resources.extend((0..deployment.modules.len()).map(|module| main.nested_deployment(module, &terms)));
     let outputs = plan.outputs.iter().map(|output| (output.name.as_str(), main.output(&output.value)));
     let sections = [
-        ("parameters", Term::object(parameters.iter().map(|it| (it.name.as_str(), main.parameter(it, default_of(it)))))),
+        (
+            "parameters",
+            Term::object(parameters.iter().map(|it| (it.name.as_str(), main.parameter(it, default_of(it))))),
+        ),
         ("variables", Term::object(locals.map(|local| (local.name.as_str(), main.data(&local.value))))),
         ("resources", Term::list(resources)),
         ("outputs", Term::object(outputs)),
@@ -61,9 +66,20 @@ pub fn grant_template(path: &str) -> File {
         ("role", "The GUID of the role."),
         ("principalId", "The managed identity that holds the role."),
     ]
-    .map(|(name, description)| (name, Term::object([("type", "string".into()), ("metadata", Term::object([("description", description.into())]))])));
+    .map(|(name, description)| {
+        (
+            name,
+            Term::object([
+                ("type", "string".into()),
+                ("metadata", Term::object([("description", description.into())])),
+            ]),
+        )
+    });
     let properties = Term::object([
-        ("roleDefinitionId", Term::function(Function::RoleDefinition, [parameter("role")]).rewritten(&mut shared_syntax)),
+        (
+            "roleDefinitionId",
+            Term::function(Function::RoleDefinition, [parameter("role")]).rewritten(&mut shared_syntax),
+        ),
         ("principalId", parameter("principalId")),
         ("principalType", "ServicePrincipal".into()),
     ]);
@@ -74,7 +90,13 @@ pub fn grant_template(path: &str) -> File {
         ("name", parameter("name")),
         ("properties", properties),
     ]);
-    json::file(path, &document("deploymentTemplate", [("parameters", Term::object(declarations)), ("resources", to_data(&Term::list([assignment])))]))
+    json::file(
+        path,
+        &document(
+            "deploymentTemplate",
+            [("parameters", Term::object(declarations)), ("resources", to_data(&Term::list([assignment])))],
+        ),
+    )
 }
 
 /// ARM's variables cannot read a resource, so such a local is written out wherever it is used.
@@ -106,7 +128,11 @@ impl Template<'_> {
             Expr::Input(name) => Some(Term::call("parameters", [Term::text(name)])),
             Expr::Local(name) => {
                 let value = &deployment.plan.local(name)?.value;
-                Some(if reads_resource(value) { self.resolve(value) } else { Term::call("variables", [Term::text(name)]) })
+                Some(if reads_resource(value) {
+                    self.resolve(value)
+                } else {
+                    Term::call("variables", [Term::text(name)])
+                })
             }
             Expr::Attribute(id, attribute) if *id != GROUP => Some(self.attribute(*id, *attribute)),
             _ => shared_syntax(expr),
@@ -140,7 +166,8 @@ impl Template<'_> {
         if self.is_borrowed(id) {
             return vec![self.resolve(&Expr::Attribute(id, Attribute::Name).into())];
         }
-        let mut names = resource.parent().filter(|_| !resource.kind.is_extension()).map(|it| self.names(it)).unwrap_or_default();
+        let mut names =
+            resource.parent().filter(|_| !resource.kind.is_extension()).map(|it| self.names(it)).unwrap_or_default();
         names.push(self.resolve(&resource.name));
         names
     }
@@ -160,7 +187,10 @@ impl Template<'_> {
     fn deployment_id(&self, index: usize) -> Term {
         let module = &self.deployment.modules[index];
         let place = [&module.subscription, &module.group].into_iter().flatten().map(|term| self.resolve(term));
-        Term::call("resourceId", place.chain([DEPLOYMENTS.0.into(), Term::text(self.deployment.deployment_name(index))]).collect::<Vec<_>>())
+        Term::call(
+            "resourceId",
+            place.chain([DEPLOYMENTS.0.into(), Term::text(self.deployment.deployment_name(index))]).collect::<Vec<_>>(),
+        )
     }
 
     /// ARM sees no dependency in a resource id, so each is spelt out.
@@ -211,12 +241,27 @@ impl Template<'_> {
         let inner = Template { deployment, home: Some(index) };
         let outputs = deployment.outputs_of(index, main_terms).into_iter();
         let sections = [
-            ("parameters", Term::object(module.parameters.iter().map(|(it, _)| (it.name.as_str(), inner.parameter(it, None))))),
-            ("resources", Term::list(deployment.resources_in(Some(index)).into_iter().map(|id| inner.resource(id)).collect::<Vec<_>>())),
-            ("outputs", Term::object(outputs.map(|(id, it)| (it.key(), inner.output(&Expr::Attribute(id, it).into()))))),
+            (
+                "parameters",
+                Term::object(module.parameters.iter().map(|(it, _)| (it.name.as_str(), inner.parameter(it, None)))),
+            ),
+            (
+                "resources",
+                Term::list(
+                    deployment.resources_in(Some(index)).into_iter().map(|id| inner.resource(id)).collect::<Vec<_>>(),
+                ),
+            ),
+            (
+                "outputs",
+                Term::object(outputs.map(|(id, it)| (it.key(), inner.output(&Expr::Attribute(id, it).into())))),
+            ),
         ];
         let arguments: Vec<_> = module.parameters.iter().map(|(_, reference)| deployment.argument(reference)).collect();
-        let values = module.parameters.iter().zip(&arguments).map(|((it, _), value)| (it.name.as_str(), Term::object([("value", self.data(value))])));
+        let values = module
+            .parameters
+            .iter()
+            .zip(&arguments)
+            .map(|((it, _), value)| (it.name.as_str(), Term::object([("value", self.data(value))])));
         let properties = Term::object([
             ("mode", "Incremental".into()),
             ("expressionEvaluationOptions", Term::object([("scope", "inner".into())])),
@@ -231,7 +276,11 @@ impl Template<'_> {
             ("name", Some(Term::text(deployment.deployment_name(index)))),
             ("subscriptionId", data(&module.subscription)),
             ("resourceGroup", data(&module.group)),
-            ("dependsOn", self.dependencies(&arguments, deployment.prerequisites(index), &module.resources).map(|it| to_data(&it))),
+            (
+                "dependsOn",
+                self.dependencies(&arguments, deployment.prerequisites(index), &module.resources)
+                    .map(|it| to_data(&it)),
+            ),
             ("properties", Some(properties)),
         ]);
         Term { field: deployment.plan.resources[module.resources[0]].field.clone(), ..nested }
@@ -243,7 +292,10 @@ impl Template<'_> {
         let head = [("type", Some(kind.into())), ("defaultValue", default), ("allowedValues", options.map(Term::list))];
         let limits = limits(parameter).into_iter().map(|(name, limit)| (name, Some(limit)));
         let metadata = ("metadata", Some(Term::object([("description", Term::text(&parameter.description))])));
-        Term { field: parameter.field.clone(), ..self.data(&Term::sparse(head.into_iter().chain(limits).chain([metadata]))) }
+        Term {
+            field: parameter.field.clone(),
+            ..self.data(&Term::sparse(head.into_iter().chain(limits).chain([metadata])))
+        }
     }
 
     fn output(&self, value: &Term) -> Term {

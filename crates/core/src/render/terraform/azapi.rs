@@ -95,7 +95,9 @@ fn is_exported(resource: &Resource, attribute: Attribute) -> bool {
 
 pub fn attribute(resource: &Resource, instance: &str, attribute: Attribute) -> String {
     match attribute {
-        Attribute::SharedKey => format!("data.azapi_resource_action.{}.sensitive_output.primarySharedKey", keys_label(resource)),
+        Attribute::SharedKey => {
+            format!("data.azapi_resource_action.{}.sensitive_output.primarySharedKey", keys_label(resource))
+        }
         _ if is_exported(resource, attribute) => format!("{instance}.output.{}", resource.kind.arm_path(attribute)),
         _ => format!("{instance}.{}", resource.kind.azurerm_path(attribute)),
     }
@@ -118,9 +120,15 @@ pub fn workspace_keys(plan: &Plan, id: ResourceId) -> Block {
 pub fn export_values(configuration: &Configuration, used: &[(ResourceId, Attribute)], block: &mut Block) {
     let [kind, label] = &block.labels[..] else { return };
     let resources = &configuration.plan.resources;
-    let Some(id) = resources.iter().position(|it| kind == "azapi_resource" && it.symbol.to_snake_case() == *label) else { return };
+    let Some(id) = resources.iter().position(|it| kind == "azapi_resource" && it.symbol.to_snake_case() == *label)
+    else {
+        return;
+    };
     let attributes = used.iter().filter(|(used, attribute)| *used == id && is_exported(&resources[id], *attribute));
     let paths = attributes.filter_map(|(_, attribute)| resources[id].kind.arm_path(*attribute).split('[').next());
     let paths: std::collections::BTreeSet<_> = paths.collect();
-    block.trailing.insert(0, ("response_export_values".to_owned(), Term::list(paths.into_iter().map(Term::text).collect::<Vec<_>>())));
+    block.trailing.insert(
+        0,
+        ("response_export_values".to_owned(), Term::list(paths.into_iter().map(Term::text).collect::<Vec<_>>())),
+    );
 }

@@ -31,8 +31,11 @@ pub fn fill(block: &mut Block, kind: Kind, object: &Term) {
             (Azurerm::Reshaped, _) => fill_reshaped(block, field, object, value),
             (_, Some(name)) if field.kind.item().shape().is_some() => {
                 let is_off = field.kind.is::<schema::Dapr>() && value.get("enabled") != Some(&true.into());
-                let items = if matches!(field.kind, Kind::List(_)) { value.items() } else { std::slice::from_ref(value) };
-                block.blocks.extend(items.iter().filter(|_| !is_off).map(|item| nested(&name, field.kind.item(), item)));
+                let items =
+                    if matches!(field.kind, Kind::List(_)) { value.items() } else { std::slice::from_ref(value) };
+                block
+                    .blocks
+                    .extend(items.iter().filter(|_| !is_off).map(|item| nested(&name, field.kind.item(), item)));
             }
             (_, Some(name)) if is_capitalised_system(kind, field, value) => {
                 block.set(&name, Term { field: value.field.clone(), .."System".into() });
@@ -50,7 +53,9 @@ pub fn fill(block: &mut Block, kind: Kind, object: &Term) {
 
 /// A registry's identity is passed through as it is; elsewhere the provider insists on a capital.
 fn is_capitalised_system(parent: Kind, field: &Field, value: &Term) -> bool {
-    field.refers == Some(Names::Identity) && value.as_text() == Some(SYSTEM_IDENTITY) && !parent.is::<schema::Registry>()
+    field.refers == Some(Names::Identity)
+        && value.as_text() == Some(SYSTEM_IDENTITY)
+        && !parent.is::<schema::Registry>()
 }
 
 fn nested(name: &str, kind: Kind, item: &Term) -> Block {
@@ -109,7 +114,8 @@ pub fn custom_domains(configuration: &Configuration, app: ResourceId) -> Vec<Blo
     let domains = ingress.and_then(|ingress| ingress.get("customDomains")).map_or(&[][..], Term::items);
     let block = |(index, item): (usize, &Term)| {
         let (when, domain) = item.guarded();
-        let mut block = Block::new("resource", &["azurerm_container_app_custom_domain", &domain_label(resource, index)]);
+        let mut block =
+            Block::new("resource", &["azurerm_container_app_custom_domain", &domain_label(resource, index)]);
         let when = resource.when.iter().chain(when).cloned().reduce(|a, b| a.binary(Operator::And, b));
         block.leading.extend(when.as_ref().map(count));
         block.field.clone_from(&domain.field);

@@ -7,7 +7,8 @@ use crate::plan::{Expr, Resource, ResourceKind, Term};
 const SOURCE: &str = "git::https://github.com/CloudAstro/terraform-azurerm-container-apps.git?ref=v1.1.0";
 
 /// Arguments for which the module has no input. A finding reports those that the definition sets.
-const LACKING: [&str; 4] = ["max_inactive_revisions", "cooldown_period_in_seconds", "identity_id", "max_age_in_seconds"];
+const LACKING: [&str; 4] =
+    ["max_inactive_revisions", "cooldown_period_in_seconds", "identity_id", "max_age_in_seconds"];
 
 enum Collection {
     Single,
@@ -25,7 +26,9 @@ pub fn convert(resource: &Resource, timeouts: &[(&'static str, Term)], block: &m
     }
     if !timeouts.is_empty() {
         // The module's own defaults have no unit, so all four are given.
-        let value = |key, default: &str| timeouts.iter().find(|(it, _)| *it == key).map_or(default.into(), |(_, it)| it.clone());
+        let value = |key, default: &str| {
+            timeouts.iter().find(|(it, _)| *it == key).map_or(default.into(), |(_, it)| it.clone())
+        };
         let all = [("create", "30m"), ("read", "5m"), ("update", "30m"), ("delete", "30m")];
         block.set("timeouts", Term::object(all.map(|(key, default)| (key, value(key, default)))));
     }
@@ -34,7 +37,8 @@ pub fn convert(resource: &Resource, timeouts: &[(&'static str, Term)], block: &m
 }
 
 fn arguments(block: &Block, is_in_job_rule: bool) -> Vec<(String, Term)> {
-    let is_lacking = |name: &str| LACKING.contains(&name) || name == "polling_interval_in_seconds" && block.kind == "template";
+    let is_lacking =
+        |name: &str| LACKING.contains(&name) || name == "polling_interval_in_seconds" && block.kind == "template";
     let mut inputs: Vec<_> = block.arguments.iter().filter(|(name, _)| !is_lacking(name)).cloned().collect();
     let is_job_rule = is_in_job_rule || block.kind == "rules";
     let mut kinds: Vec<&str> = Vec::new();

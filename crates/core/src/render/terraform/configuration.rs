@@ -37,23 +37,33 @@ impl Configuration {
 
     /// Builds the resources that `is_wanted` chooses. Their terms still hold the plan's own references.
     pub fn unresolved(plan: &Plan, target: Target, is_wanted: &dyn Fn(ResourceId) -> bool) -> Self {
-        let mut this = Self { plan: plan.clone(), target, blocks: Vec::new(), outputs: Vec::new(), used: Uses::default() };
-        let subscription = Parameter::new(SUBSCRIPTION_ID.to_owned(), InputType::String, "Id of the subscription to deploy into.");
+        let mut this =
+            Self { plan: plan.clone(), target, blocks: Vec::new(), outputs: Vec::new(), used: Uses::default() };
+        let subscription =
+            Parameter::new(SUBSCRIPTION_ID.to_owned(), InputType::String, "Id of the subscription to deploy into.");
         this.plan.parameters.insert(0, subscription);
-        let mut ids: Vec<_> = (0..plan.resources.len()).filter(|id| is_wanted(*id) && plan.resources[*id].existing.is_none()).collect();
+        let mut ids: Vec<_> =
+            (0..plan.resources.len()).filter(|id| is_wanted(*id) && plan.resources[*id].existing.is_none()).collect();
         ids.sort_by_key(|id| plan.resources[*id].kind);
-        this.blocks = ids.into_iter().flat_map(|id| this.build(id).into_iter().map(move |it| (plan.resources[id].workload, it))).collect();
+        this.blocks = ids
+            .into_iter()
+            .flat_map(|id| this.build(id).into_iter().map(move |it| (plan.resources[id].workload, it)))
+            .collect();
         this.outputs = plan.outputs.iter().map(|output| variables::output(output, target)).collect();
         this
     }
 
     pub fn uses_azapi(&self, resource: &Resource) -> bool {
-        let is_opted_in = resource.kind.is_workload() && resource.workload.is_some_and(|it| self.plan.workloads[it].uses_azapi);
+        let is_opted_in =
+            resource.kind.is_workload() && resource.workload.is_some_and(|it| self.plan.workloads[it].uses_azapi);
         self.target == Target::Azapi || is_opted_in
     }
 
     fn is_module_call(&self, resource: &Resource) -> bool {
-        self.target == Target::CloudAstro && resource.kind.is_workload() && resource.existing.is_none() && !self.uses_azapi(resource)
+        self.target == Target::CloudAstro
+            && resource.kind.is_workload()
+            && resource.existing.is_none()
+            && !self.uses_azapi(resource)
     }
 
     /// The kind of a resource's block, and its labels.
@@ -85,7 +95,12 @@ impl Configuration {
         if self.uses_azapi(resource) {
             azapi::fill(self, id, &mut block);
             let needs_key = resource.body.any(&|expr| matches!(expr, Expr::Attribute(_, Attribute::SharedKey)));
-            blocks.extend(self.plan.first(ResourceKind::Workspace).filter(|_| needs_key).map(|it| azapi::workspace_keys(&self.plan, it)));
+            blocks.extend(
+                self.plan
+                    .first(ResourceKind::Workspace)
+                    .filter(|_| needs_key)
+                    .map(|it| azapi::workspace_keys(&self.plan, it)),
+            );
         } else if resource.existing.is_some() {
             neighbours::fill_lookup(self, resource, &mut block);
         } else if resource.kind.is_workload() {
@@ -96,7 +111,7 @@ impl Configuration {
         }
         if self.is_module_call(resource) {
             let timeouts = resource.workload.map_or(&[][..], |it| &self.plan.workloads[it].timeouts);
- cloudastro::convert(resource, timeouts, &mut block);
+            cloudastro::convert(resource, timeouts, &mut block);
         } else if resource.kind.is_workload() && resource.existing.is_none() {
             self.add_workload_settings(resource, &mut block);
         }
@@ -135,7 +150,8 @@ impl Configuration {
             *term = term.rewritten(&mut |expr| {
                 let parameter = variable(plan, expr)?;
                 let input = Term::input(&parameter.name);
-                let is_new = plan.parameter(&parameter.name).is_none() && added.iter().all(|it| it.name != parameter.name);
+                let is_new =
+                    plan.parameter(&parameter.name).is_none() && added.iter().all(|it| it.name != parameter.name);
                 added.extend(is_new.then_some(parameter));
                 Some(input)
             });
@@ -150,7 +166,9 @@ impl Configuration {
         let mut lookups = Vec::new();
         while let Some(reference) = pending.pop() {
             match reference {
-                Expr::Input(name) => drop(self.used.names.insert(name)),
+                Expr::Input(name) => {
+                    self.used.names.insert(name);
+                }
                 Expr::Local(name) if self.used.names.insert(name.clone()) => {
                     pending.extend(self.plan.local(&name).iter().flat_map(|local| references(&local.value)));
                 }
@@ -209,9 +227,12 @@ impl Configuration {
                 Function::ToBoolean => Term::call("tobool", &arguments[..]),
                 Function::DecimalInput | Function::RoleDefinition => arguments[0].clone(),
                 Function::Merge => Term::call("merge", &arguments[..]),
-                Function::Piece(index) => Term::call("split", [arguments[1].clone(), arguments[0].clone()]).access(format!("[{index}]")),
+                Function::Piece(index) => {
+                    Term::call("split", [arguments[1].clone(), arguments[0].clone()]).access(format!("[{index}]"))
+                }
                 Function::StableGuid => {
-                    let parts: Vec<_> = arguments.iter().flat_map(|argument| ["|".into(), argument.clone()]).skip(1).collect();
+                    let parts: Vec<_> =
+                        arguments.iter().flat_map(|argument| ["|".into(), argument.clone()]).skip(1).collect();
                     Term::call("uuidv5", ["url".into(), Term::join(parts)])
                 }
                 Function::TenantId => Term::name(format!("data.{}.current.tenant_id", self.client_config_type())),
@@ -239,7 +260,8 @@ impl Configuration {
     pub fn group_name(&self, resource: &Resource) -> Term {
         let group = &self.plan.resources[GROUP];
         let own = resource.existing.as_ref().and_then(|existing| existing.group.clone());
-        own.or(group.existing.as_ref().map(|_| group.name.clone())).unwrap_or_else(|| self.plan.attribute(GROUP, Attribute::Name))
+        own.or(group.existing.as_ref().map(|_| group.name.clone()))
+            .unwrap_or_else(|| self.plan.attribute(GROUP, Attribute::Name))
     }
 
     pub fn variables(&self) -> impl Iterator<Item = &Parameter> {
@@ -262,20 +284,29 @@ impl Configuration {
             _ => (">= 1.5", ">= 4.74, < 6.0"),
         };
         let mut providers = Block::new("required_providers", &[]);
-        for (name, source, version) in [("azurerm", "hashicorp/azurerm", azurerm), ("azapi", "Azure/azapi", "~> 2.11")] {
-            providers.set(name, self.has_provider(name).then(|| Term::object([("source", source.into()), ("version", version.into())])));
+        for (name, source, version) in [("azurerm", "hashicorp/azurerm", azurerm), ("azapi", "Azure/azapi", "~> 2.11")]
+        {
+            providers.set(
+                name,
+                self.has_provider(name).then(|| Term::object([("source", source.into()), ("version", version.into())])),
+            );
         }
         Block::new("terraform", &[]).with("required_version", Term::text(terraform)).with_block(providers)
     }
 
     pub fn providers(&self) -> Vec<Block> {
         let created = self.plan.resources.iter().filter(|resource| resource.existing.is_none());
-        let namespaces: BTreeSet<_> = created.filter_map(|resource| resource.kind.arm_type().split('/').next()).collect();
-        let unregistered = namespaces.into_iter().filter(|it| !matches!(*it, "Microsoft.Resources" | "Microsoft.Authorization"));
+        let namespaces: BTreeSet<_> =
+            created.filter_map(|resource| resource.kind.arm_type().split('/').next()).collect();
+        let unregistered =
+            namespaces.into_iter().filter(|it| !matches!(*it, "Microsoft.Resources" | "Microsoft.Authorization"));
         let azurerm = Block::new("provider", &["azurerm"])
             .with("resource_providers_to_register", Term::list(unregistered.map(Term::text).collect::<Vec<_>>()))
             .with_block(Block::new("features", &[]));
-        [azurerm, Block::new("provider", &["azapi"])].into_iter().filter(|block| self.has_provider(&block.labels[0])).collect()
+        [azurerm, Block::new("provider", &["azapi"])]
+            .into_iter()
+            .filter(|block| self.has_provider(&block.labels[0]))
+            .collect()
     }
 
     fn blocks_of(&self, workload: Option<usize>) -> Vec<Block> {
@@ -289,7 +320,8 @@ impl Configuration {
     }
 
     pub fn files(&self) -> Vec<File> {
-        let mut files: Vec<_> = (0..self.plan.workloads.len()).map(|it| (self.file_name(it), self.blocks_of(Some(it)))).collect();
+        let mut files: Vec<_> =
+            (0..self.plan.workloads.len()).map(|it| (self.file_name(it), self.blocks_of(Some(it)))).collect();
         let providers = if self.target == Target::TerraformModule { Vec::new() } else { self.providers() };
         let shared = [
             ("main.tf", self.blocks_of(None)),
@@ -321,7 +353,10 @@ pub fn count(when: &Term) -> (String, Term) {
 fn references(term: &Term) -> Vec<Expr> {
     let mut found = Vec::new();
     term.visit(&mut |expr| {
-        let is_reference = matches!(expr, Expr::Input(_) | Expr::Local(_) | Expr::Attribute(..) | Expr::Function(Function::TenantId, _));
+        let is_reference = matches!(
+            expr,
+            Expr::Input(_) | Expr::Local(_) | Expr::Attribute(..) | Expr::Function(Function::TenantId, _)
+        );
         found.extend(is_reference.then(|| expr.clone()));
     });
     found

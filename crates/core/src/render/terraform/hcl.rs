@@ -25,7 +25,11 @@ pub struct Block {
 
 impl Block {
     pub fn new(kind: &str, labels: &[&str]) -> Self {
-        Self { kind: kind.to_owned(), labels: labels.iter().map(|label| (*label).to_owned()).collect(), ..Self::default() }
+        Self {
+            kind: kind.to_owned(),
+            labels: labels.iter().map(|label| (*label).to_owned()).collect(),
+            ..Self::default()
+        }
     }
 
     pub fn set(&mut self, name: &str, value: impl Into<Option<Term>>) {
@@ -138,7 +142,9 @@ fn is_tall(term: &Term) -> bool {
         Expr::Object(entries) => !entries.is_empty(),
         Expr::List(items) => {
             let width = || items.iter().map(|item| source(item.guarded().1).len() + 2).sum::<usize>();
-            items.iter().any(|item| is_tall(item.guarded().1)) || runs(items).count() > 1 || items.len() > 1 && width() > INLINE_WIDTH
+            items.iter().any(|item| is_tall(item.guarded().1))
+                || runs(items).count() > 1
+                || items.len() > 1 && width() > INLINE_WIDTH
         }
         Expr::Call(_, arguments) => arguments.iter().any(is_tall),
         _ => false,
@@ -233,7 +239,11 @@ fn write_list(out: &mut Writer, items: &[Term]) {
         write_term(out, condition);
         return out.plain("]");
     }
-    if is_tall(&Term::list(items)) { one_to_a_line(out, "[", "]", items) } else { write_inline(out, "[", items.iter(), "]") }
+    if is_tall(&Term::list(items)) {
+        one_to_a_line(out, "[", "]", items);
+    } else {
+        write_inline(out, "[", items.iter(), "]");
+    }
 }
 
 fn write_template(out: &mut Writer, parts: &[Term]) {
@@ -256,6 +266,8 @@ fn write_template(out: &mut Writer, parts: &[Term]) {
 }
 
 fn object_key(key: &Term) -> String {
-    let is_bare = |text: &&str| text.is_ascii() && hcl::Identifier::new(*text).is_ok() && !matches!(*text, "for" | "null" | "true" | "false");
+    let is_bare = |text: &&str| {
+        text.is_ascii() && hcl::Identifier::new(*text).is_ok() && !matches!(*text, "for" | "null" | "true" | "false")
+    };
     key.as_text().filter(is_bare).map_or_else(|| source(key), String::from)
 }

@@ -22,7 +22,10 @@ pub fn root(plan: &Plan, target: Target) -> Vec<File> {
     let configuration = Configuration::new(plan, target);
     let mut files = configuration.files();
     for stage in &plan.stages {
-        let values: Vec<_> = configuration.variables().filter_map(|it| Some((it.name.to_snake_case(), it.value_in(stage)?.clone()))).collect();
+        let values: Vec<_> = configuration
+            .variables()
+            .filter_map(|it| Some((it.name.to_snake_case(), it.value_in(stage)?.clone())))
+            .collect();
         files.push(hcl::values_file(&format!("{stage}.tfvars"), &format!("Values for the stage {stage}."), &values));
     }
     files
@@ -33,7 +36,10 @@ pub fn module(plan: &Plan) -> Vec<File> {
     let mut files = configuration.files();
     let stages: Vec<_> = plan.stages.iter().map(|stage| Some(stage.as_str())).collect();
     for stage in if stages.is_empty() { vec![None] } else { stages } {
-        files.push(hcl::file(&format!("examples/{}/main.tf", stage.unwrap_or("basic")), &example(&configuration, stage)));
+        files.push(hcl::file(
+            &format!("examples/{}/main.tf", stage.unwrap_or("basic")),
+            &example(&configuration, stage),
+        ));
     }
     files
 }
@@ -71,7 +77,8 @@ pub fn alone(plan: &Plan, position: usize) -> File {
         let resource = Some(&plan.resources[id]).filter(|_| !is_own[id])?;
         let owner = if id == crate::plan::GROUP { "resourceGroup" } else { &resource.symbol };
         let description = format!("The {} of the {}.", words(attribute.key()), words(owner));
-        let parameter = Parameter::new(format!("{owner}{}", attribute.key().to_upper_camel_case()), InputType::String, description);
+        let parameter =
+            Parameter::new(format!("{owner}{}", attribute.key().to_upper_camel_case()), InputType::String, description);
         Some(Parameter { is_secret: plan.is_secret(&expr.clone().into()), ..parameter })
     });
     configuration.resolve().single_file(position)

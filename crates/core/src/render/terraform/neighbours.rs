@@ -12,7 +12,8 @@ const DEPLOYER_GRANT: [&str; 2] = ["azurerm_role_assignment", "deployer_key_vaul
 
 pub fn fill_lookup(configuration: &Configuration, resource: &Resource, block: &mut Block) {
     block.set("name", resource.name.clone());
-    block.set("resource_group_name", (resource.kind != ResourceKind::Group).then(|| configuration.group_name(resource)));
+    block
+        .set("resource_group_name", (resource.kind != ResourceKind::Group).then(|| configuration.group_name(resource)));
 }
 
 /// Fills the block of a resource that is created, and returns any that must go with it.
@@ -23,7 +24,10 @@ pub fn fill(configuration: &Configuration, id: ResourceId, block: &mut Block) ->
     let anchor = plan.anchor_id(resource);
     block.set("name", (resource.kind != ResourceKind::Role).then(|| resource.name.clone()));
     if resource.anchor.is_none() {
-        block.set("resource_group_name", (resource.kind != ResourceKind::Group).then(|| configuration.group_name(resource)));
+        block.set(
+            "resource_group_name",
+            (resource.kind != ResourceKind::Group).then(|| configuration.group_name(resource)),
+        );
         block.set("location", plan.location.clone());
     }
     match resource.kind {
@@ -40,7 +44,11 @@ pub fn fill(configuration: &Configuration, id: ResourceId, block: &mut Block) ->
         ResourceKind::Environment => fill_environment(configuration, &read, block),
         ResourceKind::Storage | ResourceKind::DaprComponent => {
             block.set("container_app_environment_id", anchor);
-            let kind = if resource.kind == ResourceKind::Storage { schema::Storage::KIND } else { schema::DaprComponent::KIND };
+            let kind = if resource.kind == ResourceKind::Storage {
+                schema::Storage::KIND
+            } else {
+                schema::DaprComponent::KIND
+            };
             azurerm::fill(block, kind, resource.properties());
         }
         ResourceKind::Registry => block.set("sku", read("sku.name")),
@@ -88,7 +96,9 @@ fn fill_subnet(configuration: &Configuration, resource: &Resource, block: &mut B
             .with("name", delegation.get("properties").and_then(|it| it.get("serviceName")).cloned())
             // Azure adds this action, and the provider would show it as a change.
             .with("actions", Term::list(["Microsoft.Network/virtualNetworks/subnets/join/action".into()]));
-        block.blocks.push(Block::new("delegation", &[]).with("name", delegation.get("name").cloned()).with_block(service));
+        block
+            .blocks
+            .push(Block::new("delegation", &[]).with("name", delegation.get("name").cloned()).with_block(service));
     }
 }
 
@@ -118,17 +128,23 @@ fn fill_environment(configuration: &Configuration, read: &dyn Fn(&str) -> Option
 
 /// Azure issues a certificate only for a domain that an app already has.
 fn domain_of(configuration: &Configuration, certificate: &Resource) -> Option<Term> {
-    let workload = Some(&configuration.plan.workloads[certificate.workload?]).filter(|workload| !workload.uses_azapi)?;
-    let index = workload.domains.iter().position(|domain| Some(&domain.name) == certificate.properties().get("subjectName"))?;
+    let workload =
+        Some(&configuration.plan.workloads[certificate.workload?]).filter(|workload| !workload.uses_azapi)?;
+    let index =
+        workload.domains.iter().position(|domain| Some(&domain.name) == certificate.properties().get("subjectName"))?;
     let label = domain_label(&configuration.plan.resources[workload.resource], index);
     Some(Term::name(format!("azurerm_container_app_custom_domain.{label}")))
 }
 
 fn role_argument(definition: Term) -> (&'static str, Term) {
-    let Expr::Function(Function::RoleDefinition, arguments) = &definition.expr else { return ("role_definition_id", definition) };
+    let Expr::Function(Function::RoleDefinition, arguments) = &definition.expr else {
+        return ("role_definition_id", definition);
+    };
     let role = arguments[0].as_text().unwrap_or_default();
     let (argument, text) = match role_name(role) {
-        None if is_guid(role) => ("role_definition_id", format!("/providers/Microsoft.Authorization/roleDefinitions/{role}")),
+        None if is_guid(role) => {
+            ("role_definition_id", format!("/providers/Microsoft.Authorization/roleDefinitions/{role}"))
+        }
         name => ("role_definition_name", name.unwrap_or(role).to_owned()),
     };
     (argument, Term { field: definition.field.clone(), ..Term::text(text) })

@@ -36,7 +36,9 @@ fn validation(parameter: &Parameter, variable: &str) -> Option<(Term, String)> {
     let value = Term::name(variable);
     Some(match parameter.range {
         Some((min, UNLIMITED)) => (Term::name(format!("{variable} >= {min}")), format!("be at least {min}")),
-        Some((min, max)) => (Term::name(format!("{variable} >= {min} && {variable} <= {max}")), format!("be from {min} to {max}")),
+        Some((min, max)) => {
+            (Term::name(format!("{variable} >= {min} && {variable} <= {max}")), format!("be from {min} to {max}"))
+        }
         None if parameter.is_secret => (value.binary(Operator::NotEqual, ""), "not be empty".to_owned()),
         None if !parameter.options.is_empty() => {
             let options = Term::list(parameter.options.iter().map(Term::text).collect::<Vec<_>>());
@@ -52,5 +54,7 @@ fn validation(parameter: &Parameter, variable: &str) -> Option<(Term, String)> {
 
 pub fn output(output: &Output, target: Target) -> Block {
     let name = if target.is_azd() { output.name.clone() } else { output.name.to_snake_case() };
-    Block::new("output", &[&name]).with("description", Term::text(&output.description)).with("value", output.value.clone())
+    Block::new("output", &[&name])
+        .with("description", Term::text(&output.description))
+        .with("value", output.value.clone())
 }
