@@ -24,7 +24,8 @@ impl Options {
         Self { target: Some(target), ..Self::default() }
     }
 
-    pub(crate) fn fixes_level_of(&self, rule: &str) -> bool {
+    #[doc(hidden)]
+    pub fn fixes_level_of(&self, rule: &str) -> bool {
         self.policy.as_ref().is_some_and(|policy| policy.level_of(rule).is_some())
     }
 }

@@ -59,7 +59,8 @@ impl Target {
         matches!(self, Self::AzdBicep | Self::AzdTerraform)
     }
 
-    pub(crate) fn is_terraform(self) -> bool {
+    #[doc(hidden)]
+    pub fn is_terraform(self) -> bool {
         self.uses_azurerm() || self == Self::Azapi
     }
 

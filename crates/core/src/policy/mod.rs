@@ -15,16 +15,18 @@ use crate::words::one_of;
 
 /// The parts of the page that a policy can hide.
 #[doc(hidden)]
-pub const SECTIONS: [&str; 16] = [
+pub const SECTIONS: [&str; 18] = [
     "containers",
+    "probes",
     "ingress",
+    "traffic",
     "scale",
     "trigger",
     "secrets",
     "identity",
     "volumes",
     "dapr",
-    "governance",
+    "settings",
     "inputs",
     "environment",
     "network",

@@ -1,0 +1,221 @@
+// Defines <stowplan-designer>. It holds the host's settings and does what needs the browser; the rest is Rust.
+import initialize, { Designer, onPanic } from "./designer.js";
+import { importFiles, readFiles } from "./files.js";
+import { linkTo } from "./link.js";
+
+// Bundlers find these files only when each address is spelt out.
+const STYLES = [
+  new URL("./styles/controls.css", import.meta.url),
+  new URL("./styles/layout.css", import.meta.url),
+  new URL("./styles/form.css", import.meta.url),
+];
+
+const ATTRIBUTES = {
+  definition: "definition",
+  policy: "policy",
+  theme: "theme",
+  targets: "targets",
+  readOnly: "readonly",
+  storageKey: "storage-key",
+  exportLabel: "export-label",
+  shareBase: "share-base",
+};
+
+/** @typedef {keyof typeof ATTRIBUTES} Setting */
+const SETTINGS = /** @type {Setting[]} */ (Object.keys(ATTRIBUTES));
+
+/** All designers of a page share one module, and so fail together. */
+const failure = new EventTarget();
+/** @type {Promise<void> | undefined} */
+let loading;
+
+function load() {
+  loading ??= initialize().then(() => {
+    onPanic((/** @type {string} */ place) => {
+      const error = new Error(`It has a fault at ${place}.`);
+      loading = Promise.reject(error);
+      loading.catch(() => {});
+      failure.dispatchEvent(new ErrorEvent("panic", { error }));
+    });
+  });
+  return loading;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ */
+const create = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
+/**
+ * @param {Setting} name
+ * @param {unknown} value
+ */
+function asText(name, value) {
+  if (value === undefined || value === null || value === false) return undefined;
+  if (name === "targets" && Array.isArray(value)) return value.join(" ");
+  return typeof value === "object" ? JSON.stringify(value) : String(value);
+}
+
+export class StowplanDesigner extends HTMLElement {
+  static observedAttributes = Object.values(ATTRIBUTES);
+
+  /** @type {Partial<Record<Setting, unknown>>} */
+  #settings = {};
+  /** @type {Designer | undefined} */
+  #designer;
+  /** @type {Promise<void> | undefined} */
+  #mounting;
+  #shadow = this.attachShadow({ mode: "open" });
+  #onPanic = (/** @type {Event} */ event) => this.#showFailure(/** @type {ErrorEvent} */ (event).error);
+
+  static {
+    for (const name of SETTINGS) {
+      Object.defineProperty(StowplanDesigner.prototype, name, {
+        /** @this {StowplanDesigner} */
+        get() {
+          return this.#settings[name];
+        },
+        /** @this {StowplanDesigner} */
+        set(value) {
+          this.#set(name, value);
+        },
+      });
+    }
+  }
+
+  constructor() {
+    super();
+    // A property that was set before the element was defined hides its accessor.
+    for (const name of SETTINGS.filter((name) => Object.hasOwn(this, name))) {
+      this.#settings[name] = Reflect.get(this, name);
+      Reflect.deleteProperty(this, name);
+    }
+  }
+
+  /**
+   * @param {string} attribute
+   * @param {string | null} _before
+   * @param {string | null} value
+   */
+  attributeChangedCallback(attribute, _before, value) {
+    const name = SETTINGS.find((name) => ATTRIBUTES[name] === attribute);
+    if (name) this.#set(name, name === "readOnly" ? value !== null : value);
+  }
+
+  connectedCallback() {
+    this.#mounting ??= this.#mount().catch((error) => this.#showFailure(error));
+  }
+
+  // An element that is only being moved keeps everything. One that stays out frees its memory, and keeps its definition.
+  disconnectedCallback() {
+    setTimeout(async () => {
+      await this.#mounting;
+      if (this.isConnected) return;
+      failure.removeEventListener("panic", this.#onPanic);
+      this.#designer?.destroy();
+      this.#designer = undefined;
+      this.#mounting = undefined;
+    });
+  }
+
+  /**
+   * Opens a definition beside the user's saved projects, where the property `definition` would only be a start.
+   * @param {string | object} definition
+   */
+  async open(definition) {
+    await this.#mounting;
+    if (this.#designer) this.#designer.open(asText("definition", definition) ?? "");
+    else this.#settings.definition = definition;
+  }
+
+  /** @param {string} message */
+  async warn(message) {
+    await this.#mounting;
+    this.#designer?.warn(message);
+  }
+
+  /** @param {FocusOptions} [options] */
+  focus(options) {
+    /** @type {HTMLElement | null} */ (this.#shadow.querySelector(".designer"))?.focus(options);
+  }
+
+  /**
+   * @param {Setting} name
+   * @param {unknown} value
+   */
+  #set(name, value) {
+    const text = asText(name, value);
+    const isSame = text === asText(name, this.#settings[name]);
+    this.#settings[name] = value;
+    if (isSame) return;
+    if (name !== "definition") this.#designer?.configure();
+    else if (text !== undefined) this.#designer?.open(text);
+  }
+
+  async #mount() {
+    const links = STYLES.map(({ href }) => create("link", { rel: "stylesheet", href }));
+    const styled = links.map((link) => new Promise((resolve) => Object.assign(link, { onload: resolve, onerror: resolve })));
+    const root = create("div", { className: "root" });
+    this.#shadow.replaceChildren(...links, root);
+    await Promise.all([load(), ...styled]);
+    failure.addEventListener("panic", this.#onPanic);
+    this.#designer = new Designer(root, this.#host());
+  }
+
+  /** What `web/src/host.rs` calls. */
+  #host() {
+    return {
+      setting: (/** @type {Setting} */ name) => asText(name, this.#settings[name]),
+      changed: (/** @type {string} */ definition, /** @type {unknown} */ findings, /** @type {string} */ target) => {
+        this.#settings.definition = definition;
+        this.#emit("stowplan-change", { definition, findings, target });
+      },
+      exported: (/** @type {unknown} */ files, /** @type {string} */ target) =>
+        this.#emit("stowplan-export", { files, target, definition: this.#settings.definition }) &&
+        !this.#settings.exportLabel,
+      failed: (/** @type {string} */ message) => this.#emit("stowplan-error", { message }),
+      download: (/** @type {string} */ name, /** @type {Uint8Array<ArrayBuffer>} */ bytes) => {
+        const href = URL.createObjectURL(new Blob([bytes]));
+        create("a", { href, download: name }).click();
+        setTimeout(() => URL.revokeObjectURL(href), 60_000);
+      },
+      copy: async (/** @type {string} */ text) => {
+        try {
+          await navigator.clipboard.writeText(text);
+        } catch {
+          throw new Error("The browser does not let this page copy. Select the text and copy it, or download it.");
+        }
+      },
+      linkTo: (/** @type {string} */ definition) => linkTo(String(this.#settings.shareBase), definition),
+      readFiles,
+      /** @type {(files: ReturnType<typeof readFiles>, root?: string) => unknown} */
+      importFiles: (files, root) => importFiles(files, root, asText("policy", this.#settings.policy)),
+    };
+  }
+
+  /**
+   * @param {string} type
+   * @param {object} detail
+   */
+  #emit(type, detail) {
+    return this.dispatchEvent(new CustomEvent(type, { detail, bubbles: true, composed: true, cancelable: true }));
+  }
+
+  /** @param {Error} error */
+  #showFailure(error) {
+    this.#designer = undefined;
+    const message = `Stowplan has stopped. ${error.message} Your definition is below: copy it, and reload the page.`;
+    const value = asText("definition", this.#settings.definition) ?? "";
+    const panel = create("div", { className: "designer failure" });
+    panel.append(
+      create("p", { role: "alert", textContent: message }),
+      create("textarea", { ariaLabel: "Your definition", readOnly: true, value }),
+    );
+    this.#shadow.querySelector(".root")?.replaceWith(panel);
+    this.#emit("stowplan-error", { message });
+  }
+}
+
+if (!customElements.get("stowplan-designer")) customElements.define("stowplan-designer", StowplanDesigner);

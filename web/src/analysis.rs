@@ -1,0 +1,78 @@
+//! What core makes of the definition: its findings and files, and how those differ from the last ones.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use stowplan_core::document::Path;
+use stowplan_core::{File, Finding, Target, render};
+
+use crate::state::State;
+
+#[derive(Default)]
+pub struct Analysis {
+    /// The gravest first.
+    pub findings: Vec<Finding>,
+    pub files: Vec<Rc<File>>,
+    /// The definition without secret values.
+    pub yaml: String,
+    target: Option<Target>,
+    earlier_files: Vec<Rc<File>>,
+}
+
+impl Analysis {
+    pub fn renew(&mut self, state: &State) {
+        let definition = state.definition();
+        self.findings = definition.check(&state.options());
+        self.findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+        self.yaml = definition.to_yaml();
+        let files = render::preview(state.document(), state.target).into_iter().map(Rc::new).collect();
+        self.earlier_files = std::mem::replace(&mut self.files, files);
+        if self.target.replace(state.target) != Some(state.target) {
+            self.earlier_files.clear();
+        }
+    }
+
+    pub fn errors(&self) -> usize {
+        self.findings.iter().filter(|finding| finding.is_error()).count()
+    }
+
+    pub fn file(&self, path: &str) -> Option<&Rc<File>> {
+        self.files.iter().find(|file| file.path == path)
+    }
+
+    fn earlier(&self, file: &File) -> Option<&Rc<File>> {
+        self.earlier_files.iter().find(|earlier| earlier.path == file.path)
+    }
+
+    pub fn has_changed(&self, file: &File) -> bool {
+        !self.earlier_files.is_empty() && self.earlier(file).is_none_or(|earlier| earlier.text != file.text)
+    }
+
+    /// For each line, whether the last edit brought it. A line that is only aligned anew does not count.
+    pub fn changed_lines(&self, file: &File) -> Vec<bool> {
+        let Some(earlier) = self.earlier(file) else { return vec![false; file.line_count()] };
+        let essence = |file: &File, index| file.line(index).replace(' ', "");
+        let mut unmatched: HashMap<String, usize> = HashMap::new();
+        for index in 0..earlier.line_count() {
+            *unmatched.entry(essence(earlier, index)).or_default() += 1;
+        }
+        let is_new = |index| {
+            let left = unmatched.get_mut(&essence(file, index)).filter(|left| **left > 0);
+            left.map(|left| *left -= 1).is_none() && file.line(index).contains(char::is_alphanumeric)
+        };
+        (0..file.line_count()).map(is_new).collect()
+    }
+
+    /// The file to show for a field: `current` if it has lines of it, or else the one that has most.
+    pub fn file_for(&self, field: &Path, current: &str) -> Option<&Rc<File>> {
+        field.ancestors().filter(|path| path.parent().is_some()).find_map(|path| {
+            let lines = |file: &File| (0..file.line_count()).filter(|index| is_line_of(file, *index, path)).count();
+            let counted = self.files.iter().map(|file| (file, lines(file))).filter(|(_, lines)| *lines > 0);
+            counted.max_by_key(|(file, lines)| (file.path == current, *lines)).map(|(file, _)| file)
+        })
+    }
+}
+
+pub fn is_line_of(file: &File, index: usize, field: &Path) -> bool {
+    file.field_of_line(index).is_some_and(|own| own.starts_with(field))
+}

@@ -1,0 +1,170 @@
+//! The root component: it joins the state to the browser.
+
+mod commands;
+mod projects;
+
+use gloo::events::EventListener;
+use gloo::timers::callback::Timeout;
+use stowplan_core::document::Path;
+use web_sys::Element;
+use yew::prelude::*;
+
+use crate::action::{Action, Command};
+use crate::analysis::Analysis;
+use crate::dom::{self, Dom};
+use crate::host::Host;
+use crate::state::{DEFINITION_FILE, State};
+use crate::storage::Store;
+use crate::ui::Ui;
+
+const TOAST_MILLISECONDS: u32 = 6000;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub root: Element,
+    pub host: Host,
+}
+
+pub struct App {
+    state: State,
+    analysis: Analysis,
+    store: Option<Store>,
+    host: Host,
+    dom: Dom,
+    send: Callback<Action>,
+    /// The revision of the state that was last analysed, and the one that the host last heard of.
+    analysed: Option<u64>,
+    announced: Option<u64>,
+    /// The field to which the output last turned.
+    followed: Option<Path>,
+    must_scroll: bool,
+    /// What had the focus before a dialog opened.
+    opener: Option<Element>,
+    had_focus: bool,
+    toast_timer: Option<Timeout>,
+    _other_tabs: EventListener,
+}
+
+impl Component for App {
+    type Message = Action;
+    type Properties = Props;
+
+    fn create(context: &Context<Self>) -> Self {
+        let Props { root, host } = context.props();
+        let send = context.link().callback(|action| action);
+        let on_storage = send.reform(|()| Command::StorageChanged.into());
+        let settings = host.settings();
+        let mut store = settings.storage_key.as_deref().map(Store::new);
+        let mut app = Self {
+            state: projects::first_state(settings, host, store.as_mut()),
+            analysis: Analysis::default(),
+            store,
+            host: host.clone(),
+            dom: Dom(root.clone()),
+            send,
+            analysed: None,
+            announced: None,
+            followed: None,
+            must_scroll: false,
+            opener: None,
+            had_focus: false,
+            toast_timer: None,
+            _other_tabs: EventListener::new(&gloo::utils::window(), "storage", move |_| on_storage.emit(())),
+        };
+        app.catch_up();
+        app
+    }
+
+    fn update(&mut self, _: &Context<Self>, action: Action) -> bool {
+        let (toast, active) = (self.state.toast.clone(), self.dom.active_element());
+        self.had_focus = active.is_some();
+        if self.state.dialog.is_none() && matches!(action, Action::ShowDialog(_)) {
+            self.opener = active;
+        }
+        match (&action, &self.store) {
+            (Action::SetTarget(name), Some(store)) => store.prefer("target", name),
+            (Action::SetTheme(name), Some(store)) => store.prefer("theme", name),
+            _ => {}
+        }
+        match action {
+            Action::Command(command) => self.obey(command),
+            Action::Open(document) => self.state.open(projects::new_project(document)),
+            action => self.state.reduce(action),
+        }
+        if self.state.toast != toast {
+            let send = self.send.clone();
+            self.toast_timer = Some(Timeout::new(TOAST_MILLISECONDS, move || send.emit(Action::Tell(None))));
+        }
+        self.catch_up();
+        true
+    }
+
+    fn view(&self, _: &Context<Self>) -> Html {
+        let scope = self.state.scope(self.state.document());
+        crate::panes::designer(&Ui {
+            state: &self.state,
+            analysis: &self.analysis,
+            project: scope.project(),
+            store: self.store.as_ref(),
+            host: &self.host,
+            send: &self.send,
+        })
+    }
+
+    fn rendered(&mut self, _: &Context<Self>, _: bool) {
+        self.place_focus();
+        if std::mem::take(&mut self.must_scroll) {
+            self.dom.reveal_line(".linked").or_else(|| self.dom.reveal_line(".changed"));
+        }
+        if self.announced.replace(self.state.revision) != Some(self.state.revision) {
+            self.announce();
+        }
+    }
+}
+
+impl App {
+    /// Brings the findings, the files and the saved project up to the state.
+    fn catch_up(&mut self) {
+        if self.analysed.replace(self.state.revision) != Some(self.state.revision) {
+            self.analysis.renew(&self.state);
+            self.save();
+            self.must_scroll = true;
+        }
+        let Self { state, analysis, .. } = self;
+        let field = state.focused.clone().unwrap_or_else(|| state.page.owner.clone());
+        let has_moved = self.followed.replace(field.clone()).as_ref() != Some(&field);
+        let is_gone = analysis.file(&state.file).is_none();
+        if state.file != DEFINITION_FILE && (has_moved || is_gone) {
+            let file = analysis.file_for(&field, &state.file).or(analysis.files.first().filter(|_| is_gone));
+            state.file = file.map_or(&state.file, |file| &file.path).clone();
+            self.must_scroll = true;
+        }
+    }
+
+    fn place_focus(&mut self) {
+        if self.state.dialog.is_some() {
+            return;
+        }
+        let opener = self.opener.take();
+        if let Some(path) = self.state.wanted_focus.take() {
+            self.dom.focus_field(&path);
+        } else if let Some(opener) = opener {
+            dom::focus(&opener);
+        }
+        // What had the focus may be gone, and the shortcuts work only while something here has it.
+        if std::mem::take(&mut self.had_focus) && self.dom.active_element().is_none() {
+            dom::find(&self.dom.0, ".designer").inspect(|designer| dom::focus(designer));
+        }
+    }
+
+    fn announce(&self) {
+        if let Some(fault) = &self.state.settings.fault {
+            return self.host.failed(fault);
+        }
+        let mut findings = self.analysis.findings.clone();
+        // Lines are those of the text as it was opened, which edits have moved.
+        findings.iter_mut().for_each(|finding| finding.locate(None));
+        let findings = serde_wasm_bindgen::to_value(&findings).unwrap_or_default();
+        self.host.changed(&self.analysis.yaml, findings, self.state.target.name());
+    }
+}

@@ -1,0 +1,87 @@
+//! What the pickers offer.
+
+use stowplan_core::document::Path;
+use stowplan_core::inputs::InputType;
+use stowplan_core::reference::{Owner, Part, STAGE, UNIQUE, has_reference};
+use stowplan_core::schema::{Accepts, Kind, Place};
+
+use super::Dialog;
+use super::picker::Item;
+use crate::action::{Action, Command};
+use crate::edits::{Change, Question, Topic};
+use crate::form::{is_always_shown, own_fields, places_of};
+use crate::pages::Page;
+use crate::panes::findings::whereabouts;
+use crate::ui::Ui;
+
+/// Every field that has a control now, those of the open workload first.
+pub fn fields(ui: &Ui) -> Vec<Item> {
+    let open = &ui.state.page.owner;
+    let others = ui.project.workloads().into_iter().map(|workload| workload.path.clone()).chain([Path::root()]);
+    let mut items = Vec::new();
+    for owner in std::iter::once(open.clone()).chain(others.filter(|owner| owner != open)) {
+        for section in ui.state.sections(&owner) {
+            for place in places_of(&ui.project, &Page { owner: owner.clone(), section }) {
+                collect(ui, &place, &mut items);
+            }
+        }
+    }
+    items
+}
+
+fn collect(ui: &Ui, place: &Place, items: &mut Vec<Item>) {
+    if place.path.last().is_some_and(|step| step.key().is_some()) {
+        let detail = place.raw().filter(|_| !place.field.is_secret).unwrap_or_default().chars().take(60).collect();
+        items.push(Item { label: whereabouts(ui, &place.path), detail, action: Action::Go(place.path.clone()) });
+    }
+    if place.is_set() || is_always_shown(place) {
+        own_fields(place).iter().for_each(|child| collect(ui, child, items));
+    }
+}
+
+/// What the field at `path` may refer to. With a caret, the reference goes there; without, it is the whole value.
+pub fn references(ui: &Ui, path: &Path, has_caret: bool) -> Vec<Item> {
+    let Some(place) = ui.project.descend(path) else { return Vec::new() };
+    let project = &ui.project;
+    let mut items = Vec::new();
+    if !place.raw().is_some_and(has_reference) {
+        let action = Dialog::Ask(Question { topic: Topic::Input, path: path.clone() }).into();
+        items.push(Item { label: "Turn this value into an input".to_owned(), detail: "It can then differ by stage".to_owned(), action });
+    }
+    let mut offer = |part: Part, detail: &str| {
+        let reference = part.to_string();
+        let label = reference.trim_matches(['$', '{', '}', ' ']).to_owned();
+        let action = match has_caret {
+            true => Command::Insert(path.clone(), reference).into(),
+            false => Change::Choose(path.clone(), reference).into(),
+        };
+        items.push(Item { label, detail: detail.to_owned(), action });
+    };
+    for input in project.inputs().values() {
+        let fits = match (place.kind, input.value_type()) {
+            _ if input.secret().is_on() => place.field.is_secret,
+            (Kind::Flag, kind) => kind == InputType::Boolean,
+            (Kind::Integer | Kind::Decimal, kind) => kind != InputType::Boolean,
+            _ => true,
+        };
+        if fits {
+            offer(Part::Input(input.key()), input.description().raw().unwrap_or_default());
+        }
+    }
+    if matches!(place.kind, Kind::Text) {
+        if !project.stages().keys().is_empty() {
+            offer(Part::Input(STAGE), "The name of the stage");
+        }
+        offer(Part::Input(UNIQUE), "A suffix for names that must be unique worldwide");
+    }
+    if matches!(place.kind, Kind::Text) && place.field.accepts == Accepts::AnyReference {
+        let apps = project.apps().keys().into_iter().map(Owner::App);
+        let identities = project.identities().keys().into_iter().map(Owner::Identity);
+        let singles = [Owner::Registry, Owner::KeyVault, Owner::AppInsights, Owner::Environment, Owner::Workspace, Owner::ResourceGroup];
+        let owners = apps.chain(identities).chain(singles).chain(project.jobs().keys().into_iter().map(Owner::Job));
+        for owner in owners.filter(|owner| project.holds(*owner)) {
+            owner.attributes().iter().rev().for_each(|attribute| offer(Part::Attribute(owner, *attribute), ""));
+        }
+    }
+    items
+}

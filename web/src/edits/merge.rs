@@ -1,0 +1,61 @@
+//! Adds an imported project to the open one. Where both say something, the open one wins, and the user is told.
+
+use stowplan_core::document::{Edit, Node, Path};
+use stowplan_core::inputs::free_key;
+use stowplan_core::names::rename_key;
+use stowplan_core::words::series;
+
+use super::Outcome;
+
+pub(super) fn merge(outcome: &mut Outcome, mut other: Node) {
+    for section in ["inputs", "identities", "sharedEnv", "apps", "jobs"] {
+        let map = Path::root().key(section);
+        for (key, _) in other.get(section).cloned().unwrap_or_default().entries() {
+            let is_taken = |key: &str| [&outcome.document, &other].iter().any(|it| it.at(&map.key(key)).is_some());
+            if outcome.document.at(&map.key(key.clone())).is_some() {
+                let edits = rename_key(&other, &map.key(key.clone()), &free_key(key, is_taken));
+                other.apply(&edits);
+            }
+        }
+    }
+    let mut kept = Vec::new();
+    for (key, node) in other.entries().iter().filter(|(key, _)| !matches!(&**key, "name" | "stowplan")) {
+        take(outcome, &Path::root().key(key.clone()), node, &mut kept);
+    }
+    outcome.focus = Some(crate::pages::Page::first(&other).owner);
+    outcome.message = Some(match &kept[..] {
+        [] => "Added to the project.".to_owned(),
+        kept => format!("Added to the project, which keeps its own {}.", series(kept, "and")),
+    });
+}
+
+fn take(outcome: &mut Outcome, path: &Path, node: &Node, kept: &mut Vec<String>) {
+    let is_collection = |path: &Path| {
+        let scope = stowplan_core::inputs::Scope::unresolved(&outcome.document);
+        scope.project().descend(path).is_some_and(|place| place.kind.shape().is_none_or(|it| it.name == "Stage") && !place.kind.is_scalar())
+    };
+    match outcome.document.at(path).cloned() {
+        // The workloads that are there already must stay in their environment and group.
+        None if matches!(path.to_string().as_str(), "environment" | "resourceGroup") => take_collections(outcome, path, node, kept),
+        None => outcome.set(path, node.clone()),
+        Some(own) if own == *node => {}
+        Some(own) if own.is_list() => {
+            for item in node.items().iter().filter(|item| own.items().iter().all(|it| it.get("name") != item.get("name"))) {
+                outcome.edit(Edit::Push(path.clone(), item.clone()));
+            }
+        }
+        Some(_) if is_collection(path) => node.entries().iter().for_each(|(key, node)| take(outcome, &path.key(key.clone()), node, kept)),
+        Some(_) => take_collections(outcome, path, node, kept),
+    }
+}
+
+/// Takes what a resource holds, such as its file shares, and leaves its settings.
+fn take_collections(outcome: &mut Outcome, path: &Path, node: &Node, kept: &mut Vec<String>) {
+    let (collections, settings): (Vec<_>, Vec<_>) = node.entries().iter().partition(|(_, node)| node.scalar().is_none());
+    for (key, node) in collections {
+        take(outcome, &path.key(key.clone()), node, kept);
+    }
+    if node.scalar().is_some() || !settings.is_empty() {
+        kept.push(path.to_string());
+    }
+}

@@ -1,0 +1,240 @@
+//! Every way in which the forms change a definition.
+
+mod env_file;
+mod merge;
+mod questions;
+pub mod scalers;
+pub mod starters;
+pub mod traffic;
+
+pub use questions::{Question, Topic, noun_of};
+use stowplan_core::document::{Edit, Node, Path, Step};
+use stowplan_core::inputs::{Scope, free_key, input_key};
+use stowplan_core::reference::Part;
+use stowplan_core::schema::{Kind, Names, Place, Workload, At};
+use stowplan_core::words::count;
+use stowplan_core::{Definition, Options, names};
+
+#[derive(Clone)]
+pub enum Change {
+    /// An emptied field is removed, unless it `keeps_empty`.
+    Type { path: Path, text: String, keeps_empty: bool },
+    /// A value from a list, with what follows from it.
+    Choose(Path, String),
+    Apply(Vec<Edit>),
+    /// The weights of a traffic list, while a slider moves.
+    Slide(Path, Vec<i64>),
+    /// One more item in a list or map, or the object at the path.
+    Add(Path),
+    Push(Path, Node),
+    AddWorkload(&'static starters::Blueprint),
+    Duplicate(Path),
+    Rename(Path, String),
+    Remove(Path),
+    Move(Path, usize),
+    Answer(Question, String),
+    SetScaler(Path, String),
+    SignIn(Path, scalers::SignIn),
+    SetTraffic(Path, traffic::Preset),
+    Merge(Node),
+    FixAll,
+}
+
+/// A definition on its way through a change.
+#[derive(Default)]
+pub struct Outcome {
+    pub document: Node,
+    pub focus: Option<Path>,
+    pub message: Option<String>,
+    /// What is new, and so gets the policy's presets.
+    added: Option<Path>,
+}
+
+impl Change {
+    /// The field whose changes in a row are one step of undo.
+    pub fn run(&self) -> Option<&Path> {
+        if let Self::Type { path, .. } | Self::Slide(path, _) = self { Some(path) } else { None }
+    }
+
+    pub fn apply(&self, scope: &Scope, options: &Options) -> Outcome {
+        let mut outcome = Outcome { document: scope.document.clone(), ..Outcome::default() };
+        self.apply_to(&mut outcome, scope, options);
+        if let Some(added) = &outcome.added {
+            crate::gallery::apply_presets(&mut outcome.document, added, options.policy.as_deref());
+        }
+        outcome
+    }
+
+    fn apply_to(&self, outcome: &mut Outcome, scope: &Scope, options: &Options) -> Option<()> {
+        let project = scope.project();
+        let at = |path| project.descend(path);
+        match self {
+            Self::Type { path, text, keeps_empty } => outcome.type_in(&*at(path)?, text, *keeps_empty),
+            Self::Choose(path, value) => outcome.choose(&*at(path)?, value),
+            Self::Apply(edits) => outcome.document.apply(edits),
+            Self::Slide(path, weights) => traffic::weigh(outcome, &at(path)?.cast(), weights),
+            Self::Add(path) => starters::add(outcome, &*at(path)?),
+            Self::Push(path, item) => outcome.push(path, item.clone()),
+            Self::AddWorkload(blueprint) => blueprint.add(outcome),
+            Self::Duplicate(path) => outcome.duplicate(&*at(path)?)?,
+            Self::Rename(path, key) => outcome.document.apply(&names::rename_key(scope.document, path, key)),
+            Self::Remove(path) => outcome.remove(&*at(path)?),
+            Self::Move(path, to) => outcome.edit(Edit::Move(path.clone(), *to)),
+            Self::Answer(question, answer) => question.answer(outcome, &*at(&question.path)?, answer)?,
+            Self::SetScaler(path, kind) => scalers::set_kind(outcome, &*at(path)?, kind),
+            Self::SignIn(path, way) => scalers::sign_in(outcome, &at(path)?.cast(), *way)?,
+            Self::SetTraffic(path, preset) => preset.apply(outcome, &at(path)?.cast()),
+            Self::Merge(other) => merge::merge(outcome, other.clone()),
+            Self::FixAll => {
+                let mut definition = Definition { document: scope.document.clone() };
+                outcome.message = Some(format!("Mended {}.", count(definition.fix(options), "finding")));
+                outcome.document = definition.document;
+            }
+        }
+        Some(())
+    }
+}
+
+impl Outcome {
+    fn edit(&mut self, edit: Edit) {
+        self.document.apply(&[edit]);
+    }
+
+    fn set(&mut self, path: &Path, node: Node) {
+        self.edit(Edit::Set(path.clone(), node));
+    }
+
+    fn create(&mut self, path: Path, node: Node) {
+        self.set(&path, node);
+        self.focus = Some(path.clone());
+        self.added = Some(path);
+    }
+
+    fn push(&mut self, list: &Path, item: Node) {
+        self.create(list.index(self.document.at(list).map_or(0, |list| list.items().len())), item);
+    }
+
+    fn free_key(&self, map: &Path, wanted: &str) -> String {
+        free_key(wanted, |key| self.document.at(&map.key(key)).is_some())
+    }
+
+    fn free_name(&self, list: &Path, wanted: &str) -> String {
+        let items = self.document.at(list).map_or(&[][..], Node::items);
+        free_key(wanted, |name| items.iter().any(|item| item.get("name").and_then(Node::scalar) == Some(name)))
+    }
+
+    /// Declares an input named after `hint`, and gives the reference to it.
+    fn add_input(&mut self, hint: &str, input: Node) -> String {
+        let inputs = Path::root().key("inputs");
+        let key = self.free_key(&inputs, &input_key(hint));
+        self.add_section("inputs");
+        self.set(&inputs.key(key.as_str()), input.inline());
+        Part::Input(&key).to_string()
+    }
+
+    /// Puts a section that is not there yet above the workloads, where a reader looks for it.
+    fn add_section(&mut self, key: &str) {
+        if self.document.get(key).is_none() {
+            let position = self.document.entries().iter().position(|(key, _)| matches!(&**key, "apps" | "jobs"));
+            self.set(&Path::root().key(key), Node::empty_map());
+            self.edit(Edit::Move(Path::root().key(key), position.unwrap_or(usize::MAX)));
+        }
+    }
+
+    /// Adds a secret whose value is a new secret input, and gives its name.
+    fn add_secret(&mut self, secrets: &Path, wanted: &str) -> String {
+        let name = self.free_name(secrets, wanted);
+        let owner = secrets.steps().get(1).and_then(|step| step.key()).unwrap_or_default().to_owned();
+        let value = self.add_input(&format!("{owner} {name}"), Node::map([("secret", Node::bare(true))]));
+        let secret = Node::map([("name", Node::text(&name)), ("value", Node::text(value))]);
+        self.edit(Edit::Push(secrets.clone(), secret.inline()));
+        name
+    }
+
+    fn attach_identity(&mut self, workload: &At<Workload>, identity: &str) {
+        let identities = workload.identities();
+        if identities.items().iter().all(|held| held.raw() != Some(identity)) {
+            self.edit(identities.push(Node::text(identity)));
+        }
+    }
+
+    /// One of the project's identities that the workload holds, which is created and attached if need be.
+    fn identity_for(&mut self, workload: &At<Workload>) -> String {
+        let identities = workload.project().identities();
+        let key = workload.first_project_identity().map_or_else(|| self.free_key(&identities.path, workload.key()), String::from);
+        if !identities.contains(&key) {
+            self.add_section("identities");
+            self.edit(identities.get(&key).replace(Node::empty_map()));
+        }
+        self.attach_identity(workload, &key);
+        key
+    }
+
+    fn type_in(&mut self, place: &Place, text: &str, keeps_empty: bool) {
+        if text.is_empty() && !keeps_empty {
+            return self.edit(place.remove());
+        }
+        if place.field.declares.is_some() && place.key() == "name" {
+            self.document.apply(&names::rename_value(place, text)[1..]);
+        }
+        // An input takes its type from how its values are written.
+        let is_input_value = matches!(place.field.key, "default" | "inputs");
+        let is_text = matches!(place.kind, Kind::Text) && !is_input_value;
+        self.edit(place.replace(if is_text { Node::text(text) } else { Node::plain(text) }));
+    }
+
+    fn choose(&mut self, place: &Place, value: &str) {
+        let is_item = place.path.last().and_then(Step::index).is_some();
+        self.type_in(place, value, is_item);
+        self.focus = Some(place.path.clone());
+        let Some(parent) = place.path.parent().filter(|_| !value.is_empty()) else { return };
+        match (place.field.key, place.workload()) {
+            ("secretRef", _) => self.edit(Edit::Remove(parent.key("value"))),
+            ("triggerType", Some(job)) => starters::set_trigger(self, &job.cast(), value),
+            ("identity", Some(workload)) if place.field.refers == Some(Names::Identity) => {
+                self.attach_identity(&workload, value);
+            }
+            _ => {}
+        }
+    }
+
+    fn remove(&mut self, place: &Place) {
+        let project = place.project();
+        if place.path.parent() == Some(&project.inputs().path) {
+            for stage in project.stages().values() {
+                self.edit(stage.inputs().get(place.key()).remove());
+            }
+        }
+        self.edit(place.remove());
+        let is_emptied = |path: &&Path| self.document.at(path).is_some_and(|it| it.items().is_empty() && it.entries().is_empty());
+        let is_item = !matches!(place.field.kind, Kind::Object(_)) && !matches!(place.kind, Kind::List(_) | Kind::Map(_));
+        if let Some(collection) = place.path.parent().filter(is_emptied).filter(|_| is_item) {
+            self.edit(Edit::Remove(collection.clone()));
+        }
+    }
+
+    fn duplicate(&mut self, place: &Place) -> Option<()> {
+        let (collection, mut copy) = (place.path.parent()?, place.node?.clone());
+        let name = copy.get("name").and_then(Node::scalar).map(String::from);
+        if place.path.last()?.index().is_some() {
+            if let Some(name) = name {
+                *copy.entry("name") = Node::text(self.free_name(collection, &name));
+            }
+            self.push(collection, copy);
+        } else {
+            // Two resources cannot have one name, and the copy's will follow from its key.
+            copy.apply(&[Edit::Remove(Path::root().key("name"))]);
+            self.create(collection.key(self.free_key(collection, place.key())), copy);
+        }
+        self.added = None;
+        Some(())
+    }
+}
+
+/// A node from a fixed text of this crate.
+fn yaml(text: &str) -> Node {
+    stowplan_core::document::read("", text).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests;

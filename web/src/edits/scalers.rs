@@ -1,0 +1,86 @@
+//! Choosing what a scale rule watches, and how it signs in.
+
+use heck::ToKebabCase;
+use stowplan_core::azure::scalers::ScalerSpec;
+use stowplan_core::document::{Edit, Node};
+use stowplan_core::inputs::Scope;
+use stowplan_core::schema::{At, Place, ScaleRule, Scaler};
+
+use super::Outcome;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SignIn {
+    Secret,
+    Identity,
+}
+
+/// Starts the rule afresh, under its name. A kind without a form of its own gets free metadata.
+pub(super) fn set_kind(outcome: &mut Outcome, rule: &Place, kind: &str) {
+    let spec = ScalerSpec::named(kind);
+    let metadata = spec.iter().flat_map(|spec| spec.keys).filter_map(|key| {
+        let value = match (kind, key.name) {
+            ("cpu" | "memory", "type") => "Utilization",
+            ("cpu" | "memory", "value") => "70",
+            _ => key.default.filter(|_| spec.is_some_and(|spec| spec.target == key.name))?,
+        };
+        Some((key.name, Node::text(value)))
+    });
+    let is_built_in = matches!(kind, "http" | "tcp");
+    let scaler = match rule.kind.is::<ScaleRule>() {
+        true => rule.path.key(if is_built_in { kind } else { "custom" }),
+        false => rule.path.clone(),
+    };
+    outcome.set(&rule.path, Node::map(rule.node.and_then(|it| it.get("name")).map(|name| ("name", name.clone()))));
+    if !is_built_in {
+        outcome.set(&scaler.key("type"), Node::text(kind));
+    }
+    outcome.set(&scaler.key("metadata"), Node::map(metadata).inline());
+
+    let document = outcome.document.clone();
+    let scope = Scope::unresolved(&document);
+    if let Some(scaler) = scope.project().descend(&scaler).filter(|_| spec.is_some_and(|it| !it.needs_without_identity.is_empty())) {
+        sign_in(outcome, &scaler.cast(), SignIn::Secret);
+    }
+}
+
+pub(super) fn sign_in(outcome: &mut Outcome, scaler: &At<Scaler>, way: SignIn) -> Option<()> {
+    let (workload, spec) = (scaler.workload()?, ScalerSpec::named(scaler.kind().raw()?)?);
+    if way == SignIn::Identity {
+        outcome.edit(scaler.auth().remove());
+        let identity = outcome.identity_for(&workload);
+        outcome.edit(scaler.identity().replace(Node::text(identity)));
+        scaler.auth().items().iter().filter_map(|auth| auth.secret_ref().raw()).for_each(|name| drop_if_unused(outcome, scaler, name));
+        return Some(());
+    }
+    outcome.edit(scaler.identity().remove());
+    let secrets = workload.configuration().secrets();
+    for parameter in spec.needs_without_identity.iter().map(|names| names[0]).filter(|_| !scaler.auth().is_set()) {
+        let source = spec.kind.trim_start_matches("azure-");
+        let wanted = format!("{source}-{}", parameter.to_kebab_case());
+        let is_there = secrets.items().iter().any(|secret| secret.name().is(&wanted));
+        let name = if is_there { wanted } else { outcome.add_secret(&secrets.path, &wanted) };
+        let auth = Node::map([("triggerParameter", Node::text(parameter)), ("secretRef", Node::text(name))]);
+        outcome.edit(scaler.auth().push(auth.inline()));
+    }
+    Some(())
+}
+
+/// Removes a secret that nothing refers to any more, with its input, so that nobody is asked for it.
+fn drop_if_unused(outcome: &mut Outcome, scaler: &Place, name: &str) {
+    let document = outcome.document.clone();
+    let scope = Scope::unresolved(&document);
+    let Some(workload) = scope.project().descend(&scaler.path).and_then(|it| it.workload()) else { return };
+    let secrets = workload.configuration().secrets().items();
+    let Some(secret) = secrets.iter().find(|secret| secret.name().is(name)) else { return };
+    let input = secret.value().sole_input();
+    let (mut is_used, mut input_uses) = (false, 0);
+    scope.project().walk(&mut |place| {
+        is_used |= place.field.refers.is_some() && place.raw() == Some(name);
+        input_uses += usize::from(input.is_some_and(|input| stowplan_core::inputs::inputs_in(place.raw().unwrap_or_default()).contains(&input)));
+    });
+    let is_mounted = workload.template().volumes().items().iter().any(|volume| volume.storage_type().is("Secret"));
+    if let Some(input) = input.filter(|_| !is_used && !is_mounted && input_uses == 1) {
+        outcome.remove(secret);
+        outcome.edit(Edit::Remove(scope.project().inputs().path.key(input)));
+    }
+}

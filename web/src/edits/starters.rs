@@ -1,0 +1,166 @@
+//! What a new workload, object or item starts as: valid where it can be, and empty where only the user can know.
+
+use stowplan_core::document::{Edit, Node, Path};
+use stowplan_core::inputs::Scope;
+use stowplan_core::schema::{At, Job, Kind, Place};
+
+use super::{Outcome, scalers, yaml};
+
+const SAMPLE_APP: &str = "mcr.microsoft.com/k8se/quickstart:latest";
+const SAMPLE_JOB: &str = "mcr.microsoft.com/k8se/quickstart-jobs:latest";
+
+pub struct Blueprint {
+    pub title: &'static str,
+    pub description: &'static str,
+    /// `apps` or `jobs`.
+    pub list: &'static str,
+    key: &'static str,
+    configuration: &'static str,
+    /// Where its scale rule goes, if a queue drives it.
+    rules: Option<&'static str>,
+}
+
+pub const BLUEPRINTS: &[Blueprint] = &[
+    Blueprint {
+        title: "Web app",
+        description: "Reachable from the internet. Scales on requests.",
+        list: "apps",
+        key: "web",
+        configuration: "ingress: { external: true, targetPort: 80 }",
+        rules: None,
+    },
+    Blueprint {
+        title: "Internal API",
+        description: "Reachable from the other apps and jobs alone.",
+        list: "apps",
+        key: "api",
+        configuration: "ingress: { external: false, targetPort: 80 }",
+        rules: None,
+    },
+    Blueprint {
+        title: "Queue worker",
+        description: "No ingress. A Service Bus queue wakes it from zero.",
+        list: "apps",
+        key: "worker",
+        configuration: "{}",
+        rules: Some("template.scale.rules"),
+    },
+    Blueprint {
+        title: "Scheduled job",
+        description: "Runs at set times, such as every night.",
+        list: "jobs",
+        key: "nightly",
+        configuration: "triggerType: Schedule\nscheduleTriggerConfig: { cronExpression: 0 2 * * * }\nreplicaTimeout: 1800",
+        rules: None,
+    },
+    Blueprint {
+        title: "Event job",
+        description: "Starts a run for each message in a queue.",
+        list: "jobs",
+        key: "handler",
+        configuration: "triggerType: Event\nreplicaTimeout: 1800",
+        rules: Some("configuration.eventTriggerConfig.scale.rules"),
+    },
+    Blueprint {
+        title: "Manual job",
+        description: "Runs when someone or a pipeline starts it.",
+        list: "jobs",
+        key: "task",
+        configuration: "triggerType: Manual\nreplicaTimeout: 1800",
+        rules: None,
+    },
+];
+
+impl Blueprint {
+    pub(super) fn add(&self, outcome: &mut Outcome) {
+        let list = Path::root().key(self.list);
+        let is_taken = |key: &str| ["apps", "jobs"].iter().any(|list| outcome.document.get(list).is_some_and(|it| it.get(key).is_some()));
+        let path = list.key(stowplan_core::inputs::free_key(self.key, is_taken));
+        let image = if self.list == "apps" { SAMPLE_APP } else { SAMPLE_JOB };
+        let template = yaml(&format!("containers:\n- name: main\n  image: {image}"));
+        outcome.set(&path, Node::map([("configuration", yaml(self.configuration)), ("template", template)]));
+        if let Some(rules) = self.rules {
+            add_rule(outcome, &rules.split('.').fold(path.clone(), |path, key| path.key(key)), "azure-servicebus");
+        }
+        (outcome.focus, outcome.added) = (Some(path.clone()), Some(path));
+    }
+}
+
+fn add_rule(outcome: &mut Outcome, rules: &Path, kind: &str) {
+    let name = outcome.free_name(rules, if kind == "http" { "requests" } else { "queue" });
+    outcome.push(rules, Node::map([("name", Node::text(name))]));
+    let document = outcome.document.clone();
+    let scope = Scope::unresolved(&document);
+    if let Some(rule) = outcome.added.as_ref().and_then(|path| scope.project().descend(path)) {
+        scalers::set_kind(outcome, &rule, kind);
+    }
+}
+
+pub(super) fn set_trigger(outcome: &mut Outcome, job: &At<Job>, kind: &str) {
+    for (name, settings) in job.configuration().triggers() {
+        match name {
+            _ if name != kind => outcome.edit(settings.remove()),
+            "Schedule" if !settings.is_set() => outcome.set(&settings.path, yaml("{ cronExpression: 0 2 * * * }")),
+            "Event" if !settings.is_set() => add_rule(outcome, &settings.path.key("scale").key("rules"), "azure-servicebus"),
+            _ => {}
+        }
+    }
+    outcome.focus = Some(job.configuration().trigger_type().path.clone());
+}
+
+pub(super) fn add(outcome: &mut Outcome, place: &Place) {
+    let shape = place.kind.item().shape().map_or("", |shape| shape.name);
+    if let Some(section) = place.path.steps().first().and_then(|step| step.key()) {
+        outcome.add_section(section);
+    }
+    let mut node = starter(place, shape);
+    match place.kind {
+        Kind::List(_) if matches!(shape, "ScaleRule" | "JobRule") => {
+            let is_http = place.workload().and_then(|it| it.as_app()).is_some_and(|app| app.ingress().is_http());
+            let kind = if is_http && !place.is_set() { "http" } else { "azure-servicebus" };
+            add_rule(outcome, &place.path, kind);
+        }
+        Kind::List(_) => {
+            if let Some(name) = node.get("name").and_then(Node::scalar) {
+                let name = Node::text(outcome.free_name(&place.path, name));
+                node.apply(&[Edit::Set(Path::root().key("name"), name)]);
+            }
+            outcome.push(&place.path, node);
+        }
+        Kind::Map(_) => {
+            let wanted = match shape {
+                "Stage" => ["dev", "prod", "test"].into_iter().find(|name| place.node.is_none_or(|it| it.get(name).is_none())),
+                "Input" => Some("input"),
+                "Identity" => Some("runtime"),
+                "Storage" => Some("files"),
+                "DaprComponent" => Some("component"),
+                _ if place.field.key == "sharedEnv" => Some("common"),
+                _ => None,
+            };
+            outcome.create(place.path.key(outcome.free_key(&place.path, wanted.unwrap_or("name"))), node);
+        }
+        _ => outcome.create(place.path.clone(), node),
+    }
+}
+
+fn starter(place: &Place, shape: &str) -> Node {
+    yaml(match (shape, place.kind.item()) {
+        ("Container", _) if place.is_set() => "name: sidecar",
+        ("Container", _) => "name: main",
+        ("BaseContainer", _) => "name: init",
+        ("Ingress", _) => "{ external: false, targetPort: 80 }",
+        ("Dapr" | "DaprHealth", _) => "{ enabled: true }",
+        ("Source", _) => "{ project: ./src }",
+        ("Volume", _) => "{ name: data }",
+        ("Traffic", _) if place.is_set() => "{ weight: 0 }",
+        ("Traffic", _) => "{ latestRevision: true, weight: 100 }",
+        ("IpRule", _) => "{ name: office, action: Allow }",
+        ("Cors", _) => "allowedOrigins: ['']",
+        ("StickySessions", _) => "{ affinity: sticky }",
+        ("WorkloadProfile", _) => "{ name: dedicated, workloadProfileType: D4, minimumCount: 0, maximumCount: 3 }",
+        ("Storage", _) => "azureFile: {}",
+        (_, Kind::Object(_)) => "{}",
+        (_, Kind::List(_)) => "[]",
+        _ => "''",
+    })
+}

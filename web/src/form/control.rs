@@ -1,0 +1,250 @@
+//! One value, with its label, help and findings.
+
+use stowplan_core::document::Step;
+use stowplan_core::lower::default_name;
+use stowplan_core::plan::ResourceKind;
+use stowplan_core::policy::Offer;
+use stowplan_core::reference::has_reference;
+use stowplan_core::schema::{Accepts, Kind, Names, Place, Read, parse_flag};
+use wasm_bindgen::JsCast;
+use yew::prelude::*;
+
+use super::Form;
+use crate::action::Action;
+use crate::dialogs::Dialog;
+use crate::dom;
+use crate::edits::{Change, Question, Topic, noun_of};
+use crate::panes::findings;
+use crate::widgets::{Choice, Icon, div, select, tag, text};
+
+/// The value of the choice that creates something. No name can hold it.
+const NEW: &str = "\u{1}";
+
+#[must_use]
+pub struct Control<'f, 'a> {
+    form: &'f Form<'a>,
+    place: &'f Place<'f>,
+    pub label: String,
+    pub help: &'f str,
+    pub placeholder: String,
+    pub choices: Vec<Choice>,
+    /// What each choice does, where it is more than setting this field.
+    pub changes: Vec<Change>,
+    /// The choices are suggestions, and anything may be typed.
+    pub is_open: bool,
+    /// Emptying it leaves an empty text, where otherwise it would remove the key.
+    pub keeps_empty: bool,
+}
+
+impl<'f, 'a> Control<'f, 'a> {
+    pub fn new(form: &'f Form<'a>, place: &'f Place<'f>) -> Self {
+        let field = place.field;
+        let is_variable = field.key == "value" && !field.is_secret && place.node.is_some() && !has_sibling(place, "secretRef");
+        let mut control = Self {
+            form,
+            place,
+            label: field.label.to_owned(),
+            help: field.help,
+            placeholder: field.default.map(String::from).or_else(|| derived_name(place)).unwrap_or_default(),
+            choices: field.options.iter().map(|option| Choice::plain(option)).collect(),
+            changes: Vec::new(),
+            is_open: field.is_open,
+            keeps_empty: !field.kind.is_scalar() || field.declares.is_some() || is_variable,
+        };
+        if let Some(choices) = place.choices() {
+            control.choices = choices.names.iter().map(|name| Choice::plain(name)).collect();
+        }
+        control.follow_policy();
+        if field.refers.is_some() {
+            control.choices.push(Choice::new(NEW, &format!("New {}…", noun_of(place))));
+        }
+        control
+    }
+
+    fn follow_policy(&mut self) {
+        let Some(policy) = self.form.ui.policy() else { return };
+        let offers: &[Offer] = match (self.place.path.steps()[0].key(), self.place.field.key) {
+            _ if self.place.field.refers == Some(Names::Identity) => &policy.identities,
+            (Some("identities"), "id") => &policy.identities,
+            (Some("environment"), "id") => &policy.environments,
+            _ => &[],
+        };
+        self.choices.extend(offers.iter().map(|offer| Choice::new(&offer.id, &offer.label)));
+        if let Some(allowed) = policy.allowed(&self.place.path) {
+            let label = |value: &str| offers.iter().find(|offer| offer.id == value).map(|offer| offer.label.clone());
+            self.choices = allowed.iter().map(|value| Choice::new(value, &label(value).unwrap_or(value.clone()))).collect();
+            self.is_open = false;
+        }
+    }
+
+    pub fn view(self) -> Html {
+        let (ui, place) = (self.form.ui, self.place);
+        let found = self.form.take_findings(&place.path);
+        let id = dom::id_of(&place.path);
+        let look = Look {
+            id: id.clone().into(),
+            described_by: format!("{id}:help{}", if found.is_empty() { String::new() } else { format!(" {id}:findings") }).into(),
+            is_invalid: found.iter().any(|finding| finding.is_error()),
+            is_locked: ui.policy().is_some_and(|policy| policy.is_locked(place)),
+        };
+        let is_switch = matches!(place.kind, Kind::Flag) && place.raw().is_none_or(|raw| parse_flag(raw).is_some());
+        let is_list = matches!(place.kind, Kind::Flag) || !self.choices.is_empty() && !self.is_open;
+        let (class, input) = match (is_switch, is_list) {
+            (true, _) => ("field switch", self.switch(&look)),
+            (_, true) => ("field", self.list(&look)),
+            _ if WIDE.contains(&place.field.key) => ("field wide", self.text_box(&look)),
+            _ => ("field", self.text_box(&look)),
+        };
+        let takes_reference = place.field.accepts != Accepts::LiteralOnly && place.field.refers.is_none() && !look.is_locked;
+        let reference = takes_reference.then(|| {
+            let dialog = Dialog::Reference { path: place.path.clone(), has_caret: !is_list && matches!(place.kind, Kind::Text) };
+            ui.button("Use an input or reference", dialog).only_icon(Icon::REFERENCE).view()
+        });
+        html! {
+            <>
+                <div {class} onfocusin={ui.on(Action::Focused(place.path.clone()))}>
+                    <label for={look.id.clone()}>{ self.label.clone() }</label>
+                    { div("control", [input, reference.unwrap_or_default()]) }
+                    { self.resolved() }
+                    <p class="help" id={format!("{id}:help")}>
+                        { text(&if look.is_locked { "Locked by your platform team.".to_owned() } else { self.help.replace('`', "") }) }
+                    </p>
+                </div>
+                { findings::at_field(ui, &place.path, &found) }
+            </>
+        }
+    }
+
+    /// What the inputs in a value come to.
+    fn resolved(&self) -> Html {
+        match self.place.resolve() {
+            Read::Known(value) if self.place.raw().is_some_and(has_reference) && !self.place.field.is_secret => {
+                let stage = self.place.scope.stage.map(|stage| format!(" in {stage}")).unwrap_or_default();
+                tag("p", "resolved", [text(&format!("= {value}{stage}"))])
+            }
+            _ => Html::default(),
+        }
+    }
+
+    fn switch(&self, look: &Look) -> Html {
+        let is_on = parse_flag(self.place.raw().unwrap_or(&self.placeholder)) == Some(true);
+        let is_default = parse_flag(&self.placeholder) == Some(!is_on) && !self.place.field.is_written;
+        let value = if is_default { String::new() } else { (!is_on).to_string() };
+        html! {
+            <input
+                type="checkbox"
+                id={look.id.clone()}
+                aria-describedby={look.described_by.clone()}
+                disabled={look.is_locked}
+                checked={is_on}
+                onchange={self.form.ui.on(Change::Choose(self.place.path.clone(), value).into())}
+            />
+        }
+    }
+
+    fn list(&self, look: &Look) -> Html {
+        let raw = self.place.raw().unwrap_or_default();
+        let value = self.place.field.option(raw).unwrap_or(raw);
+        let unset = match self.placeholder.as_str() {
+            "" if self.place.field.is_required || self.keeps_empty => "Choose…".to_owned(),
+            "" => "None".to_owned(),
+            default => format!("{default} (default)"),
+        };
+        let mut choices = [vec![Choice::new("", &unset)], self.choices.clone()].concat();
+        if matches!(self.place.kind, Kind::Flag) {
+            choices.extend(["true", "false"].map(Choice::plain));
+        }
+        if choices.iter().all(|choice| choice.value != value) {
+            choices.insert(1, Choice::plain(value));
+        }
+        let path = self.place.path.clone();
+        let changes: Vec<_> = self.choices.iter().map(|choice| choice.value.clone()).zip(self.changes.clone()).collect();
+        let onchoose = self.form.ui.send.reform(move |value: String| match changes.iter().find(|(own, _)| *own == value) {
+            Some((_, change)) => change.clone().into(),
+            None if value == NEW => Dialog::Ask(Question { topic: Topic::Referent, path: path.clone() }).into(),
+            None => Change::Choose(path.clone(), value).into(),
+        });
+        let mut list = select(value, choices, onchoose);
+        (list.id, list.described_by) = (Some(look.id.clone()), Some(look.described_by.clone()));
+        (list.is_invalid, list.is_disabled) = (look.is_invalid, look.is_locked);
+        list.view()
+    }
+
+    fn text_box(&self, look: &Look) -> Html {
+        let (ui, path, keeps_empty) = (self.form.ui, self.place.path.clone(), self.keeps_empty);
+        // It stays a text area while its last line break is deleted, or it would lose the focus.
+        let before_typing = ui.state.history.before(Some(&path)).at(&path).and_then(|node| node.scalar());
+        let has_lines = [self.place.raw(), before_typing].iter().flatten().any(|text| text.contains('\n'));
+        let suggestions = (!self.choices.is_empty()).then(|| format!("{}:choices", look.id));
+        let option = |choice: &Choice| html! { <option value={choice.value.clone()} label={choice.label.clone()} /> };
+        let onpaste = on_lines_pasted(ui.send.clone(), path.clone());
+        let oninput = ui.send.reform(move |event: InputEvent| {
+            Change::Type { path: path.clone(), text: dom::value_of(&event), keeps_empty }.into()
+        });
+        html! {
+            <>
+                <@{if has_lines { "textarea" } else { "input" }}
+                    id={look.id.clone()}
+                    aria-describedby={look.described_by.clone()}
+                    aria-invalid={look.is_invalid.then_some("true")}
+                    aria-required={self.place.field.is_required.then_some("true")}
+                    autocomplete="off"
+                    autocapitalize="off"
+                    spellcheck="false"
+                    list={suggestions.clone()}
+                    disabled={look.is_locked}
+                    placeholder={self.placeholder.clone()}
+                    value={self.place.raw().unwrap_or_default().to_owned()}
+                    {oninput}
+                    {onpaste}
+                />
+                if let Some(id) = suggestions { <datalist {id}>{ for self.choices.iter().map(option) }</datalist> }
+            </>
+        }
+    }
+}
+
+/// Fields whose values are long.
+const WIDE: [&str; 8] = ["image", "id", "subnetId", "keyVaultUrl", "certificateId", "serviceId", "description", "importedFrom"];
+
+struct Look {
+    id: AttrValue,
+    described_by: AttrValue,
+    is_invalid: bool,
+    is_locked: bool,
+}
+
+/// A one-line box would turn the line breaks of pasted text into spaces.
+fn on_lines_pasted(send: Callback<Action>, path: stowplan_core::document::Path) -> Callback<Event> {
+    Callback::from(move |event: Event| {
+        let data = event.unchecked_ref::<web_sys::ClipboardEvent>().clipboard_data();
+        let pasted = data.and_then(|data| data.get_data("text/plain").ok()).unwrap_or_default().replace("\r\n", "\n");
+        if pasted.trim().contains('\n') {
+            event.prevent_default();
+            send.emit(crate::action::Command::Insert(path.clone(), pasted).into());
+        }
+    })
+}
+
+fn has_sibling(place: &Place, key: &str) -> bool {
+    place.path.parent().is_some_and(|parent| place.scope.document.at(&parent.key(key)).is_some())
+}
+
+/// The name that a resource gets when it is given none.
+fn derived_name(place: &Place) -> Option<String> {
+    let steps = (place.field.key == "name").then(|| place.path.steps())?;
+    let (kind, key) = match steps.iter().copied().map(Step::key).collect::<Option<Vec<_>>>()?[..] {
+        ["apps" | "jobs", _, _] => return Some(place.workload()?.default_name()),
+        _ if has_sibling(place, "existing") || has_sibling(place, "id") => return None,
+        ["resourceGroup", _] => (ResourceKind::Group, ""),
+        ["environment", _] => (ResourceKind::Environment, ""),
+        ["workspace", _] => (ResourceKind::Workspace, ""),
+        ["appInsights", _] => (ResourceKind::Insights, ""),
+        ["network", _] => (ResourceKind::Network, ""),
+        ["registry", _] => (ResourceKind::Registry, ""),
+        ["keyVault", _] => (ResourceKind::Vault, ""),
+        ["identities", key, _] => (ResourceKind::Identity, key),
+        _ => return None,
+    };
+    Some(default_name(&place.project(), kind, key))
+}

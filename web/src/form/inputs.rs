@@ -1,0 +1,26 @@
+//! An input, with its value in every stage beside its default.
+
+use stowplan_core::schema::{At, Input};
+use yew::prelude::*;
+
+use super::{Control, Form, fold};
+use crate::widgets::div;
+
+pub fn input(form: &Form, input: &At<Input>) -> Html {
+    let is_secret = input.secret().is_on();
+    let default = input.default();
+    let mut values = vec![if is_secret && !default.is_set() { Html::default() } else { form.field(&default) }];
+    for stage in input.project().stages().values() {
+        let value = stage.inputs().get(input.key());
+        let mut control = Control::new(form, &value);
+        control.label = format!("In {}", stage.key());
+        control.placeholder = default.raw().unwrap_or_default().to_owned();
+        (control.help, control.keeps_empty) = ("Left out, it is the default.", false);
+        values.push(if is_secret && !value.is_set() { Html::default() } else { control.view() });
+    }
+    values.extend([form.field(&input.secret()), form.field(&input.description())]);
+    let rest = [input.kind(), input.imported_from()];
+    let is_needed = input.imported_from().is_set() || rest.iter().any(|field| form.needs_attention(field));
+    let more = div("grid", rest.map(|field| form.field(&field)));
+    Html::from_iter([div("grid", values), fold("More: Type, Imported from".to_owned(), is_needed, more)])
+}

@@ -1,0 +1,145 @@
+//! The generated files, and the definition as text.
+
+use std::rc::Rc;
+
+use stowplan_core::File;
+use stowplan_core::render::Token;
+use stowplan_core::words::count;
+use wasm_bindgen::JsCast;
+use yew::prelude::*;
+
+use crate::action::{Action, Command};
+use crate::analysis::is_line_of;
+use crate::dom;
+use crate::state::DEFINITION_FILE;
+use crate::ui::Ui;
+use crate::widgets::{Choice, Icon, div, labelled, prose, select, tag, text};
+
+pub fn view(ui: &Ui) -> Html {
+    let (state, analysis) = (ui.state, ui.analysis);
+    let targets = state.settings.targets.iter().map(|target| Choice::new(target.name(), target.title())).collect();
+    let target = labelled("Target", select(state.target.name(), targets, ui.send.reform(Action::SetTarget)).view());
+    let file = analysis.file(&state.file);
+    let copied = file.map_or(&analysis.yaml, |file| &file.text).clone();
+    let is_held = file.is_some() && analysis.errors() > 0;
+    let copy = ui.button("Copy file", Command::Copy(copied)).icon(Icon::COPY).disabled(is_held);
+    let tab = |path: &str, has_changed: bool| {
+        let dot = if has_changed && path != state.file { tag("span", "dot", []) } else { Html::default() };
+        ui.button(path.to_owned(), Action::ShowFile(path.to_owned())).class("file").current(path == state.file).badge(dot).view()
+    };
+    let tabs = analysis.files.iter().map(|file| tab(&file.path, analysis.has_changed(file)));
+    let hold = format!("A preview. Fix the {} to copy or download it.", count(analysis.errors(), "error"));
+    html! {
+        <section class="output" aria-label="Output">
+            { div("output-head", [target, div("spacer", []), copy.view()]) }
+            <nav class="files" aria-label="Files">{ tab(DEFINITION_FILE, false) }{ for tabs }</nav>
+            { file.map_or_else(|| definition(ui), |file| code(ui, file)) }
+            if is_held { { prose("hold", &hold) } }
+        </section>
+    }
+}
+
+fn definition(ui: &Ui) -> Html {
+    let draft = ui.state.draft.as_ref();
+    let error = draft.and_then(|draft| draft.error.as_ref()).map(|error| {
+        let message = format!("Line {}: {} The forms keep the last version that could be read.", error.line, error.message);
+        let discard = ui.button("Discard my text", Action::DiscardText).view();
+        html! { <div class="syntax-error" role="alert">{ prose("", &message) }{ discard }</div> }
+    });
+    html! {
+        <>
+            <textarea
+                class="definition"
+                aria-label="Definition as text"
+                spellcheck="false"
+                autocapitalize="off"
+                wrap="off"
+                readonly={!ui.can_edit()}
+                value={draft.map_or(&ui.analysis.yaml, |draft| &draft.text).clone()}
+                oninput={ui.send.reform(|event: InputEvent| Action::TypeText(dom::value_of(&event)))}
+            />
+            { error.unwrap_or_default() }
+        </>
+    }
+}
+
+fn code(ui: &Ui, file: &Rc<File>) -> Html {
+    let changed = ui.analysis.changed_lines(file);
+    let focused = ui.state.focused.as_ref().filter(|path| **path != ui.state.page.owner);
+    let mark = |index: usize| Mark { is_changed: changed[index], is_linked: focused.is_some_and(|path| is_line_of(file, index, path)) };
+    let chunk = |first: usize| {
+        let marks: Vec<_> = (first..file.line_count().min(first + CHUNK)).map(mark).collect();
+        html! { <Lines key={first} file={file.clone()} {first} {marks} /> }
+    };
+    let (send, clicked) = (ui.send.clone(), file.clone());
+    let onclick = move |event: MouseEvent| {
+        let is_selecting = gloo::utils::window().get_selection().ok().flatten().is_some_and(|it| it.type_() == "Range");
+        let line = event.target().and_then(|target| target.unchecked_into::<web_sys::Element>().closest("[data-line]").ok()?);
+        let number = line.and_then(|line| line.get_attribute("data-line")?.parse::<usize>().ok());
+        if let Some(field) = number.filter(|_| !is_selecting).and_then(|number| clicked.field_of_line(number - 1)) {
+            send.emit(Action::Go(field.clone()));
+        }
+    };
+    let code = html! {
+        <div class="code" key={file.path.clone()} role="group" aria-label={file.path.clone()} tabindex="0" {onclick}>
+            { for (0..file.line_count()).step_by(CHUNK).map(chunk) }
+        </div>
+    };
+    Html::from_iter([code])
+}
+
+/// Lines are drawn in runs of this many, so that a keystroke redraws only the run that it changes.
+const CHUNK: usize = 40;
+
+#[derive(Clone, Copy, PartialEq)]
+struct Mark {
+    is_changed: bool,
+    is_linked: bool,
+}
+
+#[derive(Properties)]
+struct Props {
+    file: Rc<File>,
+    first: usize,
+    marks: Vec<Mark>,
+}
+
+impl PartialEq for Props {
+    fn eq(&self, other: &Self) -> bool {
+        let mut indices = self.first..self.first + self.marks.len();
+        self.first == other.first && self.marks == other.marks && indices.all(|index| self.file.line(index) == other.file.line(index))
+    }
+}
+
+struct Lines;
+
+impl Component for Lines {
+    type Message = ();
+    type Properties = Props;
+
+    fn create(_: &Context<Self>) -> Self {
+        Self
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        let Props { file, first, marks } = context.props();
+        let line = |(mark, index): (&Mark, usize)| {
+            let class = classes!("line", mark.is_changed.then_some("changed"), mark.is_linked.then_some("linked"), file.field_of_line(index).map(|_| "has-field"));
+            html! { <div {class} data-line={(index + 1).to_string()}>{ for file.tokens(index).map(token) }</div> }
+        };
+        div("lines", marks.iter().zip(*first..).map(line).collect::<Vec<_>>())
+    }
+}
+
+fn token((kind, piece): (Token, &str)) -> Html {
+    let class = match kind {
+        Token::Keyword => "keyword",
+        Token::Key => "name",
+        Token::Text => "string",
+        Token::Constant => "constant",
+        Token::Reference => "reference",
+        Token::Comment => "comment",
+        _ => return text(piece),
+    };
+    tag("span", class, [text(piece)])
+}

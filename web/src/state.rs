@@ -1,0 +1,205 @@
+//! The state of one designer, and what each action makes of it. It knows nothing of the browser.
+
+use stowplan_core::document::{self, Node, Path};
+use stowplan_core::inputs::Scope;
+use stowplan_core::{Definition, Options, ReadError, Target};
+
+use crate::action::{Action, Pane};
+use crate::dialogs::Dialog;
+use crate::edits::Change;
+use crate::history::{History, Version};
+use crate::host::Settings;
+use crate::pages::{self, Page, Section};
+
+pub const DEFINITION_FILE: &str = "stowplan.yaml";
+
+/// The text editor's content, which is kept as typed until the form changes the definition.
+pub struct Draft {
+    pub text: String,
+    pub error: Option<ReadError>,
+}
+
+pub struct State {
+    pub settings: Settings,
+    pub history: History,
+    /// Counts the changes of the document and of the options under which it is checked.
+    pub revision: u64,
+    pub draft: Option<Draft>,
+    pub target: Target,
+    pub stage: Option<String>,
+    pub theme: Option<&'static str>,
+    pub page: Page,
+    pub pane: Pane,
+    pub file: String,
+    pub dialog: Option<Dialog>,
+    /// The field whose lines the output marks.
+    pub focused: Option<Path>,
+    /// The field that gets the focus once it is drawn.
+    pub wanted_focus: Option<Path>,
+    pub toast: Option<String>,
+    pub warning: Option<String>,
+}
+
+impl State {
+    pub fn new(settings: Settings, version: Version) -> Self {
+        Self {
+            target: settings.targets.first().copied().unwrap_or(Target::Terraform),
+            settings,
+            page: Page::first(&version.document),
+            history: History::new(version),
+            revision: 0,
+            draft: None,
+            stage: None,
+            theme: None,
+            pane: Pane::Form,
+            file: String::new(),
+            dialog: None,
+            focused: None,
+            wanted_focus: None,
+            toast: None,
+            warning: None,
+        }
+    }
+
+    pub fn document(&self) -> &Node {
+        &self.history.now.document
+    }
+
+    pub fn definition(&self) -> Definition {
+        Definition { document: self.document().clone() }
+    }
+
+    pub fn options(&self) -> Options {
+        let mut options = Options::for_target(self.target);
+        options.policy.clone_from(&self.settings.policy);
+        options
+    }
+
+    /// `document` as the chosen stage sees it, or else the first.
+    pub fn scope<'a>(&'a self, document: &'a Node) -> Scope<'a> {
+        let first = document.get("stages").and_then(|stages| stages.entries().first()).map(|(name, _)| &**name);
+        Scope::new(document, self.stage.as_deref().or(first))
+    }
+
+    pub fn sections(&self, owner: &Path) -> Vec<&'static Section> {
+        let hidden = self.settings.policy.as_ref().map_or(&[][..], |policy| &policy.hidden_sections);
+        pages::sections_of(owner).iter().filter(|section| hidden.iter().all(|name| name != section.name)).collect()
+    }
+
+    pub fn reduce(&mut self, action: Action) {
+        match action {
+            Action::Change(_) | Action::TypeText(_) | Action::Undo | Action::Redo if self.settings.is_read_only => {}
+            Action::Change(change) => self.change(&change),
+            Action::Undo if self.has_broken_draft() && self.file == DEFINITION_FILE => self.draft = None,
+            Action::Undo => self.travel(History::undo),
+            Action::Redo => self.travel(History::redo),
+            Action::TypeText(text) => self.type_text(text),
+            Action::DiscardText => self.draft = None,
+            Action::MarkReviewed => {
+                let version = Version { baseline: self.document().clone(), ..self.history.now.clone() };
+                self.history.record(version, None);
+                self.dialog = None;
+            }
+            Action::Go(path) => self.go(path),
+            Action::Focused(path) => {
+                if self.focused.as_ref() != Some(&path) {
+                    self.history.end_run();
+                }
+                self.focused = Some(path);
+            }
+            Action::ShowPage(page) => (self.page, self.pane, self.focused) = (page, Pane::Form, None),
+            Action::ShowPane(pane) => self.pane = pane,
+            Action::ShowFile(file) => self.file = file,
+            Action::ShowDialog(dialog) => self.dialog = Some(dialog),
+            Action::CloseDialog => self.dialog = None,
+            Action::SetTarget(name) => {
+                self.target = name.parse().unwrap_or(self.target);
+                self.revision += 1;
+            }
+            Action::SetStage(stage) => self.stage = Some(stage),
+            Action::SetTheme(theme) => self.theme = Some(theme),
+            Action::Tell(message) => self.toast = message,
+            Action::Warn(message) => self.warning = Some(message),
+            Action::Dismiss => self.warning = None,
+            // These need the browser, so the root component handles them.
+            Action::Command(_) | Action::Open(_) => {}
+        }
+        self.settle();
+    }
+
+    pub fn open(&mut self, version: Version) {
+        self.page = Page::first(&version.document);
+        (self.pane, self.dialog, self.focused) = (Pane::Form, None, None);
+        self.history.record(version, None);
+        self.note_change();
+        self.settle();
+    }
+
+    pub fn replace_document(&mut self, document: Node, run: Option<Path>) {
+        self.history.record(Version { document, ..self.history.now.clone() }, run);
+        self.note_change();
+    }
+
+    pub fn has_broken_draft(&self) -> bool {
+        self.draft.as_ref().is_some_and(|draft| draft.error.is_some())
+    }
+
+    /// Lets go of whatever the view points at that is no longer there.
+    pub fn settle(&mut self) {
+        let document = self.history.now.document.clone();
+        self.stage.take_if(|stage| document.get("stages").is_none_or(|stages| stages.get(stage).is_none()));
+        if document.at(&self.page.owner).is_none() {
+            self.page = Page::first(&document);
+        }
+        let sections = self.sections(&self.page.owner);
+        if !sections.contains(&self.page.section) {
+            self.page.section = sections.first().unwrap_or(&self.page.section);
+        }
+        if let Some(first) = self.settings.targets.first().filter(|_| !self.settings.targets.contains(&self.target)) {
+            self.target = *first;
+        }
+    }
+
+    fn change(&mut self, change: &Change) {
+        let run = change.run();
+        let before = self.history.before(run).clone();
+        let outcome = change.apply(&self.scope(&before), &self.options());
+        if let Change::Rename(path, key) = change
+            && *path == self.page.owner
+            && let Some(list) = path.parent()
+        {
+            self.page.owner = list.key(key.as_str());
+        }
+        self.replace_document(outcome.document, run.cloned());
+        self.dialog = None;
+        self.toast = outcome.message.or(self.toast.take());
+        if let Some(path) = outcome.focus {
+            self.go(path);
+        }
+    }
+
+    fn type_text(&mut self, text: String) {
+        let read = document::read(DEFINITION_FILE, &text);
+        if let Ok(document) = &read {
+            self.replace_document(document.clone(), Some(Path::root()));
+        }
+        self.draft = Some(Draft { text, error: read.err() });
+    }
+
+    fn travel(&mut self, step: fn(&mut History)) {
+        step(&mut self.history);
+        self.note_change();
+    }
+
+    fn note_change(&mut self) {
+        self.revision += 1;
+        self.draft.take_if(|draft| draft.error.is_none());
+    }
+
+    fn go(&mut self, path: Path) {
+        self.history.end_run();
+        (self.page, self.pane, self.dialog) = (Page::of(&path), Pane::Form, None);
+        self.focused = Some(path.clone());
+        self.wanted_focus = Some(path);
+    }
+}

@@ -1,0 +1,48 @@
+//! What every view function is given.
+
+use stowplan_core::schema::{At, Project};
+use stowplan_core::{Finding, Policy};
+use yew::prelude::*;
+
+use crate::action::Action;
+use crate::analysis::Analysis;
+use crate::host::Host;
+use crate::state::State;
+use crate::storage::Store;
+use crate::widgets::Button;
+
+pub struct Ui<'a> {
+    pub state: &'a State,
+    pub analysis: &'a Analysis,
+    /// The definition in the chosen stage.
+    pub project: At<'a, Project>,
+    pub store: Option<&'a Store>,
+    pub host: &'a Host,
+    pub send: &'a Callback<Action>,
+}
+
+impl<'a> Ui<'a> {
+    /// A callback that sends `action`, whatever it is called with.
+    pub fn on<Event: 'static>(&self, action: Action) -> Callback<Event> {
+        self.send.reform(move |_| action.clone())
+    }
+
+    pub fn button(&self, label: impl Into<AttrValue>, action: impl Into<Action>) -> Button {
+        Button::new(label.into(), self.on(action.into()))
+    }
+
+    pub fn policy(&self) -> Option<&'a Policy> {
+        self.state.settings.policy.as_deref()
+    }
+
+    pub fn can_edit(&self) -> bool {
+        !self.state.settings.is_read_only
+    }
+
+    /// The findings that hold in the chosen stage.
+    pub fn findings(&self) -> impl Iterator<Item = &'a Finding> + use<'a> {
+        let stage = self.state.stage.as_ref();
+        let holds = move |it: &&Finding| it.stages.is_empty() || stage.is_none_or(|stage| it.stages.contains(stage));
+        self.analysis.findings.iter().filter(holds)
+    }
+}
