@@ -46,7 +46,10 @@ pub enum Command {
     DeleteSaved(String),
     StorageChanged,
     Export,
-    Download { name: &'static str, text: String },
+    Download {
+        name: &'static str,
+        text: String,
+    },
     SaveDefinition,
     Copy(String),
     CopyWorkload(Path),

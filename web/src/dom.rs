@@ -2,7 +2,9 @@
 
 use stowplan_core::document::Path;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, Event, HtmlElement, HtmlInputElement, ScrollIntoViewOptions, ScrollLogicalPosition, ShadowRoot};
+use web_sys::{
+    Element, Event, HtmlElement, HtmlInputElement, ScrollIntoViewOptions, ScrollLogicalPosition, ShadowRoot,
+};
 
 /// The id of a field's control or group. It has no spaces, for lists of ids.
 pub fn id_of(path: &Path) -> String {
@@ -19,7 +21,8 @@ pub fn insert_at_caret(control: &Element, text: &str) -> String {
     let control = control.unchecked_ref::<HtmlInputElement>();
     let units: Vec<u16> = control.value().encode_utf16().collect();
     let position = |offset: Option<u32>| offset.map_or(units.len(), |offset| units.len().min(offset as usize));
-    let (start, end) = (position(control.selection_start().ok().flatten()), position(control.selection_end().ok().flatten()));
+    let (start, end) =
+        (position(control.selection_start().ok().flatten()), position(control.selection_end().ok().flatten()));
     String::from_utf16_lossy(&units[..start]) + text + &String::from_utf16_lossy(&units[end..])
 }
 

@@ -8,7 +8,8 @@ use stowplan_core::policy::Starter;
 use crate::state::DEFINITION_FILE;
 
 const EXAMPLES: &[&str] = include!(concat!(env!("OUT_DIR"), "/examples.rs"));
-const EMPTY: &str = "# Empty project\n# Add apps and jobs one by one.\nstowplan: 1\nname: project\nlocation: westeurope\n";
+const EMPTY: &str =
+    "# Empty project\n# Add apps and jobs one by one.\nstowplan: 1\nname: project\nlocation: westeurope\n";
 
 /// The policy's own templates, then the examples with the policy's presets.
 pub fn starters(policy: Option<&Policy>) -> Vec<Starter> {

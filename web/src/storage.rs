@@ -104,7 +104,9 @@ impl Store {
         if self.is_changed_elsewhere(project) {
             return Err(Refusal::ChangedElsewhere);
         }
-        lasting().and_then(|storage| storage.set_item(&self.key_of(project), text).ok()).ok_or(Refusal::FullOrBlocked)?;
+        lasting()
+            .and_then(|storage| storage.set_item(&self.key_of(project), text).ok())
+            .ok_or(Refusal::FullOrBlocked)?;
         self.seen.insert(project.to_owned(), text.to_owned());
         self.prefer("current", project);
         Ok(())

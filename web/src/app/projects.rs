@@ -93,7 +93,10 @@ impl App {
         let Some(deleted) = deleted else { return };
         let next = if current.project == id {
             let others = store.projects();
-            others.iter().find_map(|(id, _)| saved_project(store, id)?.ok()).unwrap_or_else(|| first_starter(&state.settings))
+            others
+                .iter()
+                .find_map(|(id, _)| saved_project(store, id)?.ok())
+                .unwrap_or_else(|| first_starter(&state.settings))
         } else {
             state.history.record(deleted, None);
             current

@@ -81,7 +81,8 @@ impl Component for Import {
             tag("label", "button", [text(label), input])
         };
         let pasted = self.pasted.clone();
-        let paste = Button::new("Read the text".into(), read.reform(move |_| pasted.as_str().into())).disabled(self.pasted.trim().is_empty());
+        let paste = Button::new("Read the text".into(), read.reform(move |_| pasted.as_str().into()))
+            .disabled(self.pasted.trim().is_empty());
         let oninput = link.callback(|event: InputEvent| Message::Type(dom::value_of(&event)));
         html! {
             <div class="stack" {ondrop} ondragover={|event: DragEvent| event.prevent_default()}>
@@ -101,7 +102,8 @@ impl Component for Import {
 impl Import {
     fn start(&mut self, context: &Context<Self>) {
         let Some(files) = &self.files else { return };
-        let imported = context.props().host.import_files(files, Some(self.root.clone()).filter(|root| !root.is_empty()));
+        let imported =
+            context.props().host.import_files(files, Some(self.root.clone()).filter(|root| !root.is_empty()));
         context.link().send_future(async { Message::Done(JsFuture::from(imported).await) });
         self.result = None;
     }
@@ -110,7 +112,8 @@ impl Import {
         if self.roots.len() < 2 {
             return Html::default();
         }
-        let choices = std::iter::once(Choice::new("", "All that fits together")).chain(self.roots.iter().map(|root| Choice::plain(root)));
+        let choices = std::iter::once(Choice::new("", "All that fits together"))
+            .chain(self.roots.iter().map(|root| Choice::plain(root)));
         labelled("Take", select(&self.root, choices.collect(), context.link().callback(Message::ChooseRoot)).view())
     }
 
@@ -125,16 +128,28 @@ impl Import {
             Ok(document) => document,
             Err(cause) => return prose("objection", &format!("The definition cannot be opened. {cause}")),
         };
-        let button = |label: &'static str, action: Action| Button::new(label.into(), context.props().send.reform(move |_| action.clone()));
+        let button = |label: &'static str, action: Action| {
+            Button::new(label.into(), context.props().send.reform(move |_| action.clone()))
+        };
         let buttons = [
             button("Add to the open project", Change::Merge(document.clone()).into()).view(),
             button("Start a new project", Action::Open(document)).class("primary-button").view(),
         ];
         let all = imported.findings();
-        let of = |severity: &'static str| all.iter().filter(move |finding| finding.text("severity").as_deref() == Some(severity));
-        let mut entries: Vec<_> = ["error", "warning", "note"].into_iter().flat_map(of).take(MAX_LISTED).map(entry).collect();
-        entries.extend((all.len() > MAX_LISTED).then(|| tag("li", "help", [text(&format!("And {} more.", all.len() - MAX_LISTED))])));
-        Html::from_iter([prose("verdict", &imported.summary()), div("dialog-buttons", buttons), tag("ul", "report", entries)])
+        let of = |severity: &'static str| {
+            all.iter().filter(move |finding| finding.text("severity").as_deref() == Some(severity))
+        };
+        let mut entries: Vec<_> =
+            ["error", "warning", "note"].into_iter().flat_map(of).take(MAX_LISTED).map(entry).collect();
+        entries.extend(
+            (all.len() > MAX_LISTED)
+                .then(|| tag("li", "help", [text(&format!("And {} more.", all.len() - MAX_LISTED))])),
+        );
+        Html::from_iter([
+            prose("verdict", &imported.summary()),
+            div("dialog-buttons", buttons),
+            tag("ul", "report", entries),
+        ])
     }
 }
 

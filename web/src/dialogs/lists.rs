@@ -46,7 +46,11 @@ pub fn references(ui: &Ui, path: &Path, has_caret: bool) -> Vec<Item> {
     let mut items = Vec::new();
     if !place.raw().is_some_and(has_reference) {
         let action = Dialog::Ask(Question { topic: Topic::Input, path: path.clone() }).into();
-        items.push(Item { label: "Turn this value into an input".to_owned(), detail: "It can then differ by stage".to_owned(), action });
+        items.push(Item {
+            label: "Turn this value into an input".to_owned(),
+            detail: "It can then differ by stage".to_owned(),
+            action,
+        });
     }
     let mut offer = |part: Part, detail: &str| {
         let reference = part.to_string();
@@ -77,7 +81,14 @@ pub fn references(ui: &Ui, path: &Path, has_caret: bool) -> Vec<Item> {
     if matches!(place.kind, Kind::Text) && place.field.accepts == Accepts::AnyReference {
         let apps = project.apps().keys().into_iter().map(Owner::App);
         let identities = project.identities().keys().into_iter().map(Owner::Identity);
-        let singles = [Owner::Registry, Owner::KeyVault, Owner::AppInsights, Owner::Environment, Owner::Workspace, Owner::ResourceGroup];
+        let singles = [
+            Owner::Registry,
+            Owner::KeyVault,
+            Owner::AppInsights,
+            Owner::Environment,
+            Owner::Workspace,
+            Owner::ResourceGroup,
+        ];
         let owners = apps.chain(identities).chain(singles).chain(project.jobs().keys().into_iter().map(Owner::Job));
         for owner in owners.filter(|owner| project.holds(*owner)) {
             owner.attributes().iter().rev().for_each(|attribute| offer(Part::Attribute(owner, *attribute), ""));

@@ -12,11 +12,11 @@ use stowplan_core::document::Path;
 use yew::prelude::*;
 
 use crate::action::{Action, Command};
+use crate::dom;
 use crate::edits::{Question, Topic};
 use crate::pages::Page;
 use crate::ui::Ui;
 use crate::widgets::{Icon, div, prose, tag, text};
-use crate::dom;
 
 #[derive(Clone)]
 pub enum Dialog {
@@ -28,7 +28,10 @@ pub enum Dialog {
     /// For `apps` or `jobs`.
     AddWorkload(&'static str),
     Ask(Question),
-    Reference { path: Path, has_caret: bool },
+    Reference {
+        path: Path,
+        has_caret: bool,
+    },
     Share(String),
     /// A rule, and the path of its finding.
     Why(&'static str, Path),
@@ -40,18 +43,25 @@ pub fn view(ui: &Ui) -> Html {
     let (title, contents) = match dialog {
         Dialog::Gallery => named("New project", projects::gallery(ui)),
         Dialog::Projects => named("Projects in this browser", projects::saved(ui)),
-        Dialog::AddWorkload(list) => named(if *list == "apps" { "Add an app" } else { "Add a job" }, projects::blueprints(ui, list)),
-        Dialog::Import => named("Open or import", html! { <import::Import host={ui.host.clone()} send={ui.send.clone()} /> }),
+        Dialog::AddWorkload(list) => {
+            named(if *list == "apps" { "Add an app" } else { "Add a job" }, projects::blueprints(ui, list))
+        }
+        Dialog::Import => {
+            named("Open or import", html! { <import::Import host={ui.host.clone()} send={ui.send.clone()} /> })
+        }
         Dialog::Review => named("Review changes", review::view(ui)),
         Dialog::Jump => named("Jump to a field", picker::view(ui, "Search the fields", lists::fields(ui))),
-        Dialog::Reference { path, has_caret } => {
-            named("Use an input or reference", picker::view(ui, "Search the references", lists::references(ui, path, *has_caret)))
-        }
+        Dialog::Reference { path, has_caret } => named(
+            "Use an input or reference",
+            picker::view(ui, "Search the references", lists::references(ui, path, *has_caret)),
+        ),
         Dialog::Ask(question) => ask::view(ui, question),
         Dialog::Share(link) => named("Share", share(ui, link)),
         Dialog::Why(rule, path) => named(rule, Rule::named(rule).map(|rule| why(ui, rule, path)).unwrap_or_default()),
     };
-    Html::from_iter([html! { <Frame key={title.clone()} title={title.clone()} onclose={ui.on(Action::CloseDialog)}>{ contents }</Frame> }])
+    Html::from_iter([
+        html! { <Frame key={title.clone()} title={title.clone()} onclose={ui.on(Action::CloseDialog)}>{ contents }</Frame> },
+    ])
 }
 
 fn share(ui: &Ui, link: &str) -> Html {
@@ -72,7 +82,8 @@ fn why(ui: &Ui, rule: &'static Rule, path: &Path) -> Html {
     };
     let ignored = Page::of(path).owner.key("ignore").key(rule.name);
     let can_overrule = ui.can_edit() && rule.can_be_switched_off() && !ui.state.options().fixes_level_of(rule.name);
-    let switch_off = ui.button("Switch this rule off here…", Dialog::Ask(Question { topic: Topic::Reason, path: ignored }));
+    let switch_off =
+        ui.button("Switch this rule off here…", Dialog::Ask(Question { topic: Topic::Reason, path: ignored }));
     Html::from_iter([
         prose("", rule.why),
         tag("p", "help", [text(&format!("Level: {}. Source: ", rule.level_in_words())), source]),

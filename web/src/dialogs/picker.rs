@@ -56,7 +56,8 @@ impl Picker {
             let haystack = format!("{} {}", item.label, item.detail).to_lowercase();
             query.split_whitespace().all(|word| haystack.contains(word))
         };
-        let is_close = |item: &&Item| item.label.rsplit('›').next().is_some_and(|own| own.to_lowercase().contains(last));
+        let is_close =
+            |item: &&Item| item.label.rsplit('›').next().is_some_and(|own| own.to_lowercase().contains(last));
         let (close, far): (Vec<_>, Vec<_>) = items.iter().filter(is_match).partition(is_close);
         close.into_iter().chain(far).take(MAX_SHOWN).collect()
     }

@@ -14,12 +14,18 @@ use crate::{gallery, storage};
 
 pub fn gallery(ui: &Ui) -> Html {
     let starters = gallery::starters(ui.policy()).into_iter();
-    div("tiles", starters.map(|it| tile(&it.title, &it.description, ui.on(Action::Open(it.document)))).collect::<Vec<_>>())
+    div(
+        "tiles",
+        starters.map(|it| tile(&it.title, &it.description, ui.on(Action::Open(it.document)))).collect::<Vec<_>>(),
+    )
 }
 
 pub fn blueprints(ui: &Ui, list: &str) -> Html {
     let offered = BLUEPRINTS.iter().filter(|blueprint| blueprint.list == list);
-    div("stack", offered.map(|it| tile(it.title, it.description, ui.on(Change::AddWorkload(it).into()))).collect::<Vec<_>>())
+    div(
+        "stack",
+        offered.map(|it| tile(it.title, it.description, ui.on(Change::AddWorkload(it).into()))).collect::<Vec<_>>(),
+    )
 }
 
 pub fn saved(ui: &Ui) -> Html {
@@ -32,7 +38,9 @@ pub fn saved(ui: &Ui) -> Html {
                 let description = describe(document, &id, id == ui.state.history.now.project);
                 (tile(name, &description, ui.on(Command::OpenSaved(id.clone()).into())), "Delete")
             }
-            Err(cause) => (prose("unreadable", &format!("A project that cannot be opened. {cause}")), "Delete for good"),
+            Err(cause) => {
+                (prose("unreadable", &format!("A project that cannot be opened. {cause}")), "Delete for good")
+            }
         };
         let buttons = [
             ui.button(format!("Download {name}"), download).only_icon(Icon::DOWNLOAD).view(),
@@ -41,7 +49,10 @@ pub fn saved(ui: &Ui) -> Html {
         div("saved", [open, div("buttons", buttons)])
     };
     let rows: Vec<_> = ui.store.map(|store| store.projects()).unwrap_or_default().into_iter().map(row).collect();
-    Html::from_iter([div("stack", rows), prose("help", "They are saved as you type, in this browser alone, and without secret values.")])
+    Html::from_iter([
+        div("stack", rows),
+        prose("help", "They are saved as you type, in this browser alone, and without secret values."),
+    ])
 }
 
 fn describe(document: &Node, id: &str, is_open: bool) -> String {

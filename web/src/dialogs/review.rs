@@ -14,13 +14,21 @@ pub fn view(ui: &Ui) -> Html {
         return prose("empty", "Nothing that is deployed has changed since this project was opened.");
     }
     let group = |group: &[Change]| {
-        let line = |change: &Change| tag("li", "", [ui.button(change.to_string(), Action::Go(change.path.clone())).class("change").view()]);
+        let line = |change: &Change| {
+            tag("li", "", [ui.button(change.to_string(), Action::Go(change.path.clone())).class("change").view()])
+        };
         let class = match group[0].effect {
             Effect::Destroyed | Effect::Replaced => "effect error",
             Effect::Restart | Effect::NeedsRestart => "effect warning",
             _ => "effect",
         };
-        div(class, [tag("h2", "", [text(group[0].effect.in_words())]), tag("ul", "", group.iter().map(line).collect::<Vec<_>>())])
+        div(
+            class,
+            [
+                tag("h2", "", [text(group[0].effect.in_words())]),
+                tag("ul", "", group.iter().map(line).collect::<Vec<_>>()),
+            ],
+        )
     };
     Html::from_iter([
         prose("help", "Compared with the version that was last opened, supposing that it is what runs."),

@@ -25,7 +25,8 @@ pub fn parse(text: &str) -> Result<Vec<(String, String)>, String> {
         let value = match rest.trim_start().split_at_checked(1) {
             Some((quote @ ("\"" | "'"), inside)) => {
                 let following = lines.by_ref().map(|(line, _)| line);
-                quoted(quote, std::iter::once(inside).chain(following)).map_err(|fault| format!("Line {number} {fault}."))?
+                quoted(quote, std::iter::once(inside).chain(following))
+                    .map_err(|fault| format!("Line {number} {fault}."))?
             }
             _ => rest.split(" #").next().unwrap_or_default().trim().to_owned(),
         };
@@ -43,9 +44,14 @@ fn quoted<'t>(quote: &str, lines: impl Iterator<Item = &'t str>) -> Result<Strin
         while let Some(c) = chars.next() {
             if quote.starts_with(c) {
                 let after = chars.as_str().trim();
-                return if after.is_empty() || after.starts_with('#') { Ok(value) } else { Err("has text after its closing quote") };
+                return if after.is_empty() || after.starts_with('#') {
+                    Ok(value)
+                } else {
+                    Err("has text after its closing quote")
+                };
             }
-            let escaped = chars.clone().next().filter(|next| c == '\\' && quote == "\"" && matches!(next, 'n' | '"' | '\\'));
+            let escaped =
+                chars.clone().next().filter(|next| c == '\\' && quote == "\"" && matches!(next, 'n' | '"' | '\\'));
             if escaped.is_some() {
                 chars.next();
             }
@@ -57,11 +63,13 @@ fn quoted<'t>(quote: &str, lines: impl Iterator<Item = &'t str>) -> Result<Strin
 }
 
 pub(super) fn add(outcome: &mut Outcome, env: &At<List<EnvVar>>, vars: &[(String, String)]) {
-    let entry = |name: &str, key, value: &str| Node::map([("name", Node::text(name)), (key, Node::text(value))]).inline();
+    let entry =
+        |name: &str, key, value: &str| Node::map([("name", Node::text(name)), (key, Node::text(value))]).inline();
     let mut paths = Vec::new();
     for (name, value) in vars {
         let earlier = env.items().iter().find(|var| var.name().is(name)).map(|var| var.path.clone());
-        let path = earlier.unwrap_or_else(|| env.path.index(outcome.document.at(&env.path).map_or(0, |it| it.items().len())));
+        let path =
+            earlier.unwrap_or_else(|| env.path.index(outcome.document.at(&env.path).map_or(0, |it| it.items().len())));
         outcome.set(&path, entry(&escape(name), "value", &escape(value)));
         paths.push(path);
     }

@@ -32,26 +32,36 @@ pub(super) fn merge(outcome: &mut Outcome, mut other: Node) {
 fn take(outcome: &mut Outcome, path: &Path, node: &Node, kept: &mut Vec<String>) {
     let is_collection = |path: &Path| {
         let scope = stowplan_core::inputs::Scope::unresolved(&outcome.document);
-        scope.project().descend(path).is_some_and(|place| place.kind.shape().is_none_or(|it| it.name == "Stage") && !place.kind.is_scalar())
+        scope
+            .project()
+            .descend(path)
+            .is_some_and(|place| place.kind.shape().is_none_or(|it| it.name == "Stage") && !place.kind.is_scalar())
     };
     match outcome.document.at(path).cloned() {
         // The workloads that are there already must stay in their environment and group.
-        None if matches!(path.to_string().as_str(), "environment" | "resourceGroup") => take_collections(outcome, path, node, kept),
+        None if matches!(path.to_string().as_str(), "environment" | "resourceGroup") => {
+            take_collections(outcome, path, node, kept)
+        }
         None => outcome.set(path, node.clone()),
         Some(own) if own == *node => {}
         Some(own) if own.is_list() => {
-            for item in node.items().iter().filter(|item| own.items().iter().all(|it| it.get("name") != item.get("name"))) {
+            for item in
+                node.items().iter().filter(|item| own.items().iter().all(|it| it.get("name") != item.get("name")))
+            {
                 outcome.edit(Edit::Push(path.clone(), item.clone()));
             }
         }
-        Some(_) if is_collection(path) => node.entries().iter().for_each(|(key, node)| take(outcome, &path.key(key.clone()), node, kept)),
+        Some(_) if is_collection(path) => {
+            node.entries().iter().for_each(|(key, node)| take(outcome, &path.key(key.clone()), node, kept))
+        }
         Some(_) => take_collections(outcome, path, node, kept),
     }
 }
 
 /// Takes what a resource holds, such as its file shares, and leaves its settings.
 fn take_collections(outcome: &mut Outcome, path: &Path, node: &Node, kept: &mut Vec<String>) {
-    let (collections, settings): (Vec<_>, Vec<_>) = node.entries().iter().partition(|(_, node)| node.scalar().is_none());
+    let (collections, settings): (Vec<_>, Vec<_>) =
+        node.entries().iter().partition(|(_, node)| node.scalar().is_none());
     for (key, node) in collections {
         take(outcome, &path.key(key.clone()), node, kept);
     }

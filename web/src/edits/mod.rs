@@ -11,14 +11,18 @@ pub use questions::{Question, Topic, noun_of};
 use stowplan_core::document::{Edit, Node, Path, Step};
 use stowplan_core::inputs::{Scope, free_key, input_key};
 use stowplan_core::reference::Part;
-use stowplan_core::schema::{Kind, Names, Place, Workload, At};
+use stowplan_core::schema::{At, Kind, Names, Place, Workload};
 use stowplan_core::words::count;
 use stowplan_core::{Definition, Options, names};
 
 #[derive(Clone)]
 pub enum Change {
     /// An emptied field is removed, unless it `keeps_empty`.
-    Type { path: Path, text: String, keeps_empty: bool },
+    Type {
+        path: Path,
+        text: String,
+        keeps_empty: bool,
+    },
     /// A value from a list, with what follows from it.
     Choose(Path, String),
     Apply(Vec<Edit>),
@@ -161,7 +165,9 @@ impl Outcome {
     /// One of the project's identities that the workload holds, which is created and attached if need be.
     fn identity_for(&mut self, workload: &At<Workload>) -> String {
         let identities = workload.project().identities();
-        let key = workload.first_project_identity().map_or_else(|| self.free_key(&identities.path, workload.key()), String::from);
+        let key = workload
+            .first_project_identity()
+            .map_or_else(|| self.free_key(&identities.path, workload.key()), String::from);
         if !identities.contains(&key) {
             self.add_section("identities");
             self.edit(identities.get(&key).replace(Node::empty_map()));
@@ -206,8 +212,10 @@ impl Outcome {
             }
         }
         self.edit(place.remove());
-        let is_emptied = |path: &&Path| self.document.at(path).is_some_and(|it| it.items().is_empty() && it.entries().is_empty());
-        let is_item = !matches!(place.field.kind, Kind::Object(_)) && !matches!(place.kind, Kind::List(_) | Kind::Map(_));
+        let is_emptied =
+            |path: &&Path| self.document.at(path).is_some_and(|it| it.items().is_empty() && it.entries().is_empty());
+        let is_item =
+            !matches!(place.field.kind, Kind::Object(_)) && !matches!(place.kind, Kind::List(_) | Kind::Map(_));
         if let Some(collection) = place.path.parent().filter(is_emptied).filter(|_| is_item) {
             self.edit(Edit::Remove(collection.clone()));
         }

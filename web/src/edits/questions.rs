@@ -38,24 +38,33 @@ const SECRET_HELP: &str = "Its value becomes a secret input: it is asked for at 
 impl Question {
     pub fn wording(&self, place: &Place) -> Wording {
         let sibling = place.path.parent().and_then(|parent| place.scope.document.at(parent)?.get("name")?.scalar());
-        let named = |title: &str, help, suggestion| Wording { title: title.to_owned(), label: "Name", help, suggestion };
+        let named =
+            |title: &str, help, suggestion| Wording { title: title.to_owned(), label: "Name", help, suggestion };
         match (self.topic, place.field.refers) {
             (Topic::Input, _) => {
                 let owner = place.workload().map(|workload| workload.key().to_owned()).unwrap_or_default();
                 let hint = format!("{owner} {}", sibling.filter(|_| place.key() == "value").unwrap_or(place.key()));
-                named("Turn into an input", "The value becomes its default, and each stage can give another.", input_key(&hint))
+                named(
+                    "Turn into an input",
+                    "The value becomes its default, and each stage can give another.",
+                    input_key(&hint),
+                )
             }
             (Topic::Referent, Some(Names::Secret)) => {
                 named("New secret", SECRET_HELP, heck::ToKebabCase::to_kebab_case(sibling.unwrap_or_default()))
             }
             (Topic::Secret, _) => named("New secret", SECRET_HELP, String::new()),
-            (Topic::VaultSecret, _) => {
-                named("New Key Vault secret", "The name of the secret in the project's vault. An identity gets the right to read it.", String::new())
-            }
+            (Topic::VaultSecret, _) => named(
+                "New Key Vault secret",
+                "The name of the secret in the project's vault. An identity gets the right to read it.",
+                String::new(),
+            ),
             (Topic::Referent, Some(Names::Identity)) => {
                 named("New identity", "A name for a new identity, or the full id of one that exists.", String::new())
             }
-            (Topic::Referent, _) => named(&format!("New {}", noun_of(place)), "It is added to the project, and chosen here.", String::new()),
+            (Topic::Referent, _) => {
+                named(&format!("New {}", noun_of(place)), "It is added to the project, and chosen here.", String::new())
+            }
             (Topic::Reason, _) => Wording {
                 title: format!("Switch off {}", place.key()),
                 label: "Reason",
@@ -123,7 +132,8 @@ fn to_input(outcome: &mut Outcome, place: &Place, key: &str) {
         Kind::Flag => *input.entry("type") = Node::text("boolean"),
         _ => {}
     }
-    if let Some(value) = place.node.cloned().or(place.field.default.map(Node::plain)).filter(|_| !place.field.is_secret) {
+    if let Some(value) = place.node.cloned().or(place.field.default.map(Node::plain)).filter(|_| !place.field.is_secret)
+    {
         *input.entry("default") = value.value.into();
     }
     outcome.add_section("inputs");

@@ -38,7 +38,9 @@ pub(super) fn set_kind(outcome: &mut Outcome, rule: &Place, kind: &str) {
 
     let document = outcome.document.clone();
     let scope = Scope::unresolved(&document);
-    if let Some(scaler) = scope.project().descend(&scaler).filter(|_| spec.is_some_and(|it| !it.needs_without_identity.is_empty())) {
+    if let Some(scaler) =
+        scope.project().descend(&scaler).filter(|_| spec.is_some_and(|it| !it.needs_without_identity.is_empty()))
+    {
         sign_in(outcome, &scaler.cast(), SignIn::Secret);
     }
 }
@@ -49,7 +51,12 @@ pub(super) fn sign_in(outcome: &mut Outcome, scaler: &At<Scaler>, way: SignIn) -
         outcome.edit(scaler.auth().remove());
         let identity = outcome.identity_for(&workload);
         outcome.edit(scaler.identity().replace(Node::text(identity)));
-        scaler.auth().items().iter().filter_map(|auth| auth.secret_ref().raw()).for_each(|name| drop_if_unused(outcome, scaler, name));
+        scaler
+            .auth()
+            .items()
+            .iter()
+            .filter_map(|auth| auth.secret_ref().raw())
+            .for_each(|name| drop_if_unused(outcome, scaler, name));
         return Some(());
     }
     outcome.edit(scaler.identity().remove());
@@ -76,7 +83,10 @@ fn drop_if_unused(outcome: &mut Outcome, scaler: &Place, name: &str) {
     let (mut is_used, mut input_uses) = (false, 0);
     scope.project().walk(&mut |place| {
         is_used |= place.field.refers.is_some() && place.raw() == Some(name);
-        input_uses += usize::from(input.is_some_and(|input| stowplan_core::inputs::inputs_in(place.raw().unwrap_or_default()).contains(&input)));
+        input_uses +=
+            usize::from(input.is_some_and(|input| {
+                stowplan_core::inputs::inputs_in(place.raw().unwrap_or_default()).contains(&input)
+            }));
     });
     let is_mounted = workload.template().volumes().items().iter().any(|volume| volume.storage_type().is("Secret"));
     if let Some(input) = input.filter(|_| !is_used && !is_mounted && input_uses == 1) {

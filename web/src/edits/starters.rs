@@ -74,7 +74,9 @@ pub const BLUEPRINTS: &[Blueprint] = &[
 impl Blueprint {
     pub(super) fn add(&self, outcome: &mut Outcome) {
         let list = Path::root().key(self.list);
-        let is_taken = |key: &str| ["apps", "jobs"].iter().any(|list| outcome.document.get(list).is_some_and(|it| it.get(key).is_some()));
+        let is_taken = |key: &str| {
+            ["apps", "jobs"].iter().any(|list| outcome.document.get(list).is_some_and(|it| it.get(key).is_some()))
+        };
         let path = list.key(stowplan_core::inputs::free_key(self.key, is_taken));
         let image = if self.list == "apps" { SAMPLE_APP } else { SAMPLE_JOB };
         let template = yaml(&format!("containers:\n- name: main\n  image: {image}"));
@@ -101,7 +103,9 @@ pub(super) fn set_trigger(outcome: &mut Outcome, job: &At<Job>, kind: &str) {
         match name {
             _ if name != kind => outcome.edit(settings.remove()),
             "Schedule" if !settings.is_set() => outcome.set(&settings.path, yaml("{ cronExpression: 0 2 * * * }")),
-            "Event" if !settings.is_set() => add_rule(outcome, &settings.path.key("scale").key("rules"), "azure-servicebus"),
+            "Event" if !settings.is_set() => {
+                add_rule(outcome, &settings.path.key("scale").key("rules"), "azure-servicebus")
+            }
             _ => {}
         }
     }
@@ -129,7 +133,9 @@ pub(super) fn add(outcome: &mut Outcome, place: &Place) {
         }
         Kind::Map(_) => {
             let wanted = match shape {
-                "Stage" => ["dev", "prod", "test"].into_iter().find(|name| place.node.is_none_or(|it| it.get(name).is_none())),
+                "Stage" => {
+                    ["dev", "prod", "test"].into_iter().find(|name| place.node.is_none_or(|it| it.get(name).is_none()))
+                }
                 "Input" => Some("input"),
                 "Identity" => Some("runtime"),
                 "Storage" => Some("files"),

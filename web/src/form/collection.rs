@@ -25,7 +25,10 @@ pub fn editor(form: &Form, collection: &Place) -> Html {
 /// The label of a container's field, with the container's name if there are several.
 pub fn of_container(field: &Place) -> String {
     let document = field.scope.document;
-    let container = field.path.parent().filter(|it| it.parent().and_then(|list| document.at(list)).is_some_and(|list| list.items().len() > 1));
+    let container = field
+        .path
+        .parent()
+        .filter(|it| it.parent().and_then(|list| document.at(list)).is_some_and(|list| list.items().len() > 1));
     match container.and_then(|container| document.at(container)?.get("name")?.scalar()) {
         Some(name) => format!("{} of {name}", field.field.label),
         None => field.field.label.to_owned(),
@@ -52,9 +55,12 @@ pub fn add_buttons(form: &Form, collection: &Place) -> Html {
 pub fn items(form: &Form, items: &[At<Any>]) -> Html {
     let Some(first) = items.first() else { return Html::default() };
     let is_small = |shape: &stowplan_core::schema::Shape| {
-        shape.fields().count() <= 4 && shape.fields().all(|field| field.kind.is_scalar()) && !matches!(shape.name, "Secret" | "Registry")
+        shape.fields().count() <= 4
+            && shape.fields().all(|field| field.kind.is_scalar())
+            && !matches!(shape.name, "Secret" | "Registry")
     };
-    let are_rows = first.kind.is_scalar() || first.kind.shape().is_some_and(|shape| is_small(shape) || shape.name == "Stage");
+    let are_rows =
+        first.kind.is_scalar() || first.kind.shape().is_some_and(|shape| is_small(shape) || shape.name == "Stage");
     let item = |(position, item): (usize, &At<Any>)| {
         keyed(position.to_string(), if are_rows { row(form, item, position) } else { card(form, item, position) })
     };
@@ -67,7 +73,8 @@ fn row(form: &Form, item: &Place, position: usize) -> Html {
         Some(_) => item.children::<Any>().iter().map(|field| form.field(field)).collect(),
         None => {
             let mut control = Control::new(form, item);
-            (control.label, control.help) = (if is_entry(item) { "Value".to_owned() } else { name_for(item, position) }, "");
+            (control.label, control.help) =
+                (if is_entry(item) { "Value".to_owned() } else { name_for(item, position) }, "");
             control.view()
         }
     };
@@ -114,14 +121,20 @@ pub fn key_input(ui: &Ui, item: &Place) -> Html {
 pub fn item_buttons(ui: &Ui, item: &Place, position: usize, is_large: bool) -> Html {
     let count = siblings(item).map_or(0, |all| all.items().len() + all.entries().len());
     let (name, path) = (name_for(item, position), || item.path.clone());
-    let button = |verb: &str, after: &str, icon, change| ui.button(format!("{verb} {}{after}", noun(&name)), change).only_icon(icon);
+    let button = |verb: &str, after: &str, icon, change| {
+        ui.button(format!("{verb} {}{after}", noun(&name)), change).only_icon(icon)
+    };
     let is_ordered = is_large || matches!(item.field.key, "command" | "args" | "env" | "stages");
     let mut buttons = Vec::new();
     if is_ordered {
-        buttons.push(button("Move", " up", Icon::UP, Change::Move(path(), position.saturating_sub(1))).disabled(position == 0));
+        buttons.push(
+            button("Move", " up", Icon::UP, Change::Move(path(), position.saturating_sub(1))).disabled(position == 0),
+        );
     }
     if is_large {
-        buttons.push(button("Move", " down", Icon::DOWN, Change::Move(path(), position + 1)).disabled(position + 1 >= count));
+        buttons.push(
+            button("Move", " down", Icon::DOWN, Change::Move(path(), position + 1)).disabled(position + 1 >= count),
+        );
         buttons.push(button("Duplicate", "", Icon::COPY, Change::Duplicate(path())));
     }
     buttons.push(button("Remove", "", Icon::TRASH, Change::Remove(path())));
@@ -133,7 +146,12 @@ fn name_for(item: &Place, position: usize) -> String {
     let own = name_of(item).and_then(|name| name.raw()).or_else(|| item.node?.get("type")?.scalar());
     let own = if is_entry(item) { Some(item.key()) } else { own.filter(|name| !name.is_empty()) };
     let noun = item_noun(item);
-    format!("{}{} {}", noun[..1].to_uppercase(), &noun[1..], own.map_or_else(|| (position + 1).to_string(), String::from))
+    format!(
+        "{}{} {}",
+        noun[..1].to_uppercase(),
+        &noun[1..],
+        own.map_or_else(|| (position + 1).to_string(), String::from)
+    )
 }
 
 /// What one item of a collection is called.
@@ -149,7 +167,11 @@ fn item_noun(place: &Place) -> String {
         "ignore" => "rule",
         "identitySettings" => "limit",
         "auth" => "sign-in secret",
-        _ => return plural.strip_suffix("ies").map_or_else(|| plural.trim_end_matches('s').to_owned(), |stem| format!("{stem}y")),
+        _ => {
+            return plural
+                .strip_suffix("ies")
+                .map_or_else(|| plural.trim_end_matches('s').to_owned(), |stem| format!("{stem}y"));
+        }
     }
     .to_owned()
 }

@@ -19,7 +19,10 @@ pub fn size(form: &Form, resources: &At<Resources>) -> Html {
         (cores.help, gibibytes.help) = ("Cores for each replica.", "Any amount that fits the node.");
         if matches!(room.hardware, Hardware::Consumption { .. }) {
             gibibytes.help = "On Consumption it goes with the CPU.";
-            let pairs: Vec<_> = sizes.iter().map(|size| Change::Apply(vec![cpu.set(size.cpu_text()), memory.set(size.memory_text())])).collect();
+            let pairs: Vec<_> = sizes
+                .iter()
+                .map(|size| Change::Apply(vec![cpu.set(size.cpu_text()), memory.set(size.memory_text())]))
+                .collect();
             (cores.changes, gibibytes.changes) = (pairs.clone(), pairs);
         }
     }
@@ -62,6 +65,11 @@ impl Room {
 
     fn in_words(&self) -> Option<String> {
         let limit = self.limit();
-        Some(format!("All containers together take {}, of at most {} CPU with {}.", self.total?, amount(limit.cpu), limit.memory_text()))
+        Some(format!(
+            "All containers together take {}, of at most {} CPU with {}.",
+            self.total?,
+            amount(limit.cpu),
+            limit.memory_text()
+        ))
     }
 }

@@ -39,7 +39,8 @@ pub struct Control<'f, 'a> {
 impl<'f, 'a> Control<'f, 'a> {
     pub fn new(form: &'f Form<'a>, place: &'f Place<'f>) -> Self {
         let field = place.field;
-        let is_variable = field.key == "value" && !field.is_secret && place.node.is_some() && !has_sibling(place, "secretRef");
+        let is_variable =
+            field.key == "value" && !field.is_secret && place.node.is_some() && !has_sibling(place, "secretRef");
         let mut control = Self {
             form,
             place,
@@ -72,7 +73,8 @@ impl<'f, 'a> Control<'f, 'a> {
         self.choices.extend(offers.iter().map(|offer| Choice::new(&offer.id, &offer.label)));
         if let Some(allowed) = policy.allowed(&self.place.path) {
             let label = |value: &str| offers.iter().find(|offer| offer.id == value).map(|offer| offer.label.clone());
-            self.choices = allowed.iter().map(|value| Choice::new(value, &label(value).unwrap_or(value.clone()))).collect();
+            self.choices =
+                allowed.iter().map(|value| Choice::new(value, &label(value).unwrap_or(value.clone()))).collect();
             self.is_open = false;
         }
     }
@@ -83,7 +85,11 @@ impl<'f, 'a> Control<'f, 'a> {
         let id = dom::id_of(&place.path);
         let look = Look {
             id: id.clone().into(),
-            described_by: format!("{id}:help{}", if found.is_empty() { String::new() } else { format!(" {id}:findings") }).into(),
+            described_by: format!(
+                "{id}:help{}",
+                if found.is_empty() { String::new() } else { format!(" {id}:findings") }
+            )
+            .into(),
             is_invalid: found.iter().any(|finding| finding.is_error()),
             is_locked: ui.policy().is_some_and(|policy| policy.is_locked(place)),
         };
@@ -95,9 +101,11 @@ impl<'f, 'a> Control<'f, 'a> {
             _ if WIDE.contains(&place.field.key) => ("field wide", self.text_box(&look)),
             _ => ("field", self.text_box(&look)),
         };
-        let takes_reference = place.field.accepts != Accepts::LiteralOnly && place.field.refers.is_none() && !look.is_locked;
+        let takes_reference =
+            place.field.accepts != Accepts::LiteralOnly && place.field.refers.is_none() && !look.is_locked;
         let reference = takes_reference.then(|| {
-            let dialog = Dialog::Reference { path: place.path.clone(), has_caret: !is_list && matches!(place.kind, Kind::Text) };
+            let dialog =
+                Dialog::Reference { path: place.path.clone(), has_caret: !is_list && matches!(place.kind, Kind::Text) };
             ui.button("Use an input or reference", dialog).only_icon(Icon::REFERENCE).view()
         });
         html! {
@@ -158,12 +166,14 @@ impl<'f, 'a> Control<'f, 'a> {
             choices.insert(1, Choice::plain(value));
         }
         let path = self.place.path.clone();
-        let changes: Vec<_> = self.choices.iter().map(|choice| choice.value.clone()).zip(self.changes.clone()).collect();
-        let onchoose = self.form.ui.send.reform(move |value: String| match changes.iter().find(|(own, _)| *own == value) {
-            Some((_, change)) => change.clone().into(),
-            None if value == NEW => Dialog::Ask(Question { topic: Topic::Referent, path: path.clone() }).into(),
-            None => Change::Choose(path.clone(), value).into(),
-        });
+        let changes: Vec<_> =
+            self.choices.iter().map(|choice| choice.value.clone()).zip(self.changes.clone()).collect();
+        let onchoose =
+            self.form.ui.send.reform(move |value: String| match changes.iter().find(|(own, _)| *own == value) {
+                Some((_, change)) => change.clone().into(),
+                None if value == NEW => Dialog::Ask(Question { topic: Topic::Referent, path: path.clone() }).into(),
+                None => Change::Choose(path.clone(), value).into(),
+            });
         let mut list = select(value, choices, onchoose);
         (list.id, list.described_by) = (Some(look.id.clone()), Some(look.described_by.clone()));
         (list.is_invalid, list.is_disabled) = (look.is_invalid, look.is_locked);
@@ -205,7 +215,8 @@ impl<'f, 'a> Control<'f, 'a> {
 }
 
 /// Fields whose values are long.
-const WIDE: [&str; 8] = ["image", "id", "subnetId", "keyVaultUrl", "certificateId", "serviceId", "description", "importedFrom"];
+const WIDE: [&str; 8] =
+    ["image", "id", "subnetId", "keyVaultUrl", "certificateId", "serviceId", "description", "importedFrom"];
 
 struct Look {
     id: AttrValue,

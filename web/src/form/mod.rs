@@ -18,12 +18,12 @@ use stowplan_core::schema::{Any, At, Kind, Place};
 use stowplan_core::{Finding, Severity};
 use yew::prelude::*;
 
+use crate::dom;
 use crate::edits::Change;
 use crate::pages::Page;
 use crate::panes::findings;
 use crate::ui::Ui;
 use crate::widgets::{Fold, Icon, div, prose, tag, text};
-use crate::dom;
 
 pub use relevance::is_always_shown;
 
@@ -82,7 +82,8 @@ impl<'a> Form<'a> {
     /// A grid of fields, with the advanced ones folded away.
     fn fields(&self, places: &[At<Any>]) -> Html {
         let is_shown = |place: &&At<Any>| place.is_set() || relevance::applies(place) || self.needs_attention(place);
-        let (advanced, common): (Vec<_>, Vec<_>) = places.iter().filter(is_shown).partition(|it| relevance::is_advanced(it));
+        let (advanced, common): (Vec<_>, Vec<_>) =
+            places.iter().filter(is_shown).partition(|it| relevance::is_advanced(it));
         let is_needed = advanced.iter().any(|it| it.is_set() && it.field.key != "stowplan" || self.needs_attention(it));
         let labels: Vec<_> = advanced.iter().take(3).map(|place| place.field.label).collect();
         let title = format!("More: {}{}", labels.join(", "), if advanced.len() > 3 { ", …" } else { "" });
@@ -93,7 +94,8 @@ impl<'a> Form<'a> {
 
     fn grid(&self, places: &[&At<Any>]) -> Html {
         // Keys keep a control, and so its focus, while fields before it come and go.
-        let key = |place: &Place| format!("{}{:?}", place.key(), place.path.ancestors().find_map(|it| it.last()?.index()));
+        let key =
+            |place: &Place| format!("{}{:?}", place.key(), place.path.ancestors().find_map(|it| it.last()?.index()));
         div("grid", [places.iter().map(|place| keyed(key(place), self.field(place))).collect()])
     }
 
@@ -163,6 +165,7 @@ fn keyed(key: String, contents: Html) -> Html {
 /// A label as it reads inside a sentence.
 fn noun(label: &str) -> String {
     const NAMES: [&str; 6] = ["Dapr", "Java", "Key Vault", "Log Analytics", "Application Insights", "Terraform"];
-    let is_name = NAMES.iter().any(|name| label.starts_with(name)) || label.chars().nth(1).is_some_and(char::is_uppercase);
+    let is_name =
+        NAMES.iter().any(|name| label.starts_with(name)) || label.chars().nth(1).is_some_and(char::is_uppercase);
     if is_name { label.to_owned() } else { label[..1].to_lowercase() + &label[1..] }
 }

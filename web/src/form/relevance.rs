@@ -31,7 +31,9 @@ pub fn applies(place: &Place) -> bool {
     let Some(object) = place.path.parent().and_then(|path| place.project().descend(path)) else { return true };
     let sibling = |key: &str| object.descend(&Path::root().key(key));
     let is_set = |key| sibling(key).is_some_and(|it| it.is_set());
-    let may_be = |key, value: &str| sibling(key).is_some_and(|it| it.cast::<Text>().read() == Read::Unknown || it.cast::<Text>().is(value));
+    let may_be = |key, value: &str| {
+        sibling(key).is_some_and(|it| it.cast::<Text>().read() == Read::Unknown || it.cast::<Text>().is(value))
+    };
     let is_existing = || may_be("existing", "true") || is_set("id");
     match (object.kind.shape().map_or("", |shape| shape.name), place.field.key) {
         ("Secret", "value") => !is_set("keyVaultUrl"),
@@ -39,7 +41,9 @@ pub fn applies(place: &Place) -> bool {
         ("Registry", "username" | "passwordSecretRef") => !is_set("identity"),
         ("Storage", "azureFile") => !is_set("nfsAzureFile"),
         ("Storage", "nfsAzureFile") => !is_set("azureFile"),
-        ("Volume", "storageName" | "mountOptions") => may_be("storageType", "AzureFile") || may_be("storageType", "NfsAzureFile"),
+        ("Volume", "storageName" | "mountOptions") => {
+            may_be("storageType", "AzureFile") || may_be("storageType", "NfsAzureFile")
+        }
         ("Volume", "secrets") => may_be("storageType", "Secret"),
         ("Network", key) => key == "subnetId" || !is_set("subnetId"),
         ("JobConfiguration", "manualTriggerConfig") => may_be("triggerType", "Manual"),

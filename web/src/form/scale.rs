@@ -14,7 +14,8 @@ use crate::widgets::{Choice, div, labelled, select};
 
 pub fn editor(form: &Form, scale: &At<Scale>) -> Html {
     let Some(app) = scale.workload().and_then(|workload| workload.as_app()) else { return Html::default() };
-    let named = |rule: &At<ScaleRule>| Some((rule.name().raw().unwrap_or_default().to_owned(), Scaling::of(&app, Some(rule))?));
+    let named =
+        |rule: &At<ScaleRule>| Some((rule.name().raw().unwrap_or_default().to_owned(), Scaling::of(&app, Some(rule))?));
     let rules: Vec<_> = match &scale.rules().items()[..] {
         [] => Vec::from_iter(Scaling::of(&app, None).map(|scaling| ("Azure's default".to_owned(), scaling))),
         rules => rules.iter().filter_map(named).collect(),
@@ -29,8 +30,11 @@ pub fn rule(form: &Form, rule: &Place) -> Html {
     let kind = of_app.as_ref().map_or_else(|| rule.cast::<Scaler>().kind().get(), At::<ScaleRule>::scaler_type);
     let spec = kind.as_deref().and_then(ScalerSpec::named);
 
-    let is_offered = |it: &&ScalerSpec| of_app.is_some() || !matches!(it.kind, "http" | "tcp" | "cpu" | "memory") || Some(it.kind) == kind.as_deref();
-    let mut sources: Vec<_> = SCALERS.iter().filter(is_offered).map(|spec| Choice::new(spec.kind, spec.title)).collect();
+    let is_offered = |it: &&ScalerSpec| {
+        of_app.is_some() || !matches!(it.kind, "http" | "tcp" | "cpu" | "memory") || Some(it.kind) == kind.as_deref()
+    };
+    let mut sources: Vec<_> =
+        SCALERS.iter().filter(is_offered).map(|spec| Choice::new(spec.kind, spec.title)).collect();
     sources.push(Choice::new("", "Another KEDA scaler"));
     let path = rule.path.clone();
     let onchoose = form.ui.send.reform(move |kind| Change::SetScaler(path.clone(), kind).into());
@@ -71,8 +75,12 @@ fn scaler(form: &Form, scaler: &At<Scaler>, spec: Option<&ScalerSpec>, is_custom
     let free: Vec<_> = metadata.children().into_iter().filter(is_free).collect();
     let title = if spec.is_some() { "Other metadata" } else { "Metadata" };
     let free_rows = collection::items(form, &free);
-    let is_free_common = spec.is_none() || !free.is_empty() || form.unshown.borrow().iter().any(|it| it.path == metadata.path);
-    let free_group = super::keyed("metadata".to_owned(), form.group(&metadata, title, collection::add_buttons(form, &metadata), free_rows));
+    let is_free_common =
+        spec.is_none() || !free.is_empty() || form.unshown.borrow().iter().any(|it| it.path == metadata.path);
+    let free_group = super::keyed(
+        "metadata".to_owned(),
+        form.group(&metadata, title, collection::add_buttons(form, &metadata), free_rows),
+    );
     if is_free_common { &mut common } else { &mut more }.push(free_group);
     Html::from_iter([
         div("grid", [keys, way, Html::from_iter(common)]),

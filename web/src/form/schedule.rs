@@ -19,7 +19,8 @@ const COMMON: [(&str, &str); 5] = [
 pub fn editor(form: &Form, cron: &At<Text>) -> Html {
     let mut control = Control::new(form, cron);
     if control.choices.is_empty() {
-        (control.choices, control.is_open) = (COMMON.iter().map(|(cron, words)| Choice::new(cron, words)).collect(), true);
+        (control.choices, control.is_open) =
+            (COMMON.iter().map(|(cron, words)| Choice::new(cron, words)).collect(), true);
     }
     let runs = cron.get().and_then(|expression| Schedule::parse(&expression)).map(|schedule| next_runs(&schedule));
     Html::from_iter([control.view(), runs.unwrap_or_default()])
@@ -34,6 +35,10 @@ fn next_runs(schedule: &Schedule) -> Html {
 }
 
 fn in_zone(seconds: i64, zone: &str) -> String {
-    let options = format!(r#"{{"weekday":"short","day":"numeric","month":"short","year":"numeric","hour":"2-digit","minute":"2-digit"{zone}}}"#);
-    Date::new(&(seconds as f64 * 1000.0).into()).to_locale_string("en-GB", &JSON::parse(&options).unwrap_or_default()).into()
+    let options = format!(
+        r#"{{"weekday":"short","day":"numeric","month":"short","year":"numeric","hour":"2-digit","minute":"2-digit"{zone}}}"#
+    );
+    Date::new(&(seconds as f64 * 1000.0).into())
+        .to_locale_string("en-GB", &JSON::parse(&options).unwrap_or_default())
+        .into()
 }

@@ -32,7 +32,11 @@ pub fn editor(form: &Form, traffic: &At<List<Traffic>>) -> Html {
         _ => Preset::Canary,
     };
     let preset = |(title, preset): (&'static str, Preset)| {
-        form.ui.button(title, Change::SetTraffic(app.path.clone(), preset)).class("segment").pressed(preset == current).view()
+        form.ui
+            .button(title, Change::SetTraffic(app.path.clone(), preset))
+            .class("segment")
+            .pressed(preset == current)
+            .view()
     };
     let presets = [("Latest gets all", Preset::Latest), ("Canary", Preset::Canary), ("Blue/green", Preset::BlueGreen)];
     let picture = [div("segments", presets.map(preset)), split(form, &app)];
@@ -42,14 +46,20 @@ pub fn editor(form: &Form, traffic: &At<List<Traffic>>) -> Html {
 }
 
 fn shares(app: &At<App>) -> Vec<Share> {
-    let fixed = |name: &str, label: Option<&str>, weight| Share { name: name.to_owned(), label: label.map(String::from), weight: Some(weight) };
+    let fixed = |name: &str, label: Option<&str>, weight| Share {
+        name: name.to_owned(),
+        label: label.map(String::from),
+        weight: Some(weight),
+    };
     let of_entry = |entry: &At<Traffic>| Share {
         name: entry.revision_name().comparable().map_or_else(|| "Latest revision".to_owned(), String::from),
         label: entry.label().comparable().map(String::from),
         weight: entry.weight().get(),
     };
     match &app.ingress().traffic().items()[..] {
-        _ if app.blue_green().is_on() => vec![fixed("Live release", Some("blue"), 100), fixed("Staged release", Some("green"), 0)],
+        _ if app.blue_green().is_on() => {
+            vec![fixed("Live release", Some("blue"), 100), fixed("Staged release", Some("green"), 0)]
+        }
         [] => vec![fixed("Latest revision", None, 100)],
         entries => entries.iter().map(of_entry).collect(),
     }
@@ -69,7 +79,8 @@ fn split(form: &Form, app: &At<App>) -> Html {
         });
         let label = format!("Share of {}", share.label.as_ref().unwrap_or(&share.name));
         let slider = html! { <input type="range" min="0" max="100" aria-label={label} value={weights[index].to_string()} {oninput} /> };
-        let address = share.label.as_ref().map(|label| format!("https://{host}---{label}{internal}.<environment domain>"));
+        let address =
+            share.label.as_ref().map(|label| format!("https://{host}---{label}{internal}.<environment domain>"));
         div(
             "share",
             [
@@ -83,7 +94,9 @@ fn split(form: &Form, app: &At<App>) -> Html {
     let note = match weights.iter().sum() {
         _ if app.blue_green().is_on() => BLUE_GREEN.to_owned(),
         _ if !is_known => "A weight is not known until deployment, or is not valid.".to_owned(),
-        100 => "Each request is routed on its own. A label's address reaches its revision whatever the weight.".to_owned(),
+        100 => {
+            "Each request is routed on its own. A label's address reaches its revision whatever the weight.".to_owned()
+        }
         total => format!("The weights add up to {total}, not 100."),
     };
     Html::from_iter([pictures::bar(&weights), shares.iter().enumerate().map(line).collect(), prose("help", &note)])

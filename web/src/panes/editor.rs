@@ -37,7 +37,8 @@ fn workload_head(ui: &Ui, workload: &Place) -> Html {
     let siblings = workload.path.parent().and_then(|list| workload.scope.document.at(list));
     let position = siblings.and_then(|list| list.entries().iter().position(|(key, _)| &**key == workload.key()));
     let language = if ui.state.target.is_terraform() { "Terraform" } else { "Bicep" };
-    let copy = ui.button(format!("Copy as {language}"), Command::CopyWorkload(workload.path.clone())).class("quiet-button");
+    let copy =
+        ui.button(format!("Copy as {language}"), Command::CopyWorkload(workload.path.clone())).class("quiet-button");
     html! {
         <div class="page-head" id={dom::id_of(&workload.path)}>
             { tag("h1", if ui.can_edit() { "unseen" } else { "" }, [text(workload.key())]) }
@@ -51,11 +52,16 @@ fn workload_head(ui: &Ui, workload: &Place) -> Html {
 
 fn tabs(ui: &Ui) -> Html {
     let owner = &ui.state.page.owner;
-    let own: Vec<_> = ui.findings().filter(|it| it.path.starts_with(owner)).map(|it| (Page::of(&it.path).section, it)).collect();
+    let own: Vec<_> =
+        ui.findings().filter(|it| it.path.starts_with(owner)).map(|it| (Page::of(&it.path).section, it)).collect();
     let tab = |section: &'static Section| {
         let badge = findings::badge(own.iter().filter(|(own, _)| *own == section).map(|(_, finding)| *finding));
         let page = Page { owner: owner.clone(), section };
-        ui.button(section.title, Action::ShowPage(page)).class("tab").current(section == ui.state.page.section).badge(badge).view()
+        ui.button(section.title, Action::ShowPage(page))
+            .class("tab")
+            .current(section == ui.state.page.section)
+            .badge(badge)
+            .view()
     };
     html! { <nav class="tabs" aria-label="Sections">{ for ui.state.sections(owner).into_iter().map(tab) }</nav> }
 }

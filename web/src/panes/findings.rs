@@ -31,7 +31,8 @@ pub fn entry(severity: &str, body: Vec<Html>) -> Html {
 }
 
 fn view(ui: &Ui, finding: &Finding, place: Html) -> Html {
-    let fix = |fix: &stowplan_core::Fix| ui.button(fix.title.clone(), Change::Apply(fix.edits.clone())).class("fix").view();
+    let fix =
+        |fix: &stowplan_core::Fix| ui.button(fix.title.clone(), Change::Apply(fix.edits.clone())).class("fix").view();
     let fixes = finding.fixes.iter().filter(|_| ui.can_edit()).map(fix).collect();
     let why = ui.button("Why?", Dialog::Why(finding.rule, finding.path.clone())).class("link").view();
     entry(finding.severity.name(), vec![prose("", &finding.message), div("finding-buttons", [fixes, place, why])])
@@ -47,17 +48,21 @@ pub fn at_field(ui: &Ui, path: &Path, findings: &[&Finding]) -> Html {
 
 pub fn pane(ui: &Ui) -> Html {
     let findings: Vec<_> = ui.findings().collect();
-    let counts = [Severity::Error, Severity::Warning, Severity::Note].map(|severity| {
-        (findings.iter().filter(|finding| finding.severity == severity).count(), severity.name())
-    });
-    let counts: Vec<_> = counts.iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(*number, noun)).collect();
+    let counts = [Severity::Error, Severity::Warning, Severity::Note]
+        .map(|severity| (findings.iter().filter(|finding| finding.severity == severity).count(), severity.name()));
+    let counts: Vec<_> =
+        counts.iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(*number, noun)).collect();
     let summary = match counts.is_empty() {
         true => tag("span", "all-clear", [Icon::CHECK.view(), text("Nothing to fix")]),
         false => text(&counts.join(", ")),
     };
     let can_fix = ui.can_edit() && findings.iter().any(|finding| finding.fixes.iter().any(|fix| fix.is_safe));
     let listed = |finding: &&Finding| {
-        view(ui, finding, ui.button(whereabouts(ui, &finding.path), Action::Go(finding.path.clone())).class("link").view())
+        view(
+            ui,
+            finding,
+            ui.button(whereabouts(ui, &finding.path), Action::Go(finding.path.clone())).class("link").view(),
+        )
     };
     html! {
         <section class="findings" aria-label="Findings">
@@ -74,7 +79,9 @@ pub fn pane(ui: &Ui) -> Html {
 /// The number of errors, or else of warnings. Notes stay in the background.
 pub fn badge<'f>(findings: impl Iterator<Item = &'f Finding>) -> Html {
     fn of(severities: &[Severity]) -> Html {
-        let Some(worst) = severities.iter().max().filter(|worst| **worst > Severity::Note) else { return Html::default() };
+        let Some(worst) = severities.iter().max().filter(|worst| **worst > Severity::Note) else {
+            return Html::default();
+        };
         let number = severities.iter().filter(|severity| *severity == worst).count();
         let noun = count(number, worst.name()).replace(|c: char| c.is_ascii_digit(), "");
         let class = if *worst == Severity::Error { "badge error" } else { "badge warning" };
@@ -93,7 +100,9 @@ pub fn whereabouts(ui: &Ui, path: &Path) -> String {
         let name = name_of(&place).and_then(|name| name.raw()).or_else(|| place.path.last()?.key());
         match name.filter(|_| is_item) {
             Some(name) => words.push(name.to_owned()),
-            None if words.is_empty() || !is_item && place.kind.shape().is_some() && !matches!(place.key(), "configuration" | "template") => {
+            None if words.is_empty()
+                || !is_item && place.kind.shape().is_some() && !matches!(place.key(), "configuration" | "template") =>
+            {
                 words.push(place.field.label.to_owned());
             }
             None => {}

@@ -13,7 +13,11 @@ pub fn view(ui: &Ui) -> Html {
         if is_offered { ui.button(label, action).icon(icon).class("tool").view() } else { Html::default() }
     };
     let step = |label: &'static str, icon, action: Action, is_possible: bool| {
-        if ui.can_edit() { ui.button(label, action).only_icon(icon).disabled(!is_possible).view() } else { Html::default() }
+        if ui.can_edit() {
+            ui.button(label, action).only_icon(icon).disabled(!is_possible).view()
+        } else {
+            Html::default()
+        }
     };
     let brand = tag("span", "brand", [Icon::LOGO.view(), tag("span", "label", [text("Stowplan")])]);
     let project = [
@@ -32,7 +36,18 @@ pub fn view(ui: &Ui) -> Html {
     ];
     let export = ui.button(settings.export_label.clone().unwrap_or("Download zip".to_owned()), Command::Export);
     let export = if settings.export_label.is_none() { export.icon(Icon::DOWNLOAD) } else { export };
-    tag("header", "bar", [brand, div("buttons", project), div("spacer", []), stage(ui), div("buttons", view), export.class("primary-button").view()])
+    tag(
+        "header",
+        "bar",
+        [
+            brand,
+            div("buttons", project),
+            div("spacer", []),
+            stage(ui),
+            div("buttons", view),
+            export.class("primary-button").view(),
+        ],
+    )
 }
 
 fn stage(ui: &Ui) -> Html {
@@ -41,7 +56,10 @@ fn stage(ui: &Ui) -> Html {
         return Html::default();
     }
     let choices = std::iter::once(Choice::new("", "All")).chain(stages.into_iter().map(Choice::plain)).collect();
-    labelled("Stage", select(ui.state.stage.as_deref().unwrap_or_default(), choices, ui.send.reform(Action::SetStage)).view())
+    labelled(
+        "Stage",
+        select(ui.state.stage.as_deref().unwrap_or_default(), choices, ui.send.reform(Action::SetStage)).view(),
+    )
 }
 
 fn theme_switch(ui: &Ui) -> Html {

@@ -52,7 +52,10 @@ fn warnings(ui: &Ui) -> Html {
         let show = ui.button("Show the text", Action::ShowFile(DEFINITION_FILE.to_owned()));
         banner("Your text of stowplan.yaml has a syntax error, so the forms do not have its last changes.", show.view())
     });
-    Html::from_iter([ui.state.warning.as_deref().map(|it| banner(it, dismiss())).unwrap_or_default(), draft.unwrap_or_default()])
+    Html::from_iter([
+        ui.state.warning.as_deref().map(|it| banner(it, dismiss())).unwrap_or_default(),
+        draft.unwrap_or_default(),
+    ])
 }
 
 fn switcher(ui: &Ui) -> Html {
@@ -60,7 +63,8 @@ fn switcher(ui: &Ui) -> Html {
         let badge = if pane == Pane::Findings { findings::badge(ui.findings()) } else { Html::default() };
         ui.button(label, Action::ShowPane(pane)).class("tab").current(ui.state.pane == pane).badge(badge).view()
     };
-    let panes = [("Outline", Pane::Outline), ("Form", Pane::Form), ("Code", Pane::Output), ("Findings", Pane::Findings)];
+    let panes =
+        [("Outline", Pane::Outline), ("Form", Pane::Form), ("Code", Pane::Output), ("Findings", Pane::Findings)];
     html! { <nav class="switcher" aria-label="Panes">{ for panes.map(button) }</nav> }
 }
 

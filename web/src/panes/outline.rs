@@ -14,10 +14,12 @@ use crate::widgets::{Icon, div, tag, text};
 pub fn view(ui: &Ui) -> Html {
     let pages: Vec<_> = ui.findings().map(|finding| (Page::of(&finding.path), finding)).collect();
     let entry = |label: &str, page: Page, icon: Option<Icon>| {
-        let is_same = |other: &Page| other.owner == page.owner && (page.is_of_workload() || other.section == page.section);
+        let is_same =
+            |other: &Page| other.owner == page.owner && (page.is_of_workload() || other.section == page.section);
         let badge = findings::badge(pages.iter().filter(|(other, _)| is_same(other)).map(|(_, finding)| *finding));
         let is_current = is_same(&ui.state.page);
-        let button = ui.button(label.to_owned(), Action::ShowPage(page)).class("entry").current(is_current).badge(badge);
+        let button =
+            ui.button(label.to_owned(), Action::ShowPage(page)).class("entry").current(is_current).badge(badge);
         match icon {
             Some(icon) => button.icon(icon).view(),
             None => button.view(),
@@ -37,7 +39,8 @@ pub fn view(ui: &Ui) -> Html {
         part(list.field.label, if ui.can_edit() { add.view() } else { Html::default() }, entries.collect())
     };
     let all = ui.state.sections(&Path::root());
-    let (own, resources): (Vec<_>, Vec<_>) = all.into_iter().partition(|it| matches!(it.name, "project" | "map" | "inputs"));
+    let (own, resources): (Vec<_>, Vec<_>) =
+        all.into_iter().partition(|it| matches!(it.name, "project" | "map" | "inputs"));
     html! {
         <nav class="outline" aria-label="Outline">
             { part(ui.project.name().raw().unwrap_or("Unnamed"), Html::default(), sections(&own)) }

@@ -25,7 +25,11 @@ pub fn view(ui: &Ui) -> Html {
     let copy = ui.button("Copy file", Command::Copy(copied)).icon(Icon::COPY).disabled(is_held);
     let tab = |path: &str, has_changed: bool| {
         let dot = if has_changed && path != state.file { tag("span", "dot", []) } else { Html::default() };
-        ui.button(path.to_owned(), Action::ShowFile(path.to_owned())).class("file").current(path == state.file).badge(dot).view()
+        ui.button(path.to_owned(), Action::ShowFile(path.to_owned()))
+            .class("file")
+            .current(path == state.file)
+            .badge(dot)
+            .view()
     };
     let tabs = analysis.files.iter().map(|file| tab(&file.path, analysis.has_changed(file)));
     let hold = format!("A preview. Fix the {} to copy or download it.", count(analysis.errors(), "error"));
@@ -42,7 +46,8 @@ pub fn view(ui: &Ui) -> Html {
 fn definition(ui: &Ui) -> Html {
     let draft = ui.state.draft.as_ref();
     let error = draft.and_then(|draft| draft.error.as_ref()).map(|error| {
-        let message = format!("Line {}: {} The forms keep the last version that could be read.", error.line, error.message);
+        let message =
+            format!("Line {}: {} The forms keep the last version that could be read.", error.line, error.message);
         let discard = ui.button("Discard my text", Action::DiscardText).view();
         html! { <div class="syntax-error" role="alert">{ prose("", &message) }{ discard }</div> }
     });
@@ -66,7 +71,10 @@ fn definition(ui: &Ui) -> Html {
 fn code(ui: &Ui, file: &Rc<File>) -> Html {
     let changed = ui.analysis.changed_lines(file);
     let focused = ui.state.focused.as_ref().filter(|path| **path != ui.state.page.owner);
-    let mark = |index: usize| Mark { is_changed: changed[index], is_linked: focused.is_some_and(|path| is_line_of(file, index, path)) };
+    let mark = |index: usize| Mark {
+        is_changed: changed[index],
+        is_linked: focused.is_some_and(|path| is_line_of(file, index, path)),
+    };
     let chunk = |first: usize| {
         let marks: Vec<_> = (first..file.line_count().min(first + CHUNK)).map(mark).collect();
         html! { <Lines key={first} file={file.clone()} {first} {marks} /> }
@@ -74,7 +82,9 @@ fn code(ui: &Ui, file: &Rc<File>) -> Html {
     let (send, clicked) = (ui.send.clone(), file.clone());
     let onclick = move |event: MouseEvent| {
         let is_selecting = gloo::utils::window().get_selection().ok().flatten().is_some_and(|it| it.type_() == "Range");
-        let line = event.target().and_then(|target| target.unchecked_into::<web_sys::Element>().closest("[data-line]").ok()?);
+        let line = event
+            .target()
+            .and_then(|target| target.unchecked_into::<web_sys::Element>().closest("[data-line]").ok()?);
         let number = line.and_then(|line| line.get_attribute("data-line")?.parse::<usize>().ok());
         if let Some(field) = number.filter(|_| !is_selecting).and_then(|number| clicked.field_of_line(number - 1)) {
             send.emit(Action::Go(field.clone()));
@@ -107,7 +117,9 @@ struct Props {
 impl PartialEq for Props {
     fn eq(&self, other: &Self) -> bool {
         let mut indices = self.first..self.first + self.marks.len();
-        self.first == other.first && self.marks == other.marks && indices.all(|index| self.file.line(index) == other.file.line(index))
+        self.first == other.first
+            && self.marks == other.marks
+            && indices.all(|index| self.file.line(index) == other.file.line(index))
     }
 }
 
@@ -124,7 +136,12 @@ impl Component for Lines {
     fn view(&self, context: &Context<Self>) -> Html {
         let Props { file, first, marks } = context.props();
         let line = |(mark, index): (&Mark, usize)| {
-            let class = classes!("line", mark.is_changed.then_some("changed"), mark.is_linked.then_some("linked"), file.field_of_line(index).map(|_| "has-field"));
+            let class = classes!(
+                "line",
+                mark.is_changed.then_some("changed"),
+                mark.is_linked.then_some("linked"),
+                file.field_of_line(index).map(|_| "has-field")
+            );
             html! { <div {class} data-line={(index + 1).to_string()}>{ for file.tokens(index).map(token) }</div> }
         };
         div("lines", marks.iter().zip(*first..).map(line).collect::<Vec<_>>())

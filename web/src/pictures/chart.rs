@@ -51,16 +51,30 @@ impl Component for Chart {
     fn view(&self, context: &Context<Self>) -> Html {
         let (rules, link) = (&context.props().rules, context.link());
         let Some((name, scaling)) = rules.iter().find(|(name, _)| *name == self.rule).or(rules.first()) else {
-            return div("picture", [prose("help", "The chart needs a rule that follows a load, with numbers that are valid and known.")]);
+            return div(
+                "picture",
+                [prose("help", "The chart needs a rule that follows a load, with numbers that are valid and known.")],
+            );
         };
         let (load_name, load) = LOADS.into_iter().find(|(name, _)| *name == self.load).unwrap_or(LOADS[0]);
-        let peak = self.peak.clone().unwrap_or_else(|| ((scaling.target * scaling.maximum as f64 * 0.8).ceil() as i64).to_string());
+        let peak = self
+            .peak
+            .clone()
+            .unwrap_or_else(|| ((scaling.target * scaling.maximum as f64 * 0.8).ceil() as i64).to_string());
         let mut controls = vec![
-            labelled("Load", select(load_name, LOADS.map(|(name, _)| Choice::plain(name)).to_vec(), link.callback(Message::Load)).view()),
+            labelled(
+                "Load",
+                select(load_name, LOADS.map(|(name, _)| Choice::plain(name)).to_vec(), link.callback(Message::Load))
+                    .view(),
+            ),
             labelled(&format!("Peak, in {}", scaling.unit), number_box(&peak, link.callback(Message::Peak))),
         ];
         let names = rules.iter().map(|(name, _)| Choice::plain(name)).collect();
-        controls.push(if rules.len() > 1 { labelled("Rule", select(name, names, link.callback(Message::Rule)).view()) } else { Html::default() });
+        controls.push(if rules.len() > 1 {
+            labelled("Rule", select(name, names, link.callback(Message::Rule)).view())
+        } else {
+            Html::default()
+        });
         let answer = match peak.trim().parse::<u32>() {
             Err(_) => prose("help", "Give the peak as a whole number."),
             Ok(peak) => {
@@ -69,7 +83,11 @@ impl Component for Chart {
                     "Bars are replicas, and the dashed line is what the load asks for. It assumes this rule alone, a decision every {}, and replicas that start at once.",
                     duration(scaling.tick)
                 );
-                Html::from_iter([draw(scaling, &samples, load.length()), prose("verdict", &scaling.in_words(&samples)), prose("help", &assumed)])
+                Html::from_iter([
+                    draw(scaling, &samples, load.length()),
+                    prose("verdict", &scaling.in_words(&samples)),
+                    prose("help", &assumed),
+                ])
             }
         };
         div("picture", [div("suppose", controls), answer])
@@ -96,6 +114,8 @@ fn draw(scaling: &Scaling, samples: &[Sample], length: i64) -> Html {
     let ceiling = y(scaling.maximum);
     parts.extend([rule("axis", (0.0, y(0)), (1.0, y(0))), rule("ceiling", (0.0, ceiling), (1.0, ceiling))]);
     parts.push(caption("tick", 1.0, ceiling - 6, &format!("ceiling: {}", scaling.maximum)));
-    parts.extend((0..=4).map(|quarter| caption("tick", quarter as f64 / 4.0, y(0) + 15, &duration(length * quarter / 4))));
+    parts.extend(
+        (0..=4).map(|quarter| caption("tick", quarter as f64 / 4.0, y(0) + 15, &duration(length * quarter / 4))),
+    );
     canvas(y(0) + 20, "Replicas over time", parts)
 }

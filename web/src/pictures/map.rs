@@ -32,7 +32,8 @@ pub fn map(ui: &Ui) -> Html {
         return prose("empty", "Add an app or a job, and it appears here.");
     }
     let corners = lay_out(&map.spots);
-    let (width, height) = corners.iter().fold((0, 0), |(width, height), (x, y)| (width.max(x + COLUMN - 10), height.max(y + HEIGHT + 4)));
+    let (width, height) =
+        corners.iter().fold((0, 0), |(width, height), (x, y)| (width.max(x + COLUMN - 10), height.max(y + HEIGHT + 4)));
     let links = map.links.iter().map(|(from, to, _)| link(corners[*from], corners[*to]));
     let spots = map.spots.iter().zip(&corners).map(|(it, corner)| spot(ui, it, *corner));
     let drawing = html! {
@@ -46,7 +47,14 @@ pub fn map(ui: &Ui) -> Html {
         tag("li", "", [name(*from), text(&format!(" {verb} ")), name(*to)])
     };
     let words = tag("ul", "sentences", map.links.iter().map(sentence).collect::<Vec<_>>());
-    div("picture", [drawing, words, prose("help", "Calls are read from env vars that name another app. Click a box to open its form.")])
+    div(
+        "picture",
+        [
+            drawing,
+            words,
+            prose("help", "Calls are read from env vars that name another app. Click a box to open its form."),
+        ],
+    )
 }
 
 /// The top left corner of each spot. Columns are centred on each other, and empty ones are left out.
@@ -80,7 +88,8 @@ fn link(from: (i64, i64), to: (i64, i64)) -> Html {
 fn spot(ui: &Ui, spot: &Spot, (x, y): (i64, i64)) -> Html {
     let (_, class, kind) = look(spot.role);
     let is_long = spot.label.chars().count() > MAX_LABEL;
-    let label = if is_long { spot.label.chars().take(MAX_LABEL - 1).chain(['…']).collect() } else { spot.label.clone() };
+    let label =
+        if is_long { spot.label.chars().take(MAX_LABEL - 1).chain(['…']).collect() } else { spot.label.clone() };
     let open = spot.path.clone().map(|path| ui.on::<()>(Action::Go(path)));
     let onkeydown = open.clone().map(|open| {
         Callback::from(move |event: KeyboardEvent| {

@@ -37,7 +37,8 @@ impl Component for Timeline {
 
     fn view(&self, context: &Context<Self>) -> Html {
         let start = self.start.trim().parse().ok().filter(|start| (0..=MAX_START).contains(start));
-        let question = labelled("Seconds that my app takes to start", number_box(&self.start, context.link().callback(|it| it)));
+        let question =
+            labelled("Seconds that my app takes to start", number_box(&self.start, context.link().callback(|it| it)));
         let answer = match (context.props().probes, start) {
             (None, _) => prose("help", "The timeline needs valid numbers that are known before deployment."),
             (_, None) => prose("help", "Give a whole number of seconds, up to a day."),
@@ -46,7 +47,10 @@ impl Component for Timeline {
                 Html::from_iter([
                     draw(&probes, start),
                     prose(if is_fatal { "verdict fatal" } else { "verdict" }, &probes.in_words(start)),
-                    prose("help", "Each mark is a check. It assumes that every check fails until the app is up and passes after that, and leaves out the time to pull the image."),
+                    prose(
+                        "help",
+                        "Each mark is a check. It assumes that every check fails until the app is up and passes after that, and leaves out the time to pull the image.",
+                    ),
                 ])
             }
         };
@@ -64,7 +68,11 @@ fn draw(probes: &Probes, start: i64) -> Html {
     let length = (moment.max(start) * 3 / 2).max(30);
     let x = |second: i64| second as f64 / length as f64;
     let end = killed.unwrap_or(length);
-    let lanes = [("Startup", probes.startup, 0, started.min(end)), ("Readiness", probes.readiness, started, end), ("Liveness", probes.liveness, started, end)];
+    let lanes = [
+        ("Startup", probes.startup, 0, started.min(end)),
+        ("Readiness", probes.readiness, started, end),
+        ("Liveness", probes.liveness, started, end),
+    ];
     let bottom = TOP + 3 * LANE;
     let mut parts = vec![block("booting", 0.0, x(start), TOP, 3 * LANE)];
     for ((name, timing, from, to), top) in lanes.into_iter().zip((TOP..).step_by(LANE as usize)) {
@@ -81,7 +89,8 @@ fn draw(probes: &Probes, start: i64) -> Html {
     parts.push(rule(class, (x(moment), TOP - 4), (x(moment), bottom)));
     parts.push(caption(class, x(moment), TOP - 9, &format!("{event} at {}", duration(moment))));
     parts.extend([0, start, length].iter().filter(|it| **it != start || x(start) > 0.15).map(|second| {
-        let words = if *second == start && start > 0 { format!("app is up, {}", duration(start)) } else { duration(*second) };
+        let words =
+            if *second == start && start > 0 { format!("app is up, {}", duration(start)) } else { duration(*second) };
         caption("tick", x(*second), bottom + 15, &words)
     }));
     canvas(bottom + 20, "Timeline of the probes", parts)

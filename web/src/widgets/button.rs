@@ -17,7 +17,16 @@ pub struct Button {
 impl Button {
     pub fn new(label: AttrValue, onclick: Callback<MouseEvent>) -> Self {
         let badge = Html::default();
-        Self { label, onclick, class: "button", icon: None, badge, is_disabled: false, is_pressed: None, is_current: false }
+        Self {
+            label,
+            onclick,
+            class: "button",
+            icon: None,
+            badge,
+            is_disabled: false,
+            is_pressed: None,
+            is_current: false,
+        }
     }
 
     pub fn class(self, class: &'static str) -> Self {

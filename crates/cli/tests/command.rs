@@ -1,0 +1,180 @@
+//! The command as a user or a pipeline meets it.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+const WEB_APP: &str = include_str!("../../../examples/web-app.yaml");
+
+struct Folder(tempfile::TempDir);
+
+struct Ran {
+    status: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Folder {
+    fn with(definition: &str) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.write("stowplan.yaml", definition);
+        folder
+    }
+
+    fn write(&self, name: &str, text: impl AsRef<[u8]>) {
+        fs::write(self.0.path().join(name), text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Option<String> {
+        fs::read_to_string(self.0.path().join(name)).ok()
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_stowplan"));
+        command.args(arguments.split(' ')).current_dir(self.0.path());
+        command
+    }
+
+    fn run(&self, arguments: &str) -> Ran {
+        ran(&mut self.command(arguments))
+    }
+}
+
+fn ran(command: &mut Command) -> Ran {
+    let output = command.output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Ran { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+}
+
+fn broken() -> String {
+    WEB_APP.replace("minReplicas: 1", "minReplicas: 11")
+}
+
+const RENDER: &str = "render stowplan.yaml --target terraform --out infra";
+
+#[test]
+fn the_exit_status_tells_findings_from_unreadable_input() {
+    assert_eq!(Folder::with(WEB_APP).run("check stowplan.yaml").status, 0);
+    assert_eq!(Folder::with(&broken()).run("check stowplan.yaml").status, 1);
+    let folder = Folder::with("stowplan: 1\napps: [\n");
+    for (arguments, cause) in [
+        ("check stowplan.yaml", "stowplan.yaml:"),
+        ("check missing.yaml", "missing.yaml"),
+        ("check stowplan.yaml --target terrafrom", "terraform"),
+        ("explain trafic-sum", "traffic-sum"),
+    ] {
+        let ran = folder.run(arguments);
+        assert!(ran.status == 2 && ran.stderr.contains(cause), "{arguments}: {}", ran.stderr);
+    }
+}
+
+#[test]
+fn findings_come_as_text_json_and_sarif() {
+    let folder = Folder::with(&broken());
+    let text = folder.run("check stowplan.yaml").stdout;
+    assert!(text.contains("minReplicas: 11") && text.contains('^'), "{text}");
+    let json = |format| serde_json::from_str::<Value>(&folder.run(&format!("check stowplan.yaml --format {format}")).stdout).unwrap();
+    let (finding, sarif) = (&json("json")["findings"][0], &json("sarif")["runs"][0]);
+    assert_eq!([&finding["severity"], &finding["file"]], ["error", "stowplan.yaml"]);
+    assert_eq!(sarif["results"][0]["locations"][0]["physicalLocation"]["region"]["startLine"], finding["line"]);
+    assert_eq!(sarif["tool"]["driver"]["rules"][0]["id"], finding["rule"]);
+}
+
+#[test]
+fn no_secret_value_is_printed() {
+    let folder = Folder::with(&WEB_APP.replace("LOG_LEVEL, value: info", "DB_PASSWORD, value: hunter2-9Xq"));
+    folder.write("old.yaml", WEB_APP);
+    for arguments in ["check stowplan.yaml", "check stowplan.yaml --format json", "import stowplan.yaml", "diff old.yaml stowplan.yaml"] {
+        let ran = folder.run(arguments);
+        assert!(ran.stdout.contains("DB_PASSWORD") && !(ran.stdout + &ran.stderr).contains("hunter2"), "{arguments}");
+    }
+}
+
+#[test]
+fn fix_changes_nothing_but_the_fault() {
+    let clean = WEB_APP.replace('\n', "\r\n");
+    let folder = Folder::with(&clean.replace("maxReplicas", "maxReplica"));
+    assert_eq!(folder.run("check stowplan.yaml --fix").status, 0);
+    assert_eq!(folder.read("stowplan.yaml"), Some(clean));
+}
+
+#[test]
+fn render_writes_nothing_while_there_is_an_error() {
+    let folder = Folder::with(&broken());
+    assert_eq!(folder.run(RENDER).status, 1);
+    assert!(!folder.0.path().join("infra").exists());
+}
+
+#[test]
+fn render_overwrites_only_when_forced_and_reports_stale_files() {
+    let folder = Folder::with(WEB_APP);
+    let status = |flag| folder.run(&format!("{RENDER} {flag}")).status;
+    assert_eq!([status("--check"), folder.run(RENDER).status, status("--check")], [1, 0, 0]);
+    folder.write("infra/app-web.tf", "mine");
+    assert_eq!([folder.run(RENDER).status, status("--check")], [2, 1]);
+    assert_eq!(folder.read("infra/app-web.tf").unwrap(), "mine");
+    assert_eq!([status("--force"), status("--check")], [0, 0]);
+    folder.write("infra/app-gone.tf", "");
+    assert_eq!(status("--check"), 1);
+}
+
+#[test]
+fn diff_groups_changes_by_their_effect() {
+    let folder = Folder::with(WEB_APP);
+    folder.write("new.yaml", WEB_APP.replace("value: info", "value: debug"));
+    let stdout = folder.run("diff stowplan.yaml new.yaml").stdout;
+    assert!(stdout.starts_with("Makes a new revision:\n") && stdout.contains("info → debug"), "{stdout}");
+}
+
+#[test]
+fn a_file_from_powershell_reads_the_same() {
+    let folder = Folder::with(&broken());
+    let clean = folder.run("check stowplan.yaml").stdout;
+    let units = format!("\u{feff}{}", broken().replace('\n', "\r\n"));
+    folder.write("stowplan.yaml", units.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    assert_eq!(folder.run("check stowplan.yaml").stdout, clean);
+}
+
+#[test]
+fn a_closed_pipe_is_no_failure() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let ran = ran(Folder::with("").command("schema").stdout(writer).stderr(Stdio::piped()));
+    assert_eq!((ran.status, &*ran.stderr), (0, ""));
+}
+
+#[test]
+fn a_folder_that_cannot_be_written_is_named() {
+    // Permissions would not stop root.
+    let folder = Folder::with(WEB_APP);
+    folder.write("infra", "a file");
+    let ran = folder.run(RENDER);
+    assert!(ran.status == 2 && ran.stderr.starts_with("error: cannot write infra"), "{}", ran.stderr);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_half_way_changes_nothing() {
+    let folder = Folder::with(WEB_APP);
+    folder.run(RENDER);
+    let contents = || {
+        let entries = fs::read_dir(folder.0.path().join("infra")).unwrap().map(|entry| entry.unwrap().path());
+        entries.map(|path| (fs::read(&path).unwrap(), path)).collect::<std::collections::BTreeSet<_>>()
+    };
+    let before = contents();
+    folder.write("stowplan.yaml", WEB_APP.replace("name: shop", "name: mall").replace("info", &"x".repeat(9000)));
+    let script = format!("trap '' XFSZ; ulimit -f 8; exec \"$0\" {RENDER} --force");
+    let ran = ran(Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_stowplan")]).current_dir(folder.0.path()));
+    assert!(ran.status == 2 && ran.stderr.contains("app-web.tf"), "{}", ran.stderr);
+    assert_eq!(contents(), before);
+}
+
+#[test]
+fn the_generated_pages_are_current() {
+    for (page, arguments) in [("definition.md", "schema --format markdown"), ("rules.md", "explain")] {
+        let committed = fs::read_to_string(Path::new("../../docs").join(page)).unwrap_or_default();
+        assert!(committed == Folder::with("").run(arguments).stdout, "Run: cargo run -- {arguments} >docs/{page}");
+    }
+}

@@ -1,0 +1,88 @@
+//! Every declared field reaches the files of each target, or a finding says that it does not.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use stowplan_core::document::{Edit, Node, Path};
+use stowplan_core::inputs::Scope;
+use stowplan_core::schema::{Declared, Kind, Place, Project};
+use stowplan_core::{Definition, Options, Target, render};
+
+/// Fields that steer Stowplan itself.
+const NOT_DEPLOYED: [&str; 4] = ["Project.stowplan", "Project.ignore", "App.ignore", "Job.ignore"];
+
+fn fixtures() -> Vec<Definition> {
+    let mut paths: Vec<_> = std::fs::read_dir("../../tests/fixtures").unwrap().map(|it| it.unwrap().path()).collect();
+    paths.sort();
+    paths.iter().map(|path| Definition::parse("", &std::fs::read_to_string(path).unwrap()).unwrap()).collect()
+}
+
+fn declared(kind: Kind, names: &mut BTreeSet<String>) {
+    let Some(shape) = kind.item().item().shape() else { return };
+    for field in shape.fields() {
+        if field.kind.item().is_scalar() {
+            names.insert(format!("{}.{}", shape.name, field.key));
+        }
+        declared(field.kind, names);
+    }
+}
+
+/// Each value of a definition: the name of its declaration, and an edit that gives it another.
+fn variations(definition: &Definition) -> Vec<(String, Path, Node)> {
+    let scope = Scope::unresolved(&definition.document);
+    let mut found = Vec::new();
+    scope.project().walk(&mut |place| {
+        let mut above = place.path.ancestors().skip(1).filter_map(|path| scope.project().descend(path)?.kind.shape());
+        if let Some(shape) = above.next().filter(|_| place.kind.is_scalar()) {
+            found.push((format!("{}.{}", shape.name, place.field.key), place.path.clone(), another_value(place)));
+        }
+    });
+    found
+}
+
+fn another_value(place: &Place) -> Node {
+    let raw = place.raw().unwrap();
+    match (place.kind, place.field.options.iter().find(|option| **option != raw)) {
+        (_, Some(option)) => Node::text(option),
+        (Kind::Flag, _) => Node::bare(raw != "true"),
+        (Kind::Integer | Kind::Decimal, _) => Node::bare(if raw == "2" { 3 } else { 2 }),
+        _ if raw.parse::<f64>().is_ok() => Node::plain(&format!("{raw}1")),
+        _ => Node::text(format!("{raw}x")),
+    }
+}
+
+#[test]
+fn the_fixtures_set_every_field() {
+    let mut missing = BTreeSet::new();
+    declared(Project::KIND, &mut missing);
+    for (name, ..) in fixtures().iter().flat_map(variations) {
+        missing.remove(&name);
+    }
+    assert_eq!(missing, BTreeSet::new());
+}
+
+#[test]
+fn each_field_is_rendered_or_reported() {
+    let mut lost: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+    for target in Target::ALL {
+        let mut has_effect = BTreeMap::new();
+        for definition in fixtures() {
+            let texts = |document: &Node| -> Vec<_> { render::preview(document, *target).into_iter().map(|it| it.text).collect() };
+            let (files, findings) = (texts(&definition.document), definition.check(&Options::for_target(*target)));
+            let common = definition.check(&Options::default());
+            for (name, path, value) in variations(&definition) {
+                let is_reported = findings.iter().any(|it| path.starts_with(&it.path) && !common.contains(it));
+                let changes_files = || {
+                    let mut varied = definition.document.clone();
+                    varied.apply(&[Edit::Set(path.clone(), value)]);
+                    texts(&varied) != files
+                };
+                let known = has_effect.entry(name).or_insert(false);
+                *known = *known || is_reported || changes_files();
+            }
+        }
+        for (name, _) in has_effect.into_iter().filter(|(name, has)| !has && !NOT_DEPLOYED.contains(&&**name)) {
+            lost.entry(name).or_default().push(target.name());
+        }
+    }
+    assert!(lost.is_empty(), "{}", lost.iter().map(|it| format!("{it:?}\n")).collect::<String>());
+}

@@ -1,0 +1,135 @@
+import type { Project } from "./definition.js";
+
+export type * as Schema from "./definition.js";
+export type Definition = Project;
+
+export type Target =
+  | "terraform"
+  | "terraform-module"
+  | "azapi"
+  | "cloudastro"
+  | "bicep"
+  | "arm"
+  | "marketplace"
+  | "azd-bicep"
+  | "azd-terraform";
+
+/** `error`: the deployment will be refused. `warning`: it will probably fail or misbehave. `note`: worth knowing. */
+export type Severity = "error" | "warning" | "note";
+
+export interface Finding {
+  /** The stable name of the rule. */
+  rule: string;
+  severity: Severity;
+  message: string;
+  /** The field, such as `apps.api.configuration.ingress.traffic`. */
+  path: string;
+  file?: string;
+  line?: number;
+  column?: number;
+  /** The stages in which it holds, unless it holds in all. */
+  stages?: string[];
+  /** A safe fix has no alternative, and changes nothing that the author can have meant. */
+  fixes?: { title: string; safe: boolean }[];
+}
+
+export interface File {
+  /** Relative, with forward slashes. */
+  path: string;
+  text: string;
+}
+
+type Scalar = string | number | boolean;
+
+/** What a policy demands of the fields at one path. */
+export interface Constraint {
+  /** Such as `apps.*.template.scale.maxReplicas`. `workloads` stands for both apps and jobs. */
+  path: string;
+  /** What the designer fills in for something new. */
+  preset?: unknown;
+  /** The one value that is allowed, written literally. */
+  lock?: Scalar;
+  allow?: Scalar[];
+  min?: number | `${number}Gi`;
+  max?: number | `${number}Gi`;
+  /** A regular expression. */
+  pattern?: string;
+  required?: boolean;
+  forbidden?: boolean;
+  /** The team's own words, which open the finding. */
+  message?: string;
+}
+
+export type Section =
+  | "containers"
+  | "probes"
+  | "ingress"
+  | "traffic"
+  | "scale"
+  | "trigger"
+  | "secrets"
+  | "identity"
+  | "volumes"
+  | "dapr"
+  | "settings"
+  | "inputs"
+  | "environment"
+  | "network"
+  | "registry"
+  | "keyVault"
+  | "identities"
+  | "sharedEnv";
+
+export interface Policy {
+  stowplanPolicy: 1;
+  fields?: Constraint[];
+  requiredTags?: string[];
+  /** Offered for picking, each by its resource id. */
+  environments?: { label: string; id: string }[];
+  identities?: { label: string; id: string }[];
+  templates?: { title: string; description?: string; definition: Definition }[];
+  hide?: Section[];
+  /** Levels by the name of the rule. A definition cannot change them. */
+  rules?: Record<string, Severity | "off">;
+}
+
+export interface CheckOptions {
+  /** Adds the limits of this target to the rules that hold for all. */
+  target?: Target;
+  /** Checks this stage alone. */
+  stage?: string;
+  policy?: string | Policy;
+}
+
+export interface RenderOptions {
+  target: Target;
+  policy?: string | Policy;
+}
+
+export interface ImportOptions {
+  /** Takes this Terraform folder or this file alone. */
+  root?: string;
+  policy?: string | Policy;
+}
+
+export interface Imported {
+  /** YAML. It holds no secret value. */
+  definition: string;
+  /** What became an input or was left behind, and what is wrong, at the lines of the files. */
+  findings: Finding[];
+  summary: string;
+  /** Each deployment that was found, and whether the definition holds it. */
+  roots: { path: string; taken: boolean }[];
+}
+
+/** Loads the wasm module, by default from beside this script. A browser must await it first; Node need not. */
+export default function init(source?: string | URL | Response | BufferSource | WebAssembly.Module): Promise<void>;
+
+/** Throws if the text is not YAML or JSON, or if an argument or the policy is faulty. */
+export function check(definition: string | Definition, options?: CheckOptions): { findings: Finding[] };
+
+/** `files` is empty if any finding is an error. Throws as `check` does. */
+export function render(definition: string | Definition, options: RenderOptions): { files: File[]; findings: Finding[] };
+
+/** Throws if the files hold nothing to import, or cannot be parsed. */
+export function importFiles(files: readonly File[], options?: ImportOptions): Imported;

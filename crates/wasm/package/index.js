@@ -1,0 +1,84 @@
+// Checks the types of arguments, which wasm would take on trust, and hands them to `crates/wasm`.
+import load, * as core from "./core.js";
+
+/** @import * as Types from "./index.d.ts" */
+
+let isLoaded = false;
+
+/** @type {typeof Types.default} */
+export default async function init(source) {
+  await load({ module_or_path: source });
+  isLoaded = true;
+}
+
+/** @type {typeof Types.check} */
+export function check(definition, options) {
+  const { target, stage, policy } = read(options, ["target", "stage", "policy"]);
+  return { findings: placed(definition, core.check(asText("definition", definition), target, stage, policy).findings) };
+}
+
+/** @type {typeof Types.render} */
+export function render(definition, options) {
+  const { target, policy } = read(options, ["target", "policy"]);
+  if (target === undefined) throw new TypeError('Give a target, as in render(definition, { target: "terraform" }).');
+  const { files, findings } = core.render(asText("definition", definition), target, policy);
+  return { files, findings: placed(definition, findings) };
+}
+
+/** @type {typeof Types.importFiles} */
+export function importFiles(files, options) {
+  const { root, policy } = read(options, ["root", "policy"]);
+  if (!Array.isArray(files) || !Array.from(files).every(isFile)) {
+    throw new TypeError("`files` must be an array of { path, text }, both strings.");
+  }
+  const [paths, texts] = [files.map(({ path }) => path), files.map(({ text }) => text)];
+  return core.importFiles(paths, texts, root, policy);
+}
+
+/** @param {Types.File | undefined} file */
+const isFile = (file) => typeof file?.path === "string" && typeof file.text === "string";
+
+/**
+ * A misspelt option is refused, for it might be the policy.
+ * @param {unknown} options
+ * @param {string[]} known
+ * @returns {Record<string, string | undefined>}
+ */
+function read(options, known) {
+  if (!isLoaded) throw new Error('Stowplan is not loaded yet. Await the default export of "stowplan" first.');
+  if (typeof (options ?? {}) !== "object") throw new TypeError("`options` must be an object.");
+  const given = Object.entries(options ?? {}).filter(([, value]) => value !== undefined);
+  for (const [name, value] of given) {
+    if (!known.includes(name)) throw new TypeError(`There is no option \`${name}\`. Use ${known.join(", ")}.`);
+    if (name !== "policy" && typeof value !== "string") throw new TypeError(`\`${name}\` must be a string.`);
+  }
+  return Object.fromEntries(given.map(([name, value]) => [name, asText(name, value)]));
+}
+
+/**
+ * @param {string} name
+ * @param {unknown} value
+ */
+function asText(name, value) {
+  if (typeof value === "string") return value;
+  if (!isPlain(value)) throw new TypeError(`\`${name}\` must be YAML or JSON text, or a plain object.`);
+  // JSON would turn NaN into null, and a Map into nothing.
+  const exactly = (/** @type {string} */ key, /** @type {unknown} */ item) => {
+    const isScalar = ["string", "boolean", "undefined"].includes(typeof item) || item === null || Number.isFinite(item);
+    if (isScalar || Array.isArray(item) || isPlain(item)) return item;
+    throw new TypeError(`In \`${name}\`, the value of \`${key}\` is nothing that JSON can hold.`);
+  };
+  return JSON.stringify(value, exactly, 2);
+}
+
+/** @param {unknown} value */
+const isPlain = (value) => Object.prototype.toString.call(value) === "[object Object]";
+
+/**
+ * An object has no lines.
+ * @param {unknown} definition
+ * @param {Types.Finding[]} findings
+ */
+function placed(definition, findings) {
+  return typeof definition === "string" ? findings : findings.map(({ file, line, column, ...finding }) => finding);
+}

@@ -1,0 +1,32 @@
+// A plain static server on loopback.
+import fs from "node:fs";
+import http from "node:http";
+import path from "node:path";
+
+const TYPES = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".wasm": "application/wasm",
+  ".svg": "image/svg+xml",
+};
+
+/** Serves each folder under its prefix. `requests` lists every path that was asked for. */
+export async function serve(folders) {
+  const requests = [];
+  const server = http.createServer((request, response) => {
+    const asked = new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html");
+    requests.push(asked);
+    const prefix = Object.keys(folders).find((it) => asked.startsWith(it));
+    const file = prefix && path.join(folders[prefix], asked.slice(prefix.length));
+    if (!file || !fs.existsSync(file)) return response.writeHead(404).end();
+    response.writeHead(200, { "Content-Type": TYPES[path.extname(file)] ?? "text/plain", "Access-Control-Allow-Origin": "*" });
+    response.end(fs.readFileSync(file));
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  const stop = () => {
+    server.close();
+    server.closeAllConnections();
+  };
+  return { origin: `http://127.0.0.1:${server.address().port}`, requests, stop };
+}
