@@ -99,8 +99,9 @@ pub fn sensitive_paths(document: &Node) -> Vec<Path> {
     project.walk(&mut |place| {
         let is_password = place.kind.is::<crate::schema::EnvVar>() && looks_secret(&place.cast());
         if holds_literal(place) || is_password {
-            paths.push(if is_password { place.path.key("value") } else { place.path.clone() });
-            let used = place.raw().map(crate::inputs::inputs_in).unwrap_or_default();
+            let value = if is_password { place.cast::<crate::schema::EnvVar>().value() } else { place.cast() };
+            paths.push(value.path.clone());
+            let used = value.raw().map(crate::inputs::inputs_in).unwrap_or_default();
             secret_inputs.extend(used.into_iter().map(|name| project.inputs().get(name)));
         }
     });
@@ -126,18 +127,39 @@ pub fn is_credential_name(name: &str) -> bool {
     ENDINGS.iter().any(|ending| name.ends_with(ending)) && name != "pwd"
 }
 
+pub(crate) const SECRET_REF_PREFIX: &str = "secretref:";
+
+/// How `text` starts, if it names a secret as the az command line or App Service would.
+pub(crate) fn borrowed_syntax(text: &str) -> Option<&'static str> {
+    let starts_with = |prefix: &&str| text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
+    [SECRET_REF_PREFIX, "keyvaultref:", "@Microsoft.KeyVault("].into_iter().find(starts_with)
+}
+
 /// Whether a plain variable seems to hold a password or key, by its name or by what its value spells out.
 pub(crate) fn looks_secret(var: &At<crate::schema::EnvVar>) -> bool {
-    let Some(value) = var.value().raw().filter(|value| value.len() > 3) else { return false };
-    let lower = value.to_ascii_lowercase();
-    if lower.starts_with("secretref:") {
+    let Some(text) = var.value().raw() else { return false };
+    let values = match var.value().sole_input() {
+        Some(name) => var.project().inputs().get(name).given_values().iter().filter_map(|it| it.raw()).collect(),
+        None => vec![text],
+    };
+    let name = var.name().raw().unwrap_or_default();
+    values.into_iter().any(|value| is_credential(name, value))
+}
+
+fn is_credential(name: &str, value: &str) -> bool {
+    if value.len() <= 3 || borrowed_syntax(value).is_some() {
         return false;
     }
+    let lower = value.to_ascii_lowercase();
     let assigns = |key: &str| lower.split(key).skip(1).any(|rest| !rest.is_empty() && !rest.starts_with([';', '$']));
     let user_info = lower.split_once("://").and_then(|(_, rest)| rest.split('/').next()?.rsplit_once('@'));
     let has_url_password =
         user_info.and_then(|(user, _)| user.split_once(':')).is_some_and(|(_, it)| !it.starts_with('$'));
-    let is_harmless = crate::schema::parse_flag(value).is_some() || value.starts_with('/') || lower.starts_with("http");
-    let is_named_so = var.name().raw().is_some_and(is_credential_name) && !is_harmless && !value.contains("${{");
+    let is_token_count = name.to_ascii_lowercase().ends_with("token") && crate::schema::parse_integer(value).is_some();
+    let is_harmless = crate::schema::parse_flag(value).is_some()
+        || value.starts_with('/')
+        || lower.starts_with("http")
+        || is_token_count;
+    let is_named_so = is_credential_name(name) && !is_harmless && !value.contains("${{");
     is_named_so || has_url_password || ["password=", "pwd=", "accountkey=", "sharedaccesskey="].into_iter().any(assigns)
 }

@@ -122,10 +122,12 @@ pub enum Hardware {
 
 pub fn hardware(workload: &At<Workload>) -> Option<Hardware> {
     let environment = workload.project().environment();
-    if environment.consumption_only().is_on() {
-        return Some(Hardware::Consumption { limit: Size::consumption_step(8), is_whole_environment: true });
-    }
     let name = workload.workload_profile_name();
+    if environment.consumption_only().is_on() {
+        let hardware = Hardware::Consumption { limit: Size::consumption_step(8), is_whole_environment: true };
+        // Naming another profile here is the mistake, and the size may suit that profile.
+        return (name.is_blank() || name.is(CONSUMPTION)).then_some(hardware);
+    }
     let kind = if name.is_blank() || name.is(CONSUMPTION) {
         CONSUMPTION.into()
     } else {

@@ -12,27 +12,39 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::Container(|workload, container, report| {
             let is_first = container.path == workload.template().containers().path.index(0);
             if container.is_set() && container.image().is_blank() && !(is_first && workload.has_foreign_image()) {
-                report.add(&container.image(), "`image` is required. Name one, such as `ghcr.io/acme/api:1.0`.");
+                report
+                    .add(&container.image(), "`image` is required. Name one, such as `ghcr.io/acme/api:1.0`.")
+                    .only_warn_if(container.image().has_empty_input());
             }
         }),
     },
     Rule {
         name: "image-format",
-        level: Level::Warning,
+        level: Level::Error,
         why: "An image is `host/repository:tag`, with no scheme, no spaces and a lower-case repository. Anything else \
-              cannot be pulled.",
-        source: docs!("containers"),
+              cannot be pulled. It is an error where the host has been lost, as happens with an unset variable.",
+        source: "https://github.com/MicrosoftDocs/azure-docs/pull/96888",
         check: Check::Container(|_, container, report| {
             let image = container.image();
             let Some((text, unknown)) = super::name_format::with_stand_ins(&image).filter(|(text, _)| !text.is_empty())
             else {
                 return;
             };
+            if text.split_once('@').is_some_and(|(_, rest)| rest.contains('/')) {
+                let message = "This image starts with credentials, so Azure cannot pull it. Give them in `registries`.";
+                report.add(&image, message).only_warn_if(true);
+                return;
+            }
             let name = text.split('@').next().unwrap_or_default();
             let path =
                 name.split_once('/').filter(|(host, _)| host.contains(['.', ':'])).map_or(name, |(_, path)| path);
+            let lacks_host = text.starts_with(['/', '.']);
             let (problem, repaired) = match text.split_once("://") {
                 Some((_, rest)) => ("starts with a scheme", Some(rest.to_owned())),
+                None if lacks_host => ("lacks the start of its registry's host", None),
+                None if text.contains("//") || path.starts_with(':') || path.ends_with('/') => {
+                    ("has an empty part", None)
+                }
                 None if text.trim() != text => ("has spaces around it", Some(text.trim().to_owned())),
                 None if text.contains(char::is_whitespace) => ("has a space", None),
                 None if text.ends_with(':') => ("has an empty tag", None),
@@ -44,6 +56,7 @@ pub(super) const RULES: &[Rule] = &[
             };
             let shown = if unknown == 0 { &text } else { image.raw().unwrap_or_default() };
             let finding = report.add(&image, format!("The image `{shown}` {problem}, so Azure cannot pull it."));
+            finding.only_warn_if(!lacks_host || image.has_empty_input());
             if let Some(repaired) = repaired.filter(|_| image.raw() == Some(&text)) {
                 finding.safe_fix(format!("Use {repaired}"), [image.set(&repaired)]);
             }
@@ -111,7 +124,7 @@ pub(super) const RULES: &[Rule] = &[
             let items = [container.command().items(), container.args().items()].concat();
             let words: Vec<_> = items.iter().map_while(|item| item.get()).collect();
             if let [shell, flag, script, _, ..] = &words[..]
-                && shell.ends_with("sh")
+                && is_shell(shell)
                 && flag == "-c"
                 && !script.contains([' ', '$', '\n'])
             {
@@ -125,4 +138,47 @@ pub(super) const RULES: &[Rule] = &[
             }
         }),
     },
+    Rule {
+        name: "argument-needs-shell",
+        level: Level::Warning,
+        why: "No shell reads the arguments. `&&` and `|` reach the program as plain words, and an option stays joined \
+              to its value by the space between them.",
+        source: report!("1245"),
+        check: Check::Container(|_, container, report| {
+            let (command, arguments) = (container.command().items(), container.args().items());
+            // Without a command, the image's entry point may be a script that hands its arguments to a shell.
+            let Some(program) = command.first().and_then(|it| it.get()).filter(|it| !it.contains([' ', ','])) else {
+                return;
+            };
+            let rest = [&command[1..], &arguments].concat();
+            if is_shell(&program)
+                || program.ends_with(".sh")
+                || rest.iter().any(|it| it.get().is_some_and(|it| is_shell(&it)))
+            {
+                return;
+            }
+            for (item, text) in rest.iter().filter_map(|item| Some((item, item.get()?))) {
+                let option = text
+                    .split_once(' ')
+                    .map(|(option, _)| option)
+                    .filter(|it| it.starts_with("--") && !it.contains('='));
+                let message = match (option, &*text) {
+                    (Some(option), _) => format!(
+                        "`{program}` gets `{option}` and its value as one word, and will not know it. Give each its \
+                         own item."
+                    ),
+                    (_, "&&" | "||" | "|") => format!(
+                        "`{program}` gets `{text}` as a plain word, because no shell runs. Use `sh`, `-c` and the \
+                         whole script as one item."
+                    ),
+                    _ => continue,
+                };
+                report.add(item, message);
+            }
+        }),
+    },
 ];
+
+fn is_shell(program: &str) -> bool {
+    matches!(program.rsplit('/').next(), Some("sh" | "bash" | "ash" | "dash" | "zsh"))
+}

@@ -1,5 +1,6 @@
 //! Dapr sidecars and components.
 
+use super::name_format::{DNS_LABEL, NameFormat};
 use super::*;
 use crate::words::{closest, did_you_mean};
 
@@ -22,6 +23,19 @@ pub(super) const RULES: &[Rule] = &[
         }),
     },
     Rule {
+        name: "dapr-app-id-format",
+        level: Level::Warning,
+        why: "Apps find each other's sidecars through DNS, so a Dapr app id should be a DNS label. Dapr reads what \
+              follows a dot as a namespace.",
+        source: DAPR,
+        check: Check::App(|app, report| {
+            let dapr = app.configuration().dapr();
+            if dapr.enabled().is_on() {
+                NameFormat { noun: "Dapr app", ..DNS_LABEL }.check(&dapr.app_id(), report);
+            }
+        }),
+    },
+    Rule {
         name: "dapr-app-id-duplicate",
         level: Level::Error,
         why: "A Dapr app id, which defaults to the app's name, must be unique in the environment. The second app is \
@@ -31,7 +45,11 @@ pub(super) const RULES: &[Rule] = &[
             for (app, first) in repeats(&project.deployed_apps(), app_id) {
                 report.add(
                     &app.configuration().dapr().app_id(),
-                    format!("`{}` has the same Dapr app id. Choose another.", first.key()),
+                    format!(
+                        "`{}` has the Dapr app id `{}` too, so this app's revision will fail. Choose another.",
+                        first.key(),
+                        app_id(app).unwrap_or_default()
+                    ),
                 );
             }
         }),
@@ -47,11 +65,14 @@ pub(super) const RULES: &[Rule] = &[
             if !dapr.enabled().is_on() {
                 return;
             }
-            if let Some(port @ (3500 | 50001)) = dapr.app_port().get() {
-                report.add(
-                    &dapr.app_port(),
-                    format!("Port {port} is the sidecar's own. `appPort` is where your app listens."),
+            let is_sidecars = |port: &At<crate::schema::Integer>| matches!(port.get(), Some(3500 | 50001));
+            if let Some(port) = [dapr.app_port(), app.ingress().target_port()].into_iter().find(is_sidecars) {
+                let message = format!(
+                    "Port {} is the sidecar's own, so the app cannot have it. `{}` is where your app listens.",
+                    port.get().unwrap_or_default(),
+                    port.field.key
                 );
+                report.add(&port, message);
             }
             for var in app.base().all_vars() {
                 let Some((name, port)) = SIDECAR_PORTS.iter().find(|(name, _)| var.name().raw() == Some(name)) else {
@@ -83,7 +104,7 @@ pub(super) const RULES: &[Rule] = &[
             {
                 report.add(
                     &timeout,
-                    format!("The timeout of {millis} ms is not shorter than the interval of {seconds} s."),
+                    format!("The timeout of {millis} ms is not shorter than the interval of {seconds} s. Shorten it."),
                 );
             }
         }),

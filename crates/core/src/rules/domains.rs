@@ -19,7 +19,7 @@ pub(super) const RULES: &[Rule] = &[
                 }
             }
             for (name, _) in repeats(&names, |name| Some(name.get()?.to_lowercase())) {
-                report.add(name, "This domain is added twice, and Azure gives it to one app alone.");
+                report.add(name, "This domain is added twice, and Azure gives it to one app alone. Remove one.");
             }
         }),
     },
@@ -29,7 +29,14 @@ pub(super) const RULES: &[Rule] = &[
         why: "`SniEnabled` needs a certificate, and that certificate must be in the app's own environment.",
         source: API,
         check: Check::App(|app, report| {
-            let environment = app.project().environment().base().id().get().map(|id| id.to_lowercase() + "/");
+            let environment = app
+                .project()
+                .environment()
+                .base()
+                .id()
+                .get()
+                .filter(|id| crate::azure::type_in_id(id).is_some())
+                .map(|id| id.to_lowercase() + "/");
             for domain in domains(app) {
                 let certificate = domain.certificate_id();
                 if domain.binding_type().is("SniEnabled") && certificate.is_blank() {
@@ -49,7 +56,7 @@ pub(super) const RULES: &[Rule] = &[
         name: "managed-certificate-preconditions",
         level: Level::Warning,
         why: "Azure issues and renews a managed certificate only for an app that the issuer can reach over public \
-              HTTP, and never for a wildcard.",
+              HTTP, and never for a wildcard. An apex domain is proved by HTTP, and a subdomain by CNAME.",
         source: CERTIFICATES,
         check: Check::App(|app, report| {
             let ingress = app.ingress();
@@ -66,6 +73,14 @@ pub(super) const RULES: &[Rule] = &[
                         domain,
                         "Azure issues no managed certificate for a wildcard. Bring your own with `certificateId`.",
                     );
+                } else if let Some(apex) =
+                    domain.name().get().filter(|name| name.matches('.').count() == 1 && domain.validation().is("CNAME"))
+                {
+                    let message = format!(
+                        "`{apex}` is an apex domain and can have no CNAME record, so its certificate is never \
+                         issued. Prove ownership by HTTP."
+                    );
+                    report.add(&domain.validation(), message).fix("Use HTTP", [domain.validation().set("HTTP")]);
                 }
             }
         }),

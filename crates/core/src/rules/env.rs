@@ -1,30 +1,35 @@
 //! Environment variables.
 
+use super::name_format::without_value;
 use super::*;
 use crate::document::Node;
 use crate::inputs::{free_key, input_key};
-use crate::reference::{Attribute, Owner, Part};
-use crate::schema::Text;
-use crate::secrets::looks_secret;
+use crate::reference::Part;
+use crate::secrets::{SECRET_REF_PREFIX, borrowed_syntax, forget_values, looks_secret};
 
 pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "env-name-format",
-        level: Level::Warning,
-        why: "Azure has refused variable names with characters other than letters, digits, `_`, `-` and `.`. .NET \
-              reads a double underscore as a colon.",
-        source: "https://github.com/MicrosoftDocs/azure-docs/issues/94512",
+        level: Level::Error,
+        why: "A variable's name has only letters, digits, `_`, `-` and `.`, and no digit first. .NET reads a double \
+              underscore as a colon.",
+        source: "https://github.com/Azure-Samples/semantic-kernel-advanced-usage/pull/8",
         check: Check::Variable(|_, var, report| {
             let is_allowed = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
+            let starts_with_digit = |name: &str| name.starts_with(|c: char| c.is_ascii_digit());
             let Some(name) = var.name().get() else { return };
-            let Some(bad) = name.chars().find(|c| !is_allowed(*c)) else { return };
+            let problem = match name.chars().find(|c| !is_allowed(*c)) {
+                Some(':') => "has a colon".to_owned(),
+                Some(' ') => "has a space".to_owned(),
+                Some(other) => format!("has the character {other:?}"),
+                None if starts_with_digit(&name) => "starts with a digit".to_owned(),
+                None => return,
+            };
+            let message = format!("The env var name `{}` {problem}, which Azure refuses.", without_value(&name));
+            let finding = report.add(&var.name(), message);
             let repaired = name.trim().replace(':', "__").replace(|c| !is_allowed(c), "_");
-            let what = if bad == ':' { "a colon".to_owned() } else { format!("the character {bad:?}") };
-            // What follows an equals sign is a value, perhaps a secret one.
-            let shown = name.split('=').next().unwrap_or_default();
-            let finding =
-                report.add(&var.name(), format!("The env var name `{shown}` has {what}, which Azure may refuse."));
-            if !name.contains('=') {
+            let repaired = if starts_with_digit(&repaired) { format!("_{repaired}") } else { repaired };
+            if without_value(&name) == name && !repaired.is_empty() {
                 finding.fix(format!("Rename to {repaired}"), [var.name().set(&repaired)]);
             }
         }),
@@ -70,23 +75,32 @@ pub(super) const RULES: &[Rule] = &[
         }),
     },
     Rule {
+        name: "env-double-dollar",
+        level: Level::Warning,
+        why: "In a variable's value, as in Kubernetes, `$$` is the escape for one dollar sign. Generated passwords are \
+              the usual victims.",
+        source: report!("1540"),
+        check: Check::Variable(|_, var, report| {
+            // An even run of four or more was escaped on purpose.
+            let has_pair = |text: &str| text.split(|c| c != '$').any(|run| matches!(run.len(), 2 | 3));
+            if var.value().get().is_some_and(|text| has_pair(&text)) {
+                report.add(
+                    &var.value(),
+                    "This value has `$$`, and the container will get one dollar sign for the two. To \
+                     keep both, write `$$$$`.",
+                );
+            }
+        }),
+    },
+    Rule {
         name: "cli-syntax-in-value",
         level: Level::Warning,
         why: "`secretref:` and `keyvaultref:` are syntax of the az command line, and `@Microsoft.KeyVault(…)` is App \
               Service's. In a template they are plain text, which the app receives in place of the secret.",
         source: "https://github.com/Azure/azure-cli/issues/23365",
         check: Check::Field(|place, report| {
-            let Some(text) =
-                place.raw().filter(|_| matches!(place.field.key, "value" | "secretRef" | "passwordSecretRef"))
-            else {
-                return;
-            };
-            let starts_with =
-                |prefix: &&str| text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
-            let Some(prefix) = ["secretref:", "keyvaultref:", "@Microsoft.KeyVault("].into_iter().find(starts_with)
-            else {
-                return;
-            };
+            let Some(text) = place.raw().filter(|_| place.field.key == "value") else { return };
+            let Some(prefix) = borrowed_syntax(text) else { return };
             let finding = report.add(
                 place,
                 format!(
@@ -94,10 +108,13 @@ pub(super) const RULES: &[Rule] = &[
                      `keyVaultUrl`."
                 ),
             );
-            if let Some(var) = place.enclosing::<EnvVar>().filter(|_| prefix == "secretref:") {
+            let name = text[prefix.len()..].trim();
+            if let Some(var) = place.enclosing::<EnvVar>().filter(|_| prefix == SECRET_REF_PREFIX)
+                && var.secret_ref().choices().is_none_or(|secrets| secrets.has(name) || !secrets.is_complete)
+            {
                 finding.safe_fix(
                     "Refer to the secret",
-                    [var.value().remove(), var.secret_ref().set(text[prefix.len()..].trim())],
+                    [var.value().remove(), var.secret_ref().replace(Node::text(name))],
                 );
             }
         }),
@@ -115,7 +132,7 @@ pub(super) const RULES: &[Rule] = &[
             if !has_secret_input && !looks_secret(var) || var.secret_ref().is_given() {
                 return;
             }
-            let name = var.name().raw().unwrap_or_default();
+            let name = without_value(var.name().raw().unwrap_or_default());
             let finding = report.add(
                 &var.value(),
                 format!(
@@ -130,17 +147,20 @@ pub(super) const RULES: &[Rule] = &[
             let secrets = workload.configuration().secrets();
             let taken = crate::names::declared_in(&secrets, true);
             let secret = free_key(&heck::ToKebabCase::to_kebab_case(input_key(name).as_str()), |name| taken.has(name));
-            let input = free_key(&input_key(name), |key| inputs.contains(key));
+            let input = var
+                .value()
+                .sole_input()
+                .map_or_else(|| free_key(&input_key(name), |key| inputs.contains(key)), String::from);
             let value = if has_secret_input { text.to_owned() } else { Part::Input(&input).to_string() };
             let mut edits = vec![
                 secrets.push(Node::map([("name", Node::text(&secret)), ("value", Node::text(value))]).inline()),
                 var.value().remove(),
                 var.secret_ref().set(&secret),
             ];
-            edits.extend(
-                (!has_secret_input)
-                    .then(|| inputs.get(&input).replace(Node::map([("secret", Node::bare(true))]).inline())),
-            );
+            if !has_secret_input {
+                edits.push(inputs.get(&input).secret().set(true));
+                edits.extend(forget_values(&inputs.get(&input)));
+            }
             finding.fix("Move it to a secret", edits);
         }),
     },
@@ -163,9 +183,12 @@ pub(super) const RULES: &[Rule] = &[
                 .iter()
                 .filter_map(|var| Some((var.name().get()?, listen_ports(var)?)))
                 .collect();
-            if let Some((name, ports)) =
-                settings.first().filter(|_| settings.iter().all(|(_, ports)| !ports.contains(&target)))
-            {
+            // The variable may be about one of the extra ports.
+            let extra: Vec<_> =
+                ingress.additional_ports().items().iter().filter_map(|it| it.target_port().get()).collect();
+            let is_served =
+                settings.iter().flat_map(|(_, ports)| ports).any(|port| *port == target || extra.contains(port));
+            if let Some((name, ports)) = settings.first().filter(|_| !is_served) {
                 let message = format!(
                     "Ingress sends traffic to the target port {target}, but `{name}` makes the app listen on {}. \
                      Requests will time out.",
@@ -183,95 +206,32 @@ pub(super) const RULES: &[Rule] = &[
         why: "A server that is bound to localhost cannot be reached by ingress or probes.",
         source: docs!("troubleshoot-target-port-settings"),
         check: Check::Variable(|workload, var, report| {
-            if !matches!(var.name().raw(), Some("ASPNETCORE_URLS" | "DOTNET_URLS"))
+            const NAMES: [&str; 7] = [
+                "ASPNETCORE_URLS",
+                "DOTNET_URLS",
+                "UVICORN_HOST",
+                "FLASK_RUN_HOST",
+                "QUARKUS_HTTP_HOST",
+                "GRADIO_SERVER_NAME",
+                "STREAMLIT_SERVER_ADDRESS",
+            ];
+            if !var.name().raw().is_some_and(|name| NAMES.contains(&name))
                 || workload.template().containers().items().len() > 1
             {
                 return;
             }
-            let is_loopback = |url: &str| url.contains("//localhost") || url.contains("//127.0.0.1");
+            let is_loopback = |url: &str| url.split(['/', ':']).any(|part| matches!(part, "localhost" | "127.0.0.1"));
             if let Some(urls) = var.value().get().filter(|urls| urls.split(';').all(is_loopback))
                 && workload.as_app().is_some_and(|app| app.ingress().is_set())
             {
-                let edit = var.value().set(urls.replace("//localhost", "//+").replace("//127.0.0.1", "//+"));
+                let edit = var.value().set(urls.replace("localhost", "0.0.0.0").replace("127.0.0.1", "0.0.0.0"));
                 report
                     .add(&var.value(), "The app will listen on localhost alone, where ingress cannot reach it.")
                     .fix("Listen on every address", [edit]);
             }
         }),
     },
-    Rule {
-        name: "call-without-ingress",
-        level: Level::Warning,
-        why: "An app without ingress has no address, so calls to it fail. Only Dapr reaches such an app.",
-        source: docs!("connect-apps"),
-        check: Check::Variable(|_, var, report| {
-            for callee in called_apps(&var.value()) {
-                let key = callee.key();
-                if callee.ingress().is_absent() {
-                    let ingress =
-                        Node::map([("external", Node::bare(false)), ("targetPort", Node::bare(8080))]).inline();
-                    let message =
-                        format!("This is the address of `{key}`, which has no ingress. Calls to it will fail.");
-                    report
-                        .add(&var.value(), message)
-                        .fix(format!("Give {key} internal ingress"), [callee.ingress().replace(ingress)]);
-                } else if callee.base().enabled().is_off() {
-                    report.add(
-                        &var.value(),
-                        format!("This is the address of `{key}`, which is not deployed. Calls to it will fail."),
-                    );
-                }
-            }
-        }),
-    },
-    Rule {
-        name: "call-to-target-port",
-        level: Level::Warning,
-        why: "HTTP ingress listens on 80 and 443, whatever the container's port. A call to the container's own port \
-              times out.",
-        source: docs!("connect-apps"),
-        check: Check::Variable(|_, var, report| {
-            let Some(text) = var.value().raw().filter(|text| text.contains(':')) else { return };
-            for ingress in called_apps(&var.value()).iter().map(|callee| callee.ingress()) {
-                if let Some(port) = ingress.target_port().get().filter(|port| ![80, 443].contains(port))
-                    && let Some((before, after)) = text.split_once(&format!(":{port}"))
-                    && (after.is_empty() || after.starts_with('/'))
-                    && ingress.is_http()
-                    && ingress.additional_ports().is_empty()
-                {
-                    let message = format!(
-                        "This calls port {port}, which is the container's own. Ingress listens on 80 and 443 alone."
-                    );
-                    report
-                        .add(&var.value(), message)
-                        .fix("Leave the port out", [var.value().replace(Node::text(format!("{before}{after}")))]);
-                }
-            }
-        }),
-    },
 ];
-
-/// The apps of the project whose address a value holds, by reference or by bare name.
-pub(crate) fn called_apps<'a>(value: &At<'a, Text>) -> Vec<At<'a, App>> {
-    let Some(text) = value.raw().filter(|text| text.contains("apps.") || text.contains("://")) else {
-        return Vec::new();
-    };
-    let apps = value.project().apps();
-    let referred = value.parts().into_iter().filter_map(|part| match part {
-        Part::Attribute(Owner::App(key), Attribute::Host | Attribute::Url) => Some(key),
-        Part::Attribute(Owner::App(key), Attribute::Name) if text.contains("://${{") => Some(key),
-        _ => None,
-    });
-    let mut called: Vec<_> = referred.map(|key| apps.get(key)).filter(|app| app.is_set()).collect();
-    if let Some(host) = text
-        .split_once("://")
-        .and_then(|(_, rest)| rest.split([':', '/']).next())
-        .filter(|host| !host.contains(['.', '$']))
-    {
-        called.extend(apps.values().into_iter().filter(|app| app.base().azure_name().is_some_and(|name| name == host)));
-    }
-    called
-}
 
 fn listen_ports(var: &At<EnvVar>) -> Option<Vec<i64>> {
     const NAMES: [&str; 10] = [

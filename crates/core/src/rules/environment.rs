@@ -37,8 +37,8 @@ pub(super) const RULES: &[Rule] = &[
                             kind.arm_type()
                         ),
                     );
-                    // An empty default is meant to be overridden.
-                    finding.only_warn_if(neighbour.id().is_blank() && neighbour.id().sole_input().is_some());
+
+                    finding.only_warn_if(neighbour.id().has_empty_input());
                 }
             }
             let subnet = project.network().subnet_id();
@@ -110,13 +110,25 @@ pub(super) const RULES: &[Rule] = &[
               environment takes no name at all.",
         source: PROFILES,
         check: Check::Workload(|workload, report| {
-            let name = workload.workload_profile_name();
-            if name.is_given() && workload.project().environment().consumption_only().is_on() {
+            let (name, environment) = (workload.workload_profile_name(), workload.project().environment());
+            if name.is_surely_given()
+                && environment.consumption_only().is_on()
+                && environment.workload_profiles().is_empty()
+            {
                 let message = "An environment without workload profiles refuses any `workloadProfileName`.";
                 // New environments may get the Consumption profile unasked.
                 report.add(&name, message).only_warn_if(!name.is_not(CONSUMPTION)).fix("Remove it", [name.remove()]);
-            } else if !name.get().is_some_and(|name| name.eq_ignore_ascii_case(CONSUMPTION)) {
-                super::volumes::check_declared(&name, "workload profile", report);
+            } else if let Some((kind, meant)) = profile_named_by_type(workload) {
+                let message =
+                    format!("`{kind}` is a type, and Azure needs the name of a profile. Did you mean `{meant}`?");
+                report.add(&name, message).fix(format!("Use {meant}"), [name.set(&meant)]);
+            } else if !name.get().is_some_and(|name| name.eq_ignore_ascii_case(CONSUMPTION))
+                && let Some((finding, text)) = super::volumes::check_declared(&name, "workload profile", report)
+            {
+                // No source says whether case matters here.
+                finding.only_warn_if(
+                    name.choices().is_some_and(|it| it.names.iter().any(|it| it.eq_ignore_ascii_case(&text))),
+                );
             }
         }),
     },
@@ -164,15 +176,17 @@ pub(super) const RULES: &[Rule] = &[
                 report.add(&profile.name(), "The name `Consumption` is kept for the profile of that type.");
             }
             for (profile, _) in repeats(&profiles, |profile| profile.name().get()) {
-                report.add(&profile.name(), "Two workload profiles have this name.");
+                report
+                    .add(&profile.name(), "Two workload profiles have this name. Rename or remove one.")
+                    .only_warn_if(!profile.name().is(CONSUMPTION));
             }
         }),
     },
     Rule {
         name: "profile-node-counts",
-        level: Level::Warning,
+        level: Level::Error,
         why: "A dedicated profile needs a maximum of at least one node, and no lower than its minimum. Serverless \
-              profiles have no nodes, and Azure refuses counts on them.",
+              profiles have no nodes, and Azure refuses counts on them. That is on record, and so an error, for GPUs.",
         source: "https://github.com/Azure/azure-cli/issues/30526",
         check: Check::Project(|project, report| {
             for profile in profiles(project) {
@@ -186,7 +200,10 @@ pub(super) const RULES: &[Rule] = &[
                     let place = if minimum.is_set() { &minimum } else { &maximum };
                     let message =
                         format!("A {kind} profile has no nodes, so Azure refuses `minimumCount` and `maximumCount`.");
-                    report.add(place, message).safe_fix("Remove them", [minimum.remove(), maximum.remove()]);
+                    report
+                        .add(place, message)
+                        .only_warn_if(kind == CONSUMPTION)
+                        .safe_fix("Remove them", [minimum.remove(), maximum.remove()]);
                 } else if PROFILE_TYPES.contains(&&*kind)
                     && !is_serverless(&kind)
                     && (maximum.is_absent() || maximum.get().is_some_and(|it| it < least))
@@ -198,6 +215,7 @@ pub(super) const RULES: &[Rule] = &[
                                 "This profile needs a `maximumCount` of at least {least}, or nothing can run on it."
                             ),
                         )
+                        .only_warn_if(true)
                         .fix(format!("Use {least}"), [maximum.set(least)]);
                 }
             }
@@ -246,7 +264,7 @@ pub(super) const RULES: &[Rule] = &[
         source: MANUAL,
         check: Check::Project(|project, report| {
             let tracing = project.environment().dapr_tracing();
-            if tracing.is_on() && project.app_insights().is_absent() {
+            if tracing.is_on() && project.app_insights().is_absent() && !project.environment().base().is_existing() {
                 report
                     .add(&tracing, "The project has no `appInsights` to send traces to.")
                     .fix("Add it", [project.app_insights().replace(Node::empty_map())]);
@@ -256,10 +274,19 @@ pub(super) const RULES: &[Rule] = &[
 ];
 
 /// The profiles of an environment that the project creates.
-fn profiles<'a>(project: &At<'a, Project>) -> Vec<At<'a, WorkloadProfile>> {
+pub(super) fn profiles<'a>(project: &At<'a, Project>) -> Vec<At<'a, WorkloadProfile>> {
     if project.environment().base().is_existing() {
         Vec::new()
     } else {
         project.environment().workload_profiles().items()
     }
+}
+
+/// The type that a workload gives in place of a profile's name, and the name of a profile of that type.
+fn profile_named_by_type(workload: &At<Workload>) -> Option<(String, String)> {
+    let place = workload.workload_profile_name();
+    let choices = place.choices().filter(|choices| choices.is_complete)?;
+    let typed = place.get().filter(|typed| !choices.names.iter().any(|name| name.eq_ignore_ascii_case(typed)))?;
+    let meant = profiles(&workload.project()).iter().find(|profile| profile.kind().is(&typed))?.name().get()?;
+    Some((typed.into_owned(), meant.into_owned()))
 }

@@ -2,7 +2,8 @@
 
 use super::*;
 use crate::azure::{ROLE_NAMES, is_guid, role_guid};
-use crate::schema::{Grant, Text};
+use crate::reference::{Attribute, Owner, Part};
+use crate::schema::Grant;
 use crate::words::{closest, did_you_mean};
 
 const TAGS: &str = "https://learn.microsoft.com/azure/azure-resource-manager/management/tag-resources";
@@ -28,8 +29,15 @@ pub(super) const RULES: &[Rule] = &[
                 .into_iter()
                 .filter(|key| tags.iter().all(|tag| tag.key() != *key))
                 .count();
-            if tags.len() + inherited > 50 {
-                report.add(place, format!("This resource has {} tags, and Azure takes 50.", tags.len() + inherited));
+            let is_projects_fault = inherited > 0 && place.project().tags().keys().len() > 50;
+            if tags.len() + inherited > 50 && !is_projects_fault {
+                report.add(
+                    place,
+                    format!(
+                        "This resource has {} tags with the project's, and Azure takes 50. Remove some.",
+                        tags.len() + inherited
+                    ),
+                );
             }
             for tag in &tags {
                 let key = tag.key();
@@ -108,9 +116,9 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         name: "role-assignment-fields",
-        level: Level::Warning,
+        level: Level::StricterInAzurerm,
         why: "A principal is named by its object id, not its client id. A condition has version 2.0, and a version \
-              needs a condition.",
+              needs a condition: azurerm refuses one without, but only at apply.",
         source: ROLES,
         check: Check::Workload(|workload, report| {
             for assignment in workload.role_assignments().items() {
@@ -118,15 +126,42 @@ pub(super) const RULES: &[Rule] = &[
                 if principal.get().is_some_and(|id| !is_guid(&id))
                     || principal.raw().is_some_and(|it| it.contains(".clientId"))
                 {
-                    report.add(
-                        &principal,
-                        "`principalId` must be the object id of a user, group or identity, which is a GUID.",
-                    );
+                    report
+                        .add(
+                            &principal,
+                            "`principalId` must be the object id of a user, group or identity, which is a GUID.",
+                        )
+                        .only_warn_if(true);
                 }
                 if version.is_given() && (assignment.condition().is_blank() || version.is("1.0")) {
                     report
                         .add(&version, "`conditionVersion` needs a condition, and only 2.0 is supported.")
+                        .only_warn_if(!assignment.condition().is_blank() || !version.is_surely_given())
                         .fix("Remove it", [version.remove()]);
+                }
+            }
+        }),
+    },
+    Rule {
+        name: "role-principal-type",
+        level: Level::Warning,
+        why: "Without a principal type, Azure looks the principal up, and often does not find an identity that was \
+              created moments ago.",
+        source: ROLES,
+        check: Check::Workload(|workload, report| {
+            for assignment in workload.role_assignments().items() {
+                let kind = assignment.principal_type();
+                if let [Part::Attribute(Owner::Identity(key), Attribute::PrincipalId)] =
+                    assignment.principal_id().parts()[..]
+                    && !workload.project().identities().get(key).base().is_existing()
+                    && kind.is_absent()
+                    && assignment.skip_directory_check().is_off()
+                {
+                    let message = format!(
+                        "The identity `{key}` is new, so without a `principalType` this assignment will fail now \
+                         and then."
+                    );
+                    report.add(&kind, message).safe_fix("Use ServicePrincipal", [kind.set("ServicePrincipal")]);
                 }
             }
         }),
@@ -165,7 +200,10 @@ pub(super) const RULES: &[Rule] = &[
                 let is_part =
                     |part: &str| part.strip_suffix(['s', 'm', 'h']).is_some_and(|number| number.parse::<f64>().is_ok());
                 if let Some(text) = timeout.get().filter(|text| !text.split_inclusive(['s', 'm', 'h']).all(is_part)) {
-                    report.add(&timeout, format!("The timeout `{text}` needs a unit, as in `45m`."));
+                    let is_left_out = report.target.is_some_and(|target| !target.is_terraform());
+                    report
+                        .add(&timeout, format!("The timeout `{text}` needs a unit, as in `45m`."))
+                        .only_warn_if(is_left_out);
                 }
             }
         }),

@@ -53,6 +53,65 @@ pub(super) const RULES: &[Rule] = &[
         }),
     },
     Rule {
+        name: "tcp-service-behind-http",
+        level: Level::Warning,
+        why: "Ingress is an HTTP proxy unless its transport is `tcp`. Databases, caches and brokers speak protocols of \
+              their own, so no client gets through.",
+        source: report!("282"),
+        check: Check::App(|app, report| {
+            const SERVICES: [(i64, &str); 11] = [
+                (22, "SSH"),
+                (1433, "SQL Server"),
+                (1883, "MQTT"),
+                (3306, "MySQL"),
+                (3310, "ClamAV"),
+                (4222, "NATS"),
+                (5432, "PostgreSQL"),
+                (5672, "AMQP"),
+                (6379, "Redis"),
+                (11211, "Memcached"),
+                (27017, "MongoDB"),
+            ];
+            let ingress = app.ingress();
+            let target = ingress.target_port().get().filter(|_| ingress.is_http());
+            let Some((port, service)) = SERVICES.iter().find(|(port, _)| Some(*port) == target) else { return };
+            let message = format!(
+                "Port {port} is that of {service}, which cannot pass through HTTP ingress. \
+                 Use the transport `tcp`."
+            );
+            let finding = report.add(&ingress.target_port(), message);
+            if ingress.external().is_off() || app.project().environment().has_subnet() != Some(false) {
+                finding.fix("Use TCP", [ingress.transport().set("tcp")]);
+            }
+        }),
+    },
+    Rule {
+        name: "grpc-transport",
+        level: Level::Warning,
+        why: "gRPC needs HTTP/2 all the way to the container, which ingress promises only with the transport `http2`.",
+        source: report!("38"),
+        check: Check::App(|app, report| {
+            let ingress = app.ingress();
+            if !ingress.is_http() || ingress.transport().is("http2") {
+                return;
+            }
+            let is_http2_only = |var: &At<EnvVar>| {
+                var.name()
+                    .raw()
+                    .is_some_and(|name| name.to_lowercase().ends_with("kestrel__endpointdefaults__protocols"))
+                    && var.value().get().is_some_and(|value| value.eq_ignore_ascii_case("http2"))
+            };
+            let sign = match ingress.target_port().get() {
+                Some(50051) => "Port 50051 is gRPC's usual one",
+                _ if app.base().all_vars().iter().any(is_http2_only) => "Kestrel is set to speak HTTP/2 alone",
+                _ => return,
+            };
+            report
+                .add(&ingress.transport(), format!("{sign}, but the transport is not `http2`, so calls may fail."))
+                .fix("Use http2", [ingress.transport().set("http2")]);
+        }),
+    },
+    Rule {
         name: "sticky-needs-single-http",
         level: Level::Error,
         why: "Sticky sessions work only with HTTP ingress in Single revision mode.",

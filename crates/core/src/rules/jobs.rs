@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::document::Node;
-use crate::schema::Text;
+
 use crate::simulate::schedule::{FIELDS, Schedule};
 use crate::words::duration;
 
@@ -51,8 +51,7 @@ pub(super) const RULES: &[Rule] = &[
               years. Terraform accepts any text.",
         source: JOBS,
         check: Check::Job(|job, report| {
-            let place = cron(job);
-            let Some(text) = place.get().filter(|text| !text.starts_with('@')) else { return };
+            let Some((place, text)) = cron(job).filter(|(_, text)| !text.starts_with('@')) else { return };
             let fields: Vec<_> = text.split_whitespace().collect();
             if fields.len() != 5 {
                 let finding = report.add(
@@ -83,8 +82,7 @@ pub(super) const RULES: &[Rule] = &[
               `#` or Sunday as 7 is not known.",
         source: JOBS,
         check: Check::Job(|job, report| {
-            let place = cron(job);
-            let Some(text) = place.get() else { return };
+            let Some((place, text)) = cron(job) else { return };
             let fields: Vec<_> = text.split_whitespace().collect();
             let is_plain =
                 text.chars().all(|c| c.is_ascii_digit() || "*/,- \t".contains(c)) && fields.last() != Some(&"7");
@@ -106,7 +104,7 @@ pub(super) const RULES: &[Rule] = &[
         source: JOBS,
         check: Check::Job(|job, report| {
             const DAYS: [u32; 12] = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
-            let Some(text) = cron(job).get() else { return };
+            let Some((place, text)) = cron(job) else { return };
             let [_, _, days, months, "*"] = text.split_whitespace().collect::<Vec<_>>()[..] else { return };
             let first_day = days.split(',').map(|it| it.split('-').next()?.parse::<u32>().ok()).min().flatten();
             let lengths: Option<Vec<_>> =
@@ -115,7 +113,7 @@ pub(super) const RULES: &[Rule] = &[
                 .zip(lengths)
                 .is_some_and(|(day, lengths)| day <= 31 && lengths.iter().all(|length| day > **length))
             {
-                report.add(&cron(job), format!("No date matches the cron expression `{text}`, so the job never runs."));
+                report.add(&place, format!("No date matches the cron expression `{text}`, so the job never runs."));
             }
         }),
     },
@@ -125,12 +123,12 @@ pub(super) const RULES: &[Rule] = &[
         why: "With both a day of the month and a weekday, cron runs when either matches, not when both do.",
         source: report!("1660"),
         check: Check::Job(|job, report| {
-            let Some(text) = cron(job).get() else { return };
+            let Some((place, text)) = cron(job) else { return };
             if let [_, _, day, _, weekday] = text.split_whitespace().collect::<Vec<_>>()[..]
                 && [day, weekday].iter().all(|field| !field.starts_with(['*', '?']))
             {
                 report.add(
-                    &cron(job),
+                    &place,
                     format!(
                         "The cron expression `{text}` runs on that day of the month and also on that day of the week. \
                          Leave one as `*`."
@@ -147,10 +145,11 @@ pub(super) const RULES: &[Rule] = &[
         source: report!("1271"),
         check: Check::Job(|job, report| {
             let timeout = job.configuration().replica_timeout();
-            let gap = cron(job).get().and_then(|text| Schedule::parse(&text)?.shortest_gap());
+            let gap = cron(job).and_then(|(_, text)| Schedule::parse(&text)?.shortest_gap());
             if let Some((seconds, gap)) = timeout.get().zip(gap).filter(|(seconds, gap)| seconds > gap) {
                 let message = format!(
-                    "Runs start every {} and the timeout is {}, so slow runs will overlap.",
+                    "Runs start every {} and the timeout is {}, so slow runs will overlap. Shorten the timeout, or \
+                     run less often.",
                     duration(gap),
                     duration(seconds)
                 );
@@ -207,7 +206,10 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::Job(|job, report| {
             let event = job.configuration().event();
             if job.configuration().trigger_type().is("Event") && event.is_set() && event.scale().rules().is_empty() {
-                report.add(&event.scale().rules(), "This event job has no scale rule, so nothing ever starts it.");
+                report.add(
+                    &event.scale().rules(),
+                    "This event job has no scale rule, so nothing ever starts it. Add one.",
+                );
             }
         }),
     },
@@ -218,6 +220,9 @@ pub(super) const RULES: &[Rule] = &[
               it.",
         source: docs!("scale-app"),
         check: Check::Job(|job, report| {
+            if job.configuration().trigger_type().is_not("Event") {
+                return;
+            }
             for kind in job.base().scalers().iter().map(|scaler| scaler.kind()) {
                 if let Some(text @ ("http" | "tcp" | "cpu" | "memory")) = kind.get().as_deref() {
                     report.add(&kind, format!("Jobs do not support `{text}` rules. Use an event source, or an app."));
@@ -227,8 +232,11 @@ pub(super) const RULES: &[Rule] = &[
     },
 ];
 
-fn cron<'a>(job: &At<'a, Job>) -> At<'a, Text> {
-    job.configuration().schedule().cron_expression()
+/// The schedule of a job that runs on one. Under another trigger, Azure does not read it.
+fn cron<'a>(job: &At<'a, Job>) -> Option<(At<'a, Text>, String)> {
+    let place = job.configuration().schedule().cron_expression();
+    let text = place.get().filter(|_| !job.configuration().trigger_type().is_not("Schedule"))?;
+    Some((place, text.into_owned()))
 }
 
 fn field_problem(field: &str, (noun, min, max): (&str, i64, i64)) -> Option<String> {

@@ -16,23 +16,27 @@ macro_rules! report {
     };
 }
 
-mod access;
+mod calls;
 mod containers;
 mod dapr;
 mod domains;
 mod env;
 mod environment;
 mod governance;
+mod identities;
 mod ingress;
 mod jobs;
+mod keys;
 mod name_format;
 mod naming;
 mod network;
 mod ports;
 mod probes;
 mod references;
+mod registries;
 mod run;
 mod scale;
+mod scaler_metadata;
 mod scalers;
 mod secrets;
 mod sizes;
@@ -40,15 +44,16 @@ pub mod sources;
 mod structure;
 mod targets;
 mod traffic;
+mod vaults;
 mod volumes;
 
-pub(crate) use env::called_apps;
+pub(crate) use calls::called_apps;
 pub use run::unknown_keys;
 pub(crate) use run::{is_switched_off, run};
 
 use crate::Target;
 use crate::finding::{Finding, Severity};
-use crate::schema::{App, At, BaseContainer, EnvVar, Job, Place, Project, Workload};
+use crate::schema::{App, At, BaseContainer, EnvVar, Job, Place, Project, Text, Workload};
 
 const API: &str = "https://learn.microsoft.com/azure/templates/microsoft.app/containerapps";
 const AZURERM: &str =
@@ -101,13 +106,17 @@ enum Check {
 
 const TOPICS: &[&[Rule]] = &[
     structure::RULES,
+    keys::RULES,
     references::RULES,
     naming::RULES,
     containers::RULES,
     sizes::RULES,
     env::RULES,
+    calls::RULES,
     secrets::RULES,
-    access::RULES,
+    vaults::RULES,
+    identities::RULES,
+    registries::RULES,
     probes::RULES,
     ingress::RULES,
     ports::RULES,
@@ -115,6 +124,7 @@ const TOPICS: &[&[Rule]] = &[
     traffic::RULES,
     scale::RULES,
     scalers::RULES,
+    scaler_metadata::RULES,
     volumes::RULES,
     dapr::RULES,
     jobs::RULES,
@@ -187,5 +197,21 @@ impl<'a> At<'a, Project> {
     /// The apps that are known to be deployed in this stage.
     fn deployed_apps(&self) -> Vec<At<'a, App>> {
         self.apps().values().into_iter().filter(|app| app.base().enabled().is_on()).collect()
+    }
+}
+
+impl At<'_, Text> {
+    /// Whether the value cannot turn out empty. An input without a value can, and modules often mean it to.
+    fn is_surely_given(&self) -> bool {
+        self.is_given() && (self.get().is_some() || self.sole_input().is_none())
+    }
+
+    /// Whether an input with an empty value is part of it. Such a default is meant to be overridden.
+    fn has_empty_input(&self) -> bool {
+        self.raw()
+            .map(crate::inputs::inputs_in)
+            .unwrap_or_default()
+            .iter()
+            .any(|name| self.scope.value(name) == Some(""))
     }
 }

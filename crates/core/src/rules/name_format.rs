@@ -1,6 +1,7 @@
 //! The shapes that Azure demands of names.
 
 use super::Report;
+use crate::finding::Finding;
 use crate::reference::Part;
 use crate::schema::{At, Place, Text};
 
@@ -69,21 +70,22 @@ impl NameFormat {
         let name = if self.allows_capitals { name.to_owned() } else { heck::ToKebabCase::to_kebab_case(name) };
         let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
         let joined = words.collect::<Vec<_>>().join(if self.marks.contains('-') { "-" } else { "" });
-        let joined = joined.trim_start_matches(|c: char| !self.allows_digit_first && !c.is_ascii_alphabetic());
+
         Some(joined[..joined.len().min(self.length.1)].trim_end_matches('-').to_owned())
             .filter(|name| self.is_valid(name))
     }
 
     /// Checks a name, or as much of it as is known. Its fix renames the references too.
-    pub fn check(&self, place: &At<Text>, report: &mut Report) {
-        let Some((name, unknown)) = with_stand_ins(place) else { return };
-        let Some(problem) = self.problem(&name, unknown).filter(|_| !name.is_empty()) else { return };
-        let shown = if unknown == 0 { &name } else { place.raw().unwrap_or_default() };
+    pub fn check<'r>(&self, place: &At<Text>, report: &'r mut Report) -> Option<&'r mut Finding> {
+        let (name, unknown) = with_stand_ins(place).filter(|(name, _)| !name.is_empty())?;
+        let problem = self.problem(&name, unknown)?;
+        let shown = without_value(if unknown == 0 { &name } else { place.raw().unwrap_or_default() });
         let finding = report.add(place, format!("The {} name `{shown}` {problem}.", self.noun));
         let can_be_set = place.sole_input().is_some() || place.raw() == Some(&name);
-        if let Some(repaired) = self.repair(&name).filter(|_| unknown == 0 && can_be_set) {
+        if let Some(repaired) = self.repair(&name).filter(|_| unknown == 0 && can_be_set && shown == name) {
             finding.fix(format!("Rename to {repaired}"), crate::names::rename_value(place, &repaired));
         }
+        Some(finding.only_warn_if(place.has_empty_input()))
     }
 
     /// Checks a name that is the key of a map entry, or follows from it.
@@ -113,4 +115,9 @@ pub(super) fn with_stand_ins(place: &At<Text>) -> Option<(String, usize)> {
     let unknown = parts.iter().filter(|part| part.is_none()).count();
     (!parts.is_empty())
         .then(|| (parts.into_iter().map(|part| part.unwrap_or_else(|| "x".to_owned())).collect(), unknown))
+}
+
+/// A name that is typed as `name=value` or `name: value` holds a value, perhaps a secret one.
+pub(super) fn without_value(name: &str) -> &str {
+    name.split_inclusive('=').next().and_then(|name| name.split_inclusive(": ").next()).unwrap_or_default()
 }

@@ -1,12 +1,12 @@
 //! The names of resources and of their parts.
 
-use super::name_format::{DNS_LABEL, NameFormat, STRICT, with_stand_ins};
+use super::name_format::{DNS_LABEL, NameFormat, STRICT, with_stand_ins, without_value};
 use super::*;
 use crate::schema::{Neighbour, Text};
 
 const APP: NameFormat = NameFormat { noun: "app", length: (2, 32), ..STRICT };
 const JOB: NameFormat = NameFormat { noun: "job", length: (1, 32), allows_digit_first: true, ..STRICT };
-const CONTAINER: NameFormat = NameFormat { noun: "container", ..DNS_LABEL };
+const CONTAINER: NameFormat = NameFormat { noun: "container", length: (1, 46), ..DNS_LABEL };
 pub(super) const SECRET: NameFormat = NameFormat { noun: "secret", length: (1, 253), ..DNS_LABEL };
 
 pub(super) const RULES: &[Rule] = &[
@@ -51,13 +51,16 @@ pub(super) const RULES: &[Rule] = &[
         level: Level::Error,
         why: "A container's name is a DNS label: lower-case letters, digits and hyphens. azurerm lets a dot through, \
               which Azure refuses, and stops at 46 characters.",
-        source: "https://github.com/microsoft/vscode-azurecontainerapps/issues/19",
+        source: "https://github.com/Azure/bicep/issues/10163",
         check: Check::Container(|_, container, report| {
-            let before = report.findings.len();
-            NameFormat { length: (1, 46), ..CONTAINER }.check(&container.name(), report);
-            // The refusal of a dot is on record. Of the rest, only azurerm's is.
-            let is_doubtful = !report.is_azurerm && !container.name().raw().is_some_and(|name| name.contains('.'));
-            report.findings[before..].iter_mut().for_each(|finding| _ = finding.only_warn_if(is_doubtful));
+            let name = container.name();
+            // Azure's refusal of the characters is on record. Of the length, only azurerm's is.
+            let any_length = NameFormat { length: (1, usize::MAX), ..CONTAINER };
+            let is_doubtful =
+                !report.is_azurerm && with_stand_ins(&name).is_some_and(|(it, _)| any_length.is_valid(&it));
+            if let Some(finding) = CONTAINER.check(&name, report) {
+                finding.only_warn_if(is_doubtful);
+            }
         }),
     },
     Rule {
@@ -79,7 +82,9 @@ pub(super) const RULES: &[Rule] = &[
         source: report!("958"),
         check: Check::Workload(|workload, report| {
             let format = NameFormat { noun: "scale rule", length: (1, 253), marks: "-.", ..DNS_LABEL };
-            workload.rule_names().iter().for_each(|name| format.check(name, report));
+            for name in workload.rule_names() {
+                format.check(&name, report);
+            }
         }),
     },
     Rule {
@@ -90,10 +95,9 @@ pub(super) const RULES: &[Rule] = &[
         source: docs!("storage-mounts"),
         check: Check::Workload(|workload, report| {
             for name in workload.template().volumes().items().iter().map(|volume| volume.name()) {
-                let before = report.findings.len();
-                NameFormat { noun: "volume", ..DNS_LABEL }.check(&name, report);
-                let is_doubtful = !name.get().is_some_and(|name| name.contains('.'));
-                report.findings[before..].iter_mut().for_each(|finding| _ = finding.only_warn_if(is_doubtful));
+                if let Some(finding) = (NameFormat { noun: "volume", ..DNS_LABEL }).check(&name, report) {
+                    finding.only_warn_if(!with_stand_ins(&name).is_some_and(|(name, _)| name.contains('.')));
+                }
             }
         }),
     },
@@ -115,7 +119,7 @@ pub(super) const RULES: &[Rule] = &[
         source: AZURERM,
         check: Check::Project(|project, report| {
             for storage in project.environment().storages().values() {
-                NameFormat { noun: "storage", length: (1, 32), ..STRICT }.check_key(&storage, storage.key(), report);
+                check_part_of_environment(&storage, "storage", 32, report);
             }
         }),
     },
@@ -127,11 +131,7 @@ pub(super) const RULES: &[Rule] = &[
         source: AZURERM,
         check: Check::Project(|project, report| {
             for component in project.environment().dapr_components().values() {
-                NameFormat { noun: "Dapr component", length: (1, 60), ..STRICT }.check_key(
-                    &component,
-                    component.key(),
-                    report,
-                );
+                check_part_of_environment(&component, "Dapr component", 60, report);
             }
         }),
     },
@@ -142,7 +142,7 @@ pub(super) const RULES: &[Rule] = &[
               be safe.",
         source: "https://github.com/Azure/azure-cli/issues/31239",
         check: Check::Project(|project, report| {
-            for name in project.environment().workload_profiles().items().iter().map(|profile| profile.name()) {
+            for name in super::environment::profiles(project).iter().map(|profile| profile.name()) {
                 if let Some(text) = name.get().filter(|text| text.len() > 15) {
                     report.add(
                         &name,
@@ -203,8 +203,8 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "duplicate-name",
         level: Level::Warning,
-        why: "Containers, secrets, volumes, scale rules and variables are found by name, so of two with the same name \
-              one is lost or both are refused.",
+        why: "Containers, secrets, volumes, scale rules, registries and variables are found by name, so of two with \
+              the same name one is lost or both are refused.",
         source: API,
         check: Check::Workload(|workload, report| {
             let containers = workload.all_containers();
@@ -213,6 +213,7 @@ pub(super) const RULES: &[Rule] = &[
                 ("secrets", workload.configuration().secrets().items().iter().map(|it| it.name()).collect()),
                 ("volumes", workload.template().volumes().items().iter().map(|it| it.name()).collect()),
                 ("scale rules", workload.rule_names()),
+                ("registries", workload.configuration().registries().items().iter().map(|it| it.server()).collect()),
             ];
             groups.extend(
                 containers.iter().map(|it| ("variables", it.env().items().iter().map(|var| var.name()).collect())),
@@ -222,8 +223,8 @@ pub(super) const RULES: &[Rule] = &[
                     report.add(
                         name,
                         format!(
-                            "Two {nouns} are named `{}`. Rename or remove one.",
-                            name.comparable().unwrap_or_default()
+                            "Two {nouns} are named `{}`, so one is lost. Rename or remove one.",
+                            without_value(&name.comparable().unwrap_or_default())
                         ),
                     );
                 }
@@ -266,4 +267,10 @@ fn check_created(neighbour: &At<Neighbour>, format: NameFormat, report: &mut Rep
     if !neighbour.is_existing() {
         format.check(&neighbour.name(), report);
     }
+}
+
+fn check_part_of_environment(entry: &Place, noun: &'static str, most: usize, report: &mut Report) {
+    // azurerm's pattern admits a name of the full length only if it ends in a letter.
+    let is_shorter = report.is_azurerm && entry.key().ends_with(|c: char| c.is_ascii_digit());
+    NameFormat { noun, length: (1, most - usize::from(is_shorter)), ..STRICT }.check_key(entry, entry.key(), report);
 }

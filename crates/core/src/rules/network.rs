@@ -30,10 +30,32 @@ pub(super) const RULES: &[Rule] = &[
         source: AZURERM,
         check: Check::Project(|project, report| {
             let access = project.environment().public_network_access();
-            if project.environment().internal().is_on() && access.is("Enabled") {
+            if project.environment().internal().is_on()
+                && access.is("Enabled")
+                && !project.environment().base().is_existing()
+            {
                 report
                     .add(&access, "An internal environment cannot have public network access.")
                     .fix("Disable it", [access.set("Disabled")]);
+            }
+        }),
+    },
+    Rule {
+        name: "internal-environment-unreachable",
+        level: Level::Note,
+        why: "In an internal environment, `external` opens an app to your network, not to the internet. Without it, \
+              only the environment's own apps reach the app, and other callers get 404.",
+        source: report!("1714"),
+        check: Check::Project(|project, report| {
+            let ingresses: Vec<_> =
+                project.apps().values().iter().map(|app| app.ingress()).filter(|it| !it.is_absent()).collect();
+            if let Some(first) = ingresses.first()
+                && project.environment().internal().is_on()
+                && ingresses.iter().all(|ingress| ingress.external().is_off())
+            {
+                let message = "No app has `external` ingress, so callers outside the environment get 404, even from \
+                               your own network. The environment keeps an external app private.";
+                report.add(&first.external(), message).fix("Open it to the network", [first.external().set(true)]);
             }
         }),
     },
@@ -76,9 +98,21 @@ pub(super) const RULES: &[Rule] = &[
                     .add(&place, format!("The subnet `{text}` is too small. This environment needs at least /{least}."))
                     .only_warn_if(subnet.1 <= 27);
             } else if let Some(range) = reserved.find(|it| parse_range(it).is_some_and(|it| overlap(it, subnet))) {
-                report.add(&place, format!("The subnet `{text}` overlaps {range}, which Azure keeps for itself."));
+                report.add(
+                    &place,
+                    format!("The subnet `{text}` overlaps {range}, which Azure keeps for itself. Choose another."),
+                );
+            } else if u64::from(subnet.0) % (1 << (32 - subnet.1)) != 0 {
+                let message = format!(
+                    "The subnet `{text}` does not start at the first address of a /{}, which Azure may refuse.",
+                    subnet.1
+                );
+                report.add(&place, message).only_warn_if(true);
             } else if whole.is_some_and(|whole| !overlap(whole, subnet) || whole.1 > subnet.1) {
-                report.add(&place, format!("The subnet `{text}` is not inside the network's `addressPrefix`."));
+                report.add(
+                    &place,
+                    format!("The subnet `{text}` is not inside the network's `addressPrefix`, so Azure refuses it."),
+                );
             }
         }),
     },

@@ -73,8 +73,13 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::Project(|project, report| {
             let ports: Vec<_> =
                 project.deployed_apps().iter().flat_map(tcp_ports).filter(|port| port.is_external).collect();
+            let owner_of = |port: &TcpPort| port.place.workload().map(|it| it.key().to_owned()).unwrap_or_default();
             for (port, first) in repeats(&ports, |port| port.place.get()) {
-                let owner = first.place.workload().map(|it| it.key().to_owned()).unwrap_or_default();
+                let owner = owner_of(first);
+                // A target port that one app has twice has a finding of its own.
+                if owner == owner_of(port) && [port, first].iter().all(|it| it.place.field.key == "targetPort") {
+                    continue;
+                }
                 report.add(
                     &port.place,
                     format!(
@@ -92,7 +97,10 @@ pub(super) const RULES: &[Rule] = &[
         source: docs!("ingress-overview"),
         check: Check::App(|app, report| {
             if let Some(sixth) = app.ingress().additional_ports().items().get(5) {
-                report.add(sixth, "This is the sixth extra port, and Azure takes five.");
+                report.add(
+                    sixth,
+                    "This is the sixth extra port, and Azure takes five. Remove one, or ask Azure support for more.",
+                );
             }
         }),
     },
@@ -123,7 +131,10 @@ pub(super) const RULES: &[Rule] = &[
             for (port, _) in repeats(&ports, At::<Integer>::get) {
                 report.add(
                     port,
-                    format!("The target port {} is used twice in this ingress.", port.get().unwrap_or_default()),
+                    format!(
+                        "The target port {} is used twice in this ingress, which Azure refuses. Remove one.",
+                        port.get().unwrap_or_default()
+                    ),
                 );
             }
         }),

@@ -26,9 +26,9 @@ pub(super) const RULES: &[Rule] = &[
         source: report!("1100"),
         check: Check::Workload(|workload, report| {
             for probe in probes(workload) {
-                let limit = [("Liveness", 30), ("Readiness", 48)].into_iter().find(|(kind, _)| probe.kind().is(kind));
-                if let Some(((_, limit), count)) =
-                    limit.zip(probe.failure_threshold().get()).filter(|((_, limit), count)| count > limit)
+                let limit = most_for_type(&probe.failure_threshold());
+                if let Some((limit, count)) =
+                    limit.zip(probe.failure_threshold().get()).filter(|(limit, count)| count > limit)
                 {
                     let message = format!(
                         "The {} probe's `failureThreshold` is {count}, and the most is {limit}. Lengthen its period \
@@ -54,7 +54,7 @@ pub(super) const RULES: &[Rule] = &[
                         format!("`successThreshold` is {count}, but must be 1 for a {} probe.", kind_of(probe));
                     report
                         .add(&probe.success_threshold(), message)
-                        .safe_fix("Use 1", [probe.success_threshold().remove()]);
+                        .safe_fix("Use 1", [probe.success_threshold().set(1)]);
                 }
             }
         }),
@@ -67,11 +67,15 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::Workload(|workload, report| {
             for path in probes(workload).iter().map(|probe| probe.http_get().path()) {
                 if let Some((_, rest)) =
-                    path.raw().filter(|text| !text.starts_with('/')).and_then(|text| text.split_once("://"))
+                    path.get().as_deref().filter(|text| !text.starts_with('/')).and_then(|text| text.split_once("://"))
                 {
                     let bare = rest.find('/').map_or("/", |start| &rest[start..]);
                     report
-                        .add(&path, "The probe's `path` is a whole URL. Give only what follows the host.")
+                        .add(
+                            &path,
+                            "The probe's `path` is a whole URL, so the check gets a 404. Give only what follows the \
+                             host.",
+                        )
                         .fix(format!("Use {bare}"), [path.set(bare)]);
                 }
             }
@@ -111,18 +115,21 @@ pub(super) const RULES: &[Rule] = &[
               30 seconds.",
         source: report!("882"),
         check: Check::Workload(|workload, report| {
-            for probe in probes(workload)
-                .iter()
-                .filter(|probe| probe.kind().is("Startup") && probe.failure_threshold().is_absent())
-            {
-                let (Some(delay), Some(period)) = (probe.initial_delay_seconds().get(), probe.period_seconds().get())
-                else {
+            for probe in probes(workload).iter().filter(|probe| probe.kind().is("Startup")) {
+                let (Some(delay), Some(period), Some(failures)) = (
+                    probe.initial_delay_seconds().get(),
+                    probe.period_seconds().get(),
+                    probe.failure_threshold().get(),
+                ) else {
                     continue;
                 };
-                if delay + period * 3 < 60 {
+                // Whoever has set the threshold has thought about it.
+                let enough = if probe.failure_threshold().is_set() { 20 } else { 60 };
+                if delay + period * failures < enough {
                     let message = format!(
-                        "This startup probe gives the container about {} to start, and then kills it.",
-                        duration(delay + period * 3)
+                        "This startup probe gives the container about {} to start, and then kills it. Raise \
+                         `failureThreshold`.",
+                        duration(delay + period * failures)
                     );
                     report.add(probe, message).fix("Allow four minutes", [probe.failure_threshold().set(240 / period)]);
                 }
@@ -137,4 +144,14 @@ fn probes<'a>(workload: &At<'a, Workload>) -> Vec<At<'a, Probe>> {
 
 fn kind_of(probe: &At<Probe>) -> String {
     probe.kind().get().unwrap_or_default().to_lowercase()
+}
+
+/// The most that a threshold may be, where the probe's type allows less than the field does.
+pub(super) fn most_for_type(threshold: &Place) -> Option<i64> {
+    match (threshold.field.key, &*threshold.enclosing::<Probe>()?.kind().get()?) {
+        ("failureThreshold", "Liveness") => Some(30),
+        ("failureThreshold", "Readiness") => Some(48),
+        ("successThreshold", "Liveness" | "Startup") => Some(1),
+        _ => None,
+    }
 }

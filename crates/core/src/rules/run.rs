@@ -1,18 +1,39 @@
 //! Runs every rule in every stage, and merges what they find.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{Check, Level, Report, Rule, TOPICS};
 use crate::Options;
-use crate::document::{Node, Path};
+use crate::document::{Edit, Node, Path};
 use crate::finding::Finding;
 use crate::inputs::Scope;
-use crate::schema::{At, Place, Project, Workload};
+use crate::schema::{At, Map, Place, Project, Text, Workload};
 
-/// Past this many, more findings help nobody, and finding them can take long.
+/// Past this many, an error among them, further workloads are left unchecked: more findings help nobody.
 const MAX_FINDINGS: usize = 5000;
 
 pub(crate) fn run(document: &Node, options: &Options) -> Vec<Finding> {
+    let mut findings = check_stages(document, options);
+    drop_consequences_of_typos(&mut findings, document, options);
+    findings
+}
+
+/// A misspelt key hides a setting, which other rules then miss. What mending the key would mend is not reported.
+fn drop_consequences_of_typos(findings: &mut Vec<Finding>, document: &Node, options: &Options) {
+    let is_typo = |finding: &Finding| finding.rule == super::keys::UNKNOWN_KEY;
+    let repairs = findings.iter().filter(|it| is_typo(it)).filter_map(|it| it.fixes.first());
+    let edits: Vec<_> =
+        repairs.filter(|fix| !matches!(fix.edits[..], [Edit::Remove(_)])).flat_map(|fix| fix.edits.clone()).collect();
+    if edits.is_empty() {
+        return;
+    }
+    let mut mended = document.clone();
+    mended.apply(&edits);
+    let lasting: HashSet<_> = check_stages(&mended, options).into_iter().map(|it| (it.rule, it.path)).collect();
+    findings.retain(|it| is_typo(it) || lasting.contains(&(it.rule, it.path.clone())));
+}
+
+fn check_stages(document: &Node, options: &Options) -> Vec<Finding> {
     let all = Scope::of_each_stage(document);
     let scopes: Vec<_> =
         all.iter().filter(|scope| options.stage.is_none() || scope.stage == options.stage.as_deref()).collect();
@@ -31,6 +52,9 @@ pub(crate) fn run(document: &Node, options: &Options) -> Vec<Finding> {
     }
     for finding in &mut merged {
         finding.name_stages(all.len());
+        for fix in &mut finding.fixes {
+            fix.is_safe &= !fix.edits.iter().any(|edit| overwrites_input_reference(edit, document));
+        }
         if finding.line.is_none() {
             finding.locate(document.origin_near(&finding.path));
         }
@@ -38,9 +62,15 @@ pub(crate) fn run(document: &Node, options: &Options) -> Vec<Finding> {
     merged
 }
 
+/// Text that is composed with an input is mended by writing one stage's value out, which the author cannot have meant.
+fn overwrites_input_reference(edit: &Edit, document: &Node) -> bool {
+    let Edit::Set(path, _) = edit else { return false };
+    document.at(path).and_then(Node::scalar).is_some_and(|text| !crate::inputs::inputs_in(text).is_empty())
+}
+
 /// The findings of the rule `unknown-key` alone.
 pub fn unknown_keys(document: &Node) -> Vec<Finding> {
-    let rules: Vec<_> = Rule::named("unknown-key").into_iter().collect();
+    let rules: Vec<_> = Rule::named(super::keys::UNKNOWN_KEY).into_iter().collect();
     let mut report = Report { rule: &TOPICS[0][0], target: None, is_azurerm: false, findings: Vec::new() };
     Scope::unresolved(document).project().walk(&mut |place| report.check_field(&rules, place));
     report.findings.iter_mut().for_each(|finding| finding.locate(document.origin_near(&finding.path)));
@@ -74,15 +104,22 @@ fn check_stage(scope: &Scope, all: &[Scope], options: &Options) -> Vec<Finding> 
             _ => section.walk(&mut |place| report.check_field(&field_rules, place)),
         }
     }
+    let is_on = |finding: &Finding, workload: Option<&At<Workload>>| {
+        // A shared variable stands outside the workload for which it is checked.
+        let is_off = is_switched_off(&project, finding.rule, &finding.path)
+            || workload.is_some_and(|workload| switches_off(&workload.ignore(), finding.rule));
+        !is_off || options.fixes_level_of(finding.rule)
+    };
+    let mut findings: Vec<_> = report.findings.drain(..).filter(|finding| is_on(finding, None)).collect();
     for workload in project.workloads().iter().filter(|workload| !is_left_to_other_stages(workload, all)) {
+        if findings.len() >= MAX_FINDINGS && findings.iter().any(Finding::is_error) {
+            break;
+        }
         report.is_azurerm = options.target.is_some_and(|target| target.uses_azurerm_for(workload));
         workload.walk(&mut |place| report.check_field(&field_rules, place));
         report.check_workload(workload);
+        findings.extend(report.findings.drain(..).filter(|finding| is_on(finding, Some(workload))));
     }
-    let mut findings = report.findings;
-    findings.retain(|finding| {
-        options.fixes_level_of(finding.rule) || !is_switched_off(&project, finding.rule, &finding.path)
-    });
     findings.extend(options.policy.iter().flat_map(|policy| policy.check(&project)));
     findings
 }
@@ -96,15 +133,18 @@ fn is_left_to_other_stages(workload: &At<Workload>, all: &[Scope]) -> bool {
 
 pub(crate) fn is_switched_off(project: &At<Project>, rule: &str, path: &Path) -> bool {
     let owner = path.ancestors().find_map(|path| project.descend(path)?.workload());
-    let is_listed = project.ignore().contains(rule) || owner.is_some_and(|workload| workload.ignore().contains(rule));
-    is_listed && Rule::named(rule).is_some_and(Rule::can_be_switched_off)
+    switches_off(&project.ignore(), rule) || owner.is_some_and(|workload| switches_off(&workload.ignore(), rule))
+}
+
+fn switches_off(ignore: &At<Map<Text>>, rule: &str) -> bool {
+    let has_reason = ignore.get(rule).raw().is_some_and(|reason| !reason.trim().is_empty());
+    has_reason && Rule::named(rule).is_some_and(Rule::can_be_switched_off)
 }
 
 impl Report {
     fn begin(&mut self, rule: &'static Rule) -> bool {
         self.rule = rule;
-        let has_room = self.findings.len() < MAX_FINDINGS || self.findings.iter().rev().all(|it| !it.is_error());
-        has_room && (rule.level != Level::AzurermOnly || self.is_azurerm)
+        rule.level != Level::AzurermOnly || self.is_azurerm
     }
 
     fn each_rule(&mut self, mut run: impl FnMut(&Check, &mut Self)) {

@@ -90,7 +90,11 @@ pub(super) const RULES: &[Rule] = &[
                 if ingress.is_absent() || has_other {
                     report.add(
                         &rule,
-                        format!("This {0} rule never fires, because the app has no {0} ingress.", kind.to_uppercase()),
+                        format!(
+                            "This {0} rule never fires, because the app has no {0} ingress. Add that, or remove the \
+                             rule.",
+                            kind.to_uppercase()
+                        ),
                     );
                 }
             }

@@ -1,13 +1,12 @@
-//! The settings of single scale rules, on apps and jobs alike.
+//! The types of scale rules and how they sign in, on apps and jobs alike.
 
 use super::*;
 use crate::azure::scalers::{SCALER_TYPES, ScalerSpec};
-use crate::document::{Edit, Node};
-use crate::schema::{Map, Scaler, Text, parse_decimal, parse_integer};
-use crate::simulate::schedule::Schedule;
-use crate::words::{closest, one_of};
 
-const KEDA: &str = "https://keda.sh/docs/2.17/scalers/";
+use crate::schema::{Scaler, parse_integer};
+use crate::words::closest;
+
+pub(super) const KEDA: &str = "https://keda.sh/docs/2.17/scalers/";
 
 pub(super) const RULES: &[Rule] = &[
     Rule {
@@ -68,63 +67,6 @@ pub(super) const RULES: &[Rule] = &[
         }),
     },
     Rule {
-        name: "scale-metadata-missing",
-        level: Level::Warning,
-        why: "A scaler that lacks a required key, or any way to sign in, deploys without complaint and never scales.",
-        source: KEDA,
-        check: Check::Workload(|workload, report| {
-            for (scaler, spec) in known_scalers(workload)
-                .into_iter()
-                .filter(|(it, _)| it.metadata().is_complete() && it.auth().is_complete())
-            {
-                let for_identity: Vec<&[&str]> =
-                    spec.identity.unwrap_or_default().iter().map(std::slice::from_ref).collect();
-                let sign_in = match scaler.identity() {
-                    identity if identity.is_given() => &for_identity[..],
-                    identity if identity.is_blank() => spec.needs_without_identity,
-                    _ => &[],
-                };
-                let has_topic = supplies(&scaler, "topicName")
-                    .then_some(&["subscriptionName"][..])
-                    .filter(|_| spec.kind == "azure-servicebus");
-                let is_misspelt =
-                    |key: &&str| scaler.metadata().keys().iter().any(|typed| meant_key(spec, typed) == Some(key));
-                let is_missing = |keys: &&[&str]| !keys.iter().any(|key| supplies(&scaler, key) || is_misspelt(key));
-                let missing: Vec<_> =
-                    spec.needs.iter().chain(sign_in).copied().chain(has_topic).filter(is_missing).map(one_of).collect();
-                if !missing.is_empty() {
-                    report.add(
-                        &scaler,
-                        format!(
-                            "This {} rule lacks {}, so it will never scale.",
-                            spec.kind,
-                            crate::words::series(&missing, "and")
-                        ),
-                    );
-                }
-            }
-        }),
-    },
-    Rule {
-        name: "scale-metadata-value",
-        level: Level::Warning,
-        why: "KEDA reads metadata only after deployment. A misspelt key is ignored, and a value that it cannot parse \
-              stops the rule.",
-        source: KEDA,
-        check: Check::Workload(|workload, report| {
-            let mut all: Vec<_> =
-                known_scalers(workload).into_iter().map(|(scaler, spec)| (scaler.metadata(), spec)).collect();
-            for rule in workload.as_app().iter().flat_map(|app| app.template().scale().rules().items()) {
-                all.extend(
-                    [rule.http(), rule.tcp()]
-                        .iter()
-                        .filter_map(|it| Some((it.metadata(), ScalerSpec::named(it.field.key)?))),
-                );
-            }
-            all.iter().for_each(|(metadata, spec)| check_metadata(metadata, spec, report));
-        }),
-    },
-    Rule {
         name: "scale-auth-parameter",
         level: Level::Warning,
         why: "A scaler looks for its secrets under fixed parameter names. Under any other, it has no credentials.",
@@ -134,11 +76,12 @@ pub(super) const RULES: &[Rule] = &[
                 known_scalers(workload).into_iter().map(|(scaler, spec)| (scaler.auth(), spec)).collect();
             let queues = workload.as_app().into_iter().flat_map(|app| app.template().scale().rules().items());
             all.extend(queues.filter_map(|rule| Some((rule.azure_queue().auth(), ScalerSpec::named("azure-queue")?))));
-            // The list of parameters is known in full only for Azure's own sources.
-            for (auth, spec) in all.iter().filter(|(_, spec)| spec.kind.starts_with("azure-")) {
+
+            for (auth, spec) in &all {
                 for parameter in auth.items().iter().map(|entry| entry.trigger_parameter()) {
-                    if let Some(text) = parameter.get().filter(|text| !spec.secrets.contains(&&**text)) {
-                        let meant = closest(&text, spec.secrets).unwrap_or(&spec.secrets[0]);
+                    if let Some(text) = parameter.get()
+                        && let Some(meant) = meant_parameter(spec, &text)
+                    {
                         let message = format!(
                             "The {} scaler has no parameter `{text}`, so it will not see this secret.",
                             spec.kind
@@ -176,7 +119,8 @@ pub(super) const RULES: &[Rule] = &[
                     report.add(
                         &entry,
                         format!(
-                            "`{}` names a variable that the first container lacks, so the scaler gets nothing.",
+                            "`{}` names a variable that the first container lacks, so the scaler gets nothing. Add the \
+                             variable, or use `auth`.",
                             entry.key()
                         ),
                     );
@@ -232,7 +176,7 @@ pub(super) const RULES: &[Rule] = &[
         name: "scale-connection-kind",
         level: Level::Warning,
         why: "Storage queues and Service Bus queues have different scalers and different connection strings. With the \
-              wrong one, the scaler reads nothing.",
+              wrong one, or a Service Bus policy without the right to manage, the scaler reads nothing.",
         source: report!("1039"),
         check: Check::Workload(|workload, report| {
             let mut all: Vec<_> =
@@ -249,7 +193,8 @@ pub(super) const RULES: &[Rule] = &[
                 let secrets = workload.configuration().secrets().items();
                 let holds = |mark: &str| {
                     secrets.iter().any(|it| {
-                        names.contains(&it.name().get()) && it.value().raw().is_some_and(|it| it.contains(mark))
+                        names.contains(&it.name().get())
+                            && it.value().raw().is_some_and(|it| it.to_lowercase().contains(&mark.to_lowercase()))
                     })
                 };
                 if matches!(kind, "azure-queue" | "azure-blob") && holds("Endpoint=sb://") {
@@ -263,6 +208,12 @@ pub(super) const RULES: &[Rule] = &[
                         &rule,
                         "This is a Service Bus rule, but its secret is a Storage connection string. Use the scaler \
                          `azure-queue`.",
+                    );
+                } else if kind == "azure-servicebus" && (holds("KeyName=listen") || holds("KeyName=send")) {
+                    report.add(
+                        &rule,
+                        "This rule's connection string seems to be that of a Listen or Send policy. The scaler \
+                         needs Manage, and otherwise never scales.",
                     );
                 }
             }
@@ -297,14 +248,16 @@ pub(super) const RULES: &[Rule] = &[
             let scalers =
                 app.base().scalers().into_iter().filter(|_| app.template().scale().min_replicas().get() == Some(0));
             for scaler in scalers.filter(|it| it.kind().is("kafka") && it.metadata().get("topic").is_blank()) {
-                report
-                    .add(&scaler, "With no `topic` and a minimum of 0, a new consumer group may never wake this app.");
+                report.add(
+                    &scaler,
+                    "With no `topic` and a minimum of 0, a new consumer group may never wake this app. Name the topic.",
+                );
             }
         }),
     },
 ];
 
-fn known_scalers<'a>(workload: &At<'a, Workload>) -> Vec<(At<'a, Scaler>, &'static ScalerSpec)> {
+pub(super) fn known_scalers<'a>(workload: &At<'a, Workload>) -> Vec<(At<'a, Scaler>, &'static ScalerSpec)> {
     workload
         .scalers()
         .into_iter()
@@ -316,78 +269,17 @@ fn known_scalers<'a>(workload: &At<'a, Workload>) -> Vec<(At<'a, Scaler>, &'stat
 fn meant_type(text: &str) -> Option<&'static str> {
     let known = SCALER_TYPES.iter().copied().filter(|kind| kind.starts_with("azure-"));
     closest(text, known)
-        .or((text == "postgres").then_some("postgresql"))
+        .or(match text {
+            "postgres" => Some("postgresql"),
+            "servicebus" | "azure-servicebus-queue" | "azure-servicebus-topic" => Some("azure-servicebus"),
+            "azure-storage-queue" => Some("azure-queue"),
+            _ => None,
+        })
         .filter(|meant| *meant != text && !SCALER_TYPES.contains(&text))
 }
 
-fn meant_key(spec: &ScalerSpec, typed: &str) -> Option<&'static str> {
-    let is_known = spec.key(typed).is_some() || typed.starts_with("activation") || typed.ends_with("FromEnv");
-    let other_target = matches!(
-        (spec.kind, typed),
-        ("tcp", "concurrentRequests") | ("azure-servicebus", "queueLength") | ("azure-queue", "messageCount")
-    );
-    let near = || {
-        closest(typed, spec.keys.iter().map(|key| key.name))
-            .filter(|key| strsim::osa_distance(&key.to_lowercase(), &typed.to_lowercase()) <= 1)
-    };
-    other_target.then_some(spec.target).or_else(near).filter(|_| !is_known)
-}
-
-fn supplies(scaler: &At<Scaler>, key: &str) -> bool {
-    let is_in_secrets = scaler.auth().items().iter().any(|entry| !entry.trigger_parameter().is_not(key));
-    // A secret under a wrong parameter has a finding of its own.
-    let has_stray_secret = key == "connection" && !scaler.auth().items().is_empty();
-    let metadata = scaler.metadata();
-    is_in_secrets
-        || has_stray_secret
-        || metadata.get(key).is_given()
-        || metadata.get(&format!("{key}FromEnv")).is_given()
-}
-
-fn check_metadata(metadata: &At<Map<Text>>, spec: &ScalerSpec, report: &mut Report) {
-    for entry in metadata.values() {
-        let key = entry.key();
-        if let Some(meant) = meant_key(spec, key).filter(|meant| !metadata.contains(meant)) {
-            let message =
-                format!("The {} scaler has no key `{key}`, and will ignore it. Did you mean `{meant}`?", spec.kind);
-            report
-                .add(&entry, message)
-                .fix(format!("Rename to {meant}"), [Edit::RenameKey(entry.path.clone(), meant.to_owned())]);
-        }
-        let Some(text) = entry.get().filter(|text| !text.is_empty()) else { continue };
-        let options = spec
-            .key(key)
-            .map(|key| key.options)
-            .filter(|_| !matches!(key, "authModes" | "enableTLS" | "sslmode"))
-            .unwrap_or_default();
-        let is_usage_percent = matches!(spec.kind, "cpu" | "memory") && metadata.get("type").is("Utilization");
-        let needs_number =
-            key == spec.target && (is_usage_percent || !matches!(spec.kind, "cpu" | "memory" | "http" | "tcp"));
-        if !options.is_empty() && !options.contains(&&*text) {
-            let finding = report
-                .add(&entry, format!("`{key}` is `{text}`, but the {} scaler takes {}.", spec.kind, one_of(options)));
-            if let Some(option) = closest(&text, options) {
-                finding.fix(format!("Use {option}"), [entry.replace(Node::text(option))]);
-            }
-        } else if needs_number && parse_decimal(&text).is_none_or(|number| number <= 0.0 && spec.kind != "cron") {
-            report.add(&entry, format!("`{key}` is `{text}`, but must be a number above 0."));
-        } else if spec.kind == "cron" && matches!(key, "start" | "end") && Schedule::parse(&text).is_none() {
-            report.add(&entry, format!("`{key}` is `{text}`, but must be a cron expression of five fields."));
-        } else if spec.kind == "cron" && key == "end" && metadata.get("start").is(&text) {
-            report.add(&entry, "The cron rule's `start` and `end` are the same, which KEDA refuses.");
-        } else if spec.kind == "cron" && key == "timezone" && text.contains(' ') {
-            report.add(
-                &entry,
-                format!("`{text}` is a Windows time zone, and KEDA needs an IANA one such as `Europe/Berlin`."),
-            );
-        } else if spec.kind == "azure-servicebus" && key == "topicName" && metadata.get("queueName").is_given() {
-            report.add(&entry, "A Service Bus rule takes `queueName` or `topicName`, never both.");
-        } else if matches!(key, "namespace" | "eventHubNamespace") && text.contains(".servicebus.") {
-            let bare =
-                text.trim_start_matches("sb://").trim_start_matches("https://").split('.').next().unwrap_or_default();
-            report
-                .add(&entry, format!("`{key}` takes the bare name, to which KEDA adds the host."))
-                .fix(format!("Use {bare}"), [entry.set(bare)]);
-        }
-    }
+/// The parameter that a wrong one stands for. The list of parameters is known in full only for Azure's own sources.
+pub(super) fn meant_parameter(spec: &ScalerSpec, typed: &str) -> Option<&'static str> {
+    let is_wrong = spec.kind.starts_with("azure-") && !spec.secrets.contains(&typed);
+    closest(typed, spec.secrets).or(spec.secrets.first()).copied().filter(|_| is_wrong)
 }

@@ -1,13 +1,16 @@
-//! Secrets and Key Vault.
+//! Secrets, and the fields that name them.
 
+use super::name_format::without_value;
+use super::naming::SECRET;
+use super::vaults::is_misplaced_address;
 use super::*;
 use crate::document::Node;
-use crate::implied::is_system;
+
 use crate::inputs::{free_key, input_key};
 use crate::names::{Choices, declared_in};
 use crate::reference::Part;
-use crate::schema::{Names, Secret, Text};
-use crate::secrets::{forget_values, holds_literal, move_to_input};
+use crate::schema::{Names, Secret};
+use crate::secrets::{SECRET_REF_PREFIX, borrowed_syntax, forget_values, holds_literal, move_to_input};
 use crate::words::{closest, did_you_mean};
 
 pub(super) const RULES: &[Rule] = &[
@@ -41,7 +44,8 @@ pub(super) const RULES: &[Rule] = &[
               input in its place, and keeps the value out of files, browser storage and links.",
         source: MANUAL,
         check: Check::Field(|place, report| {
-            if holds_literal(place) && !is_misplaced_address(place) {
+            // An address in the place of a secret has a finding of its own.
+            if holds_literal(place) && !is_misplaced_address(place) && place.raw().and_then(borrowed_syntax).is_none() {
                 let (name, edits) = move_to_input(place, |_| false);
                 let message = format!(
                     "This secret's value stands in the file. The output asks for it as the secret input `{name}` \
@@ -73,7 +77,7 @@ pub(super) const RULES: &[Rule] = &[
                 .iter()
                 .filter(|it| it.is_set() && it.value().is_blank() && it.key_vault_url().is_blank())
             {
-                let name = secret.name().raw().unwrap_or_default();
+                let name = without_value(secret.name().raw().unwrap_or_default());
                 let inputs = workload.project().inputs();
                 let input = free_key(&input_key(name), |key| inputs.contains(key));
                 let edits = [
@@ -84,207 +88,16 @@ pub(super) const RULES: &[Rule] = &[
                     "The secret `{name}` is empty: it has neither a value nor a Key Vault URL, so Azure refuses it."
                 );
                 // An empty default is usually meant to be overridden.
-                let finding = report.add(&secret.value(), message).only_warn_if(secret.value().sole_input().is_some());
+                let finding = report
+                    .add(&secret.value(), message)
+                    .only_warn_if(secret.value().has_empty_input() || secret.key_vault_url().has_empty_input());
                 finding.fix("Use a secret input", edits);
-            }
-        }),
-    },
-    Rule {
-        name: "key-vault-url-as-value",
-        level: Level::Warning,
-        why: "As a value, the address of a vault secret is plain text. The app receives the address, and not the \
-              secret.",
-        source: "https://github.com/Azure/terraform-azure-container-apps/issues/52",
-        check: Check::Workload(|workload, report| {
-            for secret in
-                secrets(workload).iter().filter(|it| is_misplaced_address(&it.value()) && it.key_vault_url().is_blank())
-            {
-                let finding = report.add(
-                    &secret.value(),
-                    "This value is a Key Vault address, so the app gets the address and not the secret. Give it as \
-                     `keyVaultUrl`.",
-                );
-                let identity = workload.identities().items().first().and_then(|identity| identity.node.cloned());
-                if let Some((url, identity)) = secret.value().node.cloned().zip(identity) {
-                    finding.fix(
-                        "Read it from the vault",
-                        [
-                            secret.key_vault_url().replace(url),
-                            secret.identity().replace(identity),
-                            secret.value().remove(),
-                        ],
-                    );
-                }
-            }
-        }),
-    },
-    Rule {
-        name: "key-vault-identity-pair",
-        level: Level::Error,
-        why: "A Key Vault URL needs the identity that reads it, and an identity is of no use without a URL. For the \
-              project's own vault, Stowplan supplies the identity.",
-        source: docs!("manage-secrets"),
-        check: Check::Workload(|workload, report| {
-            for secret in secrets(workload) {
-                let (url, identity) = (secret.key_vault_url(), secret.identity());
-                if url.is_given() && identity.is_blank() && !secret.is_in_project_vault() {
-                    let finding =
-                        report.add(&identity, "This secret has a Key Vault URL but no identity to read it with.");
-                    for held in workload.identities().items().iter().filter_map(|it| it.raw()) {
-                        finding.fix(
-                            format!("Read it with {}", held.rsplit('/').next().unwrap_or(held)),
-                            [identity.replace(Node::text(held))],
-                        );
-                    }
-                } else if identity.is_given()
-                    && url.is_blank()
-                    && secret.value().is_given()
-                    && !is_misplaced_address(&secret.value())
-                {
-                    report
-                        .add(&identity, "This secret has an identity but no Key Vault URL.")
-                        .fix("Remove the identity", [identity.remove()]);
-                }
-            }
-        }),
-    },
-    Rule {
-        name: "key-vault-url-format",
-        level: Level::Error,
-        why: "The URL of a secret is `https://<vault host>/secrets/<name>`, perhaps with a version. A resource id, or \
-              the URL of the vault or of a key, is refused.",
-        source: docs!("manage-secrets"),
-        check: Check::Workload(|workload, report| {
-            for url in secrets(workload).iter().map(|secret| secret.key_vault_url()) {
-                if spelt_out(&url).is_some_and(|text| !text.is_empty() && vault_secret(&text).is_none()) {
-                    let example = if url.raw().is_some_and(|it| it.contains("keyVault.uri")) {
-                        "${{ keyVault.uri }}"
-                    } else {
-                        "https://VAULT.vault.azure.net/"
-                    };
-                    report.add(
-                        &url,
-                        format!("This is not the URL of a Key Vault secret. Write `{example}secrets/NAME`."),
-                    );
-                }
-            }
-        }),
-    },
-    Rule {
-        name: "key-vault-and-value",
-        level: Level::Warning,
-        why: "A secret with a Key Vault URL ignores its value.",
-        source: AZURERM,
-        check: Check::Workload(|workload, report| {
-            for secret in secrets(workload).iter().filter(|it| it.key_vault_url().is_given() && it.value().is_given()) {
-                report
-                    .add(&secret.value(), "This secret is read from Key Vault, so its value is dropped.")
-                    .fix("Remove the value", [secret.value().remove()]);
-            }
-        }),
-    },
-    Rule {
-        name: "key-vault-secret-missing",
-        level: Level::Warning,
-        why: "A new vault is empty. An app that reads a secret which nobody has stored fails its first deployment.",
-        source: docs!("manage-secrets"),
-        check: Check::Workload(|workload, report| {
-            let vault = workload.project().key_vault();
-            for secret in secrets(workload).iter().filter(|it| it.is_in_project_vault() && !vault.base().is_existing())
-            {
-                let Some(url) = spelt_out(&secret.key_vault_url()) else { continue };
-                let is_stored = |name: &str| vault.secrets().keys().iter().any(|key| key.eq_ignore_ascii_case(name));
-                let Some((name, _)) =
-                    vault_secret(&url).filter(|(name, _)| !is_stored(name) && vault.secrets().is_complete())
-                else {
-                    continue;
-                };
-                let inputs = workload.project().inputs();
-                let input = free_key(&input_key(name), |key| inputs.contains(key));
-                let edits = [
-                    inputs.get(&input).replace(Node::map([("secret", Node::bare(true))]).inline()),
-                    vault.secrets().get(name).replace(Node::text(Part::Input(&input).to_string())),
-                ];
-                let message =
-                    format!("The project's new vault has no secret `{name}`, so the first deployment will fail.");
-                report.add(&secret.key_vault_url(), message).fix("Store it from a secret input", edits);
-            }
-        }),
-    },
-    Rule {
-        name: "key-vault-system-identity-first-deploy",
-        level: Level::Warning,
-        why: "A system-assigned identity exists only once its app does, and the app cannot be created without its \
-              secrets. It works only on an update.",
-        source: docs!("manage-secrets"),
-        check: Check::Workload(|workload, report| {
-            let read_by_system =
-                |it: &At<Secret>| it.key_vault_url().is_given() && it.identity().raw().is_some_and(is_system);
-            let identities: Vec<_> =
-                secrets(workload).into_iter().filter(read_by_system).map(|secret| secret.identity()).collect();
-            if let Some(first) = identities.first().filter(|_| workload.has_system_identity()) {
-                let finding = report.add(
-                    first,
-                    "The system-assigned identity cannot hold a role before the first deployment, which then fails to \
-                     read the vault. Use a user-assigned identity.",
-                );
-                super::access::offer_user_identity(workload, &identities, finding);
-            }
-        }),
-    },
-    Rule {
-        name: "key-vault-access-unseen",
-        level: Level::Note,
-        why: "An identity needs the role Key Vault Secrets User, which can take ten minutes to work. Stowplan grants \
-              it only where it creates the vault or the identity.",
-        source: docs!("manage-secrets"),
-        check: Check::Workload(|workload, report| {
-            let project = workload.project();
-            let is_granted = |secret: &At<Secret>| {
-                let identity = secret
-                    .identity()
-                    .raw()
-                    .or(workload.first_project_identity())
-                    .map(|key| project.identities().get(key));
-                let is_new = identity
-                    .as_ref()
-                    .is_none_or(|it| project.identities().contains(it.key()) && !it.base().is_existing());
-                let has_grant = identity.is_some_and(|it| {
-                    it.grants().items().iter().any(|it| it.role().raw().is_some_and(|it| it.starts_with("Key Vault")))
-                });
-                has_grant || secret.is_in_project_vault() && (is_new || !project.key_vault().base().is_existing())
-            };
-            if let Some(secret) = secrets(workload).iter().find(|it| it.key_vault_url().is_given() && !is_granted(it)) {
-                report.add(
-                    &secret.identity(),
-                    "Nothing here lets this identity read the vault. Make sure that it holds Key Vault Secrets User.",
-                );
-            }
-        }),
-    },
-    Rule {
-        name: "key-vault-secret-in-init",
-        level: Level::Note,
-        why: "A secret from Key Vault may not have arrived yet when an init container starts.",
-        source: docs!("manage-secrets"),
-        check: Check::Workload(|workload, report| {
-            for var in workload.template().init_containers().items().iter().flat_map(|init| init.env().items()) {
-                let name = var.secret_ref().get();
-                if secrets(workload)
-                    .iter()
-                    .any(|it| it.key_vault_url().is_given() && name.is_some() && it.name().get() == name)
-                {
-                    report.add(
-                        &var.secret_ref(),
-                        "This secret comes from Key Vault, and may not have arrived when the init container starts.",
-                    );
-                }
             }
         }),
     },
 ];
 
-fn secrets<'a>(workload: &At<'a, Workload>) -> Vec<At<'a, Secret>> {
+pub(super) fn secrets<'a>(workload: &At<'a, Workload>) -> Vec<At<'a, Secret>> {
     workload.configuration().secrets().items()
 }
 
@@ -293,12 +106,13 @@ fn check_defined(reference: &At<Text>, choices: &Choices, report: &mut Report) {
     else {
         return;
     };
-    if name.to_lowercase().starts_with("secretref:") {
-        return;
-    }
     let owner =
         choices.home.workload().map_or("The component".to_owned(), |it| format!("The {} `{}`", it.noun(), it.key()));
-    if !super::naming::SECRET.is_valid(&name.to_lowercase().replace(['_', '.'], "-")) {
+    let has_prefix = borrowed_syntax(&name) == Some(SECRET_REF_PREFIX);
+    let bare = if has_prefix { &name[SECRET_REF_PREFIX.len()..] } else { &name };
+    let meant = closest(bare, &choices.names).map(|meant| &**meant);
+    let is_variable_name = name.chars().all(|c| c.is_ascii_uppercase() || c == '_');
+    if meant.is_none() && !SECRET.is_valid(&name) && !is_variable_name {
         // People paste the secret itself here, so it is not repeated.
         report.add(
             reference,
@@ -306,11 +120,10 @@ fn check_defined(reference: &At<Text>, choices: &Choices, report: &mut Report) {
         );
         return;
     }
-    let meant = closest(&name, &choices.names).map(|meant| &**meant);
     let finding =
         report.add(reference, format!("{owner} has no secret `{name}`, so Azure refuses it.{}", did_you_mean(meant)));
     match meant {
-        Some(meant) if meant.eq_ignore_ascii_case(&name) => {
+        Some(meant) if meant.eq_ignore_ascii_case(bare) => {
             finding.safe_fix(format!("Use {meant}"), [reference.set(meant)]);
         }
         Some(meant) => {
@@ -318,7 +131,7 @@ fn check_defined(reference: &At<Text>, choices: &Choices, report: &mut Report) {
         }
         None => {}
     }
-    if super::naming::SECRET.is_valid(&name) {
+    if SECRET.is_valid(&name) {
         let inputs = reference.project().inputs();
         let input = free_key(&input_key(&name), |key| inputs.contains(key));
         let secret =
@@ -326,30 +139,4 @@ fn check_defined(reference: &At<Text>, choices: &Choices, report: &mut Report) {
         let declaration = inputs.get(&input).replace(Node::map([("secret", Node::bare(true))]).inline());
         finding.fix(format!("Add the secret {name}"), [declaration, choices.home.push(secret)]);
     }
-}
-
-/// The text with a stand-in for the project's vault, if all the rest is known.
-fn spelt_out(url: &At<Text>) -> Option<String> {
-    let part = |part: &Part| match part {
-        Part::Literal(text) => Some((*text).to_owned()),
-        Part::Input(name) => url.scope.value(name).map(String::from),
-        Part::Attribute(_, crate::reference::Attribute::Uri) => Some("https://project.vault.azure.net/".to_owned()),
-        Part::Attribute(..) => None,
-    };
-    url.raw().and(url.parts().iter().map(part).collect())
-}
-
-/// The name of the secret that a URL points at, and its host.
-fn vault_secret(url: &str) -> Option<(&str, &str)> {
-    match url.strip_prefix("https://")?.trim_end_matches('/').split('/').collect::<Vec<_>>()[..] {
-        [host, "secrets", name] | [host, "secrets", name, _] if !name.is_empty() => Some((name, host)),
-        _ => None,
-    }
-}
-
-fn is_misplaced_address(value: &Place) -> bool {
-    let is_address = |url: String| vault_secret(&url).is_some_and(|(_, host)| host.contains(".vault."));
-    let is_cli_syntax =
-        value.raw().is_some_and(|text| text.starts_with("keyvaultref:") || text.starts_with("@Microsoft.KeyVault("));
-    !is_cli_syntax && spelt_out(&value.cast()).is_some_and(is_address)
 }

@@ -41,10 +41,14 @@ pub(super) const RULES: &[Rule] = &[
             let memory = container.resources().memory();
             let Some(text) = memory.get().filter(|text| parse_memory(text).is_none()) else { return };
             let finding = report
-                .add(&memory, format!("`memory` is `{text}`, but Azure takes only an amount in Gi, such as `0.5Gi`."));
+                .add(&memory, format!("`memory` is `{text}`, but Azure takes only an amount in Gi, such as `0.5Gi`."))
+                .only_warn_if(memory.has_empty_input());
             let (number, unit) =
                 text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len()));
-            let divisor = if unit.trim().to_lowercase().starts_with('m') { 1024.0 } else { 1.0 };
+            // Nobody means hundreds of gibibytes by a bare number.
+            let is_mebibytes = unit.trim().to_lowercase().starts_with('m')
+                || unit.is_empty() && number.parse::<u32>().is_ok_and(|it| it >= 128);
+            let divisor = if is_mebibytes { 1024.0 } else { 1.0 };
             let is_known_unit =
                 ["", "g", "gb", "gi", "gib", "m", "mb", "mi", "mib"].contains(&unit.trim().to_lowercase().as_str());
             if let Some(amount) =

@@ -1,10 +1,11 @@
-//! What follows from the declarations alone: types, options, ranges, and keys.
+//! What follows from the declarations alone: types, options and ranges.
 
+use super::keys::unknown_keys;
 use super::*;
 use crate::document::{Edit, Node};
 use crate::schema::{
-    Any, FORMAT_VERSION, Field, Job, Kind, Narrowed, Probe, REST, Range, Read, ScaleRule, Storage, UNLIMITED,
-    parse_decimal, parse_flag, parse_integer,
+    Any, FORMAT_VERSION, Kind, Narrowed, Probe, REST, Range, Read, ScaleRule, Storage, UNLIMITED, parse_decimal,
+    parse_flag, parse_integer,
 };
 use crate::words::{closest, did_you_mean, one_of};
 
@@ -59,13 +60,6 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::Field(check_required),
     },
     Rule {
-        name: "unknown-key",
-        level: Level::TypeError,
-        why: "A misspelt or misplaced key would be dropped without a word, and the setting with it.",
-        source: API,
-        check: Check::Field(check_keys),
-    },
-    Rule {
         name: "value-option",
         level: Level::Error,
         why: "The field takes one of a few words. Letter case does not matter, unless an input supplies the word.",
@@ -86,7 +80,10 @@ pub(super) const RULES: &[Rule] = &[
                     let message =
                         format!("`{}` cannot be `{text}`. Use {}.", place.field.key, one_of(place.field.options));
                     // Azure's documentation describes this mode, which its stable API does not list.
-                    let finding = report.add(place, message).only_warn_if(text.eq_ignore_ascii_case("labels"));
+                    let is_labels_mode =
+                        place.field.key == "activeRevisionsMode" && text.eq_ignore_ascii_case("labels");
+                    let is_doubtful = is_labels_mode && !report.is_azurerm;
+                    let finding = report.add(place, message).only_warn_if(is_doubtful);
                     if let Some(option) = closest(&text, place.field.options) {
                         finding.fix(format!("Use {option}"), [place.set(option)]);
                     }
@@ -112,8 +109,8 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "value-range-azurerm",
         level: Level::AzurermOnly,
-        why: "azurerm refuses or drops some numbers that Azure takes, such as more than 300 replicas or a grace \
-              period of 0.",
+        why: "azurerm refuses some numbers that Azure takes, such as more than 300 replicas or a grace period above \
+              ten minutes.",
         source: AZURERM,
         check: Check::Field(|place, report| check_narrower_range(place, Narrowed::ByAzurerm, report)),
     },
@@ -187,7 +184,9 @@ pub(super) const RULES: &[Rule] = &[
                     Some(rule) if !rule.can_be_switched_off() => {
                         format!("`{name}` reports type errors, and cannot be switched off.")
                     }
-                    Some(_) if entry.is_blank() => format!("Give a reason for switching off `{name}`."),
+                    Some(_) if entry.raw().is_none_or(|reason| reason.trim().is_empty()) => {
+                        format!("`{name}` stays on until you give a reason for switching it off.")
+                    }
                     Some(_) => continue,
                 };
                 report.add(&entry, message);
@@ -268,75 +267,6 @@ fn check_required(place: &Place, report: &mut Report) {
     }
 }
 
-fn unknown_keys<'a>(place: &Place<'a>) -> Vec<&'a str> {
-    let Some((shape, node)) = place.kind.shape().zip(place.node) else { return Vec::new() };
-    node.entries().iter().map(|(key, _)| &**key).filter(|key| *key != REST && shape.field(key).is_none()).collect()
-}
-
-fn check_keys(place: &Place, report: &mut Report) {
-    let (Some(shape), Some(node)) = (place.kind.shape(), place.node) else { return };
-    let unknown = unknown_keys(place);
-    let is_vacant = |field: &&Field| node.get(field.key).is_none();
-    // Keys that belong one level down usually went astray together.
-    let holds_all =
-        |field: &&Field| field.kind.shape().is_some_and(|inner| unknown.iter().all(|key| inner.field(key).is_some()));
-    let mut homes: Vec<_> = shape.fields().filter(|_| !unknown.is_empty()).filter(holds_all).collect();
-    homes.sort_by_key(|home| is_vacant(home));
-    if let Some(home) =
-        homes.first().filter(|_| unknown.iter().all(|key| closest(key, shape.fields().map(|it| it.key)).is_none()))
-    {
-        let moves = unknown.iter().filter_map(|key| {
-            Some([
-                Edit::Set(place.path.key(home.key).key(*key), node.get(key)?.clone()),
-                Edit::Remove(place.path.key(*key)),
-            ])
-        });
-        let keys = crate::words::series(&unknown.iter().map(|key| format!("`{key}`")).collect::<Vec<_>>(), "and");
-        let finding = report
-            .add(place, format!("{keys} must stand inside `{}`. Here, Azure would not see the setting.", home.key));
-        finding.path = place.path.key(unknown[0]);
-        if unknown.iter().all(|key| node.get(home.key).and_then(|inner| inner.get(key)).is_none()) {
-            finding.fix(format!("Move into {}", home.key), moves.flatten().collect::<Vec<_>>());
-        }
-        return;
-    }
-    for key in unknown {
-        let path = place.path.key(key);
-        let by_azurerm_name =
-            shape.fields().find(|field| field.azurerm_name().as_deref() == Some(key)).map(|field| field.key);
-        let meant = by_azurerm_name.or_else(|| closest(key, shape.fields().map(|field| field.key)));
-        let advice = advice_on(place, key).map_or_else(|| did_you_mean(meant), |advice| format!(" {advice}"));
-        let finding = report.add(place, format!("There is no setting `{key}` here.{advice}"));
-        finding.path = path.clone();
-        match meant.filter(|meant| node.get(meant).is_none()) {
-            Some(meant) if by_azurerm_name.is_some() || meant.eq_ignore_ascii_case(key) => {
-                finding.safe_fix(format!("Rename to {meant}"), [Edit::RenameKey(path, meant.to_owned())])
-            }
-            Some(meant) => finding.fix(format!("Rename to {meant}"), [Edit::RenameKey(path, meant.to_owned())]),
-            None if place.kind.is::<Probe>() && advice_on(place, key).is_some() => {
-                finding.fix("Remove the probe", [place.remove()])
-            }
-            None => finding.fix("Remove it", [Edit::Remove(path)]),
-        };
-    }
-}
-
-fn advice_on(place: &Place, key: &str) -> Option<&'static str> {
-    let is_in_job = || place.workload().is_some_and(|workload| workload.kind.is::<Job>());
-    Some(match key {
-        "exec" | "grpc" if place.kind.is::<Probe>() => "Azure has only `httpGet` and `tcpSocket` probes.",
-        "probes" => "Init containers have no probes.",
-        "ingress" | "dapr" | "activeRevisionsMode" | "scale" | "revisionSuffix" if is_in_job() => {
-            "Only apps have it, not jobs."
-        }
-        "valueFrom" | "envFrom" => "Use `secretRef` to read a secret.",
-        "limits" | "requests" => "Give `cpu` and `memory` directly under `resources`.",
-        "ports" => "Ports belong to `ingress`.",
-        "timeZone" | "timezone" => "Schedules always run in UTC.",
-        _ => return None,
-    })
-}
-
 fn check_narrower_range(place: &Place, by: Narrowed, report: &mut Report) {
     if let Some((range, _)) = place.field.narrower_range.filter(|(_, it)| *it == by)
         && place.cast::<crate::schema::Integer>().get().is_some()
@@ -348,10 +278,13 @@ fn check_narrower_range(place: &Place, by: Narrowed, report: &mut Report) {
 fn check_range(place: &Place, range: Option<Range>, who: &str, report: &mut Report) {
     let Some((min, max)) = range else { return };
     let Some(number) = place.resolve().known().and_then(|text| parse_integer(&text)) else { return };
-    let nearest = number.clamp(min.into(), max.into());
-    if nearest == number {
+    if (min.into()..=max.into()).contains(&number) {
         return;
     }
+    // The fix must not run into the next limit.
+    let narrower = place.field.narrower_range.map(|(range, _)| range).filter(|_| report.is_azurerm);
+    let (least, most) = narrower.unwrap_or((min, max));
+    let nearest = number.clamp(least.into(), super::probes::most_for_type(place).unwrap_or(most.into()));
     let allowed = if max == UNLIMITED { format!("at least {min}") } else { format!("{min} to {max}") };
     let finding = report.add(place, format!("`{}` is {number}, but {who} takes {allowed}.", place.field.key));
     finding.fix(format!("Use {nearest}"), [place.set(nearest)]);

@@ -44,7 +44,7 @@ pub(super) const RULES: &[Rule] = &[
         name: "azurerm-sends-differently",
         level: Level::Warning,
         why: "azurerm accepts these settings but sends something else: a TCP rule's target goes under the HTTP key, \
-              an IP rule's description is dropped, and a managed certificate is never bound.",
+              a grace period of 0 and an IP rule's description are dropped, and a managed certificate is never bound.",
         source: "https://github.com/hashicorp/terraform-provider-azurerm/issues/31228",
         check: Check::App(|app, report| {
             if !report.is_azurerm {
@@ -58,6 +58,13 @@ pub(super) const RULES: &[Rule] = &[
                         &rule,
                         "azurerm sends a TCP rule's target under the key for HTTP, so Azure probably ignores it.",
                     ),
+                );
+            }
+            let grace = app.template().termination_grace();
+            if grace.get() == Some(0) {
+                offer_azapi(
+                    &grace,
+                    report.add(&grace, "azurerm takes a grace period of 0 for none, so Azure will wait 30 s."),
                 );
             }
             let ingress = app.ingress();

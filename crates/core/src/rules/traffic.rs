@@ -96,16 +96,17 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::App(|app, report| {
             let Some(app_name) = app.base().azure_name() else { return };
             for name in entries(app).iter().map(|entry| entry.revision_name()) {
-                if let Some(text) =
-                    name.get().filter(|text| !text.is_empty() && !text.starts_with(&format!("{app_name}--")))
-                {
+                if let Some(text) = name.get().filter(|text| {
+                    !text.is_empty() && !text.to_lowercase().starts_with(&format!("{}--", app_name.to_lowercase()))
+                }) {
                     let suffix = text
                         .split_once("--")
                         .map(|(_, it)| it)
                         .or(text.strip_prefix(&format!("{app_name}-")))
                         .unwrap_or(&text);
                     let full = format!("{app_name}--{suffix}");
-                    let is_doubtful = !report.is_azurerm;
+                    // Azure's documentation also shows names with one hyphen.
+                    let is_doubtful = !report.is_azurerm && text.starts_with(&format!("{app_name}-"));
                     let finding = report.add(
                         &name,
                         format!(
@@ -124,7 +125,9 @@ pub(super) const RULES: &[Rule] = &[
         why: "In Single mode one revision runs and takes all traffic, whatever the weights.",
         source: SPLITTING,
         check: Check::App(|app, report| {
-            if entries(app).len() > 1 && app.is_multi_revision() == Some(false) {
+            if entries(app).iter().filter(|entry| entry.weight().get() > Some(0)).count() > 1
+                && app.is_multi_revision() == Some(false)
+            {
                 let edit = app.configuration().active_revisions_mode().set("Multiple");
                 report
                     .add(
@@ -170,7 +173,9 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::App(|app, report| {
             let entries = entries(app);
             if !entries.is_empty()
-                && entries.iter().all(|it| it.latest_revision().is_off())
+                && app.is_multi_revision() == Some(true)
+                && app.ingress().traffic().is_complete()
+                && entries.iter().all(|it| it.latest_revision().is_off() && it.revision_name().is_given())
                 && app.template().revision_suffix().is_absent()
             {
                 report.add(
@@ -267,13 +272,13 @@ pub(super) const RULES: &[Rule] = &[
             let suffix = app.template().revision_suffix();
             let is_fixed = suffix.raw().is_some_and(|text| !text.is_empty() && !crate::reference::has_reference(text));
             let is_routed_to = entries(app).iter().any(|entry| entry.revision_name().is_given());
-            let is_reported = report.findings.iter().rev().take(4).any(|finding| finding.path == suffix.path);
+            let is_reported = report.findings.last().is_some_and(|finding| finding.path == suffix.path);
             if is_fixed && !report.is_azurerm && !is_routed_to && !is_reported {
                 report
                     .add(
                         &suffix,
-                        "This fixed value works once: the next change to the template is refused unless it changes \
-                         too.",
+                        "A fixed revision suffix works once: the next change to the template is refused unless the \
+                         suffix changes too. Take it from an input, or leave it out.",
                     )
                     .fix("Let Azure name revisions", [suffix.remove()]);
             }

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::document::Node;
-use crate::schema::{Text, Volume};
+use crate::schema::Volume;
 use crate::words::{closest, did_you_mean};
 
 const MOUNTS: &str = docs!("storage-mounts");
@@ -42,7 +42,9 @@ pub(super) const RULES: &[Rule] = &[
                 }
             }
             for (path, _) in repeats(&paths, At::<Text>::get) {
-                report.add(path, "Two volumes are mounted at this path, and one hides the other.").only_warn_if(true);
+                report
+                    .add(path, "Two volumes are mounted at this path, and one hides the other. Move one.")
+                    .only_warn_if(true);
             }
         }),
     },
@@ -146,6 +148,52 @@ pub(super) const RULES: &[Rule] = &[
         }),
     },
     Rule {
+        name: "mount-options-ignored",
+        level: Level::Warning,
+        why: "Only SMB shares take mount options. Azure accepts them on an NFS volume, and passes none on.",
+        source: report!("1667"),
+        check: Check::Workload(|workload, report| {
+            // A file share on a volume of another type has a finding of its own.
+            let is_other = |it: &&At<Volume>| {
+                it.storage_type().is("NfsAzureFile")
+                    || it.storage_type().is_not("AzureFile") && it.storage_name().is_blank()
+            };
+            for options in volumes(workload).iter().filter(is_other).map(|volume| volume.mount_options()) {
+                if options.is_surely_given() {
+                    let message = "Azure ignores `mountOptions` on any volume but an `AzureFile` one.";
+                    report.add(&options, message).fix("Remove them", [options.remove()]);
+                }
+            }
+        }),
+    },
+    Rule {
+        name: "database-on-smb",
+        level: Level::Warning,
+        why: "An SMB share is owned by root, refuses `chmod`, and makes byte-range locks mandatory. Databases fail on \
+              it unless mount options say otherwise.",
+        source: report!("520"),
+        check: Check::Container(|workload, container, report| {
+            for mount in container.volume_mounts().items() {
+                let Some(path) = mount.mount_path().get() else { continue };
+                let Some((option, trouble)) = option_needed_at(&path, workload, container) else { continue };
+                let is_mounted = |it: &At<Volume>| {
+                    it.storage_type().is("AzureFile")
+                        && mount.volume_name().get().is_some_and(|name| it.name().is(&name))
+                };
+                let Some(options) = volumes(workload).into_iter().find(is_mounted).map(|it| it.mount_options()) else {
+                    continue;
+                };
+                if options.is_blank() || options.get().is_some_and(|it| !it.contains(option)) {
+                    let message = format!(
+                        "`{path}` is on an SMB share, where {trouble}. Give the volume `mountOptions` with \
+                         `{option}`, or use an NFS share."
+                    );
+                    report.add(&mount.mount_path(), message);
+                }
+            }
+        }),
+    },
+    Rule {
         name: "nfs-needs-vnet",
         level: Level::Error,
         why: "An NFS share is reached through a subnet of your own, with ports 445 and 2049 open.",
@@ -213,5 +261,28 @@ fn check_relative<'a>(paths: impl Iterator<Item = At<'a, Text>>, report: &mut Re
             );
             report.add(&path, message).safe_fix("Remove the slash", [path.set(relative)]);
         }
+    }
+}
+
+/// The mount option without which the database in this folder fails on SMB, and how it fails.
+fn option_needed_at(
+    path: &str,
+    workload: &At<Workload>,
+    container: &At<BaseContainer>,
+) -> Option<(&'static str, &'static str)> {
+    const OWNED: [&str; 4] = ["/var/lib/postgresql", "/var/lib/mysql", "/var/lib/pgadmin", "/bitnami/postgresql"];
+    const SQLITE: [&str; 3] = ["/chroma/chroma", "/var/lib/grafana", "/home/node/.n8n"];
+    let folder = format!("{}/", path.trim_end_matches('/'));
+    let is_in = |homes: &[&str]| homes.iter().any(|home| folder.starts_with(&format!("{home}/")));
+    let names_sqlite_file =
+        |value: &str| value.contains(&folder) && (value.contains("sqlite") || value.ends_with(".db"));
+    if is_in(&OWNED) {
+        Some(("uid=", "the database cannot own its files and will not start"))
+    } else if is_in(&SQLITE)
+        || workload.env_of(container).iter().any(|var| var.value().raw().is_some_and(names_sqlite_file))
+    {
+        Some(("nobrl", "SQLite finds its database locked"))
+    } else {
+        None
     }
 }

@@ -11,7 +11,7 @@ shape!(Template {
 shape!(AppTemplate: Template {
     scale: Scale = field("scale", "Scale", "How many replicas run, and when.").flattened();
     revision_suffix: Text = field("revisionSuffix", "Revision suffix", "Names the new revision. It can never be used again.").advanced();
-    termination_grace: Integer = field("terminationGracePeriodSeconds", "Shutdown grace (s)", "The time between the stop signal and the kill.").default("30").range(0, UNLIMITED).azurerm_range(1, 600).advanced();
+    termination_grace: Integer = field("terminationGracePeriodSeconds", "Shutdown grace (s)", "The time between the stop signal and the kill.").default("30").range(0, UNLIMITED).azurerm_range(0, 600).advanced();
     service_binds: List<ServiceBind> = field("serviceBinds", "Service bindings", "Development services and Java components that the app uses.").not_in_azurerm().advanced();
 });
 

@@ -1,121 +1,13 @@
-//! Identities and registries.
+//! Signing in to registries.
 
+use super::identities::offer_user_identity;
 use super::*;
-use crate::azure::sizes::{Hardware, hardware};
-use crate::azure::{is_guid, type_in_id};
+use crate::azure::role_name;
 use crate::document::Node;
 use crate::implied::{is_in_project_registry, is_system};
-use crate::reference::{Attribute, Owner, Part};
-use crate::schema::{Names, Registry, Text};
-use crate::words::{closest, did_you_mean};
-
-const ENVIRONMENT_IDENTITY: &str = "system-environment";
+use crate::schema::{Identity, Registry};
 
 pub(super) const RULES: &[Rule] = &[
-    Rule {
-        name: "identity-undefined",
-        level: Level::Error,
-        why: "An identity is named by its key in the project, by `system`, or by its full resource id. Its client id \
-              or principal id will not do.",
-        source: docs!("managed-identity"),
-        check: Check::Field(|place, report| {
-            if place.field.refers != Some(Names::Identity) || !place.kind.is_scalar() {
-                return;
-            }
-            if let [Part::Attribute(Owner::Identity(key), attribute)] = place.parts()[..]
-                && attribute != Attribute::Id
-            {
-                let message = format!("This is the identity's {}, and Azure needs its resource id.", attribute.key());
-                report.add(place, message).safe_fix(format!("Use {key}"), [place.replace(Node::text(key))]);
-            }
-            let (Some(text), Some(choices)) =
-                (place.cast::<Text>().get().filter(|text| !text.is_empty()), place.choices())
-            else {
-                return;
-            };
-            if is_identity_id(&text)
-                || is_system(&text)
-                || is_environment_identity(place)
-                || choices.has(&text) && place.raw() == Some(&text)
-            {
-                return;
-            }
-            let meant = closest(&text, &choices.names).map(|meant| &**meant);
-            let finding = match is_guid(&text) {
-                true => report
-                    .add(place, "This GUID is an identity's client or principal id. Azure needs its full resource id."),
-                false => report.add(
-                    place,
-                    format!(
-                        "`{text}` is neither an identity of the project nor the full id of one.{}",
-                        did_you_mean(meant)
-                    ),
-                ),
-            };
-            if let Some(meant) = meant {
-                finding.fix(format!("Use {meant}"), [place.replace(Node::text(meant))]);
-            } else if crate::reference::is_key(&text) && !is_guid(&text) && place.field.key == "identities" {
-                finding.fix(format!("Create the identity {text}"), [choices.declare(&text)]);
-            }
-        }),
-    },
-    Rule {
-        name: "identity-not-attached",
-        level: Level::Error,
-        why: "A secret, scale rule or registry can use only an identity that its app or job holds. For a registry it \
-              is a warning, since the environment may hold it.",
-        source: docs!("managed-identity"),
-        check: Check::Field(|place, report| {
-            let Some(workload) = (place.field.key == "identity").then(|| place.workload()).flatten() else { return };
-            let Some(wanted) = identity_named_by(&place.cast()) else { return };
-            let held: Option<Vec<_>> = workload.identities().items().iter().map(identity_named_by).collect();
-            if held.is_some_and(|held| !held.contains(&wanted)) && workload.identities().is_complete() {
-                let name = wanted.rsplit('/').next().unwrap_or_default();
-                let finding = report.add(
-                    place,
-                    format!("The {} does not hold the identity `{name}`, so it cannot use it.", workload.noun()),
-                );
-                finding.only_warn_if(place.enclosing::<Registry>().is_some());
-                finding.fix(
-                    format!("Attach {name}"),
-                    [workload.identities().push(Node::text(place.raw().unwrap_or_default()))],
-                );
-            }
-        }),
-    },
-    Rule {
-        name: "grant-without-identity",
-        level: Level::Error,
-        why: "A workload's own grants go to its system-assigned identity, so it must have one.",
-        source: MANUAL,
-        check: Check::Workload(|workload, report| {
-            if !workload.grants().items().is_empty() && !workload.has_system_identity() {
-                let message = "These grants are for the system-assigned identity, which is not in `identities`.";
-                report
-                    .add(&workload.grants(), message)
-                    .fix("Add the system identity", [workload.identities().push(Node::text("system"))]);
-            }
-        }),
-    },
-    Rule {
-        name: "init-identity-unavailable",
-        level: Level::Warning,
-        why: "Init containers can use a managed identity only on the Consumption profile.",
-        source: docs!("managed-identity"),
-        check: Check::Workload(|workload, report| {
-            if matches!(hardware(workload), None | Some(Hardware::Consumption { is_whole_environment: false, .. })) {
-                return;
-            }
-            let vars = workload.template().init_containers().items().into_iter().flat_map(|init| init.env().items());
-            for var in vars.filter(|var| var.name().is("AZURE_CLIENT_ID")) {
-                report.add(
-                    &var,
-                    "This init container seems to need a managed identity, which only the Consumption profile offers \
-                     it.",
-                );
-            }
-        }),
-    },
     Rule {
         name: "registry-auth-shape",
         level: Level::StricterInAzurerm,
@@ -125,9 +17,9 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::Workload(|workload, report| {
             for entry in registries(workload).iter().filter(|entry| entry.is_set()) {
                 let (username, password) = (entry.username(), entry.password_secret_ref());
-                if entry.identity().is_given() && (username.is_given() || password.is_given()) {
+                if entry.identity().is_surely_given() && (username.is_surely_given() || password.is_surely_given()) {
                     report
-                        .add(entry, "This registry has both an identity and a password.")
+                        .add(entry, "This registry has both an identity and a password, and can sign in with only one.")
                         .fix("Keep the identity", [username.remove(), password.remove()]);
                 } else if entry.identity().is_blank() && (username.is_blank() || password.is_blank()) {
                     report.add(
@@ -141,18 +33,18 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         name: "registry-server-format",
-        level: Level::Warning,
-        why: "A registry entry is matched to an image by its bare host. With a scheme or a path it matches none, and \
-              the pull is refused.",
-        source: docs!("containers"),
+        level: Level::Error,
+        why: "A registry's server is a host in lower case, perhaps with a port. A registry's name may have capitals, \
+              but its host may not.",
+        source: "https://github.com/Azure-Samples/azure-search-openai-demo/issues/2139",
         check: Check::Workload(|workload, report| {
             for server in registries(workload).iter().map(|entry| entry.server()) {
-                if let Some(text) = server.get().filter(|text| text.contains('/')) {
-                    let host = host_of(&text);
-                    report
-                        .add(&server, format!("The registry server `{text}` must be a bare host."))
-                        .safe_fix(format!("Use {host}"), [server.set(&host)]);
-                }
+                let Some(text) = server.get().filter(|text| host_of(text) != *text) else { continue };
+                let host = host_of(&text);
+                let message = format!("The registry server must be a bare host in lower case, as in `{host}`.");
+                // The refusal of capitals is on record. That of a scheme or path follows only from its wording.
+                let finding = report.add(&server, message).only_warn_if(!text.eq_ignore_ascii_case(&host));
+                finding.safe_fix(format!("Use {host}"), [server.set(&host)]);
             }
         }),
     },
@@ -163,7 +55,7 @@ pub(super) const RULES: &[Rule] = &[
         source: docs!("managed-identity-image-pull"),
         check: Check::Workload(|workload, report| {
             for entry in registries(workload).iter().filter(|entry| entry.identity().is_given()) {
-                if let Some(server) = entry.server().get().filter(|server| !is_acr(server)) {
+                if let Some(server) = entry.server().get().map(|server| host_of(&server)).filter(|host| !is_acr(host)) {
                     report.add(
                         &entry.identity(),
                         format!(
@@ -223,7 +115,8 @@ pub(super) const RULES: &[Rule] = &[
             {
                 let finding = report.add(
                     &image,
-                    "This image is in a private Azure registry, and there is no registry entry to sign in with.",
+                    "This image is in a private Azure registry that `registries` does not list, so the pull will be \
+                     refused. Add an entry with an identity.",
                 );
                 if let Some(identity) =
                     workload.identities().items().iter().filter_map(|it| it.raw()).find(|it| !is_system(it))
@@ -277,7 +170,7 @@ pub(super) const RULES: &[Rule] = &[
             if is_implied
                 && identity.base().is_existing()
                 && project.registry().base().is_existing()
-                && identity.grants().is_empty()
+                && !may_pull(&identity)
             {
                 report.add(
                     &workload.identities(),
@@ -300,14 +193,14 @@ pub(super) const RULES: &[Rule] = &[
                 let Some(key) = entry.identity().raw().filter(|key| identities.contains(key)) else { continue };
                 let identity = identities.get(key);
                 if !identity.base().is_existing()
-                    && identity.grants().is_empty()
+                    && !may_pull(&identity)
                     && entry.server().get().is_some_and(|it| is_acr(&it))
                 {
                     report.add(
                         &entry.identity(),
                         format!(
-                            "The new identity `{key}` has no role on this registry, so the pull will fail. Grant it \
-                             AcrPull, or make this the project's `registry`."
+                            "The new identity `{key}` has no right to pull from this registry, so the pull will \
+                             fail. Grant it AcrPull, or make this the project's `registry`."
                         ),
                     );
                 }
@@ -321,41 +214,18 @@ fn registries<'a>(workload: &At<'a, Workload>) -> Vec<At<'a, Registry>> {
 }
 
 fn host_of(address: &str) -> String {
-    address.split_once("://").map_or(address, |(_, rest)| rest).split('/').next().unwrap_or_default().to_lowercase()
+    let authority = address.split_once("://").map_or(address, |(_, rest)| rest).split('/').next().unwrap_or_default();
+    authority.rsplit('@').next().unwrap_or_default().to_lowercase()
 }
 
 fn is_acr(host: &str) -> bool {
     host.to_lowercase().contains(".azurecr.")
 }
 
-fn is_identity_id(text: &str) -> bool {
-    type_in_id(text).is_some_and(|kind| kind.eq_ignore_ascii_case("Microsoft.ManagedIdentity/userAssignedIdentities"))
-}
-
-fn is_environment_identity(place: &Place) -> bool {
-    place.raw().is_some_and(|text| text.eq_ignore_ascii_case(ENVIRONMENT_IDENTITY))
-        && place.enclosing::<Registry>().is_some()
-}
-
-/// One spelling for each identity, however a field names it; None if it is unknown or invalid.
-fn identity_named_by(place: &At<Text>) -> Option<String> {
-    let identities = place.project().identities();
-    match place.parts()[..] {
-        [Part::Literal(key) | Part::Attribute(Owner::Identity(key), Attribute::Id)] if identities.contains(key) => {
-            let id = identities.get(key).base().id();
-            if id.is_set() { Some(id.get()?.to_lowercase()) } else { Some(key.to_owned()) }
-        }
-        _ => place.get().filter(|text| is_system(text) || is_identity_id(text)).map(|text| text.to_lowercase()),
-    }
-}
-
-pub(super) fn offer_user_identity(workload: &At<Workload>, places: &[At<Text>], finding: &mut Finding) {
-    let identities = workload.project().identities();
-    let held = workload.first_project_identity();
-    let key = held.map_or_else(|| crate::inputs::free_key("runtime", |key| identities.contains(key)), String::from);
-    let mut edits: Vec<_> = places.iter().map(|place| place.replace(Node::text(&key))).collect();
-    if held.is_none() {
-        edits.extend([identities.get(&key).replace(Node::empty_map()), workload.identities().push(Node::text(&key))]);
-    }
-    finding.fix(format!("Use the identity {key}"), edits);
+/// Whether one of the identity's grants may let it pull. A role that Stowplan does not know may.
+fn may_pull(identity: &At<Identity>) -> bool {
+    let allows_pull = |role: &str| role.starts_with("Acr") || matches!(role, "Owner" | "Contributor" | "Reader");
+    let grants = identity.grants();
+    !grants.is_complete()
+        || grants.items().iter().any(|grant| grant.role().raw().and_then(role_name).is_none_or(allows_pull))
 }

@@ -1,0 +1,191 @@
+//! How rules meet stages, `ignore`, secrets and the text of a file.
+
+use stowplan_core::document::{Edit, Node, Path};
+use stowplan_core::{Definition, Finding, Options, Target};
+
+use crate::overlay::definition;
+use crate::{describe, in_crate, read};
+
+fn check(overlay: &str) -> Vec<Finding> {
+    definition(overlay).check(&Options::default())
+}
+
+/// The rule and path of each finding.
+fn found(overlay: &str) -> Vec<String> {
+    check(overlay).iter().map(|finding| format!("{} {}", finding.rule, finding.path)).collect()
+}
+
+const TWO_BAD_SIZES: &str = "
+app.template.containers.0.resources.cpu: 1
+job.template.containers.0.resources.cpu: 1
+";
+
+#[test]
+fn a_rule_that_is_switched_off_for_the_project_lets_it_render() {
+    assert_eq!(definition(TWO_BAD_SIZES).render(Target::Bicep, None).files, []);
+    let overruled = definition(&format!("{TWO_BAD_SIZES}ignore.consumption-total-pair: Our region takes it"));
+    let rendered = overruled.render(Target::Bicep, None);
+    assert_eq!(rendered.findings, []);
+    assert!(!rendered.files.is_empty());
+}
+
+#[test]
+fn a_rule_that_is_switched_off_for_one_workload_holds_for_the_others() {
+    assert_eq!(
+        found(&format!("{TWO_BAD_SIZES}app.ignore.consumption-total-pair: Our region takes it")),
+        ["consumption-total-pair jobs.task.template.containers[0].resources"]
+    );
+}
+
+#[test]
+fn a_workload_can_switch_a_rule_off_for_the_shared_variables_that_it_uses() {
+    let shared = "sharedEnv.common: [{ name: DB, secretRef: db }]\napp.sharedEnv: [common]\n";
+    assert_eq!(found(shared), ["secret-ref-undefined sharedEnv.common[0].secretRef"]);
+    assert_eq!(check(&format!("{shared}app.ignore.secret-ref-undefined: Set by hand")), []);
+}
+
+#[test]
+fn switching_a_rule_off_needs_a_reason() {
+    for reason in ["''", "' '", "~", "[]"] {
+        let rules: Vec<_> = check(&format!("scale.minReplicas: 11\nignore: {{ replicas-min-over-max: {reason} }}"))
+            .iter()
+            .map(|it| it.rule)
+            .collect();
+        assert!(rules.contains(&"replicas-min-over-max") && rules.contains(&"ignore-invalid"), "{reason}: {rules:?}");
+    }
+}
+
+#[test]
+fn a_type_error_cannot_be_switched_off() {
+    let mut findings = found("ingress.targetPort: 80a\nignore.value-type: We know better");
+    findings.sort();
+    assert_eq!(findings, ["ignore-invalid ignore.value-type", "value-type apps.web.configuration.ingress.targetPort"]);
+}
+
+#[test]
+fn a_name_that_overflows_in_one_stage_names_that_stage() {
+    let findings = check("stages: { dev: {}, production: {} }\napp.name: orders-and-invoices-api-${{ stage }}");
+    let [finding] = &findings[..] else { panic!("{}", describe(&findings)) };
+    assert_eq!((finding.rule, &finding.stages[..]), ("app-name-format", &["production".to_owned()][..]));
+    assert!(finding.message.contains("`orders-and-invoices-api-production` is too long"), "{}", finding.message);
+    assert!(finding.message.ends_with("(In the stage production.)"), "{}", finding.message);
+}
+
+#[test]
+fn a_mistake_in_every_stage_is_one_finding() {
+    let findings = check("stages: { dev: {}, prod: {} }\nscale.minReplicas: 11");
+    assert!(matches!(&findings[..], [only] if only.stages.is_empty()), "{}", describe(&findings));
+}
+
+#[test]
+fn a_workload_is_checked_only_in_the_stages_that_deploy_it() {
+    let overlay = "
+inputs: { isOn: { default: false }, replicas: { default: 99 } }
+stages: { dev: {}, prod: { inputs: { isOn: true, replicas: 2 } } }
+app.enabled: ${{ inputs.isOn }}
+scale.minReplicas: ${{ inputs.replicas }}
+";
+    assert_eq!(check(overlay), []);
+}
+
+#[test]
+fn a_fix_to_a_value_from_an_input_changes_the_value_of_that_stage() {
+    let with = |memory: &str| {
+        definition(&format!(
+            "inputs.memory.default: 1Gi\nstages: {{ dev: {{}}, prod: {{ inputs: {{ memory: {memory} }} }} }}\n\
+             main.resources.memory: ${{{{ inputs.memory }}}}"
+        ))
+    };
+    let mut fixed = with("1024Mi");
+    assert_eq!(fixed.fix(&Options::default()), 1);
+    assert_eq!(fixed, with("1Gi"));
+}
+
+#[test]
+fn fixing_all_never_writes_a_reference_out() {
+    let mut composed = definition("inputs.size.default: 1024\nmain.resources.memory: ${{ inputs.size }}Mi");
+    assert_eq!(composed.check(&Options::default())[0].fixes[0].title, "Use 1Gi");
+    assert_eq!(composed.fix(&Options::default()), 0);
+}
+
+#[test]
+fn fixing_keeps_comments_and_order() {
+    let text = "\
+# The shop.
+name: shop # short
+stowplan: 1
+
+apps:
+  web:
+    template:
+      scale: { minReplicas: 1 }
+      containers:
+        # The only one.
+        - resources:
+            memory: 512Mi # measured
+            cpu: 250m
+          # Pinned.
+          Image: nginx
+          name: main
+";
+    let mut definition = Definition::parse("stowplan.yaml", text).unwrap();
+    assert_eq!(definition.fix(&Options::default()), 3);
+    assert_eq!(definition.to_yaml(), text.replace("512Mi", "0.5Gi").replace("250m", "0.25").replace("Image", "image"));
+}
+
+#[test]
+fn a_misspelt_key_hides_only_its_own_consequences() {
+    let overlay = "app.configuration: { ingres: { targetPort: 80 } }\nscale.minReplicas: 0\napp.name: Web";
+    let mut rules: Vec<_> = check(overlay).iter().map(|finding| finding.rule).collect();
+    rules.sort_unstable();
+    assert_eq!(rules, ["app-name-format", "unknown-key"]);
+}
+
+#[test]
+fn no_finding_repeats_a_secret_value() {
+    for overlay in [
+        "configuration.secrets: [{ name: db, value: Hunter2x }]",
+        "configuration.secrets: [{ name: db, valeu: Hunter2x }]",
+        "configuration.secrets: [{ name: db, value: 'Hunter2x${{' }]",
+        "configuration.secrets: [{ name: db=Hunter2x }, { name: db=Hunter2x }]",
+        "configuration.secrets: [db=Hunter2x]",
+        "configuration.secrets: { db: Hunter2x }",
+        "configuration.registries: [{ server: ghcr.io, username: acme, passwordSecretRef: Hunter2x }]",
+        "configuration.registries: [{ server: 'https://acme:Hunter2x@ghcr.io', identity: system-environment }]",
+        "main.image: https://acme:Hunter2x@ghcr.io/acme/web",
+        "main.env: [{ name: DB_PASSWORD, value: Hunter2x }]",
+        "main.env: [{ name: DB_PASSWORD=Hunter2x }]",
+        "main.env: [{ name: 'DB_PASSWORD: Hunter2x' }]",
+        "main.command: ['serve --password Hunter2x']",
+        "main.command: [serve, '--password Hunter2x']",
+        "inputs.port: { secret: true, default: Hunter2x }\ningress.targetPort: ${{ inputs.port }}",
+    ] {
+        let findings = check(overlay);
+        assert!(!findings.is_empty(), "{overlay}");
+        let titles = findings.iter().flat_map(|finding| &finding.fixes).map(|fix| &*fix.title);
+        let shown = describe(&findings) + &titles.collect::<String>();
+        assert!(!shown.to_lowercase().contains("hunter"), "{overlay}:{shown}");
+    }
+}
+
+#[test]
+fn the_cloudastro_example_is_reported_for_its_undefined_secret() {
+    let mut example = read(&in_crate("tests/rules/cloudastro-example.yaml"));
+    let options = Options::for_target(Target::Terraform);
+    let errors: Vec<_> = example.check(&options).into_iter().filter(Finding::is_error).collect();
+    assert_eq!(errors.len(), 3, "{}", describe(&errors));
+    assert!(errors.iter().all(|it| it.rule == "secret-ref-undefined" && it.message.contains("`azure-storage-secret`")));
+    example.document.apply(&errors[0].fixes[0].edits);
+    assert!(!example.check(&options).iter().any(Finding::is_error));
+}
+
+#[test]
+fn a_project_takes_a_thousand_workloads() {
+    let is_too_large = |jobs: usize| {
+        let mut project = definition("{}");
+        let jobs = Node::map((0..jobs).map(|number| (format!("job{number}"), Node::empty_map())));
+        project.document.apply(&[Edit::Set(Path::root().key("jobs"), jobs)]);
+        project.check(&Options::default()).iter().any(|finding| finding.rule == "project-size")
+    };
+    assert_eq!([is_too_large(999), is_too_large(1000)], [false, true]);
+}

@@ -1,0 +1,63 @@
+resource app 'Microsoft.App/containerApps@2025-01-01' = {
+  name: 'orders-api'
+  location: 'westeurope'
+  properties: {
+    environmentId: '/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/rg-shop/providers/Microsoft.App/managedEnvironments/cae-shop'
+    configuration: {
+      ingress: {
+        external: true
+        targetPort: 8080
+      }
+    }
+    template: {
+      containers: [
+        {
+          name: 'app'
+          image: 'ghcr.io/example/orders-api:1.4.2'
+          resources: {
+            cpu: json('0.25')
+            memory: '0.5Gi'
+          }
+          env: [
+            {
+              name: 'STOCK_URL'
+              value: 'http://stock'
+            }
+          ]
+        }
+      ]
+      scale: {
+        minReplicas: 1
+      }
+    }
+  }
+}
+
+resource other 'Microsoft.App/containerApps@2025-01-01' = {
+  name: 'stock'
+  location: 'westeurope'
+  properties: {
+    environmentId: '/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/rg-shop/providers/Microsoft.App/managedEnvironments/cae-shop'
+    configuration: {
+      ingress: {
+        external: false
+        targetPort: 8080
+      }
+    }
+    template: {
+      containers: [
+        {
+          name: 'app'
+          image: 'ghcr.io/example/stock:1.4.2'
+          resources: {
+            cpu: json('0.25')
+            memory: '0.5Gi'
+          }
+        }
+      ]
+      scale: {
+        minReplicas: 1
+      }
+    }
+  }
+}

@@ -1,0 +1,35 @@
+resource app 'Microsoft.App/containerApps@2025-01-01' = {
+  name: 'orders-api'
+  location: 'westeurope'
+  identity: {
+    type: 'SystemAssigned'
+  }
+  properties: {
+    environmentId: '/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/rg-shop/providers/Microsoft.App/managedEnvironments/cae-shop'
+    template: {
+      containers: [
+        {
+          name: 'app'
+          image: 'ghcr.io/example/orders-api:1.4.2'
+          resources: {
+            cpu: json('0.25')
+            memory: '0.5Gi'
+          }
+          env: [
+            {
+              name: 'LOG_LEVEL'
+              value: 'info'
+            }
+            {
+              name: 'AZURE_CLIENT_ID'
+              value: ''
+            }
+          ]
+        }
+      ]
+      scale: {
+        minReplicas: 1
+      }
+    }
+  }
+}

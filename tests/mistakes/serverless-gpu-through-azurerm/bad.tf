@@ -1,0 +1,10 @@
+resource "azurerm_container_app_environment" "env" {
+  name                = "cae-shop"
+  location            = "swedencentral"
+  resource_group_name = "rg-shop"
+
+  workload_profile {
+    name                  = "gpu"
+    workload_profile_type = "Consumption-GPU-NC24-A100"
+  }
+}

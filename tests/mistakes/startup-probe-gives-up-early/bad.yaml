@@ -1,0 +1,24 @@
+name: orders-api
+type: Microsoft.App/containerApps
+location: westeurope
+properties:
+  environmentId: /subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/rg-shop/providers/Microsoft.App/managedEnvironments/cae-shop
+  configuration:
+    ingress:
+      external: true
+      targetPort: 8080
+  template:
+    containers:
+      - name: app
+        image: ghcr.io/example/orders-api:1.4.2
+        resources:
+          cpu: 0.25
+          memory: 0.5Gi
+        probes:
+          - type: Startup
+            tcpSocket:
+              port: 8080
+            periodSeconds: 4
+            timeoutSeconds: 40
+    scale:
+      minReplicas: 1
