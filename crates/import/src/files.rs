@@ -104,7 +104,7 @@ impl<'f> Loader<'f> {
         self.bytes.get() > MAX_BYTES || self.texts.borrow().len() >= MAX_FILES
     }
 
-    fn cached(
+    pub fn cached(
         &self,
         key: String,
         parse: impl FnOnce() -> Result<Option<Unit>, ReadError>,

@@ -16,10 +16,12 @@ mod compose;
 mod convert;
 mod evaluate;
 mod files;
+mod placeholders;
 mod project;
 mod roots;
 mod shapes;
 mod stages;
+mod stand_ins;
 mod syntax;
 mod template;
 mod value;
@@ -93,7 +95,8 @@ impl Imported {
         let of = |section: &str, noun: &str| {
             stowplan_core::words::count(self.definition.document.get(section).map_or(0, |it| it.entries().len()), noun)
         };
-        let roots: Vec<_> = self.roots.iter().filter(|(_, is_taken)| *is_taken).map(|(path, _)| path).collect();
+        let taken = self.roots.iter().filter(|(_, is_taken)| *is_taken);
+        let roots: Vec<_> = taken.map(|(path, _)| if path == "." { "this folder" } else { path }).collect();
         let carried = [of("apps", "app"), of("jobs", "job"), of("inputs", "input"), of("stages", "stage")];
         format!(
             "Carried {} from {}.",

@@ -13,7 +13,7 @@ use crate::evaluate::{Evaluator, Values};
 use crate::files::{Loader, folder_of, name_of, resolve};
 use crate::syntax::{Language, Unit, arm, bicep, terraform};
 use crate::value::Val;
-use crate::{az, compose};
+use crate::{az, compose, placeholders};
 
 pub struct Root {
     /// A folder for Terraform, and otherwise a file.
@@ -45,6 +45,24 @@ struct ValuesFile {
     values: HashMap<String, Val>,
 }
 
+impl ValuesFile {
+    fn new(path: &str, using: Option<String>, values: HashMap<String, Val>) -> Self {
+        let given = |(name, value): (String, Val)| {
+            let from_azd = value.text().and_then(|text| Some(text.strip_prefix("${")?.strip_suffix('}')?.to_owned()));
+            let value = match from_azd.as_ref().filter(|it| path.ends_with("json") && !it.contains(['{', '}'])) {
+                // Where azd's environment lacks the variable, its fallback applies, or else the template's default.
+                Some(variable) => {
+                    let (_, fallback) = variable.split_once('=').filter(|(_, it)| !it.is_empty())?;
+                    Val::from(&Node::plain(fallback)).at(&value.origin)
+                }
+                None => value.with_scalars("", &mut |_, it| placeholders::as_unknown(it, path)),
+            };
+            Some((name, value))
+        };
+        Self { path: path.to_owned(), using, values: values.into_iter().filter_map(given).collect() }
+    }
+}
+
 impl Root {
     fn new(path: &str, content: Content) -> Self {
         Self { path: path.to_owned(), content, defaults: HashMap::new(), stages: BTreeMap::new() }
@@ -68,7 +86,10 @@ impl Root {
         match &self.content {
             Content::Unit(unit) => {
                 let stage = stage.and_then(|stage| self.stages.get(stage)).cloned().unwrap_or_default();
-                evaluator.add_root(&self.path, unit.clone(), Values { defaults: self.defaults.clone(), stage });
+                let unknown = self.stages.values().flatten().filter(|(_, value)| value.is_unknown());
+                let unknown_in_some_stage = unknown.map(|(name, _)| name.clone()).collect();
+                let values = Values { defaults: self.defaults.clone(), stage, unknown_in_some_stage };
+                evaluator.add_root(&self.path, unit.clone(), values);
             }
             Content::Resources(nodes) => nodes.iter().for_each(|node| az::add(evaluator, node, stem(&self.path))),
             Content::Compose(document) => compose::add(evaluator, document),
@@ -140,8 +161,7 @@ impl Finder<'_> {
     fn take(&mut self, path: &str) -> Result<(), ReadError> {
         let text = self.loader.text(path)?.ok_or_else(|| ReadError::in_file(path, "There is no such file."))?;
         let mut evaluator = Evaluator::new(self.loader);
-        let mut add_values =
-            |using, values| self.values_files.push(ValuesFile { path: path.to_owned(), using, values });
+        let mut add_values = |using, values| self.values_files.push(ValuesFile::new(path, using, values));
         match path.rsplit('.').next().unwrap_or_default().to_lowercase().as_str() {
             "bicep" => self
                 .found
@@ -149,14 +169,11 @@ impl Finder<'_> {
                 .extend(self.loader.module(Language::Bicep, path)?.map(|unit| Root::new(path, Content::Unit(unit)))),
             "bicepparam" => {
                 let (unit, using) = bicep::parse(path, &text)?;
-                add_values(using.map(|using| resolve(folder_of(path), &using)), evaluator.assignments(Rc::new(unit)));
+                add_values(using.map(|using| resolve(folder_of(path), &using)), evaluator.assignments(unit));
             }
             "tfvars" => {
                 let env = evaluator.add_root(path, Rc::new(Unit::new(Language::Terraform, "")), Values::default());
-                add_values(
-                    None,
-                    by_name(&evaluator.eval(&terraform::parse_values(path, &text)?, &env), |value| value.clone()),
-                );
+                add_values(None, by_name(&evaluator.eval(&terraform::parse_values(path, &text)?, &env), Val::clone));
             }
             _ => self.take_data(path, &text)?,
         }
@@ -168,7 +185,7 @@ impl Finder<'_> {
         let documents = match is_json {
             true => vec![arm::read_json(path, text)?],
             false => document::read_all(path, text).or_else(|error| {
-                let templated = document::read_all(path, &az::without_go_templates(text)).ok();
+                let templated = document::read_all(path, &placeholders::without_braces(text)).ok();
                 templated.filter(|documents| documents.iter().any(|it| !az::resources(it).is_empty())).ok_or(error)
             })?,
         };
@@ -233,14 +250,7 @@ impl Finder<'_> {
             }
             return;
         };
-        // azd fills these in from its environment, so the file gives them no value.
-        let values = values
-            .into_iter()
-            .filter(|(_, value)| {
-                !value.text().is_some_and(|text| text.contains("${") || text.contains("#{") || text.starts_with("$("))
-            })
-            .collect();
-        self.values_files.push(ValuesFile { path: path.to_owned(), using: None, values });
+        self.values_files.push(ValuesFile::new(path, None, values));
     }
 
     fn finish(mut self) -> Result<Found, ReadError> {

@@ -4,7 +4,7 @@ use stowplan_core::document::{Node, Path};
 use stowplan_core::inputs::{Scope, input_key};
 use stowplan_core::reference::{Part, escape};
 use stowplan_core::rules::sources::LEFT_BEHIND;
-use stowplan_core::schema::Accepts;
+use stowplan_core::schema::{Accepts, REST};
 use stowplan_core::{Finding, Severity};
 
 use crate::convert::{Keys, in_order};
@@ -49,7 +49,8 @@ impl Merger<'_> {
         let mut children: Vec<(String, Vec<Version>)> = Vec::new();
         for (stage, path, node) in versions {
             let name = |index: usize, item: &Node| {
-                item.get("name").and_then(Node::scalar).map_or(index.to_string(), |name| format!("named {name}"))
+                let name = item.get("name").or(item.get(REST)).and_then(Node::scalar);
+                name.map_or(index.to_string(), |name| format!("named {name}"))
             };
             let items =
                 node.items().iter().enumerate().map(|(index, item)| (name(index, item), path.index(index), item));
@@ -80,6 +81,7 @@ impl Merger<'_> {
         let steps = own[0].1.steps();
         let section = steps[0].key().unwrap_or_default();
         if lacking.is_empty()
+            || own[0].2.get(REST).is_some()
             || matches!(section, "inputs" | "stages" | "identities" | "registry" | "keyVault" | "appInsights")
         {
             return self.merge(own);
@@ -142,11 +144,18 @@ impl Merger<'_> {
             .workload()
             .map(|it| it.key().to_owned())
             .unwrap_or_else(|| path.steps()[0].key().unwrap_or_default().to_owned());
-        let key = self.keys.key(
-            "inputs",
-            &format!("{path} {name:?}"),
-            &input_key(&format!("{owner} {}", name.unwrap_or(place.key()))),
-        );
+        let key = if path.parent().and_then(Path::last).and_then(|step| step.key()) == Some("tags") {
+            // The same tag is on many resources.
+            let spelt: Vec<_> = values.iter().map(|(stage, value)| (stage, value.scalar())).collect();
+            self.keys.key(
+                "inputs",
+                &format!("tag {} {spelt:?}", place.key()),
+                &input_key(&format!("{} tag", place.key())),
+            )
+        } else {
+            let wanted = input_key(&format!("{owner} {}", name.unwrap_or(place.key())));
+            self.keys.key("inputs", &format!("{path} {name:?}"), &wanted)
+        };
         let declaration = match place.kind {
             _ if place.field.is_secret => Node::map([("secret", Node::bare(true))]),
             stowplan_core::schema::Kind::Decimal => Node::map([("type", Node::text("number"))]),

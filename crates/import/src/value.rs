@@ -15,6 +15,8 @@ pub struct Val {
     /// Its size with every shared part counted, which bounds what walking it can cost.
     pub weight: usize,
     pub depth: usize,
+    /// A Terraform set: a list whose items are their own keys.
+    pub is_set: bool,
 }
 
 impl PartialEq for Val {
@@ -53,7 +55,7 @@ pub enum Piece {
 }
 
 /// An expression that cannot be evaluated.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Opaque {
     pub source: Rc<str>,
     /// Tells equal texts in different modules or loop rounds apart.
@@ -61,6 +63,8 @@ pub struct Opaque {
     /// The name of the variable that holds it.
     pub name: Option<Rc<str>>,
     pub is_secret: bool,
+    /// It is neither null nor empty, whatever else it is.
+    pub is_something: bool,
 }
 
 impl From<Data> for Val {
@@ -80,7 +84,7 @@ impl From<Data> for Val {
             Data::Map(entries) => measure(&mut entries.iter().flat_map(|(key, value)| [key, value])),
             _ => (1, 0),
         };
-        Self { data, origin: None, weight, depth }
+        Self { data, origin: None, weight, depth, is_set: false }
     }
 }
 
@@ -110,7 +114,10 @@ impl From<f64> for Val {
 
 impl From<Piece> for Val {
     fn from(piece: Piece) -> Self {
-        Data::Symbolic(Rc::new(vec![piece]), None).into()
+        match piece {
+            Piece::Literal(text) => Data::Text(text).into(),
+            piece => Data::Symbolic(Rc::new(vec![piece]), None).into(),
+        }
     }
 }
 
@@ -147,8 +154,7 @@ impl Val {
     }
 
     pub fn opaque(source: &str, context: &str) -> Self {
-        Piece::Opaque(Rc::new(Opaque { source: source.into(), context: context.into(), name: None, is_secret: false }))
-            .into()
+        Piece::Opaque(Rc::new(Opaque { source: source.into(), context: context.into(), ..Opaque::default() })).into()
     }
 
     /// The item or map that stands for the part of a collection which is this unknown value.
@@ -184,6 +190,11 @@ impl Val {
     pub fn known_as(self, known: Option<Val>) -> Self {
         let Data::Symbolic(pieces, _) = self.data else { return self };
         Val::from(Data::Symbolic(pieces, known.map(Rc::new))).at(&self.origin)
+    }
+
+    pub fn holds_function(&self) -> bool {
+        let mut children = self.items().iter().chain(self.entries().iter().flat_map(|(key, value)| [key, value]));
+        matches!(self.data, Data::Function(_)) || children.any(Val::holds_function)
     }
 
     pub fn is_unknown(&self) -> bool {
@@ -281,6 +292,29 @@ impl Val {
 
     pub fn as_opaque(&self) -> Option<Rc<Opaque>> {
         if let [Piece::Opaque(opaque)] = &self.pieces()?[..] { Some(opaque.clone()) } else { None }
+    }
+
+    /// A copy of an opaque value with something changed. Any other value stays as it is.
+    pub fn amended(self, change: &dyn Fn(&mut Opaque)) -> Val {
+        let Some(mut opaque) = self.as_opaque() else { return self };
+        change(Rc::make_mut(&mut opaque));
+        Val::from(Piece::Opaque(opaque)).at(&self.origin)
+    }
+
+    /// A copy in which `change` has replaced each scalar. It is also given the key under which the scalar stands.
+    pub fn with_scalars(&self, key: &str, change: &mut dyn FnMut(&str, &Val) -> Val) -> Val {
+        match &self.data {
+            Data::List(items) => Val::list(items.iter().map(|item| item.with_scalars(key, change))),
+            Data::Map(entries) => Val::map(
+                entries.iter().map(|(key, it)| (key.clone(), it.with_scalars(&key.text().unwrap_or_default(), change))),
+            ),
+            _ => change(key, self),
+        }
+        .at(&self.origin)
+    }
+
+    pub fn from_pieces(pieces: &[Piece]) -> Val {
+        Val::join(&pieces.iter().cloned().map(Val::from).collect::<Vec<_>>()).unwrap_or_default()
     }
 
     /// Joins scalars into text, keeping their references.

@@ -74,8 +74,10 @@ impl Converter<'_, '_, '_> {
             "ingressConfiguration",
             "openTelemetryConfiguration",
             "appInsightsConfiguration",
+            "identity",
         ] {
-            if let Some(value) = environment.body.read("properties").get(key).filter(|it| !it.is_null() && !it.is("")) {
+            let value = environment.body.read("properties").get(key).or(environment.body.get(key)).cloned();
+            if let Some(value) = value.filter(says_something) {
                 self.leave_behind(
                     &value.origin,
                     format!("A definition's environment has no `{key}`. To keep it, mark the environment `existing`."),
@@ -188,4 +190,10 @@ impl Converter<'_, '_, '_> {
             self.findings.push(finding);
         }
     }
+}
+
+fn says_something(value: &Val) -> bool {
+    let mut children = value.items().iter().chain(value.entries().iter().map(|(_, child)| child));
+    let is_collection = value.is_list() || value.is_map();
+    if is_collection { children.any(says_something) } else { !value.is_null() && !value.is("") && !value.is("None") }
 }

@@ -6,9 +6,11 @@ use stowplan_core::document::{Node, Origin};
 use stowplan_core::inputs::{Scope, free_key, input_key, inputs_in};
 use stowplan_core::reference::{STAGE, escape};
 use stowplan_core::rules::sources::BECAME_INPUT;
+use stowplan_core::schema::Field;
 use stowplan_core::secrets::is_credential_name;
 
 use super::Converter;
+use super::secrets::looks_secret;
 use crate::value::{Data, Opaque, Val};
 
 /// The keys given out so far. All stages share them, so that their definitions can be merged.
@@ -92,6 +94,7 @@ impl Converter<'_, '_, '_> {
     pub(super) fn input_for(
         &mut self,
         opaque: &Opaque,
+        field: &Field,
         hint: &str,
         is_secret: bool,
         origin: &Option<Origin>,
@@ -106,7 +109,7 @@ impl Converter<'_, '_, '_> {
         }
         let is_new = self.document.entry("inputs").get(&key).is_none();
         let is_secret = is_secret || opaque.is_secret;
-        let source = describe(&opaque.source, is_secret || is_credential_name(hint));
+        let source = describe(&opaque.source, is_secret || field.is_secret || is_credential_name(hint));
         let entries =
             [("secret", is_secret.then(|| Node::bare(true))), ("importedFrom", Some(Node::text(escape(&source))))];
         *self.document.entry("inputs").entry(&key) = declaration(entries, origin);
@@ -117,21 +120,6 @@ impl Converter<'_, '_, '_> {
             ));
         }
         key
-    }
-
-    /// Marks the inputs that carry the secret part of a secret's value, whether or not the source said so.
-    pub(super) fn keep_secret(&mut self, text: &str) {
-        let keys = inputs_in(text);
-        let declared =
-            |key: &str, field: &str| self.document.get("inputs").and_then(|it| it.get(key)?.get(field)).is_some();
-        let has_secret = keys.iter().any(|key| declared(key, "secret"));
-        let is_chosen = |key: &&str| {
-            is_credential_name(key)
-                || !has_secret && !keys.iter().any(|it| is_credential_name(it)) && !declared(key, "default")
-        };
-        for key in keys.iter().copied().filter(is_chosen).filter(|key| *key != STAGE).collect::<Vec<_>>() {
-            *self.document.entry("inputs").entry(key).entry("secret") = Node::bare(true);
-        }
     }
 
     /// An empty default for a value that cannot be empty only stands in for "must be given".
@@ -174,7 +162,7 @@ fn declaration<const N: usize>(entries: [(&str, Option<Node>); N], origin: &Opti
 
 /// An expression on one short line. Where it may hold a secret, its strings are left out.
 pub(super) fn describe(source: &str, may_hold_secret: bool) -> String {
-    let source = match source.find(['"', '\'', '<', '{']).filter(|_| may_hold_secret) {
+    let source = match source.find(['"', '\'', '<', '{']).filter(|_| may_hold_secret || looks_secret("", source)) {
         Some(start) => format!("{}…", &source[..start]),
         None => source.split_whitespace().collect::<Vec<_>>().join(" "),
     };

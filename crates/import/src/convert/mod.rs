@@ -4,6 +4,7 @@ mod access;
 mod environment;
 mod inputs;
 mod neighbours;
+mod secrets;
 mod value;
 mod workload;
 
@@ -11,6 +12,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 pub use inputs::Keys;
+pub use secrets::without_secret_values;
 use stowplan_core::Finding;
 use stowplan_core::document::{Node, Origin};
 use stowplan_core::plan::ResourceKind;
@@ -21,44 +23,30 @@ use crate::evaluate::{Evaluator, is_same};
 use crate::shapes::{Resource, normalise};
 use crate::value::{Piece, Val};
 
-/// Names that say nothing about what they name.
+/// Whether a name, such as `container_app_resource`, says nothing about what it names.
 pub fn is_generic(label: &str) -> bool {
-    const WORDS: [&str; 20] = [
-        "",
-        "this",
-        "main",
-        "default",
-        "example",
-        "self",
-        "resource",
-        "resources",
-        "app",
-        "job",
-        "apps",
-        "jobs",
-        "ca",
-        "aca",
-        "containerapp",
-        "containerapps",
-        "containerappjob",
-        "containerjob",
-        "identity",
-        "module",
-    ];
-    WORDS.contains(&label.replace(['_', '-'], "").to_lowercase().as_str())
+    // Of two words that start alike, the longer comes first.
+    const WORDS: &str = "this main default example self existing resources resource module azure containers container \
+                         apps app jobs job aca ca userassigned managed identity";
+    let squashed = label.replace(['_', '-'], "").to_lowercase();
+    let rests =
+        std::iter::successors(Some(squashed.as_str()), |rest| WORDS.split(' ').find_map(|it| rest.strip_prefix(it)));
+    rests.last().is_some_and(str::is_empty)
 }
 
 /// The resources of one stage, in ARM's shape.
 pub struct Resources<'e, 'l> {
     pub evaluator: &'e mut Evaluator<'l>,
     normalised: HashMap<usize, Option<Rc<Resource>>>,
+    canonical: HashMap<usize, usize>,
+    created: HashMap<ResourceKind, Vec<Rc<Resource>>>,
     /// The build settings that an `azure.yaml` gives to each service.
     pub services: Val,
 }
 
 impl<'e, 'l> Resources<'e, 'l> {
     pub fn new(evaluator: &'e mut Evaluator<'l>, services: Val) -> Self {
-        Self { evaluator, normalised: HashMap::new(), services }
+        Self { evaluator, normalised: HashMap::new(), canonical: HashMap::new(), created: HashMap::new(), services }
     }
 
     pub fn get(&mut self, id: usize) -> Option<Rc<Resource>> {
@@ -75,9 +63,13 @@ impl<'e, 'l> Resources<'e, 'l> {
 
     /// The resources of a kind that the files create in this stage.
     pub fn created(&mut self, kind: ResourceKind) -> Vec<Rc<Resource>> {
-        let ids = (0..self.evaluator.instances.len())
-            .filter(|id| self.evaluator.instances[*id].kind == Some(kind) && self.is_created(*id));
-        ids.collect::<Vec<_>>().into_iter().filter_map(|id| self.get(id)).collect()
+        if !self.created.contains_key(&kind) {
+            let mut ids = self.evaluator.of_kind(kind).to_vec();
+            ids.retain(|id| self.is_created(*id));
+            let resources = ids.into_iter().filter_map(|id| self.get(id)).collect();
+            self.created.insert(kind, resources);
+        }
+        self.created[&kind].clone()
     }
 
     /// A workload that an input switches off is kept; one that is off for another reason only if `with_disabled`.
@@ -94,15 +86,16 @@ impl<'e, 'l> Resources<'e, 'l> {
 
     /// One instance for each real resource: modules often look up what another module creates.
     pub fn canonical(&mut self, id: usize) -> usize {
-        let (kind, is_existing) = (self.evaluator.instances[id].kind, self.evaluator.instances[id].is_existing);
-        if !is_existing {
-            return id;
+        let instance = &self.evaluator.instances[id];
+        let Some(kind) = instance.kind.filter(|_| instance.is_existing) else { return id };
+        if let Some(known) = self.canonical.get(&id) {
+            return *known;
         }
         let name = self.evaluator.argument_of(id, "name");
-        let mut alike: Vec<_> =
-            (0..self.evaluator.instances.len()).filter(|it| self.evaluator.instances[*it].kind == kind).collect();
+        let mut alike = self.evaluator.of_kind(kind).to_vec();
         alike.sort_by_key(|it| (!self.is_created(*it), !self.evaluator.instances[*it].is_existing));
-        alike.into_iter().find(|it| is_same(&self.evaluator.argument_of(*it, "name"), &name)).unwrap_or(id)
+        let found = alike.into_iter().find(|it| is_same(&self.evaluator.argument_of(*it, "name"), &name));
+        *self.canonical.entry(id).or_insert(found.unwrap_or(id))
     }
 
     /// The id of the environment of a workload or of something inside one, the same however it is reached.
@@ -130,6 +123,8 @@ pub struct Converter<'c, 'e, 'l> {
     document: Node,
     /// The owner that stands for each instance that has been carried, such as `identities.runtime`.
     owners: HashMap<usize, String>,
+    /// The instances and bodies of azurerm's custom domains, by the instance of their app.
+    domains: HashMap<usize, Vec<(usize, Val)>>,
     pub findings: Vec<Finding>,
 }
 
@@ -146,7 +141,15 @@ pub fn in_order(document: &Node) -> Node {
 
 impl<'c, 'e, 'l> Converter<'c, 'e, 'l> {
     pub fn new(resources: &'c mut Resources<'e, 'l>, keys: &'c mut Keys, stage: Option<&'c str>) -> Self {
-        Self { resources, keys, stage, document: Node::empty_map(), owners: HashMap::new(), findings: Vec::new() }
+        Self {
+            resources,
+            keys,
+            stage,
+            document: Node::empty_map(),
+            owners: HashMap::new(),
+            domains: HashMap::new(),
+            findings: Vec::new(),
+        }
     }
 
     /// The definition of `workloads` in the environment whose id is `environment`.
@@ -160,9 +163,11 @@ impl<'c, 'e, 'l> Converter<'c, 'e, 'l> {
         workloads.iter().for_each(|workload| self.reserve_workload(workload));
         self.convert_place(environment, workloads);
         self.convert_environment(environment);
+        self.gather_domains();
         workloads.iter().for_each(|workload| self.convert_workload(workload));
         self.convert_access();
         self.forget_placeholder_defaults();
+        secrets::mark_secret_inputs(&mut self.document);
         self.report_left_behind();
         (in_order(&self.document), self.findings)
     }
@@ -177,6 +182,7 @@ impl<'c, 'e, 'l> Converter<'c, 'e, 'l> {
             let instance = &self.resources.evaluator.instances[id];
             if self.resources.is_created(id)
                 && !self.owners.contains_key(&id)
+                && !instance.type_name.is_empty()
                 && !instance.kind.is_some_and(ResourceKind::is_workload)
             {
                 types.entry(instance.type_name.clone()).or_insert((0, instance.body.origin.clone())).0 += 1;

@@ -10,7 +10,7 @@ use stowplan_core::reference::Attribute;
 use stowplan_core::rules::sources::IGNORED;
 use stowplan_core::schema::{self, Declared, Kind};
 
-use super::{Converter, is_generic};
+use super::Converter;
 use crate::evaluate::{AMBIENT_GROUP, is_same};
 use crate::shapes::Resource;
 use crate::value::Val;
@@ -47,6 +47,13 @@ impl Converter<'_, '_, '_> {
         self.put(&["resourceGroup"], schema::ResourceGroup::KIND, "name", &name);
         if !self.resources.is_created(group) {
             *self.section(&["resourceGroup"]).entry("existing") = Node::bare(true);
+        }
+        let tags = self.resources.evaluator.argument_of(group, "tags").with("azd-env-name", Val::default());
+        if !tags.entries().is_empty() {
+            self.leave_behind(
+                &tags.origin,
+                "A definition's resource group has no tags of its own, only the project's.",
+            );
         }
         for resource in &placed {
             if self.resources.canonical(resource.group) != group {
@@ -101,7 +108,7 @@ impl Converter<'_, '_, '_> {
         let mut path = vec![section];
         let key;
         if resource.kind == ResourceKind::Identity {
-            let label = instance.labels.iter().rev().find(|label| !is_generic(label)).map_or("runtime", |label| label);
+            let label = self.resources.evaluator.label_of(id).unwrap_or("runtime");
             let wanted = input_key(label);
             key = self.keys.key(
                 section,

@@ -147,6 +147,10 @@ impl Converter<'_, '_, '_> {
                 None => *object.entry(&key) = self.as_it_is(child, true),
             }
         }
+        let mut entries = object.entries().to_vec();
+        entries
+            .sort_by_cached_key(|(key, _)| shape.fields().position(|field| field.key == &**key).unwrap_or(usize::MAX));
+        let object = Node::map(entries);
         let is_off = kind.is::<schema::Dapr>() && object.get("enabled").and_then(Node::scalar) == Some("false");
         let is_meaningful_when_empty =
             kind.is::<schema::ConcurrencyRule>() || kind.is::<schema::Trigger>() || kind.is::<schema::EventTrigger>();
@@ -185,23 +189,27 @@ impl Converter<'_, '_, '_> {
                 (None, _) => Node::plain(&text),
             });
         }
-        let unknown = || {
-            vec![Piece::Opaque(Opaque { source: hint.into(), context: "".into(), name: None, is_secret: false }.into())]
-        };
+        let unknown = || vec![Piece::Opaque(Opaque { source: hint.into(), ..Opaque::default() }.into())];
         let pieces = value.pieces().unwrap_or_else(unknown);
         let is_whole_secret = field.is_secret && pieces.len() == 1;
         let text: String = pieces.iter().map(|piece| self.piece(piece, field, hint, is_whole_secret, value)).collect();
-        if field.is_secret {
-            self.keep_secret(&text);
-        }
         Some(Node::text(text))
     }
 
     fn piece(&mut self, piece: &Piece, field: &Field, hint: &str, is_secret: bool, whole: &Val) -> String {
         let key = match piece {
             Piece::Literal(text) => return escape(text),
+            // Terraform lets a sensitive value name a resource. A definition asks for it again, in the open.
+            _ if field.accepts == Accepts::InputsOnly && self.resources.evaluator.is_secret(&piece.clone().into()) => {
+                let source: std::rc::Rc<str> = match piece {
+                    Piece::Input(position) => self.resources.evaluator.inputs[*position].name.as_str().into(),
+                    _ => describe(&Val::from(piece.clone()).as_opaque().unwrap_or_default().source, true).into(),
+                };
+                let name = matches!(piece, Piece::Input(_)).then(|| format!("plain {source}").into());
+                self.input_for(&Opaque { source, name, ..Opaque::default() }, field, hint, false, &whole.origin)
+            }
             Piece::Input(position) => self.input(*position),
-            Piece::Opaque(opaque) => self.input_for(opaque, hint, is_secret, &whole.origin),
+            Piece::Opaque(opaque) => self.input_for(opaque, field, hint, is_secret, &whole.origin),
             Piece::Attribute(id, attribute) => {
                 let owner = (field.accepts == Accepts::AnyReference).then(|| self.owner(*id)).flatten();
                 let reference = owner.map(|owner| format!("${{{{ {owner}.{} }}}}", attribute.key()));
@@ -209,21 +217,9 @@ impl Converter<'_, '_, '_> {
                     return reference;
                 }
                 let id = self.resources.canonical(*id);
-                let instance = &self.resources.evaluator.instances[id];
-                let noun = instance.type_name.rsplit(['/', '_']).next().unwrap_or_default().trim_end_matches('s');
-                let label =
-                    instance.labels.iter().rev().find(|label| !super::is_generic(label)).map_or(noun, |label| label);
-                let (source, name) = (
-                    format!("{label}.{}", attribute.key()).into(),
-                    Some(format!("{label} {}", attribute.key()).into()),
-                );
-                let opaque = Opaque {
-                    source,
-                    context: instance.address.as_str().into(),
-                    name,
-                    is_secret: *attribute == Attribute::SharedKey,
-                };
-                self.input_for(&opaque, hint, is_secret, &whole.origin)
+                let unknown = self.resources.evaluator.unknown_attribute(id, attribute.key());
+                let is_secret = is_secret || *attribute == Attribute::SharedKey;
+                self.input_for(&unknown.as_opaque().unwrap_or_default(), field, hint, is_secret, &whole.origin)
             }
         };
         Part::Input(&key).to_string()

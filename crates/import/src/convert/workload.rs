@@ -8,7 +8,7 @@ use stowplan_core::reference::{Attribute, is_key};
 use stowplan_core::rules::sources::{IGNORED, REFUSED};
 use stowplan_core::schema::{self, Declared, Kind, REST};
 
-use super::{Converter, is_generic};
+use super::Converter;
 use crate::evaluate::Dialect;
 use crate::shapes::{EXTRAS, Resource};
 use crate::value::{Data, Piece, Val};
@@ -35,10 +35,8 @@ impl Converter<'_, '_, '_> {
     /// Workloads get their keys first, because they refer to each other.
     pub(super) fn reserve_workload(&mut self, resource: &Resource) {
         let instance = &self.resources.evaluator.instances[resource.id];
-        let is_round = |label: &&String| label.parse::<u32>().is_ok();
         let service = resource.body.read("tags").get("azd-service-name").and_then(Val::text).map(|it| it.to_string());
-        let label =
-            instance.labels.iter().rev().find(|label| !is_generic(label)).filter(|label| !is_round(label)).cloned();
+        let label = self.resources.evaluator.label_of(resource.id).map(String::from);
         let literal = |piece: &Piece| if let Piece::Literal(text) = piece { text.to_string() } else { " ".to_owned() };
         let name = resource
             .name
@@ -92,12 +90,15 @@ impl Converter<'_, '_, '_> {
         if instance.dialect == Dialect::Az {
             properties = self.without_printed_state(resource, properties);
         }
+        if let Some(template) = with_some_container(&properties.read("template"), key) {
+            properties = properties.with("template", template);
+        }
         if let Some(template) = without_running_image(&properties.read("template")) {
             properties = properties.with("template", template);
             extras = if extras.get("source").is_some() { extras } else { extras.with("imageOwner", "pipeline".into()) };
         }
         let kind = Some(resource.body.read("kind"))
-            .filter(|kind| !kind.is("containerapps") && section == "apps")
+            .filter(|kind| !kind.is("containerapps") && !kind.is("containerapp") && section == "apps")
             .unwrap_or_default();
         let own = Val::map(
             extras.entries().iter().chain(properties.with("tags", tags).with("kind", kind).entries()).cloned(),
@@ -166,23 +167,28 @@ impl Converter<'_, '_, '_> {
         properties
     }
 
+    pub(super) fn gather_domains(&mut self) {
+        let evaluator = &mut *self.resources.evaluator;
+        for id in 0..evaluator.instances.len() {
+            let instance = &evaluator.instances[id];
+            if instance.type_name == "azurerm_container_app_custom_domain" && instance.enabled.flag() != Some(false) {
+                let body = evaluator.body_of(id);
+                if let Some(app) = body.read("container_app_id").attribute_of(Attribute::Id) {
+                    self.domains.entry(app).or_default().push((id, body));
+                }
+            }
+        }
+    }
+
     /// azurerm keeps domains in resources of their own, and ARM keeps how a certificate is validated in one.
     fn convert_domains(&mut self, app: &Resource, path: &[&str]) {
-        let evaluator = &mut *self.resources.evaluator;
-        let is_domain = |it: &crate::evaluate::Instance| {
-            it.type_name == "azurerm_container_app_custom_domain" && it.enabled.flag() != Some(false)
-        };
-        let ids: Vec<_> = (0..evaluator.instances.len()).filter(|id| is_domain(&evaluator.instances[*id])).collect();
-        let bodies: Vec<_> = ids.into_iter().map(|id| (id, evaluator.body_of(id))).collect();
         let certificates = self.resources.created(ResourceKind::Certificate);
         let certificate_of =
             |name: &Val| certificates.iter().find(|it| crate::evaluate::is_same(&it.property("subjectName"), name));
         let ingress = [path, &["configuration", "ingress"]].concat();
         let mut domains = app.property("configuration.ingress.customDomains").items().to_vec();
-        for (id, body) in
-            bodies.iter().filter(|(_, body)| body.read("container_app_id").attribute_of(Attribute::Id) == Some(app.id))
-        {
-            self.owners.insert(*id, String::new());
+        for (id, body) in self.domains.remove(&app.id).unwrap_or_default() {
+            self.owners.insert(id, String::new());
             if app.property("configuration.ingress").is_null() {
                 self.findings.push(REFUSED.finding(body.origin.as_ref(), "A custom domain needs an app with ingress."));
                 continue;
@@ -236,10 +242,19 @@ fn without_running_image(template: &Val) -> Option<Val> {
     let first = containers.first_mut()?;
     let pieces = first.read("image").pieces()?;
     let [Piece::Attribute(_, Attribute::Image), rest @ ..] = &pieces[..] else { return None };
-    let parts: Vec<Val> = rest
-        .iter()
-        .map(|piece| if let Piece::Literal(text) = piece { (&**text).into() } else { piece.clone().into() })
-        .collect();
-    *first = first.with("image", Val::join(&parts)?);
+    *first = first.with("image", Val::from_pieces(rest));
     Some(template.with("containers", Val::list(containers).at(&template.read("containers").origin)))
+}
+
+/// The template with a first container made of inputs, if none of its containers is known. No output can do without.
+fn with_some_container(template: &Val, key: &str) -> Option<Val> {
+    let containers = template.get("containers").filter(|it| !it.is_null())?;
+    let rest = if containers.is_unknown() { &[Val::rest(containers)] } else { containers.items() };
+    (!rest.is_empty() && rest.iter().all(|it| it.is_rest() || it.is_unknown())).then_some(())?;
+    let unknown = |part: &'static str| {
+        let unknown = Val::opaque(&format!("the {part} of the first container"), key).at(&containers.origin);
+        (part, unknown.amended(&|opaque| opaque.name = Some(format!("{key} container {part}").into())))
+    };
+    let first = Val::object([unknown("name"), unknown("image")]);
+    Some(template.with("containers", Val::list([first].into_iter().chain(rest.iter().cloned())).at(&containers.origin)))
 }

@@ -2,6 +2,7 @@
 
 use stowplan_core::plan::ResourceKind;
 use stowplan_core::reference::Attribute;
+use stowplan_core::secrets::is_credential_name;
 
 use super::{AMBIENT_GROUP, Caller, Dialect, Env, Evaluator};
 use crate::syntax::{Expr, Language};
@@ -10,7 +11,7 @@ use crate::value::{Data, Piece, Val};
 const DEPLOYMENTS: &str = "Microsoft.Resources/deployments";
 
 fn subscription_id() -> Val {
-    super::named(Val::opaque("subscription().subscriptionId", ""), "azure subscription id")
+    super::something(super::named(Val::opaque("subscription().subscriptionId", ""), "azure subscription id"))
 }
 
 impl Evaluator<'_> {
@@ -45,6 +46,12 @@ impl Evaluator<'_> {
                 }
                 _ => Some(super::secret(self.opaque(expr, env, &[]))),
             },
+            // An empty fallback only says that a pipeline gives the value.
+            ("readenvironmentvariable", [variable, fallback])
+                if !fallback.is("") && !variable.text().is_some_and(|it| is_credential_name(&it)) =>
+            {
+                Some(fallback.clone())
+            }
             _ if name.starts_with("list") || name == "getsecret" => Some(super::secret(self.opaque(expr, env, &[]))),
             _ => None,
         }
@@ -70,14 +77,6 @@ impl Evaluator<'_> {
         found.map(|frame| Data::Module(frame, "".into()))
     }
 
-    fn declare_all(&mut self, frame: usize) {
-        let unit = self.frames[frame].unit.clone();
-        self.spend(unit.declarations.len());
-        unit.declarations.iter().for_each(|name| {
-            self.symbol(frame, name);
-        });
-    }
-
     pub(super) fn group_named(&mut self, subscription: Val, name: Val, env: &Env) -> usize {
         if name.attribute_of(Attribute::Name) == Some(AMBIENT_GROUP) {
             return AMBIENT_GROUP;
@@ -97,8 +96,8 @@ impl Evaluator<'_> {
     /// A resource of this kind and name, preferring one that the files create.
     fn find(&mut self, kind: ResourceKind, name: &Val, env: &Env) -> Option<usize> {
         self.declare_all(env.frame);
-        self.spend(self.instances.len() / 8);
-        let mut alike: Vec<_> = (1..self.instances.len()).filter(|id| self.instances[*id].kind == Some(kind)).collect();
+        let mut alike = self.of_kind(kind).to_vec();
+        self.spend(alike.len() / 8);
         alike.sort_by_key(|id| self.instances[*id].is_existing);
         alike.into_iter().find(|id| {
             self.instances[*id].enabled.flag() != Some(false) && is_same(&self.argument_of(*id, "name"), name)

@@ -24,13 +24,12 @@ pub fn call(name: &str, values: &[Val], is_terraform: bool) -> Option<Val> {
             false,
         ),
         ("shallowmerge", [list]) if whole(list) => merge(list.items(), false),
-        ("tolist" | "tomap" | "any" | "sensitive" | "nonsensitive", [value]) => value.clone(),
+        ("tolist", [value]) => Val { is_set: false, ..value.clone() },
+        ("tomap" | "any" | "sensitive" | "nonsensitive", [value]) => value.clone(),
         ("toset", [value]) if !value.is_list() => value.clone(),
-        ("toset" | "sort", [list]) if list.is_list() => {
-            let mut items = if name == "sort" { list.clone() } else { distinct(list) }.items().to_vec();
-            items.sort_by_cached_key(Val::text);
-            Val::list(items)
-        }
+        ("toset", [list]) => set_of(list),
+        ("sort", [list]) if list.is_list() => in_order(list),
+        ("setunion", _) => set_of(&concat(values)),
         ("distinct", [list]) if list.is_list() => distinct(list),
         ("array" | "$splat", [value]) if value.is_list() || matches!(value.data, Data::Symbolic(_, None)) => {
             value.clone()
@@ -68,6 +67,16 @@ pub fn call(name: &str, values: &[Val], is_terraform: bool) -> Option<Val> {
         (_, [list, rest @ ..]) if list.is_list() && whole(list) => pick(name, list.items(), rest)?,
         _ => return None,
     })
+}
+
+pub fn set_of(list: &Val) -> Val {
+    Val { is_set: true, ..in_order(&distinct(list)) }
+}
+
+fn in_order(list: &Val) -> Val {
+    let mut items = list.items().to_vec();
+    items.sort_by_cached_key(Val::text);
+    Val::list(items)
 }
 
 fn pick(name: &str, items: &[Val], arguments: &[Val]) -> Option<Val> {

@@ -199,7 +199,7 @@ impl Evaluator<'_> {
     /// The environment of each round of a loop, with its key; and the unknown rest of the collection, if any.
     pub(super) fn rounds(&mut self, header: &Loop, env: &Env, at_least_one: bool) -> (Vec<(Val, Env)>, Option<Val>) {
         let over = self.eval(&header.over, env);
-        let is_each = matches!(&header.binding, Binding::Pair(name) if name == "each");
+        let is_each = over.is_set || matches!(&header.binding, Binding::Pair(name) if name == "each");
         let key_of =
             |(index, item): (usize, &Val)| (if is_each { item.clone() } else { (index as f64).into() }, item.clone());
         let mut pairs: Vec<_> =
@@ -266,9 +266,9 @@ impl Evaluator<'_> {
         let Data::Function(Closure(closure)) = &function.data else { return None };
         let (names, body, env) = &**closure;
         let env = Env { rounds: format!("{}({})", env.rounds, self.spent).into(), ..env.clone() };
-        Some(
-            self.eval(body, &names.iter().zip(arguments).fold(env, |env, (name, value)| env.bind(name, value.clone()))),
-        )
+        let env = names.iter().zip(arguments).fold(env, |env, (name, value)| env.bind(name, value.clone()));
+        // No language lets a function return one, and a chain of them could grow deeper than the stack.
+        Some(self.eval(body, &env)).filter(|result| !result.holds_function())
     }
 }
 

@@ -26,7 +26,12 @@ impl Evaluator<'_> {
             .or_else(|| arithmetic(name, &values, is_terraform))
             .or_else(|| collections::call(name, &values, is_terraform))
             .or_else(|| text::call(name, &values, is_terraform));
-        let Some(result) = result else { return self.opaque(expr, env, &values) };
+        let Some(result) = result else {
+            let keeps_something = matches!(name, "lower" | "tolower" | "take" | "substr" | "substring" | "replace");
+            let is_something = matches!(name, "uniquestring" | "guid")
+                || keeps_something && values.first().is_some_and(text::is_certainly_not_empty);
+            return self.opaque(expr, env, &values).amended(&|opaque| opaque.is_something = is_something);
+        };
         if !matches!(result.data, Data::Symbolic(..)) {
             values.iter().for_each(|value| self.fold(value));
         }
@@ -67,6 +72,16 @@ impl Evaluator<'_> {
             return self.apply(&function, values);
         }
         match (name, values) {
+            // A function of a file that is imported as a namespace.
+            (_, [Val { data: Data::Module(frame, _), .. }, arguments @ ..]) => {
+                let function = self.symbol(*frame, &format!("func.{name}"))?;
+                self.apply(&function, arguments)
+            }
+            ("reduce", [list, first, function]) if list.is_list() && !list.is_partial() => {
+                list.items().iter().enumerate().try_fold(first.clone(), |sum, (index, item)| {
+                    self.apply(function, &[sum, item.clone(), (index as f64).into()])
+                })
+            }
             ("parameters" | "variables" | "lambdavariables", [key]) => {
                 let symbol = format!("{name}.{}", key.text()?.to_lowercase());
                 env.lookup(&symbol).or_else(|| self.symbol(env.frame, &symbol))

@@ -7,19 +7,22 @@ mod azure;
 mod collections;
 mod expression;
 mod functions;
+mod members;
+mod parameters;
 mod resources;
 mod text;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 pub use azure::is_same;
 pub use resources::{Dialect, Instance};
 use stowplan_core::document::Origin;
+use stowplan_core::plan::ResourceKind;
 use stowplan_core::{Finding, ReadError};
 
 use crate::files::Loader;
-use crate::syntax::{Expr, Kind, Language, Parameter, Symbol, Unit};
+use crate::syntax::{Expr, Kind, Language, Symbol, Unit};
 use crate::value::{Data, Opaque, Piece, Val};
 
 /// The group that a template is deployed into, which it does not name.
@@ -34,6 +37,9 @@ pub struct Evaluator<'l> {
     pub folded: BTreeSet<usize>,
     pub findings: Vec<Finding>,
     pub failure: Option<ReadError>,
+    by_kind: HashMap<Option<ResourceKind>, Vec<usize>>,
+    /// How many instances of a type bear each label.
+    label_counts: HashMap<(String, bool, String), usize>,
     spent: usize,
     depth: usize,
 }
@@ -56,6 +62,8 @@ pub struct Input {
 pub struct Values {
     pub defaults: HashMap<String, Val>,
     pub stage: HashMap<String, Val>,
+    /// The variables that some stage leaves to a pipeline.
+    pub unknown_in_some_stage: HashSet<String>,
 }
 
 /// One instance of a unit.
@@ -68,6 +76,8 @@ struct Frame {
     /// None while a symbol is being evaluated.
     memo: HashMap<String, Option<Val>>,
     enabled: Val,
+    /// All of its resources and modules have their instances.
+    is_declared: bool,
 }
 
 #[derive(Clone)]
@@ -119,43 +129,61 @@ impl<'l> Evaluator<'l> {
             folded: BTreeSet::new(),
             findings: Vec::new(),
             failure: None,
+            by_kind: HashMap::new(),
+            label_counts: HashMap::new(),
             spent: 0,
             depth: 0,
         };
         this.add_root("", Rc::new(Unit::new(Language::Arm, "")), Values::default());
-        this.add_known(Some(stowplan_core::plan::ResourceKind::Group), Dialect::Arm, "$group", Val::map([]), true);
+        this.add_known(Some(ResourceKind::Group), Dialect::Arm, "$group", Val::map([]), true);
         this
     }
 
     /// Finds every resource of a root and its modules. Their bodies are evaluated when they are read.
     pub fn add_root(&mut self, address: &str, unit: Rc<Unit>, values: Values) -> Env {
-        let caller = Caller::Root(Rc::new(values));
-        self.frames.push(Frame {
-            unit,
-            address: address.to_owned(),
-            labels: Vec::new(),
-            caller,
-            memo: HashMap::new(),
-            enabled: true.into(),
-        });
-        let root = self.frames.len() - 1;
+        let root = self.add_frame(address, unit, values);
         let mut next = root;
         while let Some(frame) = self.frames.get(next).filter(|_| self.failure.is_none()) {
-            let unit = frame.unit.clone();
-            unit.declarations.iter().for_each(|name| {
-                self.symbol(next, name);
-            });
+            // A file that is only imported from deploys nothing.
+            if next == root || matches!(frame.caller, Caller::Module { .. }) {
+                self.declare_all(next);
+            }
             next += 1;
         }
         Env::of(root)
     }
 
-    /// The parameters of a values file, by their names in lower case.
-    pub fn assignments(&mut self, unit: Rc<Unit>) -> HashMap<String, Val> {
-        let env = self.add_root("", unit.clone(), Values::default());
-        let parameters =
-            unit.symbols.values().filter_map(|symbol| if let Symbol::Parameter(it) = symbol { Some(it) } else { None });
-        parameters.filter_map(|it| Some((it.name.to_lowercase(), self.eval(it.default.as_ref()?, &env)))).collect()
+    fn add_frame(&mut self, address: &str, unit: Rc<Unit>, values: Values) -> usize {
+        self.frames.push(Frame {
+            unit,
+            address: address.to_owned(),
+            labels: Vec::new(),
+            caller: Caller::Root(Rc::new(values)),
+            memo: HashMap::new(),
+            enabled: true.into(),
+            is_declared: false,
+        });
+        self.frames.len() - 1
+    }
+
+    fn declare_all(&mut self, frame: usize) {
+        if !self.frames[frame].is_declared {
+            let unit = self.frames[frame].unit.clone();
+            self.spend(unit.declarations.len());
+            for name in &unit.declarations {
+                self.symbol(frame, name);
+            }
+            self.frames[frame].is_declared = true;
+        }
+    }
+
+    fn import(&mut self, frame: usize, path: &str) -> Val {
+        let path = crate::files::resolve(&self.frames[frame].unit.folder, path);
+        self.spend(1000);
+        match self.loader.module(Language::Bicep, &path) {
+            Ok(Some(unit)) => Data::Module(self.add_frame(&path, unit, Values::default()), "".into()).into(),
+            _ => Val::opaque(&path, ""),
+        }
     }
 
     fn language(&self, env: &Env) -> Language {
@@ -172,11 +200,31 @@ impl<'l> Evaluator<'l> {
     }
 
     fn opaque(&self, expr: &Expr, env: &Env, operands: &[Val]) -> Val {
-        let context = format!("{}{}", self.frames[env.frame].address, env.rounds).into();
-        let is_secret = operands.iter().any(|operand| self.is_secret(operand));
-        let source: String = expr.source().chars().take(2000).collect();
-        Val::from(Piece::Opaque(Rc::new(Opaque { source: source.into(), context, name: None, is_secret })))
-            .at(&expr.origin)
+        // A function of the same operands is one value, in whichever module it is called.
+        let spelt: Option<Vec<_>> = operands.iter().map(|operand| self.spelling(operand)).collect();
+        let context = match spelt.filter(|_| matches!(*expr.kind, Kind::Call(..)) && !operands.is_empty()) {
+            Some(operands) => operands.join("\n"),
+            None => format!("{}{}", self.frames[env.frame].address, env.rounds),
+        };
+        let opaque = Opaque {
+            source: expr.source().chars().take(2000).collect::<String>().into(),
+            context: context.into(),
+            is_secret: operands.iter().any(|operand| self.is_secret(operand)),
+            ..Opaque::default()
+        };
+        Val::from(Piece::Opaque(Rc::new(opaque))).at(&expr.origin)
+    }
+
+    /// A short scalar by the names of its parts, which are the same in every stage.
+    fn spelling(&self, value: &Val) -> Option<String> {
+        let name = |piece: &Piece| match piece {
+            Piece::Literal(text) => text.to_string(),
+            Piece::Input(input) => format!("<{}>", self.inputs[*input].name),
+            Piece::Attribute(id, attribute) => format!("<{}.{}>", self.instances[*id].address, attribute.key()),
+            Piece::Opaque(opaque) => format!("<{} {}>", opaque.context, opaque.source),
+        };
+        let pieces = value.pieces().filter(|_| value.weight < 100)?;
+        Some(pieces.iter().map(name).collect::<String>()).filter(|text| text.len() < 1000)
     }
 
     pub fn is_secret(&self, value: &Val) -> bool {
@@ -212,138 +260,26 @@ impl<'l> Evaluator<'l> {
         let value = match symbol {
             Symbol::Variable(expr) => self.eval(expr, &Env::of(frame)),
             Symbol::Parameter(parameter) => self.parameter(frame, parameter),
+            Symbol::Import(path) => self.import(frame, path),
             Symbol::Declaration(declaration) => self.instantiate(frame, name, declaration),
         };
         let value = named(value, name.rsplit('.').next().unwrap_or(name));
         self.frames[frame].memo.insert(name.to_owned(), Some(value.clone()));
         Some(value)
     }
-
-    fn parameter(&mut self, frame: usize, parameter: &Parameter) -> Val {
-        let own = Env::of(frame);
-        let value = match self.frames[frame].caller.clone() {
-            Caller::Root(values) => self.root_parameter(frame, parameter, &values),
-            Caller::Module { body, env } => {
-                let given = self.argument(&body, &env, &parameter.name);
-                // In Terraform a null overrides the default; in ARM it does not.
-                let given = given.filter(|it| !it.is_null() || self.language(&own) == Language::Terraform);
-                let default = || Some(self.eval(parameter.default.as_ref()?, &own));
-                given.or_else(default).unwrap_or_else(|| Val::opaque(&parameter.name, &self.frames[frame].address))
-            }
-        };
-        match &parameter.constraint {
-            Some(constraint) => self.with_optional_attributes(value, constraint, &own),
-            None => value,
-        }
-    }
-
-    /// Each argument is evaluated alone, so that two modules may read each other's outputs.
-    fn argument(&mut self, body: &Expr, env: &Env, name: &str) -> Option<Val> {
-        let language = self.language(env);
-        let arguments = if language == Language::Terraform { body } else { body.get("params")? };
-        let value = match arguments.get(name) {
-            Some(expr) => self.eval(expr, env),
-            None if !arguments.entries().is_empty()
-                && arguments.entries().iter().all(|(key, _)| key.as_text().is_some()) =>
-            {
-                return None;
-            }
-            None => Some(self.eval(arguments, env).read(name)).filter(|value| !value.is_null())?,
-        };
-        match language {
-            Language::Arm if value.get("reference").is_some() => {
-                Some(secret(Val::opaque(name, &self.frames[env.frame].address)))
-            }
-            Language::Arm => Some(value.read("value")),
-            _ => Some(value),
-        }
-    }
-
-    fn root_parameter(&mut self, frame: usize, parameter: &Parameter, values: &Values) -> Val {
-        let key = parameter.name.to_lowercase();
-        let declared = parameter.default.as_ref().map(|default| self.eval(default, &Env::of(frame)));
-        let default = values.defaults.get(&key).cloned().or(declared);
-        let given = values.stage.get(&key).cloned();
-        let value = given.clone().or(default.clone());
-        let is_literal = |value: &Val| matches!(value.data, Data::Text(_) | Data::Number(_) | Data::Bool(_));
-        let is_scalar =
-            matches!(parameter.type_name.trim_end_matches('?'), "string" | "securestring" | "number" | "int" | "bool");
-        let is_from_file = given.is_some() || values.defaults.contains_key(&key);
-        match &value {
-            // A collection, or a default that is computed from other things, is no input of its own.
-            Some(value)
-                if !is_literal(value)
-                    && (!value.is_unknown() || !is_from_file)
-                    && (!parameter.is_secret || value.is_null()) =>
-            {
-                return value.clone();
-            }
-            Some(value) if is_literal(value) => {}
-            _ if is_scalar || parameter.type_name.is_empty() && value.is_none() => {}
-            _ => {
-                let unknown = Val::opaque(&parameter.name, &self.frames[frame].address).at(&parameter.origin);
-                return if parameter.is_secret { secret(unknown) } else { unknown };
-            }
-        }
-        // Of a secret, only that it is empty may be known.
-        let known = value.filter(|value| is_literal(value) && (!parameter.is_secret || value.is("")));
-        self.inputs.push(Input {
-            name: parameter.name.clone(),
-            type_name: parameter.type_name.clone(),
-            description: parameter.description.clone(),
-            is_secret: parameter.is_secret,
-            default: default.filter(is_literal),
-            given: given.filter(is_literal),
-            origin: parameter.origin.clone(),
-        });
-        Data::Symbolic(Rc::new(vec![Piece::Input(self.inputs.len() - 1)]), known.map(Rc::new)).into()
-    }
-
-    /// Adds the attributes that a Terraform type marks `optional`, and makes a set of what it calls one.
-    fn with_optional_attributes(&mut self, value: Val, constraint: &Expr, env: &Env) -> Val {
-        let Kind::Call(kind, arguments) = &*constraint.kind else { return value };
-        let Some(inner) = arguments.first() else { return value };
-        let origin = value.origin.clone();
-        let completed = match (kind.as_str(), &value.data) {
-            ("optional", _) => {
-                let value =
-                    arguments.get(1).filter(|_| value.is_null()).map_or(value, |default| self.eval(default, env));
-                return self.with_optional_attributes(value, inner, env);
-            }
-            ("list" | "set", Data::List(items)) => Val::list(
-                items.iter().map(|it| self.with_optional_attributes(it.clone(), inner, env)).collect::<Vec<_>>(),
-            ),
-            ("map", Data::Map(entries)) => Val::map(
-                entries
-                    .iter()
-                    .map(|(key, it)| (key.clone(), self.with_optional_attributes(it.clone(), inner, env)))
-                    .collect::<Vec<_>>(),
-            ),
-            ("object", Data::Map(_)) if !value.is_partial() => {
-                let attribute = |(key, kind): &(Expr, Expr)| {
-                    let own = value.get(&key.as_text()?).cloned().unwrap_or_default();
-                    Some((Val::from(&*key.as_text()?), self.with_optional_attributes(own, kind, env)))
-                };
-                Val::map(inner.entries().iter().filter_map(attribute).collect::<Vec<_>>())
-            }
-            _ => return value,
-        };
-        completed.at(&origin)
-    }
 }
 
 /// An opaque value takes the name of the first variable that holds it.
 fn named(value: Val, name: &str) -> Val {
-    match value.as_opaque().filter(|opaque| opaque.name.is_none()) {
-        Some(opaque) => {
-            Val::from(Piece::Opaque(Rc::new(Opaque { name: Some(name.into()), ..(*opaque).clone() }))).at(&value.origin)
-        }
-        None => value,
-    }
+    value.amended(&|opaque| {
+        opaque.name.get_or_insert_with(|| name.into());
+    })
 }
 
 fn secret(value: Val) -> Val {
-    value
-        .as_opaque()
-        .map_or(value, |opaque| Piece::Opaque(Rc::new(Opaque { is_secret: true, ..(*opaque).clone() })).into())
+    value.amended(&|opaque| opaque.is_secret = true)
+}
+
+fn something(value: Val) -> Val {
+    value.amended(&|opaque| opaque.is_something = true)
 }

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use stowplan_core::plan::ResourceKind;
-use stowplan_core::reference::Attribute;
 use stowplan_core::rules::sources::LEFT_BEHIND;
 
 use super::{AMBIENT_GROUP, Caller, Env, Evaluator, Frame};
+use crate::convert::is_generic;
 use crate::syntax::{Binding, Declaration, Declared, Expr, Kind, Language, Loop, Repeat};
-use crate::value::{Data, Piece, Val};
+use crate::value::{Data, Val};
 
 const MAX_INSTANCES: usize = 20_000;
 const MAX_MODULE_DEPTH: usize = 32;
@@ -60,7 +60,7 @@ impl Evaluator<'_> {
     ) -> usize {
         let entries =
             body.entries().iter().map(|(key, value)| (Expr::literal(key.clone()), Expr::literal(value.clone())));
-        self.instances.push(Instance {
+        self.add_instance(Instance {
             address: format!("{label}#{}", self.instances.len()),
             labels: vec![label.to_owned()],
             type_name: kind.map(ResourceKind::arm_type).unwrap_or_default().to_owned(),
@@ -73,8 +73,17 @@ impl Evaluator<'_> {
             env: Env::of(0),
             parent: None,
             arguments: HashMap::new(),
-        });
+        })
+    }
+
+    fn add_instance(&mut self, instance: Instance) -> usize {
+        self.by_kind.entry(instance.kind).or_default().push(self.instances.len());
+        self.instances.push(instance);
         self.instances.len() - 1
+    }
+
+    pub fn of_kind(&self, kind: ResourceKind) -> &[usize] {
+        self.by_kind.get(&Some(kind)).map_or(&[], Vec::as_slice)
     }
 
     pub(super) fn instantiate(&mut self, frame: usize, name: &str, declaration: &Rc<Declaration>) -> Val {
@@ -167,7 +176,7 @@ impl Evaluator<'_> {
         }
         let outer = &self.frames[env.frame];
         let address = format!("{}/{name}{}", outer.address, env.rounds);
-        let labels =
+        let labels: Vec<_> =
             outer.labels.iter().cloned().chain([declaration.label.clone()]).chain(key.map(String::from)).collect();
         let inherited = Expr::literal(outer.enabled.clone());
         let enabled =
@@ -175,11 +184,23 @@ impl Evaluator<'_> {
         let (versioned, kind, dialect) = self.describe(declaration, env);
         if let Some(unit) = self.unit_of(declaration, env).filter(|_| kind.is_none()) {
             let caller = Caller::Module { body: declaration.body.clone(), env: env.clone() };
-            self.frames.push(Frame { unit, address, labels, caller, memo: HashMap::new(), enabled });
+            self.frames.push(Frame {
+                unit,
+                address,
+                labels,
+                caller,
+                memo: HashMap::new(),
+                enabled,
+                is_declared: false,
+            });
             return Data::Module(self.frames.len() - 1, "".into()).into();
         }
         let (type_name, api_version) = versioned.split_once('@').unwrap_or((&versioned, ""));
-        self.instances.push(Instance {
+        for label in std::collections::BTreeSet::from_iter(&labels) {
+            *self.label_counts.entry((type_name.to_owned(), declaration.is_existing, label.clone())).or_default() += 1;
+        }
+        let body = self.body_as_declared(declaration, dialect, env);
+        let id = self.add_instance(Instance {
             address,
             labels,
             type_name: type_name.to_owned(),
@@ -188,16 +209,35 @@ impl Evaluator<'_> {
             dialect,
             is_existing: declaration.is_existing,
             enabled,
-            body: declaration
-                .body
-                .get("params")
-                .filter(|_| dialect == Dialect::VerifiedBicep)
-                .map_or(declaration.body.clone(), |it| it.at(&declaration.body)),
+            body,
             env: env.clone(),
             parent: declaration.parent.clone(),
             arguments: HashMap::new(),
         });
-        Data::Resource(self.instances.len() - 1, "".into()).into()
+        Data::Resource(id, "".into()).into()
+    }
+
+    fn body_as_declared(&self, declaration: &Declaration, dialect: Dialect, env: &Env) -> Expr {
+        let body = &declaration.body;
+        match (body.get("params"), &self.frames[env.frame].caller) {
+            (Some(params), _) if dialect == Dialect::VerifiedBicep && !params.entries().is_empty() => {
+                let scope = body.get("scope").map(|scope| (Expr::literal("scope"), scope.clone()));
+                body.with(Kind::Object(params.entries().iter().cloned().chain(scope).collect()))
+            }
+            (Some(params), _) if dialect == Dialect::VerifiedBicep => params.at(body),
+            (_, Caller::Module { body: call, .. }) if body.origin.is_none() => body.at(call),
+            _ => body.clone(),
+        }
+    }
+
+    /// The innermost label that says something and that no other resource of its type bears.
+    pub fn label_of(&self, id: usize) -> Option<&str> {
+        let instance = &self.instances[id];
+        let is_telling = |label: &&String| {
+            let count = self.label_counts.get(&(instance.type_name.clone(), instance.is_existing, (*label).clone()));
+            !is_generic(label) && label.parse::<u32>().is_err() && count.is_none_or(|count| *count == 1)
+        };
+        instance.labels.iter().rev().find(is_telling).map(String::as_str)
     }
 
     fn unit_of(&mut self, declaration: &Declaration, env: &Env) -> Option<Rc<crate::syntax::Unit>> {
@@ -207,6 +247,10 @@ impl Evaluator<'_> {
             Declared::Module(source) => source,
             Declared::Resource(_) => return None,
         };
+        if let Some(unit) = crate::stand_ins::unit_for(source, self.loader) {
+            crate::stand_ins::report_other_arguments(&unit, &declaration.body, &mut self.findings);
+            return Some(unit);
+        }
         let is_local = if language == Language::Terraform { source.starts_with('.') } else { !source.contains(':') };
         let path = crate::files::resolve(&self.frames[env.frame].unit.folder, source);
         let loaded = if is_local { self.loader.module(language, &path) } else { Ok(None) };
@@ -285,112 +329,6 @@ impl Evaluator<'_> {
         self.as_group(&scope).or(named).unwrap_or_else(|| self.group_of_frame(env.frame))
     }
 
-    pub(super) fn module_member(&mut self, frame: usize, path: &str, key: &str, expr: &Expr, env: &Env) -> Val {
-        let language = self.language(env);
-        let name = match (language, path) {
-            (Language::Terraform, _) | (Language::Bicep, "outputs") => key,
-            (_, "") if key == "outputs" => return Data::Module(frame, key.into()).into(),
-            // ARM reads `outputs.name.value`.
-            (Language::Arm, "outputs") => return Data::Module(frame, format!(".{key}").into()).into(),
-            (_, path) => path.strip_prefix('.').unwrap_or_default(),
-        };
-        let unit = self.frames[frame].unit.clone();
-        let output = unit
-            .outputs
-            .get(name)
-            .or_else(|| unit.outputs.iter().find(|(it, _)| it.eq_ignore_ascii_case(name)).map(|(_, it)| it));
-        let memo_key = format!("output {name}");
-        match (self.frames[frame].memo.get(&memo_key), output) {
-            (Some(Some(value)), _) => value.clone(),
-            (None, Some(output)) => {
-                self.frames[frame].memo.insert(memo_key.clone(), None);
-                let value = self.eval(output, &Env::of(frame));
-                self.frames[frame].memo.insert(memo_key, Some(value.clone()));
-                value
-            }
-            _ => self.opaque(expr, env, &[]),
-        }
-    }
-
-    pub(super) fn resource_member(&mut self, id: usize, path: &str, expr: &Expr, env: &Env) -> Val {
-        let instance = &self.instances[id];
-        let (kind, is_azurerm) = (instance.kind, instance.dialect == Dialect::Azurerm);
-        let own = ["output.", "container_app[0].", "container_job[0]."]
-            .iter()
-            .find_map(|prefix| path.strip_prefix(prefix))
-            .unwrap_or(path);
-        let mut is_on_the_way =
-            matches!(path, "output" | "container_app" | "container_job" | "container_app[0]" | "container_job[0]");
-        for attribute in kind.map(attributes).unwrap_or_default() {
-            for known in kind.iter().flat_map(|kind| [kind.arm_path(*attribute), kind.azurerm_path(*attribute)]) {
-                if known.eq_ignore_ascii_case(own) {
-                    return Piece::Attribute(id, *attribute).into();
-                }
-                is_on_the_way |= known.strip_prefix(own).is_some_and(|rest| rest.starts_with(['.', '[']));
-            }
-        }
-        if is_on_the_way || own == "properties" {
-            return Data::Resource(id, path.into()).into();
-        }
-        if kind == Some(ResourceKind::VaultSecret) && matches!(own, "versionless_id" | "properties.secretUri") {
-            let vault = if is_azurerm {
-                self.argument_of(id, "key_vault_id").attribute_of(Attribute::Id)
-            } else {
-                self.parent_of(id)
-            };
-            let name = self.argument_of(id, "name");
-            let url = vault.and_then(|vault| {
-                Val::join(&[Piece::Attribute(vault, Attribute::Uri).into(), "secrets/".into(), name])
-            });
-            return url.unwrap_or_else(|| self.opaque(expr, env, &[]));
-        }
-        if id == AMBIENT_GROUP && own == "name" {
-            return Piece::Attribute(id, Attribute::Name).into();
-        }
-        // What the file itself sets can be read back. A secret that is stored somewhere cannot.
-        let steps: Vec<_> = own.split(['.', '[']).map(|step| step.trim_end_matches(']')).collect();
-        let is_stored_secret =
-            matches!(steps.last(), Some(&"value")) || stowplan_core::secrets::is_credential_name(own);
-        let mut value = if is_stored_secret { Val::default() } else { self.argument_of(id, steps[0]) };
-        for step in &steps[1..] {
-            value = step
-                .parse()
-                .ok()
-                .map_or_else(|| value.get(step), |index: usize| value.items().get(index))
-                .cloned()
-                .unwrap_or_default();
-        }
-        if !value.is_null() && !value.is_list() && (!value.is_map() || own == "tags") {
-            return value;
-        }
-        let instance = &self.instances[id];
-        let owner = if id == AMBIENT_GROUP {
-            "resourceGroup()".to_owned()
-        } else {
-            format!("{}.{}", instance.type_name, instance.labels.join("."))
-        };
-        let label = instance.labels.iter().rev().find(|label| !crate::convert::is_generic(label)).cloned();
-        let label = label.unwrap_or_else(|| {
-            instance.type_name.rsplit(['/', ':']).next().unwrap_or_default().replace("azurerm_", "")
-        });
-        let unknown = Val::opaque(&format!("{owner}.{own}"), &instance.address);
-        let unknown = super::named(
-            unknown,
-            &if id == AMBIENT_GROUP {
-                own.to_owned()
-            } else {
-                format!("{label} {}", own.replace("properties.", "").replace("outputs.", ""))
-            },
-        );
-        if is_stored_secret { super::secret(unknown) } else { unknown }
-    }
-
-    /// The id of a resource that a definition has no kind for.
-    pub fn foreign_id(&mut self, id: usize) -> Val {
-        let (expr, env) = (self.instances[id].body.clone(), self.instances[id].env.clone());
-        self.resource_member(id, "id", &expr, &env)
-    }
-
     pub fn parent_of(&mut self, id: usize) -> Option<usize> {
         if let Data::Resource(parent, _) = self.argument_of(id, "parent").data { Some(parent) } else { None }
     }
@@ -403,22 +341,5 @@ fn switch_of(count: &Expr) -> Option<Expr> {
         ("1", "0") => Some(condition.clone()),
         ("0", "1") => Some(condition.call("not", [condition.clone()])),
         _ => None,
-    }
-}
-
-/// The attributes of a kind that stay references.
-fn attributes(kind: ResourceKind) -> &'static [Attribute] {
-    use Attribute::*;
-    match kind {
-        ResourceKind::Environment => &[Id, DefaultDomain, StaticIp, VerificationId],
-        ResourceKind::Workspace => &[Id, CustomerId, SharedKey],
-        ResourceKind::Insights => &[Id, ConnectionString],
-        ResourceKind::Registry => &[Id, LoginServer],
-        ResourceKind::Vault => &[Id, Uri],
-        ResourceKind::Identity => &[Id, ClientId, PrincipalId],
-        ResourceKind::App => &[Id, Host, PrincipalId, Image],
-        ResourceKind::Job => &[Id, PrincipalId, Image],
-        ResourceKind::Group | ResourceKind::Network | ResourceKind::Subnet => &[Id],
-        _ => &[],
     }
 }

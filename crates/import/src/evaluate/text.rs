@@ -9,8 +9,11 @@ use crate::value::{Data, Piece, Val};
 const MAX_LENGTH: usize = 4_000_000;
 
 pub fn is_certainly_not_empty(value: &Val) -> bool {
-    let is_something = |piece: &Piece| {
-        matches!(piece, Piece::Literal(text) if !text.is_empty()) || matches!(piece, Piece::Attribute(..))
+    let is_something = |piece: &Piece| match piece {
+        Piece::Literal(text) => !text.is_empty(),
+        Piece::Opaque(opaque) => opaque.is_something,
+        Piece::Attribute(..) => true,
+        Piece::Input(_) => false,
     };
     value.pieces().is_some_and(|pieces| pieces.iter().any(is_something)) || matches!(value.data, Data::Resource(..))
 }
@@ -97,6 +100,15 @@ fn transform(name: &str, text: &str, arguments: &[Val], is_terraform: bool) -> O
     Some(match (name, &others[..]) {
         ("lower" | "tolower", []) => text.to_lowercase().into(),
         ("upper" | "toupper", []) => text.to_uppercase().into(),
+        ("title", []) => {
+            let words = text.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_');
+            let capitalised = |word: &str| {
+                let mut letters = word.chars();
+                letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
+            };
+            words.map(capitalised).collect::<String>().into()
+        }
+        ("basename", []) if !text.starts_with('.') => crate::files::name_of(text.trim_end_matches('/')).into(),
         ("trim" | "trimspace", []) => text.trim().into(),
         ("chomp", []) => text.trim_end_matches(['\n', '\r']).into(),
         ("trim", [set]) => text.trim_matches(|c| set.contains(c)).into(),

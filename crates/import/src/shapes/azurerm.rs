@@ -19,7 +19,10 @@ pub fn body(mapper: &mut Mapper, kind: ResourceKind, source: &Val, is_existing: 
     let properties = match kind {
         _ if is_existing => Val::default(),
         ResourceKind::App | ResourceKind::Job => return (Val::default(), workload(mapper, kind, source, body)),
-        ResourceKind::Environment => environment(mapper, source),
+        ResourceKind::Environment => {
+            body = body.with("identity", read("identity"));
+            environment(mapper, source)
+        }
         ResourceKind::Storage => {
             let shape = if read("nfs_server_url").is_null() {
                 ("azureFile", schema::SmbShare::KIND)

@@ -58,7 +58,7 @@ pub fn normalise(evaluator: &mut Evaluator, id: usize) -> Option<Resource> {
         }
         Dialect::VerifiedBicep => {
             resource.group = evaluator.group_of(id);
-            resource.body = verified_bicep::body(kind, &source);
+            resource.body = verified_bicep::body(kind, &source, &mut evaluator.findings);
         }
         dialect @ (Dialect::Azurerm | Dialect::CloudAstro | Dialect::VerifiedTerraform) => {
             resource.group = evaluator.group_for(id, source.read("resource_group_name"), &Val::default());
@@ -103,10 +103,8 @@ fn by_relative_id(evaluator: &mut Evaluator, scope: &Val) -> Option<usize> {
 
 fn find(evaluator: &mut Evaluator, type_name: &str, name: &Val) -> Option<usize> {
     let kind = ResourceKind::ALL.into_iter().find(|kind| kind.arm_type().eq_ignore_ascii_case(type_name))?;
-    let found = (0..evaluator.instances.len()).find(|id| {
-        evaluator.instances[*id].kind == Some(kind)
-            && crate::evaluate::is_same(&evaluator.argument_of(*id, "name"), name)
-    });
+    let alike = evaluator.of_kind(kind).to_vec();
+    let found = alike.into_iter().find(|id| crate::evaluate::is_same(&evaluator.argument_of(*id, "name"), name));
     found.or_else(|| {
         Some(evaluator.add_known(Some(kind), Dialect::Arm, "", Val::object([("name", name.clone())]), true))
     })
@@ -122,15 +120,11 @@ fn split_last(value: &Val) -> Option<(Val, Val)> {
         .text()
         .and_then(|text| text.rsplit_once('/').map(|(before, after)| [Val::from(before), Val::from(after)]));
     let half = |pieces: Vec<Piece>, side: usize| {
-        let parts: Vec<_> = pieces
-            .into_iter()
-            .map(|piece| if let Piece::Literal(text) = piece { Val::from(&*text) } else { piece.into() })
-            .collect();
-        Some(Val::join(&parts)?.known_as(known.as_ref().map(|known| known[side].clone())).at(&value.origin))
+        Val::from_pieces(&pieces).known_as(known.as_ref().map(|known| known[side].clone())).at(&value.origin)
     };
     Some((
-        half([&pieces[..at], &[Piece::Literal(before.into())]].concat(), 0)?,
-        half([&[Piece::Literal(after.into())], &pieces[at + 1..]].concat(), 1)?,
+        half([&pieces[..at], &[Piece::Literal(before.into())]].concat(), 0),
+        half([&[Piece::Literal(after.into())], &pieces[at + 1..]].concat(), 1),
     ))
 }
 

@@ -1,14 +1,35 @@
 //! Calls of the Azure Verified Modules for Bicep, whose defaults are far from Azure's.
 
+use std::cell::RefCell;
+
+use stowplan_core::Finding;
+use stowplan_core::document::Origin;
 use stowplan_core::plan::ResourceKind;
+use stowplan_core::rules::sources::LEFT_BEHIND;
 
 use super::EXTRAS;
 use super::blocks::identity;
 use crate::value::Val;
 
-pub fn body(kind: ResourceKind, parameters: &Val) -> Val {
-    let read = |key: &str| parameters.read(key);
-    let pick = |keys: &[&'static str]| Val::object(keys.iter().map(|key| (*key, read(key)))).at(&parameters.origin);
+pub fn body(kind: ResourceKind, parameters: &Val, findings: &mut Vec<Finding>) -> Val {
+    let taken = RefCell::new(vec!["name", "scope", "enableTelemetry", "includeAddOns"]);
+    let body = mapped(kind, &parameters.origin, &|key| {
+        taken.borrow_mut().push(key);
+        parameters.read(key)
+    });
+    let given = parameters.entries().iter().filter(|(_, value)| !value.is_null());
+    for (key, value) in given.filter(|(key, _)| !taken.borrow().iter().any(|name| key.is(name))) {
+        let message = format!("The module's input `{}` is not carried.", key.text().unwrap_or_default());
+        findings.push(LEFT_BEHIND.finding(value.origin.as_ref(), message));
+    }
+    body
+}
+
+/// Gives the argument of a name.
+type Read<'r> = &'r dyn Fn(&'static str) -> Val;
+
+fn mapped(kind: ResourceKind, origin: &Option<Origin>, read: Read) -> Val {
+    let pick = |keys: &[&'static str]| Val::object(keys.iter().map(|key| (*key, read(key)))).at(origin);
     let secrets = read("secrets");
     // Early versions wrapped the list in a secure object.
     let secrets = secrets.get("secureList").cloned().unwrap_or(secrets);
@@ -17,10 +38,10 @@ pub fn body(kind: ResourceKind, parameters: &Val) -> Val {
         pick(&["containers", "volumes", "serviceBinds", "revisionSuffix", "terminationGracePeriodSeconds"])
             .with("initContainers", read("initContainersTemplate").or(read("initContainers")));
     if kind == ResourceKind::App {
-        for key in ["activeRevisionsMode", "dapr", "runtime", "service"] {
+        for key in ["activeRevisionsMode", "dapr", "runtime", "service", "maxInactiveRevisions"] {
             configuration = configuration.with(key, read(key));
         }
-        configuration = configuration.with("ingress", ingress(parameters));
+        configuration = configuration.with("ingress", ingress(read).at(origin));
         let scale = Val::object([
             ("minReplicas", read("scaleMinReplicas").or(3.0.into())),
             ("maxReplicas", read("scaleMaxReplicas").or(10.0.into())),
@@ -58,8 +79,7 @@ pub fn body(kind: ResourceKind, parameters: &Val) -> Val {
         .with(EXTRAS, extras)
 }
 
-fn ingress(parameters: &Val) -> Val {
-    let read = |key: &str| parameters.read(key);
+fn ingress(read: Read) -> Val {
     let is_disabled = read("disableIngress");
     if is_disabled.flag() == Some(true) || is_disabled.is_unknown() {
         return if is_disabled.is_unknown() { Val::rest(&is_disabled) } else { Val::default() };
@@ -80,5 +100,4 @@ fn ingress(parameters: &Val) -> Val {
         ("corsPolicy", for_http(read("corsPolicy"))),
         ("customDomains", read("customDomains")),
     ])
-    .at(&parameters.origin)
 }

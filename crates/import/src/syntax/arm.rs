@@ -71,6 +71,7 @@ pub fn unit(template: &Node, folder: &str) -> Unit {
             constraint: None,
             description: get(node, "metadata").and_then(|it| get(it, "description")?.scalar()).map(Rc::from),
             is_secret: type_name.starts_with("secure"),
+            takes_null: false,
             type_name,
             origin: node.origin.clone(),
         };
@@ -179,18 +180,5 @@ fn string(text: &str) -> Expr {
     let source = Source::new("", inside);
     let parsed = Parser::new(&source, true)
         .and_then(|mut parser| Ok(Some(parser.expression()?).filter(|_| *parser.token() == Token::End)));
-    parsed
-        .ok()
-        .flatten()
-        .map_or_else(|| source.expr(Kind::Unsupported, 0..source.text.len()), |it| without_origins(&it))
-}
-
-/// Positions inside a string are of no use; the string's own is kept instead.
-fn without_origins(expr: &Expr) -> Expr {
-    let kind = match &*expr.kind {
-        Kind::Call(name, arguments) => Kind::Call(name.clone(), arguments.iter().map(without_origins).collect()),
-        Kind::Index(base, index) => Kind::Index(without_origins(base), without_origins(index)),
-        _ => return Expr { origin: None, ..expr.clone() },
-    };
-    Expr { origin: None, ..expr.with(kind) }
+    parsed.ok().flatten().unwrap_or_else(|| source.expr(Kind::Unsupported, 0..source.text.len()))
 }

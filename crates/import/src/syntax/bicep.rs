@@ -44,13 +44,42 @@ impl Parser<'_> {
                     using = self.expression()?.as_text().map(|path| path.to_string());
                     self.skip_until(&[]);
                 }
-                "targetScope" | "metadata" | "type" | "import" | "extension" | "provider" | "extends" | "assert"
-                | "test" => {
+                "import" => self.import(unit)?,
+                "targetScope" | "metadata" | "type" | "extension" | "provider" | "extends" | "assert" | "test" => {
                     self.skip_until(&[]);
                 }
                 _ => return self.fail("a declaration"),
             }
         }
+    }
+
+    /// `import * as names from 'file'`, or `import { name, other as alias } from 'file'`.
+    fn import(&mut self, unit: &mut Unit) -> Parsed<()> {
+        self.advance();
+        let start = self.offset();
+        let mut namespace = format!("$import{start}");
+        let mut names = Vec::new();
+        if self.take("*") {
+            self.expect("as")?;
+            namespace = self.name()?.to_owned();
+        } else if self.take("{") {
+            names = self.separated("}", |this| {
+                let name = this.advance();
+                Ok((name, if this.take("as") { this.name()? } else { name }))
+            })?;
+        }
+        if self.take("from") {
+            let path = self.string()?.as_text().unwrap_or_default();
+            for (name, alias) in names {
+                let member = Kind::Index(Expr::new(Kind::Name(namespace.clone()), None), Expr::literal(name));
+                let member = self.since(start, member);
+                unit.symbols.insert(format!("func.{}", alias.to_lowercase()), Symbol::Variable(member.clone()));
+                unit.symbols.insert(alias.to_owned(), Symbol::Variable(member));
+            }
+            unit.symbols.insert(namespace, Symbol::Import(path.to_string()));
+        }
+        self.skip_until(&[]);
+        Ok(())
     }
 
     pub fn decorators(&mut self) -> Parsed<Vec<Expr>> {
@@ -95,7 +124,7 @@ impl Parser<'_> {
     }
 
     fn parameter(&mut self, decorators: &[Expr]) -> Parsed<Parameter> {
-        let origin = Some(self.source.origin(self.offset()));
+        let origin = self.source.place(self.offset());
         self.advance();
         let name = self.name()?.to_owned();
         let start = self.offset();
@@ -119,6 +148,7 @@ impl Parser<'_> {
             type_name,
             description,
             is_secret: decorator("secure").is_some(),
+            takes_null: false,
             origin,
         })
     }
@@ -144,7 +174,7 @@ impl Parser<'_> {
 
     /// A resource or a module. Resources written inside it are left in `nested`.
     pub fn resource(&mut self) -> Parsed<(String, Declaration)> {
-        let origin = Some(self.source.origin(self.offset()));
+        let origin = self.source.place(self.offset());
         let is_module = self.advance() == "module";
         let name = self.name()?;
         let source = self.string()?.as_text().unwrap_or_default().to_string();

@@ -223,7 +223,11 @@ impl<'s> Parser<'s> {
                     let is_from_end = self.take("^");
                     let index = self.expression()?;
                     self.expect("]")?;
-                    if is_from_end { index.with(Kind::Unsupported) } else { index }
+                    if is_from_end {
+                        index.call("sub", [base.call("length", [base.clone()]), index.clone()])
+                    } else {
+                        index
+                    }
                 }
                 _ => return Ok(base),
             };
@@ -250,7 +254,7 @@ impl<'s> Parser<'s> {
     }
 
     /// Items up to `close`, with commas or line ends between them.
-    fn separated<T>(&mut self, close: &str, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+    pub fn separated<T>(&mut self, close: &str, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
         let mut items = Vec::new();
         while !self.take_continuation(close) {
             self.skip_newlines();

@@ -144,8 +144,13 @@ impl Source {
         Origin { file: self.file.clone(), line: line as u32, column: column as u32 + 1 }
     }
 
+    /// Text that is in no file has no places, so findings point at what calls it.
+    pub fn place(&self, offset: usize) -> Option<Origin> {
+        (!self.file.is_empty()).then(|| self.origin(offset))
+    }
+
     pub fn expr(&self, kind: Kind, range: Range<usize>) -> Expr {
-        Expr { kind: Rc::new(kind), origin: Some(self.origin(range.start)), text: self.text.clone(), range }
+        Expr { kind: Rc::new(kind), origin: self.place(range.start), text: self.text.clone(), range }
     }
 }
 
@@ -166,6 +171,8 @@ pub enum Symbol {
     Parameter(Parameter),
     Variable(Expr),
     Declaration(Rc<Declaration>),
+    /// The path of a Bicep file whose variables and functions are imported.
+    Import(String),
 }
 
 #[derive(Debug, Default)]
@@ -177,6 +184,8 @@ pub struct Parameter {
     pub type_name: String,
     pub description: Option<Rc<str>>,
     pub is_secret: bool,
+    /// A null overrides the default, as it does in Terraform unless the variable is `nullable = false`.
+    pub takes_null: bool,
     pub origin: Option<Origin>,
 }
 

@@ -72,6 +72,7 @@ fn parameter(name: &str, body: &Expr) -> Parameter {
         type_name: body.get("type").map(Expr::source).unwrap_or_default().to_owned(),
         description: body.get("description").and_then(Expr::as_text),
         is_secret: body.get("sensitive").and_then(Expr::as_text).as_deref() == Some("true"),
+        takes_null: body.get("nullable").and_then(Expr::as_text).as_deref() != Some("false"),
         origin: body.origin.clone(),
     }
 }

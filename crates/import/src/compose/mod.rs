@@ -1,6 +1,12 @@
 //! Compose files. Each service becomes an app, and what has no counterpart is reported.
 
+mod interpolation;
+mod links;
+
+use std::collections::HashMap;
+
 use heck::ToKebabCase;
+use interpolation::{interpolated, split_words};
 use stowplan_core::azure::sizes::Size;
 use stowplan_core::document::Node;
 use stowplan_core::plan::ResourceKind;
@@ -42,45 +48,17 @@ pub fn add(evaluator: &mut Evaluator, document: &Node) {
     // Both are new, and take a definition's defaults.
     let [group, environment] = [ResourceKind::Group, ResourceKind::Environment]
         .map(|kind| evaluator.add_known(Some(kind), Dialect::Arm, "", Val::map([]), false));
-    for (name, node) in document.get("services").map_or(&[][..], Node::entries) {
-        let settings = interpolated(evaluator, &Val::from(node));
+    let services = document.get("services").map_or(&[][..], Node::entries);
+    let mut ingresses = HashMap::new();
+    for (name, node) in services {
+        let settings = Val::from(node).with_scalars("", &mut |_, value| interpolated(evaluator, value));
         let body = Service { name, settings: &settings, findings: &mut evaluator.findings }
             .app(environment)
             .with("scope", Data::Resource(group, "".into()).into());
+        ingresses.insert(&**name, body.read("properties.configuration.ingress"));
         evaluator.add_known(Some(ResourceKind::App), Dialect::Arm, &name.to_kebab_case(), body.at(&node.origin), false);
     }
-}
-
-/// `${NAME:-default}` and `$NAME` become inputs, and `$$` a dollar sign.
-fn interpolated(evaluator: &mut Evaluator, value: &Val) -> Val {
-    let replaced = match &value.data {
-        Data::List(items) => Val::list(items.iter().map(|item| interpolated(evaluator, item)).collect::<Vec<_>>()),
-        Data::Map(entries) => {
-            Val::map(entries.iter().map(|(key, it)| (key.clone(), interpolated(evaluator, it))).collect::<Vec<_>>())
-        }
-        Data::Text(text) => {
-            let (mut parts, mut rest) = (Vec::<Val>::new(), &**text);
-            while let Some((before, after)) = rest.split_once('$') {
-                parts.push(before.into());
-                let braced = after.strip_prefix('{').and_then(|inside| inside.split_once('}'));
-                let (inside, tail) = braced.unwrap_or_else(|| {
-                    after.split_at(after.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(after.len()))
-                });
-                let (name, modifier) = inside.split_at(inside.find([':', '-', '?', '+']).unwrap_or(inside.len()));
-                let default = modifier.trim_start_matches(':').strip_prefix('-');
-                parts.push(if name.is_empty() {
-                    "$".into()
-                } else {
-                    crate::az::input(evaluator, name, default, value)
-                });
-                rest = if name.is_empty() { after.strip_prefix('$').unwrap_or(after) } else { tail };
-            }
-            parts.push(rest.into());
-            Val::join(&parts).unwrap_or_default()
-        }
-        _ => value.clone(),
-    };
-    replaced.at(&value.origin)
+    links::check(services, &ingresses, &mut evaluator.findings);
 }
 
 struct Service<'s> {
@@ -109,9 +87,13 @@ impl Service<'_> {
         }
         let (env, secrets) = self.environment();
         let (mounts, volumes) = self.volumes();
+        let inherited = Val::opaque("the image that another Compose file gives", self.name);
         let container = Val::object([
             ("name", self.name.to_kebab_case().into()),
-            ("image", if settings.read("build").is_null() { settings.read("image") } else { Val::default() }),
+            (
+                "image",
+                if settings.read("build").is_null() { settings.read("image").or(inherited) } else { Val::default() },
+            ),
             ("resources", self.size()),
             ("command", self.words(&settings.read("entrypoint"))),
             ("args", self.words(&settings.read("command"))),
@@ -148,8 +130,7 @@ impl Service<'_> {
         match &command.data {
             Data::Text(text) => shlex::split(text)
                 .map_or(Val::list([command.clone()]), |words| Val::list(words.into_iter().map(Val::from))),
-            // Its words cannot be told apart while part of it is unknown.
-            Data::Symbolic(..) => Val::list(["/bin/sh".into(), "-c".into(), command.clone()]),
+            Data::Symbolic(pieces, _) => split_words(pieces).unwrap_or(Val::list([command.clone()])),
             _ => command.clone(),
         }
         .at(&command.origin)
@@ -165,11 +146,7 @@ impl Service<'_> {
                 return Some((first.to_string(), Val::default().at(&item.origin)));
             };
             pieces[0] = Piece::Literal(value.into());
-            let parts: Vec<Val> = pieces
-                .into_iter()
-                .map(|piece| if let Piece::Literal(text) = piece { (&*text).into() } else { piece.into() })
-                .collect();
-            Some((name.to_owned(), Val::join(&parts)?.at(&item.origin)))
+            Some((name.to_owned(), Val::from_pieces(&pieces).at(&item.origin)))
         });
         let from_map =
             given.entries().iter().filter_map(|(name, value)| Some((name.text()?.to_string(), value.clone())));
@@ -206,7 +183,8 @@ impl Service<'_> {
             .or_else(|| if let Some(Piece::Literal(last)) = first.pieces()?.pop() { Some(last) } else { None });
         let port =
             spelt.as_deref().and_then(|text| text.rsplit(':').next()?.trim_end_matches("/tcp").parse::<f64>().ok());
-        let Some(port) = port.or(first.get("target").and_then(Val::number)) else {
+        let target = first.get("target").filter(|_| !first.read("protocol").is("udp"));
+        let Some(port) = port.or(target.and_then(Val::number)) else {
             self.note(first, "This port is a range, UDP or not known, so the app has no ingress.").severity =
                 Severity::Warning;
             return Val::default();

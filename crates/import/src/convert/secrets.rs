@@ -1,0 +1,129 @@
+//! Secret values that a source does not call secret. They are found here, and kept out of an imported definition.
+
+use std::collections::HashSet;
+
+use stowplan_core::document::{Edit, Node, Path};
+use stowplan_core::inputs::{Scope, free_key, input_key, inputs_in};
+use stowplan_core::reference::Part;
+use stowplan_core::rules::sources::LEFT_BEHIND;
+use stowplan_core::schema::{Accepts, EnvVar};
+use stowplan_core::secrets::{is_credential_name, redact, sensitive_paths};
+use stowplan_core::{Finding, Severity};
+
+use super::{Keys, in_order};
+
+/// Whether the rules would take a plain variable of this name and value for a secret.
+pub fn looks_secret(name: &str, value: &str) -> bool {
+    let could_be = is_credential_name(name) || value.contains(['=', '@']);
+    could_be && {
+        let var = Node::map([("name", Node::text(name)), ("value", Node::text(value))]);
+        !sensitive_paths(&Node::map([("sharedEnv", Node::map([("all", Node::list([var]))]))])).is_empty()
+    }
+}
+
+fn is_env_value(path: &Path) -> bool {
+    let mut keys = path.ancestors().map(|path| path.last().and_then(|step| step.key()));
+    keys.next() == Some(Some("value")) && keys.nth(1) == Some(Some("env"))
+}
+
+/// Marks the inputs that carry the secret part of a secret, or that give a password to a variable.
+pub fn mark_secret_inputs(document: &mut Node) {
+    let scope = Scope::unresolved(document);
+    let inputs = scope.project().inputs();
+    let declared = |text: Option<&str>| -> Vec<String> {
+        let keys = text.map(inputs_in).unwrap_or_default();
+        keys.into_iter().filter(|key| inputs.contains(key)).map(String::from).collect()
+    };
+    let (mut secret_texts, mut chosen) = (Vec::new(), Vec::new());
+    // What names a resource is no secret, even if it is called `resourceToken`.
+    let (mut public, mut never_secret) = (HashSet::new(), HashSet::new());
+    scope.project().walk(&mut |place| {
+        if place.kind.is::<EnvVar>() {
+            let var = place.cast::<EnvVar>();
+            let name = var.name().raw().filter(|_| var.value().sole_input().is_some()).unwrap_or_default();
+            chosen.extend(declared(var.value().raw()).into_iter().filter(|key| {
+                let values = inputs.get(key).given_values();
+                values
+                    .iter()
+                    .filter_map(|it| it.raw())
+                    .any(|value| looks_secret(name, value) || looks_secret(key, value))
+            }));
+        } else if place.field.is_secret {
+            secret_texts.push((place.path.clone(), place.sole_input().is_some(), declared(place.raw())));
+        } else if place.raw().is_some() && !is_env_value(&place.path) {
+            public.extend(declared(place.raw()));
+            never_secret.extend(declared(place.raw().filter(|_| place.field.accepts == Accepts::InputsOnly)));
+        }
+    });
+    chosen.retain(|key| !public.contains(key));
+    let mut edits = Vec::new();
+    for (path, is_sole, mut keys) in secret_texts {
+        if let [key] = &keys[..]
+            && is_sole
+        {
+            // A secret input cannot name a resource, so one that does both becomes two.
+            if never_secret.contains(key) {
+                let twin = free_key(&format!("{key}AsSecret"), |it| inputs.contains(it));
+                let declaration = Node::map([("secret", Node::bare(true)), ("importedFrom", Node::text(key))]);
+                edits.push(Edit::Set(path, Node::text(Part::Input(&twin).to_string())));
+                edits.push(inputs.get(&twin).replace(declaration.inline()));
+            } else {
+                chosen.push(key.clone());
+            }
+            continue;
+        }
+        let has_secret = keys.iter().any(|key| inputs.get(key).secret().is_on());
+        keys.retain(|key| !public.contains(key));
+        let is_settled = has_secret || keys.iter().any(|key| is_credential_name(key));
+        chosen.extend(
+            keys.into_iter()
+                .filter(|key| is_credential_name(key) || !is_settled && !inputs.get(key).default().is_set()),
+        );
+    }
+    edits.extend(chosen.iter().map(|key| inputs.get(key).secret().set(true)));
+    document.apply(&edits);
+}
+
+/// The definition with a secret input wherever it held a secret value, each of which is reported.
+pub fn without_secret_values(mut document: Node, keys: &mut Keys, report: &mut Vec<Finding>) -> Node {
+    let mut edits = Vec::new();
+    let paths = sensitive_paths(&document);
+    let name_at = |path: &Path| {
+        let sibling = path.parent().and_then(|parent| document.at(parent)?.get("name")?.scalar());
+        sibling.or(path.ancestors().filter_map(|it| it.last()?.key()).find(|key| *key != "default")).map(String::from)
+    };
+    for path in paths.iter().filter(|path| is_env_value(path)) {
+        let (name, value) = (name_at(path).unwrap_or_default(), document.at(path).and_then(Node::scalar));
+        let key = keys.key("inputs", &format!("{name}={value:?}"), &input_key(&name));
+        let declaration = Node::map([("secret", Node::bare(true))]).inline();
+        edits.push(Edit::Set(Path::root().key("inputs").key(key.as_str()), declaration));
+        edits.push(Edit::Set(path.clone(), Node::text(Part::Input(&key).to_string())));
+    }
+    let before = document.clone();
+    let names: Vec<_> = paths.iter().map(name_at).collect();
+    document.apply(&edits);
+    let mut redacted = redact(&document);
+    for (path, name) in paths.iter().zip(names).filter(|(path, _)| before.at(path) != redacted.at(path)) {
+        let name = name.unwrap_or_default();
+        if name != stowplan_core::schema::REST && before.at(path).and_then(Node::scalar) != Some("") {
+            let message =
+                format!("The value of `{name}` may be a secret, so it is not carried. It is asked for at deployment.");
+            report.push_mut(LEFT_BEHIND.finding(before.origin_near(path), message)).severity = Severity::Warning;
+        }
+    }
+    drop_unused_inputs(&mut redacted);
+    in_order(&redacted)
+}
+
+/// An input that only a replaced value used would still be asked for.
+fn drop_unused_inputs(document: &mut Node) {
+    let mut used = HashSet::new();
+    document.walk(&Path::root(), &mut |_, node| used.extend(node.scalar().map(inputs_in).unwrap_or_default()));
+    let scope = Scope::unresolved(document);
+    let mut edits = Vec::new();
+    for input in scope.project().inputs().values().iter().filter(|input| !used.contains(input.key())) {
+        edits.extend(input.given_values().iter().map(|value| value.remove()));
+        edits.push(input.remove());
+    }
+    document.apply(&edits);
+}

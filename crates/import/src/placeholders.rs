@@ -1,0 +1,189 @@
+//! The marks that a pipeline replaces before it deploys a file.
+
+use std::rc::Rc;
+
+use heck::ToShoutySnakeCase;
+
+use crate::evaluate::{Evaluator, Input};
+use crate::value::{Data, Piece, Val};
+
+/// Each way in which pipelines mark a placeholder.
+const MARKS: [(&str, &str); 9] = [
+    ("${{", "}}"),
+    ("${", "}"),
+    ("$(", ")"),
+    ("#{", "}#"),
+    ("#{", "}"),
+    ("{{", "}}"),
+    ("{", "}"),
+    ("__", "__"),
+    ("<", ">"),
+];
+
+/// The keys whose values are always the user's own, so that capitals or braces there mark a placeholder.
+const NAMED_BY_USER: [&str; 10] = [
+    "image",
+    "server",
+    "username",
+    "location",
+    "environmentId",
+    "managedEnvironmentId",
+    "identity",
+    "userAssignedIdentities",
+    "keyVaultUrl",
+    "resourceGroup",
+];
+
+fn is_scalar_key(key: &str) -> bool {
+    matches!(key, "name" | "value")
+        || NAMED_BY_USER.contains(&key) && !matches!(key, "identity" | "userAssignedIdentities")
+}
+
+/// Templates with `{{ .Name }}` or `{name}` are not YAML. Their values get other marks, and control lines go.
+pub fn without_braces(text: &str) -> String {
+    let line = |line: &str| {
+        let inner = line.trim().strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}"));
+        if inner.is_some_and(|inner| !inner.contains("}}")) {
+            return "#".to_owned();
+        }
+        let (mut plain, mut rest) = (String::new(), line);
+        while let Some(open) = rest.find('{') {
+            let (before, braced) = rest.split_at(open);
+            let (start, close) = if braced.starts_with("{{") { (2, "}}") } else { (1, "}") };
+            let Some((inside, after)) = braced[start..].split_once(close) else { break };
+            let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
+            match inside.split(|c| !is_word(c)).rfind(|word| !word.is_empty()) {
+                Some(name) if start == 2 || name == inside && !before.ends_with('#') => {
+                    plain += &format!("{}__{}__", before.trim_end_matches('$'), name.to_shouty_snake_case());
+                }
+                _ => plain += &rest[..rest.len() - after.len()],
+            }
+            rest = after;
+        }
+        plain + rest
+    };
+    text.lines().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// A value of a values file, which is unknown if a pipeline has yet to fill in some of it.
+pub fn as_unknown(value: &Val, file: &str) -> Val {
+    let Data::Text(text) = &value.data else { return value.clone() };
+    let is_open = text.starts_with("$(") || file.ends_with("json") && text.contains("${");
+    let is_marked = |(range, _): &(std::ops::Range<usize>, &str)| {
+        !text[range.clone()].starts_with('$') || range.len() == text.len()
+    };
+    match placeholders(text, "value").into_iter().find(is_marked) {
+        Some((range, name)) => Val::opaque(&format!("a value with {}", &text[range]), text)
+            .amended(&|opaque| (opaque.name, opaque.is_something) = (Some(name.into()), true)),
+        None if is_open => Val::opaque("a value that a pipeline fills in", text),
+        None => value.clone(),
+    }
+}
+
+/// `key` is the one under which the value stands. In a command, `$NAME` belongs to the shell.
+pub fn with_inputs(evaluator: &mut Evaluator, value: &Val, key: &str, is_secret: bool) -> Val {
+    let replaced = match &value.data {
+        Data::List(items) => {
+            Val::list(items.iter().map(|item| with_inputs(evaluator, item, key, is_secret)).collect::<Vec<_>>())
+        }
+        // YAML reads a bare `{name}` as a map.
+        Data::Map(entries) if entries.len() == 1 && entries[0].1.is_null() && is_scalar_key(key) => {
+            input(evaluator, &entries[0].0.text().unwrap_or_default(), None, value)
+        }
+        Data::Map(entries) => {
+            let entry = |(name, value): &(Val, Val)| {
+                let own = name.text().unwrap_or_default();
+                let name = if key == "userAssignedIdentities" {
+                    with_inputs(evaluator, name, key, false)
+                } else {
+                    name.clone()
+                };
+                (name, with_inputs(evaluator, value, &own, &*own == "secrets" || is_secret && &*own == "value"))
+            };
+            Val::map(entries.iter().map(entry).collect::<Vec<_>>())
+        }
+        Data::Text(text) => {
+            let found = placeholders(text, key)
+                .into_iter()
+                .filter(|(range, _)| !is_secret || range.len() == text.len() || text[range.clone()].starts_with("${"));
+            let (mut parts, mut end) = (Vec::new(), 0);
+            for (range, name) in found {
+                parts.extend([text[end..range.start].into(), input(evaluator, name, None, value)]);
+                end = range.end;
+            }
+            parts.push(text[end..].into());
+            Val::join(&parts).unwrap_or_default()
+        }
+        _ => value.clone(),
+    };
+    replaced.at(&value.origin)
+}
+
+/// The input for a placeholder or a Compose variable of this name.
+pub fn input(evaluator: &mut Evaluator, name: &str, default: Option<&str>, place: &Val) -> Val {
+    let position = evaluator.inputs.iter().position(|input| input.name == name).unwrap_or_else(|| {
+        let is_secret = stowplan_core::secrets::is_credential_name(name);
+        let (default, origin) = (default.map(Val::from), place.origin.clone());
+        evaluator.inputs.push(Input {
+            name: name.to_owned(),
+            type_name: "string".to_owned(),
+            description: None,
+            is_secret,
+            default,
+            given: None,
+            origin,
+        });
+        evaluator.inputs.len() - 1
+    });
+    let input = &evaluator.inputs[position];
+    Data::Symbolic(
+        Rc::new(vec![Piece::Input(position)]),
+        input.default.clone().filter(|_| !input.is_secret).map(Rc::new),
+    )
+    .into()
+}
+
+fn placeholders<'t>(text: &'t str, key: &str) -> Vec<(std::ops::Range<usize>, &'t str)> {
+    let is_capitals = |name: &str| {
+        name.len() > 2
+            && name.starts_with(|c: char| c.is_ascii_uppercase())
+            && name.bytes().all(|it| it.is_ascii_uppercase() || it.is_ascii_digit() || it == b'_')
+    };
+    let is_free_text = matches!(key, "value" | "query" | "description");
+    let is_named_by_user = NAMED_BY_USER.contains(&key);
+    if is_capitals(text) && (is_named_by_user || text.contains("PLACEHOLDER") || text.ends_with("_HERE")) {
+        return vec![(0..text.len(), text)];
+    }
+    let (mut found, mut at) = (Vec::new(), 0);
+    while let Some(c) = text[at..].chars().next() {
+        let rest = &text[at..];
+        let is_shell = matches!(key, "command" | "args") && c == '$' && !rest.starts_with("${{");
+        let marked = MARKS.iter().find_map(|(open, close)| {
+            let inside = rest.strip_prefix(open)?;
+            let name = &inside[..inside[..inside.floor_char_boundary(100)].find(close)?];
+            let is_name = name.trim().starts_with(|c: char| c.is_ascii_alphabetic())
+                && name.bytes().all(|it| it.is_ascii_alphanumeric() || b"_-. ".contains(&it));
+            // .NET settings have double underscores, and markup has angle brackets.
+            let is_likely = match *open {
+                "__" => is_capitals(name) && (is_named_by_user || !text[..at].ends_with(char::is_alphanumeric)),
+                "<" => !is_free_text || name.contains(['_', '-']) || is_capitals(name),
+                "{" => is_named_by_user,
+                "{{" => is_named_by_user || is_capitals(name.trim()),
+                _ => true,
+            };
+            (is_name && is_likely).then(|| (open.len() + name.len() + close.len(), name.trim()))
+        });
+        let bare = rest
+            .strip_prefix('$')
+            .map(|it| &it[..it.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(it.len())]);
+        match marked.or(bare.filter(|name| is_capitals(name)).map(|name| (name.len() + 1, name))).filter(|_| !is_shell)
+        {
+            Some((length, name)) => {
+                found.push((at..at + length, name));
+                at += length;
+            }
+            None => at += c.len_utf8(),
+        }
+    }
+    found
+}

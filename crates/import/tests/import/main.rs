@@ -1,0 +1,14 @@
+//! The importers, tried through their public interface.
+
+mod arm;
+mod az;
+mod bicep;
+mod compose;
+mod limits;
+mod mutation;
+mod roots;
+mod samples;
+mod secrets;
+mod source_rules;
+mod support;
+mod terraform;

@@ -1,0 +1,127 @@
+//! Secret values reach neither a definition nor a message.
+
+use crate::support::*;
+
+const SECRET: &str = "hunter2";
+
+/// Asserts that the files hold the secret, and that nothing made of them does.
+#[track_caller]
+fn keeps_quiet(files: Files) -> stowplan_import::Imported {
+    assert!(files.iter().any(|(_, text)| text.contains(SECRET)));
+    let imported = imports_as(files, "stowplan: 1");
+    never_reports(&[imported.report.clone(), check(files)].concat(), SECRET);
+    let yaml = stowplan_core::document::write(&imported.definition.document);
+    assert!(!yaml.contains(SECRET), "{yaml}");
+    imported
+}
+
+fn with_secret(before: &str, value: &str) -> String {
+    format!(
+        "{before}\n{}",
+        terraform_app("api", "\"api\"", "", &format!("secret {{\n name = \"db\"\n value = {value}\n}}"))
+    )
+}
+
+#[test]
+fn a_literal_secret_is_reported_and_becomes_a_secret_input() {
+    let files = [("main.tf", &*with_secret("", "\"hunter2\""))];
+    reports(&keeps_quiet(&files).report, &["main.tf:18: warning", "`db`", "not carried"]);
+    imports_as(&files, "inputs: { apiDb: { secret: true } }");
+    assert!(sources(&files).check(&Default::default()).unwrap().sensitive_lines.contains(&("main.tf".to_owned(), 18)));
+}
+
+#[test]
+fn secrets_in_defaults_values_files_and_expressions() {
+    for (before, value) in [
+        ("variable \"v\" { default = \"hunter2\" }", "var.v"),
+        ("variable \"v\" {\n default = \"hunter2\"\n sensitive = true\n}", "upper(var.v)"),
+        ("variable \"db_password\" { default = \"hunter2\" }", "\"p=${var.db_password}\""),
+        ("", "base64encode(\"hunter2\")"),
+        ("", "\"p=${base64encode(\"hunter2\")}\""),
+    ] {
+        keeps_quiet(&[("main.tf", &with_secret(before, value))]);
+    }
+    keeps_quiet(&[
+        ("main.tf", &with_secret("variable \"v\" {}", "var.v")),
+        ("dev.tfvars", "v = \"hunter2\""),
+        ("prod.tfvars", ""),
+    ]);
+}
+
+#[test]
+fn passwords_in_plain_variables() {
+    for (before, value) in [
+        ("", "\"postgres://shop:hunter2@db/shop\""),
+        ("variable \"url\" { default = \"postgres://shop:hunter2@db/shop\" }", "var.url"),
+        ("variable \"db_password\" { default = \"hunter2\" }", "var.db_password"),
+        ("", "urlencode(\"Server=db;Password=hunter2\")"),
+    ] {
+        keeps_quiet(&[("main.tf", &terraform_x(before, value))]);
+    }
+    let files = [("app.yaml", &*az_app("image: a:1\n        env: [{ name: DB_PASSWORD, value: hunter2 }]", ""))];
+    reports(&keeps_quiet(&files).report, &["app.yaml:9: warning", "`DB_PASSWORD`"]);
+}
+
+#[test]
+fn passwords_in_compose() {
+    for variable in ["DB_PASSWORD=hunter2", "DB_PASSWORD=${PASS:-hunter2}", "URL=amqp://a:hunter2@queue"] {
+        keeps_quiet(&[(
+            "compose.yaml",
+            &format!("services: {{ api: {{ image: 'a:1', environment: ['{variable}'] }} }}"),
+        )]);
+    }
+}
+
+#[test]
+fn a_secret_collection_keeps_its_names() {
+    let app = bicep_app("api", "'api'", "", "secrets: [for it in items(secrets): { name: it.key, value: it.value }]");
+    let files = [("main.bicep", &*format!("@secure()\nparam secrets object = {{ db: 'hunter2' }}\n{app}"))];
+    keeps_quiet(&files);
+    imports_as(
+        &files,
+        "apps: { api: { configuration: { secrets: [{ name: db, value: '${{ inputs.secretsDb }}' }] } } }",
+    );
+}
+
+#[test]
+fn an_empty_secret_collection_is_filled_at_deployment() {
+    let variable = "variable \"keys\" {\n type = list(string)\n default = []\n sensitive = true\n}";
+    imports_as(&[("main.tf", &with_secret(variable, "join(\",\", var.keys)"))], "inputs: { db: { secret: true } }");
+}
+
+#[test]
+fn keys_of_other_resources_are_secret_inputs() {
+    let text =
+        terraform_x("resource \"azurerm_cosmosdb_account\" \"db\" {}", "azurerm_cosmosdb_account.db.primary_key");
+    imports_as(&[("main.tf", &text)], "inputs: { dbPrimaryKey: { secret: true } }");
+}
+
+#[test]
+fn what_names_a_resource_is_no_secret_input() {
+    let named = |declaration: &str, value: &str| {
+        with_secret(&format!("variable \"resource_token\" {{ {declaration} }}"), value)
+            .replace("name = \"api\"", "name = \"a${var.resource_token}\"")
+    };
+    imports_as(
+        &[("main.tf", &named("", "\"host=${var.resource_token}\""))],
+        "inputs: { resourceToken: { secret: ~ } }",
+    );
+    imports_as(
+        &[("main.tf", &named("", "var.resource_token"))],
+        "inputs: { resourceToken: { secret: ~ }, resourceTokenAsSecret: { secret: true } }",
+    );
+    imports_as(
+        &[("main.tf", &named("sensitive = true", "var.resource_token"))],
+        "apps: { api: { name: 'a${{ inputs.plainResourceToken }}' } }",
+    );
+}
+
+#[test]
+fn a_syntax_error_does_not_quote_its_line() {
+    for (path, text) in
+        [("main.tf", "a = = \"hunter2\""), ("main.bicep", "var a = 'hunter2"), ("a.json", "{ \"a\": \"hunter2 }")]
+    {
+        let error = sources(&[(path, text)]).import(None).unwrap_err().to_string();
+        assert!(error.starts_with(path) && !error.contains(SECRET), "{error}");
+    }
+}
