@@ -1,5 +1,5 @@
 // Defines <stowplan-designer>. It holds the host's settings and does what needs the browser; the rest is Rust.
-import initialize, { Designer, onPanic } from "./designer.js";
+import initialize, { Designer, onPanic } from "./stowplan-web.js";
 import { importFiles, readFiles } from "./files.js";
 import { linkTo } from "./link.js";
 

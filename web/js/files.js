@@ -9,7 +9,7 @@ const MAX_BYTES = 8 * 1024 * 1024;
 
 async function importers() {
   try {
-    const module = await import("./stowplan_wasm.js");
+    const module = await import("./stowplan-wasm.js");
     await module.default();
     return module;
   } catch {
