@@ -22,7 +22,7 @@ fn app(configuration: &str, container: &str, scale: &str) -> Node {
 fn probes(configuration: &str, probes: &str) -> Probes {
     let document = app(configuration, &format!("probes: [{probes}]"), "");
     let scope = Scope::unresolved(&document);
-    Probes::of(&scope.project().apps().get("web").template().containers().items()[0]).unwrap()
+    Probes::of(&scope.project().apps().get("web").base().template().containers().items()[0]).unwrap()
 }
 
 /// Each change of the replica count, as the second and the new count.

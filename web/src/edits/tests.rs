@@ -138,7 +138,10 @@ fn any_action(state: &State, random: &mut Random) -> Option<Action> {
         1 => return Some(Action::SetTarget(random.pick(Target::ALL)?.name().to_owned())),
         2 => Change::AddWorkload(random.pick(starters::BLUEPRINTS)?),
         3 => Change::FixAll,
-        4 | 5 => Change::Apply(random.pick(&random.pick(&findings)?.fixes)?.edits.clone()),
+        4 | 5 => {
+            let finding = random.pick(&findings)?;
+            Change::Apply(random.pick(&finding.fixes)?.edits.clone())
+        }
         6 if is_item && at.last()?.key().is_some() && !text.is_empty() => Change::Rename(at, text),
         7 if is_item => Change::Duplicate(at),
         8 if place.is_set() => Change::Remove(at),
