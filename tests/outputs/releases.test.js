@@ -4,9 +4,8 @@ import path from "node:path";
 import { describe, test } from "node:test";
 import { evaluateTemplate } from "../support/deployments.js";
 import { StandIn } from "../support/stand-in.js";
-import { buildBicep, init, read, render, root, write } from "../support/tools.js";
+import { buildBicep, example, init, read, render, write } from "../support/tools.js";
 
-const example = (name) => path.join(root, "examples", `${name}.yaml`);
 const PLACEHOLDER = /containerapps-helloworld/;
 const STEPS = [
   { "web--r1": 100 },

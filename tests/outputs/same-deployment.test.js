@@ -6,7 +6,7 @@ import YAML from "yaml";
 import { applyAzurerm, comparable, evaluateAzapi, evaluateTemplate, inputsOf } from "../support/deployments.js";
 import { assertMatchesTypes, needsSchemas } from "../support/schemas.js";
 import { subscription } from "../support/stand-in.js";
-import { buildBicep, examples, filesIn, fixture, folder, nameOf, read, readJson, render, stowplan, write } from "../support/tools.js";
+import { buildBicep, examples, filesIn, fixture, folder, nameOf, read, readJson, render, stowplan, TARGETS, write } from "../support/tools.js";
 
 const platform = `${subscription}/resourceGroups/rg-platform/providers`;
 const EXISTING = {
@@ -140,7 +140,7 @@ describe("text arrives unchanged", () => {
     assert.deepEqual(comparable(await viaBicep(file, given)), expected);
     assert.deepEqual(comparable(await viaAzapi(file, given, reference)), expected);
     assert.deepEqual(comparable(await applyAzurerm(await render(file, "terraform"), given.values)), expected);
-    for (const target of ["terraform", "terraform-module", "azapi", "cloudastro", "bicep", "arm", "marketplace", "azd-bicep", "azd-terraform"]) {
+    for (const target of TARGETS) {
       for (const output of filesIn(await render(file, target))) assert.doesNotMatch(read(output), /hunter2/);
     }
   });

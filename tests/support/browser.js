@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { after } from "node:test";
-import { deflateSync } from "node:zlib";
+import { deflateSync, inflateSync } from "node:zlib";
 import { chromium } from "playwright-core";
 import YAML from "yaml";
 import { serve } from "./site.js";
@@ -74,6 +74,49 @@ export class Designer {
 
   async definition() {
     return YAML.parse(await (await this.text()).inputValue());
+  }
+
+  async rename(noun, key) {
+    await this.field(`Name of the ${noun}`).fill(key);
+    await this.page.keyboard.press("Enter");
+  }
+
+  async paste(file) {
+    await this.click("Open or import");
+    await this.dialog.getByLabel("Or paste a file").fill(file);
+    await this.click("Read the text");
+  }
+
+  async copy(name) {
+    await this.page.evaluate(() => navigator.clipboard.writeText(""));
+    await this.click(name);
+    return eventually(async () => (await this.page.evaluate(() => navigator.clipboard.readText())) || assert.fail("Nothing is copied"));
+  }
+
+  hasFocus = (control) => eventually(async () => assert.ok(await control.evaluate((it) => it.matches(":focus"))));
+
+  /** Opens every page of the form in turn, and yields its title. */
+  async *pages() {
+    const buttons = (list) => this.scope.getByRole("navigation", { name: list }).getByRole("button", { name: /^(?!Add )/ }).all();
+    await this.form.waitFor();
+    for (const entry of await buttons("Outline")) {
+      await entry.click();
+      const tabs = await buttons("Sections");
+      if (tabs.length === 0) yield entry.textContent();
+      for (const tab of tabs) {
+        await tab.click();
+        yield tab.textContent();
+      }
+    }
+  }
+
+  /** The findings, the definition, the zip, the browser's storage and a share link, as one text. */
+  async everythingKept() {
+    const stored = await this.page.evaluate(() => JSON.stringify([localStorage, sessionStorage]));
+    const kept = [stored, await this.findings.textContent(), await this.download("Save YAML"), await this.download("Download zip")];
+    await this.click("Share");
+    const link = await this.field("Link", this.dialog).inputValue();
+    return [...kept, inflateSync(Buffer.from(link.split("#v1=")[1], "base64url"))].join("\n");
   }
 
   async download(name) {

@@ -8,6 +8,8 @@ import path from "node:path";
 export const root = path.resolve(import.meta.dirname, "../..");
 export const binaries = path.join(process.env.CARGO_TARGET_DIR ?? path.join(root, "target"), "debug");
 
+export const TARGETS = "terraform terraform-module azapi cloudastro bicep arm marketplace azd-bicep azd-terraform".split(" ");
+
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "stowplan-"));
 process.on("exit", () => fs.rmSync(scratch, { recursive: true, force: true }));
 
@@ -53,6 +55,7 @@ export async function render(source, target, out = folder()) {
 }
 
 export const examples = filesIn(path.join(root, "examples"), ".yaml");
+export const example = (name) => path.join(root, "examples", `${name}.yaml`);
 export const fixture = (name) => path.join(root, "tests/fixtures", `${name}.yaml`);
 export const nameOf = (file) => path.basename(file, ".yaml");
 

@@ -6,8 +6,11 @@ import { linkTo } from "./link.js";
 // Bundlers find these files only when each address is spelt out.
 const STYLES = [
   new URL("./styles/controls.css", import.meta.url),
+  new URL("./styles/output.css", import.meta.url),
+  new URL("./styles/dialogs.css", import.meta.url),
   new URL("./styles/layout.css", import.meta.url),
   new URL("./styles/form.css", import.meta.url),
+  new URL("./styles/pictures.css", import.meta.url),
 ];
 
 const ATTRIBUTES = {

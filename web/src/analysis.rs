@@ -15,7 +15,8 @@ pub struct Analysis {
     pub files: Vec<Rc<File>>,
     /// The definition without secret values.
     pub yaml: String,
-    target: Option<Target>,
+    /// The project and target of the files. Those of another are not compared.
+    subject: Option<(String, Target)>,
     earlier_files: Vec<Rc<File>>,
 }
 
@@ -27,9 +28,11 @@ impl Analysis {
         self.yaml = definition.to_yaml();
         let files = render::preview(state.document(), state.target).into_iter().map(Rc::new).collect();
         self.earlier_files = std::mem::replace(&mut self.files, files);
-        if self.target.replace(state.target) != Some(state.target) {
+        let subject = Some((state.history.now.project.clone(), state.target));
+        if subject != self.subject {
             self.earlier_files.clear();
         }
+        self.subject = subject;
     }
 
     pub fn errors(&self) -> usize {

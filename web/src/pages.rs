@@ -126,6 +126,11 @@ impl Page {
         Self::of(&first("apps").or_else(|| first("jobs")).unwrap_or_default())
     }
 
+    /// What the page is about: its workload, or its part of the project.
+    pub fn subject(&self) -> Path {
+        if self.is_of_workload() { self.owner.clone() } else { Path::root().key(self.section.name) }
+    }
+
     pub fn is_of_workload(&self) -> bool {
         self.owner.parent().is_some()
     }

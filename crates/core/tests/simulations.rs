@@ -114,7 +114,7 @@ fn the_map_shows_who_reaches_what() {
     };
     assert_eq!(
         links(include_str!("../../../examples/api-key-vault.yaml")),
-        ["Internet reaches api", "api runs as runtime", "runtime pulls from registry", "runtime reads secrets of keyVault"]
+        ["Internet reaches api", "api runs as runtime", "runtime pulls from Registry", "runtime reads secrets of Key Vault"]
     );
     assert!(links(include_str!("../../../examples/dapr-services.yaml")).contains(&"frontend calls cart".to_owned()));
 }

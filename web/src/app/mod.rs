@@ -131,7 +131,7 @@ impl App {
             self.must_scroll = true;
         }
         let Self { state, analysis, .. } = self;
-        let field = state.focused.clone().unwrap_or_else(|| state.page.owner.clone());
+        let field = state.focused.clone().unwrap_or_else(|| state.page.subject());
         let has_moved = self.followed.replace(field.clone()).as_ref() != Some(&field);
         let is_gone = analysis.file(&state.file).is_none();
         if state.file != DEFINITION_FILE && (has_moved || is_gone) {

@@ -169,7 +169,7 @@ fn random_edits_keep_the_definition_whole() {
             assert!(!stowplan_core::render::preview(state.document(), state.target).is_empty());
             // Errors would pile up, and then nothing that is reached could be rendered.
             let has_errors = |state: &State| state.definition().check(&Options::default()).iter().any(|it| it.is_error());
-            while step % 4 == 3 && has_errors(&state) {
+            while step % 4 == 3 && has_errors(&state) && state.history.can_undo() {
                 state.reduce(Action::Undo);
             }
         }

@@ -2,7 +2,7 @@
 
 use stowplan_core::document::{Node, Step};
 use stowplan_core::names::name_of;
-use stowplan_core::schema::{Any, At, Kind, Place};
+use stowplan_core::schema::{Any, At, Kind, Place, Probe};
 use yew::prelude::*;
 
 use super::{Control, Form, keyed, noun};
@@ -143,7 +143,10 @@ pub fn item_buttons(ui: &Ui, item: &Place, position: usize, is_large: bool) -> H
 
 /// Such as "Container web" or "Origin 2".
 fn name_for(item: &Place, position: usize) -> String {
-    let own = name_of(item).and_then(|name| name.raw()).or_else(|| item.node?.get("type")?.scalar());
+    if let Some(kind) = item.node.and_then(|node| node.get("type")?.scalar()).filter(|_| item.kind.is::<Probe>()) {
+        return format!("{kind} probe");
+    }
+    let own = name_of(item).and_then(|name| name.raw());
     let own = if is_entry(item) { Some(item.key()) } else { own.filter(|name| !name.is_empty()) };
     let noun = item_noun(item);
     format!(

@@ -5,7 +5,7 @@ use stowplan_core::lower::default_name;
 use stowplan_core::plan::ResourceKind;
 use stowplan_core::policy::Offer;
 use stowplan_core::reference::has_reference;
-use stowplan_core::schema::{Accepts, Kind, Names, Place, Read, parse_flag};
+use stowplan_core::schema::{Accepts, Kind, Names, Place, Read, Secret, parse_flag};
 use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
@@ -46,7 +46,7 @@ impl<'f, 'a> Control<'f, 'a> {
             place,
             label: field.label.to_owned(),
             help: field.help,
-            placeholder: field.default.map(String::from).or_else(|| derived_name(place)).unwrap_or_default(),
+            placeholder: field.default.or_else(|| implied_identity(place)).map(String::from).or_else(|| derived_name(place)).unwrap_or_default(),
             choices: field.options.iter().map(|option| Choice::plain(option)).collect(),
             changes: Vec::new(),
             is_open: field.is_open,
@@ -239,6 +239,12 @@ fn on_lines_pasted(send: Callback<Action>, path: stowplan_core::document::Path) 
 
 fn has_sibling(place: &Place, key: &str) -> bool {
     place.path.parent().is_some_and(|parent| place.scope.document.at(&parent.key(key)).is_some())
+}
+
+/// The identity that reads a secret of the project's vault when none is named.
+fn implied_identity<'a>(place: &Place<'a>) -> Option<&'a str> {
+    let secret = place.enclosing::<Secret>().filter(|_| place.field.key == "identity")?;
+    secret.workload()?.first_project_identity().filter(|_| secret.is_in_project_vault())
 }
 
 /// The name that a resource gets when it is given none.

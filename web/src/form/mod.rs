@@ -167,5 +167,6 @@ fn noun(label: &str) -> String {
     const NAMES: [&str; 6] = ["Dapr", "Java", "Key Vault", "Log Analytics", "Application Insights", "Terraform"];
     let is_name =
         NAMES.iter().any(|name| label.starts_with(name)) || label.chars().nth(1).is_some_and(char::is_uppercase);
-    if is_name { label.to_owned() } else { label[..1].to_lowercase() + &label[1..] }
+    let mut letters = label.chars();
+    letters.next().filter(|_| !is_name).map_or_else(|| label.to_owned(), |first| first.to_lowercase().chain(letters).collect())
 }

@@ -1,7 +1,7 @@
 //! Who is public, who calls whom, and which identity reaches what.
 
 use crate::document::Path;
-use crate::reference::{Attribute, Part};
+use crate::reference::{Attribute, Owner, Part};
 use crate::rules::called_apps;
 use crate::schema::{At, Grant, Project};
 
@@ -71,11 +71,11 @@ impl ProjectMap {
             }
             workload.grants().items().iter().for_each(|grant| map.grant(own, grant));
             if workload.pulls_from_project_registry() {
-                let registry = map.spot("registry", Role::Resource, Some(&project.registry().path));
+                let registry = map.spot("Registry", Role::Resource, Some(&project.registry().path));
                 map.link(holder, registry, "pulls from");
             }
             if workload.configuration().secrets().items().iter().any(|secret| secret.is_in_project_vault()) {
-                let vault = map.spot("keyVault", Role::Resource, Some(&project.key_vault().path));
+                let vault = map.spot("Key Vault", Role::Resource, Some(&project.key_vault().path));
                 map.link(holder, vault, "reads secrets of");
             }
         }
@@ -96,6 +96,8 @@ impl ProjectMap {
 
     fn grant(&mut self, holder: usize, grant: &At<Grant>) {
         let label = match grant.scope().parts()[..] {
+            [Part::Attribute(Owner::Registry, Attribute::Id)] => "Registry".to_owned(),
+            [Part::Attribute(Owner::KeyVault, Attribute::Id)] => "Key Vault".to_owned(),
             [Part::Attribute(owner, Attribute::Id)] => owner.to_string(),
             [.., Part::Input(name)] => name.to_owned(),
             [.., Part::Literal(id)] => id.rsplit('/').next().unwrap_or(id).to_owned(),

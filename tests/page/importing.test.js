@@ -1,0 +1,68 @@
+// Bringing files to the page.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import YAML from "yaml";
+import { shows, useSite } from "../support/browser.js";
+import { example, folder, read, render, root, stowplan, write } from "../support/tools.js";
+
+const { visit } = await useSite();
+const samples = path.join(root, "crates/import/tests/import/samples");
+const byCommand = async (source) => YAML.parse((await stowplan("import", source)).stdout);
+
+for (const name of fs.readdirSync(samples)) {
+  test(`${name}, pasted, gives the workloads that the command gives`, async (t) => {
+    const designer = await visit(t);
+    await designer.paste(read(samples, name));
+    await designer.click("Start a new project");
+    const [shown, expected] = [await designer.definition(), await byCommand(path.join(samples, name))];
+    assert.ok(expected.apps);
+    assert.deepEqual([shown.apps, shown.jobs], [expected.apps, expected.jobs]);
+  });
+}
+
+test("a folder is picked, with its values files, and added to the open project", async (t) => {
+  const designer = await visit(t);
+  const infra = await render(example("api-key-vault"), "terraform");
+  write(infra, ".terraform/modules/other/main.tf", "not { Terraform");
+  await designer.click("Open or import");
+  await designer.dialog.getByLabel("Choose a folder").setInputFiles(infra);
+  await designer.click("Add to the open project");
+  const { apps, stages } = await designer.definition();
+  assert.deepEqual([Object.keys(apps), Object.keys(stages)], [["web", "api"], ["dev", "prod"]]);
+});
+
+test("of several roots, the user chooses", async (t) => {
+  const designer = await visit(t);
+  const both = folder();
+  await render(example("web-app"), "terraform", path.join(both, "shop"));
+  await render(example("event-job"), "bicep", path.join(both, "media"));
+  await designer.click("Open or import");
+  await designer.dialog.getByLabel("Choose a folder").setInputFiles(both);
+  await designer.choose("Take", `${path.basename(both)}/media/main.bicep`);
+  await shows(designer.dialog, /Carried 1 job/);
+});
+
+test("a dropped file from PowerShell is reported at its own lines", async (t) => {
+  const designer = await visit(t);
+  const text = read(await render(example("web-app"), "terraform"), "app-web.tf").replace(/(min_replicas += )1/, "$120");
+  const line = text.split("\n").findIndex((it) => it.includes("min_replicas")) + 1;
+  const bytes = [...Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le")];
+  const dataTransfer = await designer.page.evaluateHandle((bytes) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([new Uint8Array(bytes)], "app.tf"));
+    return transfer;
+  }, bytes);
+  await designer.form.dispatchEvent("dragenter", { dataTransfer });
+  await designer.dialog.getByText("Drop files").dispatchEvent("drop", { dataTransfer });
+  await shows(designer.dialog.getByRole("listitem"), new RegExp(`error: .*20.*app.tf:${line}$`, "m"));
+});
+
+test("a file that cannot be parsed is named with its line, and changes nothing", async (t) => {
+  const designer = await visit(t);
+  await designer.paste('resource "azurerm_container_app" "a" {\n  name = \n}\n');
+  await shows(designer.dialog, /pasted.tf:2/);
+  await designer.click("Close");
+  assert.deepEqual(await designer.definition(), YAML.parse(read(example("web-app"))));
+});
