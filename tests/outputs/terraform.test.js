@@ -5,7 +5,7 @@ import path from "node:path";
 import { describe, test } from "node:test";
 import { examples, filesIn, fixture, folder, nameOf, read, render, root, run, stowplan, validateTerraform, write } from "../support/tools.js";
 
-const definitions = [...examples, fixture("every-azurerm-field"), fixture("existing-neighbours"), fixture("awkward-names")];
+const definitions = [...examples, ...["every-azurerm-field", "existing-neighbours", "found-by-id", "found-by-name", "awkward-names"].map(fixture)];
 
 /** One validation can judge many configurations, as the modules of one root. */
 async function validateAll(directories) {

@@ -136,7 +136,7 @@ export async function useSite(folders = { "/some/where/": dist }) {
     await browser.close();
   });
   const address = site.origin + Object.keys(folders)[0];
-  async function visit(t, { definition, url = address, origins = [], before, allowsErrors, ...options } = {}) {
+  async function visit(t, { definition, page: name = "", url = address + name, isFramed, origins = [], before, allowsErrors, ...options } = {}) {
     const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, serviceWorkers: "block", ...options });
     context.setDefaultTimeout(20_000);
     const faults = [];
@@ -154,7 +154,7 @@ export async function useSite(folders = { "/some/where/": dist }) {
     const page = await context.newPage();
     await page.goto(url + (definition ? fragmentOf(definition) : ""));
     if (definition) await page.waitForURL(url);
-    return new Designer(page);
+    return new Designer(page, isFramed ? page.frameLocator("iframe") : page);
   }
   return { visit, site, address };
 }

@@ -86,16 +86,22 @@ fn findings_come_as_text_json_and_sarif() {
 fn no_secret_value_is_printed() {
     let folder = Folder::with(&WEB_APP.replace("LOG_LEVEL, value: info", "DB_PASSWORD, value: hunter2-9Xq"));
     folder.write("old.yaml", WEB_APP);
-    for arguments in ["check stowplan.yaml", "check stowplan.yaml --format json", "import stowplan.yaml", "diff old.yaml stowplan.yaml"] {
+    for arguments in ["check stowplan.yaml", "check stowplan.yaml --format json", "diff old.yaml stowplan.yaml"] {
         let ran = folder.run(arguments);
         assert!(ran.stdout.contains("DB_PASSWORD") && !(ran.stdout + &ran.stderr).contains("hunter2"), "{arguments}");
+    }
+    let secrets = "      secrets: [{ name: database, value: hunter2-9Xq }]\n      ingress:";
+    folder.write("stowplan.yaml", WEB_APP.replace("      ingress:", secrets));
+    for arguments in ["check stowplan.yaml", "import stowplan.yaml", "diff old.yaml stowplan.yaml"] {
+        let ran = folder.run(arguments);
+        assert!(ran.stdout.contains("database") && !(ran.stdout + &ran.stderr).contains("hunter2"), "{arguments}");
     }
 }
 
 #[test]
 fn fix_changes_nothing_but_the_fault() {
     let clean = WEB_APP.replace('\n', "\r\n");
-    let folder = Folder::with(&clean.replace("maxReplicas", "maxReplica"));
+    let folder = Folder::with(&clean.replace("maxReplicas", "max_replicas"));
     assert_eq!(folder.run("check stowplan.yaml --fix").status, 0);
     assert_eq!(folder.read("stowplan.yaml"), Some(clean));
 }

@@ -8,7 +8,7 @@ use stowplan_core::schema::{Declared, Kind, Place, Project};
 use stowplan_core::{Definition, Options, Target, render};
 
 /// Fields that steer Stowplan itself.
-const NOT_DEPLOYED: [&str; 4] = ["Project.stowplan", "Project.ignore", "App.ignore", "Job.ignore"];
+const NOT_DEPLOYED: [&str; 6] = ["Project.stowplan", "Project.ignore", "App.ignore", "Job.ignore", "App.provider", "Job.provider"];
 
 fn fixtures() -> Vec<Definition> {
     let mut paths: Vec<_> = std::fs::read_dir("../../tests/fixtures").unwrap().map(|it| it.unwrap().path()).collect();

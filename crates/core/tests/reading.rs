@@ -74,12 +74,12 @@ fn aliases_cannot_multiply_without_bound() {
     let level = |at: usize| format!("a{at}: &a{at} [{}]\n", vec![format!("*a{}", at - 1); 10].join(", "));
     let bomb = |levels: usize| "a0: &a0 x\n".to_owned() + &(1..=levels).map(level).collect::<String>();
     parse(&bomb(4));
-    assert!(refusal(&bomb(30)).contains("alias"));
+    assert!(refusal(&bomb(30)).contains("Aliases expand"));
 }
 
 #[test]
 fn workloads_are_limited() {
-    let job = |at| format!("  j{at}: {{ configuration: {{ triggerType: Manual }}, template: {{ containers: [{{ name: c1, image: 'a:1' }}] }} }}\n");
+    let job = |at| format!("  j{at}: {{ configuration: {{ triggerType: Manual, replicaTimeout: 60 }}, template: {{ containers: [{{ name: c1, image: 'a:1' }}] }} }}\n");
     let project = |count: usize| "stowplan: 1\nname: big\njobs:\n".to_owned() + &(0..count).map(job).collect::<String>();
     assert_eq!(rules(&project(1000)), [""; 0]);
     assert_eq!(rules(&project(1001)).len(), 1);

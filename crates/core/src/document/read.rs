@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::rc::Rc;
 
-use granit_parser::{Event, Parser, Placement, ScalarStyle, Span, StructureStyle};
+use granit_parser::{ErrorKind, Event, Parser, Placement, ScalarStyle, Span, StructureStyle};
 
 use super::{Entry, MAX_BYTES, MAX_DEPTH, Node, Origin, Value};
 
@@ -60,7 +60,11 @@ pub fn read_all(file: &str, text: &str) -> Result<Vec<Node>, ReadError> {
     for event in Parser::new_from_str(text) {
         let (event, span) = event.map_err(|error| {
             let origin = builder.origin(error.marker());
-            ReadError::new(&origin, format!("This is not valid YAML or JSON: {}.", error.info()))
+            match error.kind() {
+                // The parser looks ahead, and so may meet its own limit before we meet ours.
+                ErrorKind::RecursionLimitExceeded => too_deep(&origin),
+                _ => ReadError::new(&origin, format!("This is not valid YAML or JSON: {}.", error.info())),
+            }
         })?;
         builder.take(event, span)?;
     }
@@ -68,6 +72,10 @@ pub fn read_all(file: &str, text: &str) -> Result<Vec<Node>, ReadError> {
         last.trivia_mut().below = builder.comments;
     }
     Ok(builder.documents)
+}
+
+fn too_deep(origin: &Origin) -> ReadError {
+    ReadError::new(origin, format!("Values nest more than {MAX_DEPTH} deep."))
 }
 
 pub(super) fn is_number_or_boolean(text: &str) -> bool {
@@ -156,7 +164,7 @@ impl Builder {
 
     fn check_depth(&self, added: usize, origin: &Origin) -> Result<(), ReadError> {
         if self.open.len() + added > MAX_DEPTH {
-            return Err(ReadError::new(origin, format!("Values nest more than {MAX_DEPTH} deep.")));
+            return Err(too_deep(origin));
         }
         Ok(())
     }

@@ -46,12 +46,14 @@ fn use_group_location(plan: &mut Plan) {
 
 /// A managed application is deployed from its publisher's tenant, where the identity is otherwise unknown.
 fn delegate_grants(plan: &mut Plan) {
+    const DELEGATE: &str = "delegatedManagedIdentityResourceId";
     for id in 0..plan.resources.len() {
         let resource = &plan.resources[id];
-        let principal = resource.properties().get("principalId").filter(|_| resource.kind == ResourceKind::Role);
+        let is_undelegated = resource.kind == ResourceKind::Role && resource.properties().get(DELEGATE).is_none();
+        let principal = resource.properties().get("principalId").filter(|_| is_undelegated);
         if let Some(&Expr::Attribute(holder, _)) = principal.map(|principal| &principal.expr) {
             let holder = plan.attribute(holder, Attribute::Id);
-            *plan.resources[id].body.entry("properties").entry("delegatedManagedIdentityResourceId") = holder;
+            *plan.resources[id].body.entry("properties").entry(DELEGATE) = holder;
         }
     }
 }

@@ -74,6 +74,9 @@ marketplace-cannot-express:
   - error: { inputs.passwordHint: {}, tags.hint: "${{ inputs.passwordHint }}" }
     near: { inputs.passwordHint.type: boolean }
     target: marketplace
+  - note: { location: westeurope }
+    near: { location: ~ }
+    target: marketplace
 
 setting-for-other-target:
   - note: { workload.source.project: ./src }
