@@ -19,8 +19,11 @@ test("the main flow works by keyboard alone", async (t) => {
   };
   await tabTo(designer.button("Add job"));
   await keyboard.press("Enter");
+  await designer.dialog.waitFor();
   await keyboard.press("Enter");
+  await designer.hasFocus(designer.field("Name of the job"));
   await keyboard.press("Control+k");
+  await designer.hasFocus(designer.choice("Search the fields"));
   await keyboard.type("web minimum");
   await keyboard.press("Enter");
   await designer.hasFocus(designer.field("Minimum replicas"));

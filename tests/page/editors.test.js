@@ -37,7 +37,7 @@ test("each scaler has a form of its own, and any other has free metadata", async
   }
   // CPU and memory have the same keys.
   assert.ok(kinds.length >= 17 && forms.size >= kinds.length - 2, [...forms].join("\n"));
-  await designer.field("Type", rule).fill("mysql");
+  await designer.field("Scaler", rule).fill("mysql");
   await designer.click("Add setting", rule);
   await designer.field("Value", rule).fill("5");
   const { custom } = (await designer.definition()).apps.web.template.scale.rules[0];
@@ -110,6 +110,6 @@ test("the map says who calls whom and which identity reaches what, and a click o
   await designer.start("Two Dapr services");
   await designer.open("Map");
   await shows(designer.form.getByRole("listitem"), /Internet reaches frontend\nfrontend calls cart\n.*runtime pulls from Registry/s);
-  await designer.click("cart, internal app");
+  await designer.click("cart internal app");
   assert.equal(await designer.field("Name of the app").inputValue(), "cart");
 });

@@ -24,6 +24,6 @@ for (const file of filesIn(path.join(root, "tests/fixtures"), ".yaml").filter((i
       const ids = await designer.form.locator("input, select, textarea").evaluateAll((all) => all.filter((it) => it.labels.length).map((it) => it.id));
       for (const id of ids) controls.add(id);
     }
-    assert.deepEqual(leaves(YAML.parse(read(file)), "").filter((at) => !controls.has(`field:${at}`)), []);
+    assert.deepEqual(leaves(YAML.parse(read(file)), "").filter((at) => !controls.has(`field:${at.replaceAll(" ", "%20")}`)), []);
   });
 }

@@ -21,7 +21,7 @@ export const fragmentOf = (definition) => `#v1=${deflateSync(definition).toStrin
 
 /** Repeats an assertion until it holds. */
 export async function eventually(assertion) {
-  for (const deadline = Date.now() + 15_000; ; await new Promise((resolve) => setTimeout(resolve, 40))) {
+  for (const deadline = Date.now() + 6_000; ; await new Promise((resolve) => setTimeout(resolve, 40))) {
     try {
       return await assertion();
     } catch (error) {
@@ -138,7 +138,7 @@ export async function useSite(folders = { "/some/where/": dist }) {
   const address = site.origin + Object.keys(folders)[0];
   async function visit(t, { definition, page: name = "", url = address + name, isFramed, origins = [], before, allowsErrors, ...options } = {}) {
     const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, serviceWorkers: "block", ...options });
-    context.setDefaultTimeout(20_000);
+    context.setDefaultTimeout(8_000);
     const faults = [];
     context.on("weberror", (error) => allowsErrors || faults.push(error.error().stack));
     context.on("console", (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()));

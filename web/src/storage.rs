@@ -24,7 +24,7 @@ pub enum Refusal {
 /// Reads a stored or shared definition, or says why it cannot be opened.
 pub fn read(text: &str) -> Result<Node, String> {
     let document = document::read(DEFINITION_FILE, text)
-        .map_err(|error| format!("It is damaged at line {}. {}", error.line, error.message))?;
+        .map_err(|error| format!("It is damaged at line {}. {}", error.line.max(1), error.message))?;
     match document.get("stowplan").and_then(Node::scalar).and_then(parse_integer) {
         Some(version) if version > FORMAT_VERSION => Err("It comes from a newer version of Stowplan.".to_owned()),
         _ if !document.is_map() => Err("It is damaged: it holds no definition.".to_owned()),

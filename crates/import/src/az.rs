@@ -7,14 +7,14 @@ use stowplan_core::schema::REST;
 
 use crate::evaluate::{Dialect, Evaluator};
 use crate::placeholders::with_inputs;
+use crate::shapes::kind_of_arm_type;
 use crate::syntax::arm::get;
 use crate::value::{Data, Val};
 
 pub fn kind_of(node: &Node) -> Option<ResourceKind> {
     let properties = get(node, "properties").unwrap_or(node);
     if let Some(name) = get(node, "type").and_then(Node::scalar).filter(|name| name.contains('/')) {
-        let kinds = [ResourceKind::App, ResourceKind::Job, ResourceKind::Environment];
-        return kinds.into_iter().find(|kind| kind.arm_type().eq_ignore_ascii_case(name));
+        return kind_of_arm_type(name).filter(|kind| kind.is_workload() || *kind == ResourceKind::Environment);
     }
     let configuration = get(properties, "configuration");
     let has_containers = get(properties, "template").is_some_and(|template| get(template, "containers").is_some());

@@ -94,7 +94,7 @@ impl<'f> Loader<'f> {
         // Decoders put these in place of bytes that they cannot read.
         if let Some(line) = text.lines().position(|line| line.contains(['\u{fffd}', '\0'])) {
             let mut error = ReadError::in_file(path, "This line is not UTF-8 text. Save the file as UTF-8.");
-            error.line = line as u32 + 1;
+            (error.line, error.column) = (line as u32 + 1, 1);
             return Err(error);
         }
         Ok(Some(self.texts.borrow_mut().entry(path.to_owned()).or_insert(text.into()).clone()))

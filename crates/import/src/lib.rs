@@ -92,12 +92,15 @@ pub struct Checked {
 impl Imported {
     /// What was carried, in one sentence.
     pub fn summary(&self) -> String {
-        let of = |section: &str, noun: &str| {
-            stowplan_core::words::count(self.definition.document.get(section).map_or(0, |it| it.entries().len()), noun)
+        let of = |noun: &str| {
+            let number = self.definition.document.get(&format!("{noun}s"))?.entries().len();
+            (number > 0).then(|| stowplan_core::words::count(number, noun))
         };
         let taken = self.roots.iter().filter(|(_, is_taken)| *is_taken);
         let roots: Vec<_> = taken.map(|(path, _)| if path == "." { "this folder" } else { path }).collect();
-        let carried = [of("apps", "app"), of("jobs", "job"), of("inputs", "input"), of("stages", "stage")];
+        let mut carried: Vec<_> = ["app", "job"].into_iter().filter_map(of).collect();
+        carried.extend(carried.is_empty().then(|| "no app or job".to_owned()));
+        carried.extend(["input", "stage"].into_iter().filter_map(of));
         format!(
             "Carried {} from {}.",
             stowplan_core::words::series(&carried, "and"),

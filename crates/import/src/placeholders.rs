@@ -34,8 +34,14 @@ const NAMED_BY_USER: [&str; 10] = [
     "resourceGroup",
 ];
 
+/// The keys of numbers, where a word in capitals can only be a placeholder.
+const NUMBERS: [&str; 7] = ["minReplicas", "maxReplicas", "targetPort", "exposedPort", "port", "cpu", "memory"];
+
+/// Stands for the key of the resource's own name, which unlike a variable's is never in capitals.
+const OWN_NAME: &str = "own name";
+
 fn is_scalar_key(key: &str) -> bool {
-    matches!(key, "name" | "value")
+    matches!(key, "name" | OWN_NAME | "value")
         || NAMED_BY_USER.contains(&key) && !matches!(key, "identity" | "userAssignedIdentities")
 }
 
@@ -93,6 +99,7 @@ pub fn with_inputs(evaluator: &mut Evaluator, value: &Val, key: &str, is_secret:
         Data::Map(entries) => {
             let entry = |(name, value): &(Val, Val)| {
                 let own = name.text().unwrap_or_default();
+                let own = if key.is_empty() && &*own == "name" { OWN_NAME.into() } else { own };
                 let name = if key == "userAssignedIdentities" {
                     with_inputs(evaluator, name, key, false)
                 } else {
@@ -151,7 +158,10 @@ fn placeholders<'t>(text: &'t str, key: &str) -> Vec<(std::ops::Range<usize>, &'
     };
     let is_free_text = matches!(key, "value" | "query" | "description");
     let is_named_by_user = NAMED_BY_USER.contains(&key);
-    if is_capitals(text) && (is_named_by_user || text.contains("PLACEHOLDER") || text.ends_with("_HERE")) {
+    let says_so = text.contains("PLACEHOLDER")
+        || text.ends_with("_HERE")
+        || text.ends_with("_NAME") && matches!(key, OWN_NAME | "storageName");
+    if is_capitals(text) && (is_named_by_user || NUMBERS.contains(&key) || says_so) {
         return vec![(0..text.len(), text)];
     }
     let (mut found, mut at) = (Vec::new(), 0);

@@ -103,9 +103,8 @@ fn spot(ui: &Ui, spot: &Spot, (x, y): (i64, i64)) -> Html {
         <g
             {class}
             transform={format!("translate({x} {y})")}
-            role={if open.is_some() { "button" } else { "img" }}
+            role={open.as_ref().map(|_| "button")}
             tabindex={open.as_ref().map(|_| "0")}
-            aria-label={format!("{}, {kind}", spot.label)}
             onclick={open.map(|open| open.reform(|_| ()))}
             {onkeydown}
         >

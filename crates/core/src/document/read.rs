@@ -16,6 +16,7 @@ const MAX_ALIASED_NODES: usize = 200_000;
 #[non_exhaustive]
 pub struct ReadError {
     pub file: String,
+    /// From 1, or 0 if the fault is that of the whole file.
     pub line: u32,
     pub column: u32,
     pub message: String,
@@ -27,13 +28,16 @@ impl ReadError {
     }
 
     pub fn in_file(file: &str, message: impl Into<String>) -> Self {
-        Self { file: file.to_owned(), line: 1, column: 1, message: message.into() }
+        Self { file: file.to_owned(), line: 0, column: 0, message: message.into() }
     }
 }
 
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}:{}:{}: {}", self.file, self.line, self.column, self.message)
+        match self.line {
+            0 => write!(f, "{}: {}", self.file, self.message),
+            line => write!(f, "{}:{line}:{}: {}", self.file, self.column, self.message),
+        }
     }
 }
 

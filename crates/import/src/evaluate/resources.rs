@@ -6,6 +6,7 @@ use std::rc::Rc;
 use stowplan_core::plan::ResourceKind;
 use stowplan_core::rules::sources::LEFT_BEHIND;
 
+use crate::shapes::kind_of_arm_type;
 use super::{AMBIENT_GROUP, Caller, Env, Evaluator, Frame};
 use crate::convert::is_generic;
 use crate::syntax::{Binding, Declaration, Declared, Expr, Kind, Language, Loop, Repeat};
@@ -125,20 +126,15 @@ impl Evaluator<'_> {
 
     /// The type of a declaration, the kind that a definition has for it, and its vocabulary.
     fn describe(&mut self, declaration: &Declaration, env: &Env) -> (String, Option<ResourceKind>, Dialect) {
-        let by_arm_type = |name: &str| {
-            let name = name.split('@').next().unwrap_or_default();
-            let is_retired_app = name.eq_ignore_ascii_case("Microsoft.Web/containerApps").then_some(ResourceKind::App);
-            ResourceKind::ALL.into_iter().find(|kind| kind.arm_type().eq_ignore_ascii_case(name)).or(is_retired_app)
-        };
         match &declaration.what {
             Declared::Resource(name) if name == "azapi_resource" => {
                 let name = declaration.body.get("type").and_then(|it| self.eval(it, env).text()).unwrap_or_default();
-                (name.to_string(), by_arm_type(&name), Dialect::Azapi)
+                (name.to_string(), kind_of_arm_type(&name), Dialect::Azapi)
             }
             Declared::Resource(name) if self.language(env) == Language::Terraform => {
                 (name.clone(), ResourceKind::ALL.into_iter().find(|kind| kind.azurerm_type() == name), Dialect::Azurerm)
             }
-            Declared::Resource(name) => (name.clone(), by_arm_type(name), Dialect::Arm),
+            Declared::Resource(name) => (name.clone(), kind_of_arm_type(name), Dialect::Arm),
             Declared::Module(source) if !source.starts_with('.') => {
                 let is_job = |this: &mut Self| {
                     declaration.body.get("container_type").is_some_and(|it| this.eval(it, env).is("job"))

@@ -184,10 +184,8 @@ fn nothing_found(paths: &[String], findings: &[Finding]) -> ReadError {
         place = folder_of(place);
     }
     let expected = "Stowplan reads its own definitions, Terraform, Bicep, ARM templates, az YAML and Compose.";
-    ReadError::in_file(
-        if place.is_empty() { "." } else { place },
-        format!("No container app, job or environment was found here. {expected}{unread}"),
-    )
+    let message = format!("No container app, job or environment was found here. {expected}{unread}");
+    ReadError::in_file(if place.is_empty() { "." } else { place }, message)
 }
 
 /// Merges equal findings, and names the stages of those that not all of `stages` have.

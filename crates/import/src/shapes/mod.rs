@@ -32,6 +32,13 @@ impl Resource {
     }
 }
 
+/// The kind of an ARM type, with or without its API version.
+pub fn kind_of_arm_type(name: &str) -> Option<ResourceKind> {
+    let name = name.split('@').next().unwrap_or_default();
+    let is_retired_app = name.eq_ignore_ascii_case("Microsoft.Web/containerApps").then_some(ResourceKind::App);
+    ResourceKind::ALL.into_iter().find(|kind| kind.arm_type().eq_ignore_ascii_case(name)).or(is_retired_app)
+}
+
 pub fn normalise(evaluator: &mut Evaluator, id: usize) -> Option<Resource> {
     let instance = evaluator.instances[id].clone();
     let kind = instance.kind?;

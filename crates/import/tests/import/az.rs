@@ -37,6 +37,24 @@ fn placeholders_that_are_not_yaml() {
 }
 
 #[test]
+fn capitals_are_placeholders_for_numbers_and_for_the_apps_own_name() {
+    let app = az_app("image: a:1\n        env: [{ name: DB_NAME, value: a }]", "ingress: { targetPort: APP_PORT }");
+    imports_as(
+        &[("api.yaml", &app.replace("name: api", "name: APP_NAME"))],
+        "apps: { api: {
+           name: '${{ inputs.appName }}',
+           configuration: { ingress: { targetPort: '${{ inputs.appPort }}' } },
+           template: { containers: [{ env: [{ name: DB_NAME }] }] } } }",
+    );
+}
+
+#[test]
+fn an_app_of_the_retired_type_is_carried() {
+    let app = format!("type: Microsoft.Web/containerApps\nkind: containerapp\n{}", az_app("image: a:1", ""));
+    imports_as(&[("app.yaml", &app.replace("environmentId", "kubeEnvironmentId"))], "apps: { api: {} }");
+}
+
+#[test]
 fn text_that_only_resembles_a_placeholder_stays() {
     for text in ["Logging__LEVEL__Default", "<b>bold</b>", "{message}", "costs $5", "PRODUCTION"] {
         x_is(&[("app.yaml", &az_app(&format!("image: a:1\n        env: [{{ name: X, value: '{text}' }}]"), ""))], text);

@@ -107,7 +107,7 @@ fn imports_variables_and_functions_but_no_resources() {
         ("import * as shared from 'shared.bicep'", "'${shared.prefix} ${shared.named('a')}'"),
     ] {
         let imported = x_is(&[("a.bicep", &bicep_x(import, value)), ("shared.bicep", &shared)], "shop shop-a");
-        assert!(imported.summary().starts_with("Carried 1 app,"));
+        assert!(imported.summary().starts_with("Carried 1 app "));
     }
 }
 

@@ -1,0 +1,116 @@
+// Prints the figures of docs/performance.md. Run it with `./dev bench`.
+import { spawnSync } from "node:child_process";
+import os from "node:os";
+import path from "node:path";
+import YAML from "yaml";
+import { dist, fragmentOf, launch } from "./support/browser.js";
+import { serve } from "./support/site.js";
+import { firstLoad } from "./support/size.js";
+import { binaries, example, folder, init, read, run, write } from "./support/tools.js";
+
+const command = path.join(binaries, "../release/stowplan");
+const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
+const report = (what, figure) => console.log(`| ${what} | ${figure} |`);
+
+/** The median time of a whole process in ms, and its peak memory in MB. */
+function measure(words, cwd, rounds) {
+  const script = `for _ in $(seq ${rounds}); do a=$EPOCHREALTIME; "$@" >/dev/null 2>&1 || exit; echo $a $EPOCHREALTIME; done`;
+  const { status, stdout } = spawnSync("bash", ["-c", script, "-", ...words], { cwd, encoding: "utf8" });
+  if (status !== 0) throw new Error(`${words.join(" ")} failed`);
+  const times = stdout.trim().split("\n").map((line) => line.split(" ").reduce((start, end) => (end - start) * 1000));
+  const { stderr } = spawnSync("time", ["-f", "%M", ...words], { cwd, encoding: "utf8", maxBuffer: 2 ** 28 });
+  return { time: percentile(times, 0.5), memory: Number(stderr.trim().split("\n").at(-1)) / 1000 };
+}
+
+function project(workloads, variables) {
+  const definition = YAML.parse(read(example("api-key-vault")));
+  const app = definition.apps.api;
+  app.template.containers[0].env.push(...Array.from({ length: variables - 2 }, (_, at) => ({ name: `SETTING_${at}`, value: `value ${at}` })));
+  definition.stages.test = {};
+  definition.apps = Object.fromEntries(Array.from({ length: workloads }, (_, at) => [`api${at}`, app]));
+  return YAML.stringify(definition, { aliasDuplicateObjects: false });
+}
+
+async function besidePeers() {
+  const out = folder();
+  await run(command, ["render", example("web-app"), "--target", "terraform", "--out", out]);
+  await init(out);
+  const own = measure([command, "check", "."], out, 200).time;
+  report("`stowplan check`, one Terraform app", `${own.toFixed(1)} ms`);
+  for (const peer of ["terraform validate", "tflint"]) {
+    const { time } = measure(peer.split(" "), out, 10);
+    report(`\`${peer}\``, `${time.toFixed(0)} ms, ${(time / own).toFixed(0)} times as long`);
+  }
+}
+
+function scaling() {
+  const folders = [32, 320].map((workloads) => path.dirname(write(folder(), "stowplan.yaml", project(workloads, 48))));
+  for (const step of ["check stowplan.yaml", "render stowplan.yaml --target terraform --out infra --force", "import infra"]) {
+    const [small, large] = folders.map((cwd) => measure([command, ...step.split(" ")], cwd, 7));
+    const ratio = (key, unit) => `${small[key].toFixed(0)} and ${large[key].toFixed(0)} ${unit} (${(large[key] / small[key]).toFixed(1)} times)`;
+    report(`\`${step.split(" ")[0]}\`, 32 and 320 workloads`, `${ratio("time", "ms")}, ${ratio("memory", "MB")}`);
+  }
+}
+
+/** Runs in the page. Each time ends when the output shows the edit and the layout is done. */
+async function type({ count, fields }) {
+  const { shadowRoot } = document.querySelector("stowplan-designer");
+  const times = [];
+  for (let at = 0; at < count; at++) {
+    await new Promise((resolve) => (fields.length > 1 ? setTimeout(resolve) : requestAnimationFrame(resolve)));
+    const input = shadowRoot.getElementById(`field:apps.api0.template.containers[0].${fields[at % fields.length]}`);
+    input.focus();
+    const start = performance.now();
+    const announced = new Promise((resolve) => addEventListener("stowplan-change", resolve, { once: true }));
+    input.value = `ghcr.io/acme/api:v${at}`;
+    input.dispatchEvent(new InputEvent("input", { bubbles: true }));
+    await announced;
+    const code = shadowRoot.querySelector(".code");
+    code.getBoundingClientRect();
+    times.push(performance.now() - start);
+    if (!code.textContent.includes(input.value)) throw new Error("The output is stale");
+  }
+  return times;
+}
+
+async function inBrowser() {
+  const [browser, site] = await Promise.all([launch(), serve({ "/": dist })]);
+  const open = async (definition) => {
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers: "block" });
+    await page.addInitScript(() => addEventListener("stowplan-change", () => Object.assign(window, { usable: performance.now() }), { once: true }));
+    await page.goto(`${site.origin}/${definition ? fragmentOf(definition) : ""}`);
+    await page.waitForFunction(() => window.usable && !location.hash);
+    return page;
+  };
+  const starts = [];
+  for (let round = 0; round < 9; round++) {
+    const page = await open();
+    starts.push(await page.evaluate(() => window.usable));
+    await page.close();
+  }
+  report("First field usable", `${percentile(starts, 0.5).toFixed(0)} ms`);
+  report("First load", `${(await firstLoad(browser)) / 1000} kB`);
+  for (const [workloads, variables] of [[6, 8], [32, 48]]) {
+    const page = await open(project(workloads, variables));
+    const times = await page.evaluate(type, { count: 200, fields: ["image"] });
+    report(`Keystroke, ${workloads} workloads of ${variables} env vars`, `${percentile(times, 0.95).toFixed(1)} ms`);
+    await page.close();
+  }
+  const page = await open(project(6, 8));
+  const devtools = await page.context().newCDPSession(page);
+  const sizes = [];
+  for (let round = 0; round < 5; round++) {
+    await page.evaluate(type, { count: 1000, fields: ["image", "env[2].value"] });
+    await devtools.send("HeapProfiler.collectGarbage");
+    const wasm = await page.evaluate(async () => (await (await import("./stowplan-web.js")).default()).memory.buffer.byteLength);
+    sizes.push(((wasm + (await devtools.send("Runtime.getHeapUsage")).usedSize) / 1e6).toFixed(1));
+  }
+  report("Memory after each 1,000 edits", `${sizes.join(", ")} MB`);
+  site.stop();
+  await browser.close();
+}
+
+console.log(`${os.cpus().length} cores of ${os.cpus()[0].model}`);
+await besidePeers();
+scaling();
+await inBrowser();
