@@ -1,25 +1,13 @@
 // Real Bicep, Microsoft's API types and azd's schema judge the targets that ARM deploys.
 import assert from "node:assert/strict";
-import fs from "node:fs";
 import path from "node:path";
 import { describe, test } from "node:test";
 import YAML from "yaml";
 import { evaluateTemplate, inputsOf, snakeCase } from "../support/deployments.js";
 import { assertMatchesTypes, azureYamlValidator, needsSchemas } from "../support/schemas.js";
-import { assertBicepFormatted, buildBicep, examples, filesIn, fixture, folder, nameOf, read, readJson, render, root, run, write } from "../support/tools.js";
+import { assertBicepFormatted, buildAll, buildBicep, examples, filesIn, fixture, nameOf, read, readJson, render, root, run } from "../support/tools.js";
 
 const definitions = [...examples, ...filesIn(path.join(root, "tests/fixtures"), ".yaml")];
-
-/** One compilation can judge many templates, as the modules of one. Their own warnings are reported too. */
-async function buildAll(mains) {
-  const all = folder();
-  const calls = mains.map((main, at) => {
-    fs.cpSync(path.dirname(main), path.join(all, `m${at}`), { recursive: true });
-    const scope = read(main).startsWith("targetScope") ? "  scope: subscription()\n" : "";
-    return `module m${at} 'm${at}/main.bicep' = {\n  name: 'm${at}'\n${scope}  params: any({})\n}\n`;
-  });
-  return buildBicep(write(all, "all.bicep", calls.join("\n")));
-}
 
 describe("bicep", () => {
   for (const file of definitions) {
@@ -60,7 +48,7 @@ describe("bicep", () => {
     const twins = filesIn(path.join(root, "tests/mistakes")).filter((file) => path.basename(file).startsWith("good."));
     const mains = [];
     for (const file of twins) mains.push(path.join(await render(file, "bicep"), "main.bicep"));
-    assert.equal((await buildAll(mains)).resources.length, twins.length);
+    await buildAll(mains);
   });
 
   test("azure.yaml passes azd's schema", needsSchemas, async () => {

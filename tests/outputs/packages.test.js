@@ -32,7 +32,7 @@ test("the arguments of CloudAstro calls fit its documented inputs", { skip: read
     const calls = filesIn(out, ".tf").flatMap((it) => read(it).match(/^module .*?^}/gms) ?? []);
     assert.ok(calls.length > 0);
     const locals = filesIn(out, ".tf").flatMap((it) => read(it).match(/^locals .*?^}/gms) ?? []);
-    const plain = (code) => code.replace(/(data\.)?azurerm_[\w.[\]]+/g, '"azure"').replace(/^ {2}(count .*|depends_on = \[[^\]]*\])$/gm, "");
+    const plain = (code) => code.replace(/(data\.)?azurerm_([\w.]|\[0\])+/g, '"azure"').replace(/^ {2}(count .*|depends_on = \[[^\]]*\])$/gm, "");
     const names = [...new Set(calls.flatMap((call) => call.match(/(?<=^ {2})\w+(?= +=)/gm)))].filter((it) => !["source", "count", "depends_on"].includes(it));
     for (const [kind, typeOf] of [["typed", (name) => types[name] ?? "string"], ["raw", () => "any"]]) {
       const variables = names.map((name) => `variable "${name}" {\n  default = null\n  type = ${typeOf(name)}\n}`);

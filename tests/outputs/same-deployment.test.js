@@ -10,7 +10,7 @@ import { buildBicep, examples, filesIn, fixture, folder, nameOf, read, readJson,
 
 const platform = `${subscription}/resourceGroups/rg-platform/providers`;
 const EXISTING = {
-  [`${platform}/Microsoft.ContainerRegistry/registries/acmeimages`]: { sku: { name: "Basic" } },
+  [`${platform}/Microsoft.ContainerRegistry/registries/acmeimages`]: { sku: { name: "Basic" }, properties: { adminUserEnabled: false } },
   [`${platform}/Microsoft.KeyVault/vaults/kv-orders-prod`]: { properties: { sku: { name: "standard", family: "A" } } },
 };
 
@@ -80,10 +80,13 @@ describe("render, import and render again deploys the same", () => {
       if (target === "cloudastro" && nameOf(file) === "queue-worker") continue;
       test(`${nameOf(file)} through ${target}`, async () => {
         const inputs = inputsOf(file);
-        const imported = await stowplan("import", await render(file, target));
+        // A module has a call for each stage, and a package has no stages at all.
+        const { stage } = inputs.values;
+        const root = target === "terraform-module" && stage ? ["--root", `examples/${stage}`] : [];
+        const imported = await stowplan("import", await render(file, target), ...root);
         assert.equal(imported.status, 0, imported.stderr);
         const again = write(folder(), "stowplan.yaml", imported.stdout);
-        const values = { ...inputsOf(again).values, ...inputs.values, subscriptionId: path.basename(subscription) };
+        const values = { ...inputsOf(again).values, ...inputs.values, stageName: stage, subscriptionId: path.basename(subscription) };
         const [before, after] = [await viaTemplate(file, inputs), await viaTemplate(again, { ...inputs, values })];
         assert.deepEqual(comparable(after), comparable(before));
       });
@@ -102,7 +105,7 @@ describe("text arrives unchanged", () => {
       return seed % below;
     };
     const texts = [...PIECES, "[x]", "[[x]", ...Array.from({ length: 120 }, () => Array.from({ length: 1 + random(5) }, () => PIECES[random(PIECES.length)]).join(""))];
-    const some = texts.slice(20, 50);
+    const some = [...new Set(texts)].slice(20, 50);
     const inputs = Object.fromEntries(some.map((text, at) => [`text${"x".repeat(at)}`, { default: spelt(text), description: spelt(text) }]));
     const definition = {
       stowplan: 1,

@@ -3,22 +3,9 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { describe, test } from "node:test";
-import { examples, filesIn, fixture, folder, nameOf, read, render, root, run, stowplan, validateTerraform, write } from "../support/tools.js";
+import { examples, filesIn, fixture, folder, nameOf, render, root, run, stowplan, validateAll, validateTerraform } from "../support/tools.js";
 
 const definitions = [...examples, ...["every-azurerm-field", "existing-neighbours", "found-by-id", "found-by-name", "awkward-names"].map(fixture)];
-
-/** One validation can judge many configurations, as the modules of one root. */
-async function validateAll(directories) {
-  const all = folder();
-  directories.forEach((directory, at) => {
-    fs.cpSync(directory, path.join(all, `m${at}`), { recursive: true });
-    const required = filesIn(directory, "variables.tf").flatMap((file) => read(file).split("\nvariable ")).filter((block) => !/^ {2}default /m.test(block));
-    const values = required.map((block) => `  ${block.match(/"(\w+)"/)[1]} = var.unknown\n`);
-    write(all, `call${at}.tf`, `module "m${at}" {\n  source = "./m${at}"\n\n${values.join("\n")}}\n`.replace("\n\n}", "\n}"));
-  });
-  write(all, "variables.tf", 'variable "unknown" {}\n');
-  await validateTerraform(all);
-}
 
 describe("terraform", () => {
   for (const file of definitions) {
@@ -50,7 +37,9 @@ describe("terraform", () => {
     // It looks for providers under its own registry's name.
     const plugins = folder();
     const installed = path.join(process.env.CONDA_PREFIX, "plugins");
-    fs.symlinkSync(path.join(installed, fs.readdirSync(installed)[0]), path.join(plugins, ["registry", "opentofu", "org"].join(".")));
+    const [registry] = fs.readdirSync(installed);
+    const own = path.join(plugins, registry.replace("terraform.io", "opentofu.org"));
+    fs.cpSync(path.join(installed, registry), own, { recursive: true, dereference: true });
     for (const file of definitions) {
       const cwd = await render(file, "terraform");
       await run("tofu", ["init", `-plugin-dir=${plugins}`], { cwd });

@@ -87,3 +87,30 @@ export async function assertBicepFormatted(files) {
   const { stdout } = await run("bicep", ["format", "--stdout", write(folder(), "all.bicep", text)]);
   assert.equal(text.trimEnd(), stdout.trimEnd());
 }
+
+/** One validation can judge many configurations, as the modules of one root. */
+export async function validateAll(directories) {
+  const all = folder();
+  directories.forEach((directory, at) => {
+    fs.cpSync(directory, path.join(all, `m${at}`), { recursive: true });
+    const required = filesIn(directory, "variables.tf").flatMap((file) => read(file).split("\nvariable ")).filter((block) => !/^ {2}default /m.test(block));
+    const values = required.map((block) => `  ${block.match(/"(\w+)"/)[1]} = var.unknown\n`);
+    write(all, `call${at}.tf`, `module "m${at}" {\n  source = "./m${at}"\n\n${values.join("\n")}}\n`.replace("\n\n}", "\n}"));
+  });
+  write(all, "variables.tf", 'variable "unknown" {}\n');
+  await validateTerraform(all);
+}
+
+/** One compilation can judge many templates, as the modules of one. Their own warnings are reported too. */
+export async function buildAll(mains) {
+  const all = folder();
+  const calls = mains.map((main, at) => {
+    fs.cpSync(path.dirname(main), path.join(all, `m${at}`), { recursive: true });
+    const values = [...read(main).matchAll(/^param (\w+) \w+$/gm)].map(([, name]) => `    ${name}: unknown.${name}\n`);
+    return `module m${at} 'm${at}/${path.basename(main)}' = {\n  name: 'm${at}'\n  params: {\n${values.join("")}  }\n}\n`;
+  });
+  const head = "#disable-next-line no-unused-params\nparam unknown object\n";
+  const lenient = "#disable-next-line explicit-values-for-loc-params\n";
+  const { resources } = await buildBicep(write(all, "all.bicep", [head, ...calls].join(lenient)));
+  assert.equal(Object.keys(resources).length, mains.length);
+}

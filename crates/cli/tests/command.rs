@@ -75,7 +75,9 @@ fn findings_come_as_text_json_and_sarif() {
     let folder = Folder::with(&broken());
     let text = folder.run("check stowplan.yaml").stdout;
     assert!(text.contains("minReplicas: 11") && text.contains('^'), "{text}");
-    let json = |format| serde_json::from_str::<Value>(&folder.run(&format!("check stowplan.yaml --format {format}")).stdout).unwrap();
+    let json = |format| {
+        serde_json::from_str::<Value>(&folder.run(&format!("check stowplan.yaml --format {format}")).stdout).unwrap()
+    };
     let (finding, sarif) = (&json("json")["findings"][0], &json("sarif")["runs"][0]);
     assert_eq!([&finding["severity"], &finding["file"]], ["error", "stowplan.yaml"]);
     assert_eq!(sarif["results"][0]["locations"][0]["physicalLocation"]["region"]["startLine"], finding["line"]);
@@ -172,7 +174,8 @@ fn a_write_that_fails_half_way_changes_nothing() {
     let before = contents();
     folder.write("stowplan.yaml", WEB_APP.replace("name: shop", "name: mall").replace("info", &"x".repeat(9000)));
     let script = format!("trap '' XFSZ; ulimit -f 8; exec \"$0\" {RENDER} --force");
-    let ran = ran(Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_stowplan")]).current_dir(folder.0.path()));
+    let ran =
+        ran(Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_stowplan")]).current_dir(folder.0.path()));
     assert!(ran.status == 2 && ran.stderr.contains("app-web.tf"), "{}", ran.stderr);
     assert_eq!(contents(), before);
 }

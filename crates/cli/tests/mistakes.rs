@@ -27,9 +27,6 @@ const ONLY_WARNED: &[(&str, &str)] = &[
     ("tcp-traffic-label", "reported in 2022, and not documented"),
 ];
 
-/// Mistakes that get no finding. Their twins are still checked.
-const NOT_CAUGHT: &[(&str, &str)] = &[("init-container-empty-object", "an import drops empty objects")];
-
 /// Twins that azurerm cannot deploy, with the rule that says so.
 const BEYOND_AZURERM: &[(&str, &str)] = &[
     ("consumption-profile-with-node-counts", "profile-type-azurerm"),
@@ -110,9 +107,6 @@ fn is_at(text: &str, fault: usize, finding: usize) -> bool {
 #[test]
 fn each_mistake_is_reported_at_its_line() {
     for_each_case(|case| {
-        if case.is_in(NOT_CAUGHT).is_some() {
-            return None;
-        }
         let pattern = regex_lite::Regex::new(&format!("(?i){}", case.facts["expect"].as_str().unwrap())).unwrap();
         let (text, line) = (std::fs::read_to_string(&case.bad).unwrap(), case.facts["line"].as_u64().unwrap());
         let (all, in_twin) = (findings(&case.bad), findings(&case.good));

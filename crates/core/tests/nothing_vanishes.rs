@@ -8,7 +8,8 @@ use stowplan_core::schema::{Declared, Kind, Place, Project};
 use stowplan_core::{Definition, Options, Target, render};
 
 /// Fields that steer Stowplan itself.
-const NOT_DEPLOYED: [&str; 6] = ["Project.stowplan", "Project.ignore", "App.ignore", "Job.ignore", "App.provider", "Job.provider"];
+const NOT_DEPLOYED: [&str; 6] =
+    ["Project.stowplan", "Project.ignore", "App.ignore", "Job.ignore", "App.provider", "Job.provider"];
 
 fn fixtures() -> Vec<Definition> {
     let mut paths: Vec<_> = std::fs::read_dir("../../tests/fixtures").unwrap().map(|it| it.unwrap().path()).collect();
@@ -66,7 +67,9 @@ fn each_field_is_rendered_or_reported() {
     for target in Target::ALL {
         let mut has_effect = BTreeMap::new();
         for definition in fixtures() {
-            let texts = |document: &Node| -> Vec<_> { render::preview(document, *target).into_iter().map(|it| it.text).collect() };
+            let texts = |document: &Node| -> Vec<_> {
+                render::preview(document, *target).into_iter().map(|it| it.text).collect()
+            };
             let (files, findings) = (texts(&definition.document), definition.check(&Options::for_target(*target)));
             let common = definition.check(&Options::default());
             for (name, path, value) in variations(&definition) {

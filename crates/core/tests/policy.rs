@@ -18,7 +18,10 @@ fn findings(body: &str, definition: &str) -> Vec<stowplan_core::Finding> {
 }
 
 fn violations(field: &str, definition: &str) -> usize {
-    findings(&format!("fields: [{{ {field} }}]"), definition).iter().filter(|it| it.rule == "policy" && it.is_error()).count()
+    findings(&format!("fields: [{{ {field} }}]"), definition)
+        .iter()
+        .filter(|it| it.rule == "policy" && it.is_error())
+        .count()
 }
 
 #[test]
@@ -41,7 +44,8 @@ fn each_demand_passes_and_fails() {
 
 #[test]
 fn a_violation_has_the_teams_message_and_a_line() {
-    let found = findings(&format!("fields: [{{ path: '{MAX_REPLICAS}', max: 5, message: Ask the platform team. }}]"), WEB_APP);
+    let found =
+        findings(&format!("fields: [{{ path: '{MAX_REPLICAS}', max: 5, message: Ask the platform team. }}]"), WEB_APP);
     assert!(found[0].message.starts_with("Ask the platform team. "));
     assert_eq!(found[0].line, WEB_APP.lines().position(|line| line.contains("maxReplicas")).map(|at| at as u32 + 1));
 }
@@ -54,7 +58,9 @@ fn a_demand_cannot_be_dodged() {
         WEB_APP.replace("        maxReplicas: 10\n", ""),
         format!("{WEB_APP}ignore: {{ policy: I know better. }}\n"),
         format!("{from_input}inputs: {{ max: {{ type: number }} }}\n"),
-        format!("{from_input}inputs: {{ max: {{ default: 2 }} }}\nstages: {{ dev: {{}}, prod: {{ inputs: {{ max: 6 }} }} }}\n"),
+        format!(
+            "{from_input}inputs: {{ max: {{ default: 2 }} }}\nstages: {{ dev: {{}}, prod: {{ inputs: {{ max: 6 }} }} }}\n"
+        ),
     ] {
         assert_eq!(violations(&field, &dodge), 1, "{dodge}");
     }

@@ -79,8 +79,13 @@ fn aliases_cannot_multiply_without_bound() {
 
 #[test]
 fn workloads_are_limited() {
-    let job = |at| format!("  j{at}: {{ configuration: {{ triggerType: Manual, replicaTimeout: 60 }}, template: {{ containers: [{{ name: c1, image: 'a:1' }}] }} }}\n");
-    let project = |count: usize| "stowplan: 1\nname: big\njobs:\n".to_owned() + &(0..count).map(job).collect::<String>();
+    let job = |at| {
+        format!(
+            "  j{at}: {{ configuration: {{ triggerType: Manual, replicaTimeout: 60 }}, template: {{ containers: [{{ name: c1, image: 'a:1' }}] }} }}\n"
+        )
+    };
+    let project =
+        |count: usize| "stowplan: 1\nname: big\njobs:\n".to_owned() + &(0..count).map(job).collect::<String>();
     assert_eq!(rules(&project(1000)), [""; 0]);
     assert_eq!(rules(&project(1001)).len(), 1);
 }
@@ -89,7 +94,9 @@ fn workloads_are_limited() {
 fn no_key_leads_a_file_out_of_its_folder() {
     for key in ["../up", "/etc/x", "a/b", "a\\b", "..", "C:x", "con\0"] {
         let quoted = stowplan_core::document::quote_json(key);
-        for text in [WEB_APP.replace("  web:\n", &format!("  {quoted}:\n")), format!("{WEB_APP}stages:\n  {quoted}: {{}}\n")] {
+        for text in
+            [WEB_APP.replace("  web:\n", &format!("  {quoted}:\n")), format!("{WEB_APP}stages:\n  {quoted}: {{}}\n")]
+        {
             for target in Target::ALL {
                 let rendered = parse(&text).render(*target, None);
                 assert!(rendered.files.is_empty(), "{key} in {target}");

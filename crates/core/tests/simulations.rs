@@ -69,10 +69,7 @@ fn a_queue_of_fifty_follows_the_documented_steps() {
         steps(&format!("maxReplicas: 20, {QUEUE}"), load),
         [(0, 0), (30, 1), (60, 4), (90, 8), (120, 10), (600, 0)]
     );
-    assert_eq!(
-        steps(&format!("minReplicas: 2, maxReplicas: 6, {QUEUE}"), load),
-        [(0, 2), (30, 4), (60, 6), (600, 2)]
-    );
+    assert_eq!(steps(&format!("minReplicas: 2, maxReplicas: 6, {QUEUE}"), load), [(0, 2), (30, 4), (60, 6), (600, 2)]);
     assert_eq!(steps(&format!("cooldownPeriod: 600, {QUEUE}"), load)[5..], [(600, 1), (900, 0)]);
 }
 
@@ -110,11 +107,19 @@ fn the_map_shows_who_reaches_what() {
         let document = read(text);
         let scope = Scope::unresolved(&document);
         let map = ProjectMap::of(&scope.project());
-        map.links.iter().map(|(from, to, verb)| format!("{} {verb} {}", map.spots[*from].label, map.spots[*to].label)).collect()
+        map.links
+            .iter()
+            .map(|(from, to, verb)| format!("{} {verb} {}", map.spots[*from].label, map.spots[*to].label))
+            .collect()
     };
     assert_eq!(
         links(include_str!("../../../examples/api-key-vault.yaml")),
-        ["Internet reaches api", "api runs as runtime", "runtime pulls from Registry", "runtime reads secrets of Key Vault"]
+        [
+            "Internet reaches api",
+            "api runs as runtime",
+            "runtime pulls from Registry",
+            "runtime reads secrets of Key Vault"
+        ]
     );
     assert!(links(include_str!("../../../examples/dapr-services.yaml")).contains(&"frontend calls cart".to_owned()));
 }

@@ -150,7 +150,8 @@ impl Finder<'_> {
             .iter()
             .any(|mark| text.contains(mark));
         if is_related || !error.file.contains(".y") && !error.file.ends_with("json") {
-            let origin = document::Origin { file: error.file.into(), line: error.line.max(1), column: error.column.max(1) };
+            let origin =
+                document::Origin { file: error.file.into(), line: error.line.max(1), column: error.column.max(1) };
             let mut finding = LEFT_BEHIND.finding(Some(&origin), format!("This file is not read. {}", error.message));
             finding.severity = Severity::Warning;
             self.found.findings.push(finding);

@@ -100,7 +100,8 @@ fn an_env_file_keeps_values_and_drops_passwords() {
 
 #[test]
 fn merging_renames_what_collides() {
-    let mut state = open(gallery::starters(None).into_iter().find(|it| it.title.contains("Key Vault")).unwrap().document);
+    let mut state =
+        open(gallery::starters(None).into_iter().find(|it| it.title.contains("Key Vault")).unwrap().document);
     let same = state.document().clone();
     change(&mut state, Change::Merge(same));
     let image = |app: &str| value(&state, &format!("apps.{app}.template.containers.0.image")).unwrap();
@@ -122,7 +123,22 @@ impl Random {
     }
 }
 
-const TYPED: [&str; 14] = ["", "0", "1", "2", "80", "-1", "80a", "true", "count", "a-b", "A b", "é🚀", "${{ inputs.tag }}", "9223372036854775807"];
+const TYPED: [&str; 14] = [
+    "",
+    "0",
+    "1",
+    "2",
+    "80",
+    "-1",
+    "80a",
+    "true",
+    "count",
+    "a-b",
+    "A b",
+    "é🚀",
+    "${{ inputs.tag }}",
+    "9223372036854775807",
+];
 
 /// Something that the forms offer for the definition as it is.
 fn any_action(state: &State, random: &mut Random) -> Option<Action> {
@@ -145,7 +161,9 @@ fn any_action(state: &State, random: &mut Random) -> Option<Action> {
         6 if is_item && at.last()?.key().is_some() && !text.is_empty() => Change::Rename(at, text),
         7 if is_item => Change::Duplicate(at),
         8 if place.is_set() => Change::Remove(at),
-        9 if place.kind.is_scalar() => Change::Answer(Question { topic: Topic::Input, path: at }, format!("in{}", random.0)),
+        9 if place.kind.is_scalar() => {
+            Change::Answer(Question { topic: Topic::Input, path: at }, format!("in{}", random.0))
+        }
         _ if !place.field.options.is_empty() => Change::Choose(at, (*random.pick(place.field.options)?).to_owned()),
         _ if place.kind.is_scalar() => Change::Type { path: at, text, keeps_empty: false },
         _ => Change::Add(at),
@@ -168,7 +186,8 @@ fn random_edits_keep_the_definition_whole() {
             assert_eq!(reopened.to_yaml(), saved, "seed {seed}, step {step}");
             assert!(!stowplan_core::render::preview(state.document(), state.target).is_empty());
             // Errors would pile up, and then nothing that is reached could be rendered.
-            let has_errors = |state: &State| state.definition().check(&Options::default()).iter().any(|it| it.is_error());
+            let has_errors =
+                |state: &State| state.definition().check(&Options::default()).iter().any(|it| it.is_error());
             while step % 4 == 3 && has_errors(&state) && state.history.can_undo() {
                 state.reduce(Action::Undo);
             }

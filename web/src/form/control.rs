@@ -46,7 +46,12 @@ impl<'f, 'a> Control<'f, 'a> {
             place,
             label: field.label.to_owned(),
             help: field.help,
-            placeholder: field.default.or_else(|| implied_identity(place)).map(String::from).or_else(|| derived_name(place)).unwrap_or_default(),
+            placeholder: field
+                .default
+                .or_else(|| implied_identity(place))
+                .map(String::from)
+                .or_else(|| derived_name(place))
+                .unwrap_or_default(),
             choices: field.options.iter().map(|option| Choice::plain(option)).collect(),
             changes: Vec::new(),
             is_open: field.is_open,

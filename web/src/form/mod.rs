@@ -168,5 +168,8 @@ fn noun(label: &str) -> String {
     let is_name =
         NAMES.iter().any(|name| label.starts_with(name)) || label.chars().nth(1).is_some_and(char::is_uppercase);
     let mut letters = label.chars();
-    letters.next().filter(|_| !is_name).map_or_else(|| label.to_owned(), |first| first.to_lowercase().chain(letters).collect())
+    letters
+        .next()
+        .filter(|_| !is_name)
+        .map_or_else(|| label.to_owned(), |first| first.to_lowercase().chain(letters).collect())
 }

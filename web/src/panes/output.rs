@@ -46,8 +46,11 @@ pub fn view(ui: &Ui) -> Html {
 fn definition(ui: &Ui) -> Html {
     let draft = ui.state.draft.as_ref();
     let error = draft.and_then(|draft| draft.error.as_ref()).map(|error| {
-        let message =
-            format!("Line {}: {} The forms keep the last version that could be read.", error.line.max(1), error.message);
+        let message = format!(
+            "Line {}: {} The forms keep the last version that could be read.",
+            error.line.max(1),
+            error.message
+        );
         let discard = ui.button("Discard my text", Action::DiscardText).view();
         html! { <div class="syntax-error" role="alert">{ prose("", &message) }{ discard }</div> }
     });

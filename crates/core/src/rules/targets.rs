@@ -225,7 +225,8 @@ pub(super) const RULES: &[Rule] = &[
             }
             let placement: [&Place; 2] = [&project.location(), &project.resource_group()];
             for place in placement.into_iter().filter(|place| says_something(place)) {
-                let message = format!("The customer chooses where a package is deployed, so `{}` is left out.", place.key());
+                let message =
+                    format!("The customer chooses where a package is deployed, so `{}` is left out.", place.key());
                 report.add(place, message).severity = Severity::Note;
             }
             if let Some(values) =

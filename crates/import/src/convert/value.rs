@@ -81,6 +81,10 @@ impl Converter<'_, '_, '_> {
     fn item(&mut self, field: &'static Field, kind: Kind, value: &Val, hint: &str) -> Option<Node> {
         match value.get(REST).filter(|_| value.is_rest()) {
             Some(unknown) => Some(self.rest(unknown).with_origin(value.origin.clone())),
+            // An empty item is kept, so that the check can say what it lacks.
+            None if value.is_map() && value.entries().is_empty() && kind.is::<schema::BaseContainer>() => {
+                Some(Node::empty_map().with_origin(value.origin.clone()))
+            }
             None => self.node(field, kind, value, hint),
         }
     }

@@ -174,7 +174,8 @@ impl Evaluator<'_> {
         let condition = self.eval(condition, env);
         let is_spelling = |branch: &Expr, text: &str| branch.as_text().as_deref() == Some(text);
         if is_spelling(then, "true") && is_spelling(otherwise, "false") {
-            return condition;
+            // It stays the input that it is, but is now text.
+            return super::text::call("string", std::slice::from_ref(&condition), true).unwrap_or(condition);
         }
         self.fold(&condition);
         if let Some(is_met) = condition.flag() {

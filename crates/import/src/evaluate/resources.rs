@@ -6,9 +6,9 @@ use std::rc::Rc;
 use stowplan_core::plan::ResourceKind;
 use stowplan_core::rules::sources::LEFT_BEHIND;
 
-use crate::shapes::kind_of_arm_type;
 use super::{AMBIENT_GROUP, Caller, Env, Evaluator, Frame};
 use crate::convert::is_generic;
+use crate::shapes::kind_of_arm_type;
 use crate::syntax::{Binding, Declaration, Declared, Expr, Kind, Language, Loop, Repeat};
 use crate::value::{Data, Val};
 

@@ -215,3 +215,10 @@ module front 'br/public:avm/ptn/azd/container-app-upsert:0.1.1' = {
 fn a_syntax_error_names_its_place() {
     refuses(&[("main.bicep", "param a string\nvar b = \"text\"")], &["main.bicep:2:9", "single quotes"]);
 }
+
+#[test]
+fn a_flag_that_is_spelt_out_is_text() {
+    let value = "isOn ? 'true' : 'false'";
+    x_is(&[("main.bicep", &bicep_x("param isOn bool = true", value))], "${{ inputs.isOn }}");
+    never_reports(&check(&[("main.bicep", &bicep_x("var isOn = true", value))]), "boolean");
+}

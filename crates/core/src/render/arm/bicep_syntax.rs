@@ -27,6 +27,12 @@ fn is_identifier(text: &str) -> bool {
         && text.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_')
 }
 
+/// Bicep's linter takes nearly every key that ends so for a resource id, and objects to one that is text.
+fn is_spelt_out_id(key: &Term, value: &Term) -> bool {
+    let is_id = |key: &str| key.to_ascii_lowercase().ends_with("id") && !matches!(key, "appId" | "principalId");
+    key.as_text().is_some_and(is_id) && matches!(value.expr, Expr::Text(_) | Expr::Template(_))
+}
+
 fn is_tall(term: &Term) -> bool {
     term.any(&|expr| {
         matches!(expr, Expr::Object(it) if !it.is_empty()) || matches!(expr, Expr::List(it) if !it.is_empty())
@@ -48,6 +54,9 @@ fn write_before(out: &mut Writer, term: &Term, trailing: usize) {
         Expr::Object(entries) if !entries.is_empty() => out.nest("{", "}", |out| {
             for (key, value) in entries {
                 out.for_field(value.field.as_ref(), |out| {
+                    if is_spelt_out_id(key, value) {
+                        out.line(Token::Comment, "#disable-next-line use-resource-id-functions");
+                    }
                     match key.as_text().filter(|key| is_identifier(key)) {
                         Some(key) => out.put(Token::Key, key),
                         None => write_string(out, key.parts()),
