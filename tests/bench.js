@@ -17,7 +17,10 @@ function measure(words, cwd, rounds) {
   const script = `for _ in $(seq ${rounds}); do a=$EPOCHREALTIME; "$@" >/dev/null 2>&1 || exit; echo $a $EPOCHREALTIME; done`;
   const { status, stdout } = spawnSync("bash", ["-c", script, "-", ...words], { cwd, encoding: "utf8" });
   if (status !== 0) throw new Error(`${words.join(" ")} failed`);
-  const times = stdout.trim().split("\n").map((line) => line.split(" ").reduce((start, end) => (end - start) * 1000));
+  const times = stdout
+    .trim()
+    .split("\n")
+    .map((line) => line.split(" ").reduce((start, end) => (end - start) * 1000));
   const { stderr } = spawnSync("time", ["-f", "%M", ...words], { cwd, encoding: "utf8", maxBuffer: 2 ** 28 });
   return { time: percentile(times, 0.5), memory: Number(stderr.trim().split("\n").at(-1)) / 1000 };
 }
@@ -25,7 +28,9 @@ function measure(words, cwd, rounds) {
 function project(workloads, variables) {
   const definition = YAML.parse(read(example("api-key-vault")));
   const app = definition.apps.api;
-  app.template.containers[0].env.push(...Array.from({ length: variables - 2 }, (_, at) => ({ name: `SETTING_${at}`, value: `value ${at}` })));
+  app.template.containers[0].env.push(
+    ...Array.from({ length: variables - 2 }, (_, at) => ({ name: `SETTING_${at}`, value: `value ${at}` })),
+  );
   definition.stages.test = {};
   definition.apps = Object.fromEntries(Array.from({ length: workloads }, (_, at) => [`api${at}`, app]));
   return YAML.stringify(definition, { aliasDuplicateObjects: false });
@@ -45,9 +50,14 @@ async function besidePeers() {
 
 function scaling() {
   const folders = [32, 320].map((workloads) => path.dirname(write(folder(), "stowplan.yaml", project(workloads, 48))));
-  for (const step of ["check stowplan.yaml", "render stowplan.yaml --target terraform --out infra --force", "import infra"]) {
+  for (const step of [
+    "check stowplan.yaml",
+    "render stowplan.yaml --target terraform --out infra --force",
+    "import infra",
+  ]) {
     const [small, large] = folders.map((cwd) => measure([command, ...step.split(" ")], cwd, 7));
-    const ratio = (key, unit) => `${small[key].toFixed(0)} and ${large[key].toFixed(0)} ${unit} (${(large[key] / small[key]).toFixed(1)} times)`;
+    const ratio = (key, unit) =>
+      `${small[key].toFixed(0)} and ${large[key].toFixed(0)} ${unit} (${(large[key] / small[key]).toFixed(1)} times)`;
     report(`\`${step.split(" ")[0]}\`, 32 and 320 workloads`, `${ratio("time", "ms")}, ${ratio("memory", "MB")}`);
   }
 }
@@ -77,7 +87,9 @@ async function inBrowser() {
   const [browser, site] = await Promise.all([launch(), serve({ "/": dist })]);
   const open = async (definition) => {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers: "block" });
-    await page.addInitScript(() => addEventListener("stowplan-change", () => Object.assign(window, { usable: performance.now() }), { once: true }));
+    await page.addInitScript(() =>
+      addEventListener("stowplan-change", () => Object.assign(window, { usable: performance.now() }), { once: true }),
+    );
     await page.goto(`${site.origin}/${definition ? fragmentOf(definition) : ""}`);
     await page.waitForFunction(() => window.usable && !location.hash);
     return page;
@@ -90,7 +102,10 @@ async function inBrowser() {
   }
   report("First field usable", `${percentile(starts, 0.5).toFixed(0)} ms`);
   report("First load", `${(await firstLoad(browser)) / 1000} kB`);
-  for (const [workloads, variables] of [[6, 8], [32, 48]]) {
+  for (const [workloads, variables] of [
+    [6, 8],
+    [32, 48],
+  ]) {
     const page = await open(project(workloads, variables));
     const times = await page.evaluate(type, { count: 200, fields: ["image"] });
     report(`Keystroke, ${workloads} workloads of ${variables} env vars`, `${percentile(times, 0.95).toFixed(1)} ms`);
@@ -102,7 +117,9 @@ async function inBrowser() {
   for (let round = 0; round < 5; round++) {
     await page.evaluate(type, { count: 1000, fields: ["image", "env[2].value"] });
     await devtools.send("HeapProfiler.collectGarbage");
-    const wasm = await page.evaluate(async () => (await (await import("./stowplan-web.js")).default()).memory.buffer.byteLength);
+    const wasm = await page.evaluate(
+      async () => (await (await import("./stowplan-web.js")).default()).memory.buffer.byteLength,
+    );
     sizes.push(((wasm + (await devtools.send("Runtime.getHeapUsage")).usedSize) / 1e6).toFixed(1));
   }
   report("Memory after each 1,000 edits", `${sizes.join(", ")} MB`);

@@ -19,13 +19,22 @@ for (const version of fs.readdirSync(path.join(root, "tests/formats"))) {
   });
 
   test(`a policy of format ${version} is enforced`, async () => {
-    const { stdout } = await stowplan("check", stored("stowplan.yaml"), "--policy", stored("policy.yaml"), "--format", "json");
+    const { stdout } = await stowplan(
+      "check",
+      stored("stowplan.yaml"),
+      "--policy",
+      stored("policy.yaml"),
+      "--format",
+      "json",
+    );
     const errors = JSON.parse(stdout).findings.filter(({ severity }) => severity === "error");
     assert.deepEqual(errors.map(({ path }) => path).sort(), ["apps.api.template.scale.maxReplicas", "location"]);
   });
 
   test(`a browser save of format ${version} opens, with its target`, async (t) => {
-    const designer = await visit(t, { before: `if (location.host) Object.assign(localStorage, ${read(stored("storage.json"))})` });
+    const designer = await visit(t, {
+      before: `if (location.host) Object.assign(localStorage, ${read(stored("storage.json"))})`,
+    });
     assert.deepEqual(await designer.definition(), definition);
     assert.equal(await designer.choice("Target").inputValue(), "bicep");
   });

@@ -6,7 +6,8 @@ import { test } from "node:test";
 import { attempt, binaries, example, filesIn, folder, read, root, run, stowplan, write } from "./support/tools.js";
 
 const pages = [path.join(root, "README.md"), ...filesIn(path.join(root, "docs"), ".md")];
-const blocks = (page, language) => [...read(page).matchAll(/^```(\w+)\n(.*?)^```/gms)].filter((it) => it[1] === language).map((it) => it[2]);
+const blocks = (page, language) =>
+  [...read(page).matchAll(/^```(\w+)\n(.*?)^```/gms)].filter((it) => it[1] === language).map((it) => it[2]);
 
 function workplace() {
   const cwd = folder();
@@ -34,7 +35,10 @@ test("the definitions and policies are valid", async () => {
       const { stdout } = await stowplan("check", example("web-app"), "--policy", write(folder(), "policy.yaml", text));
       assert.match(stdout, /error\[policy]/);
     } else {
-      const { stdout } = await stowplan("check", write(folder(), "stowplan.yaml", text.startsWith("stowplan:") ? text : webApp + text));
+      const { stdout } = await stowplan(
+        "check",
+        write(folder(), "stowplan.yaml", text.startsWith("stowplan:") ? text : webApp + text),
+      );
       assert.doesNotMatch(stdout || "error[", /(error|warning)\[/);
     }
   }
@@ -47,7 +51,15 @@ test("the code for embedding is that of the sample portal, which other tests dri
 });
 
 test("every link inside the project leads to a file and a heading", () => {
-  const anchorsOf = (file) => read(file).match(/^#+ .*/gm).map((it) => it.replace(/^#+ |[^\w -]/g, "").replaceAll(" ", "-").toLowerCase());
+  const anchorsOf = (file) =>
+    read(file)
+      .match(/^#+ .*/gm)
+      .map((it) =>
+        it
+          .replace(/^#+ |[^\w -]/g, "")
+          .replaceAll(" ", "-")
+          .toLowerCase(),
+      );
   for (const page of pages) {
     for (const [link, name, anchor] of read(page).matchAll(/\]\((?!https:)([^)#]*)#?([^)]*)\)/g)) {
       const file = name ? path.resolve(path.dirname(page), name) : page;

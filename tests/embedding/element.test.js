@@ -10,29 +10,49 @@ const files = await serve({ "/stowplan/": dist });
 after(files.stop);
 const host = folder();
 const policy = `default-src 'none'; script-src ${files.origin} 'wasm-unsafe-eval'; style-src 'self' ${files.origin}; connect-src ${files.origin}`;
-write(host, "host.css", "* { color: red; font-size: 30px; } #narrow { width: 400px; --stowplan-accent: rgb(1, 2, 3); }");
-write(host, "index.html", `<!doctype html><meta http-equiv="Content-Security-Policy" content="${policy}">
-  <link rel="stylesheet" href="host.css"><script type="module" src="${files.origin}/stowplan/element.js"></script><button>Host</button>`);
+write(
+  host,
+  "host.css",
+  "* { color: red; font-size: 30px; } #narrow { width: 400px; --stowplan-accent: rgb(1, 2, 3); }",
+);
+write(
+  host,
+  "index.html",
+  `<!doctype html><meta http-equiv="Content-Security-Policy" content="${policy}">
+  <link rel="stylesheet" href="host.css"><script type="module" src="${files.origin}/stowplan/element.js"></script><button>Host</button>`,
+);
 const { visit, address } = await useSite({ "/": host });
 const webApp = read(example("web-app"));
 
 /** Adds a designer to the host's page. Its events gather in its own `events`. */
 async function embed(page, properties = {}) {
   const id = properties.id ?? "designer";
-  await page.evaluate((properties) => {
-    const element = Object.assign(document.createElement("stowplan-designer"), properties, { events: [] });
-    for (const type of ["change", "export", "error"]) element.addEventListener(`stowplan-${type}`, ({ detail }) => element.events.push({ type, ...detail }));
-    document.body.append(element);
-  }, { ...properties, id });
+  await page.evaluate(
+    (properties) => {
+      const element = Object.assign(document.createElement("stowplan-designer"), properties, { events: [] });
+      for (const type of ["change", "export", "error"])
+        element.addEventListener(`stowplan-${type}`, ({ detail }) => element.events.push({ type, ...detail }));
+      document.body.append(element);
+    },
+    { ...properties, id },
+  );
   const element = page.locator(`#${id}`);
-  const last = (type) => eventually(async () => (await element.evaluate((it) => it.events)).findLast((it) => it.type === type) ?? assert.fail(type));
+  const last = (type) =>
+    eventually(
+      async () => (await element.evaluate((it) => it.events)).findLast((it) => it.type === type) ?? assert.fail(type),
+    );
   return Object.assign(new Designer(page, element), { last });
 }
 
-const open = async (t, properties) => embed((await visit(t, { origins: [files.origin], serviceWorkers: "allow" })).page, properties);
+const open = async (t, properties) =>
+  embed((await visit(t, { origins: [files.origin], serviceWorkers: "allow" })).page, properties);
 
 test("it reports each change, and exports the files that the command writes", async (t) => {
-  const designer = await open(t, { definition: read(example("event-job")), targets: ["bicep", "arm"], exportLabel: "Send" });
+  const designer = await open(t, {
+    definition: read(example("event-job")),
+    targets: ["bicep", "arm"],
+    exportLabel: "Send",
+  });
   assert.deepEqual(await designer.choice("Target").locator("option").allTextContents(), ["Bicep", "ARM template"]);
   await designer.field("Image").fill("No Image");
   const { definition, findings } = await designer.last("change");
@@ -50,7 +70,12 @@ test("it leaves the host's styles, address, shortcuts, storage and service worke
   await page.getByRole("button", { name: "Host" }).press("Control+z");
   assert.equal(await designer.field("Image").inputValue(), "nginx:1.29");
   assert.equal(await designer.field("Image").evaluate((it) => getComputedStyle(it).fontSize), "13px");
-  const state = await page.evaluate(async () => [location.href, document.styleSheets.length, localStorage.length, await navigator.serviceWorker.getRegistrations()]);
+  const state = await page.evaluate(async () => [
+    location.href,
+    document.styleSheets.length,
+    localStorage.length,
+    await navigator.serviceWorker.getRegistrations(),
+  ]);
   assert.deepEqual(state, [address, 1, 0, []]);
 });
 
@@ -60,7 +85,9 @@ test("two on a page are apart, and each fits and takes the colours of its own co
   await narrow.field("Image").fill("nginx:1.29");
   assert.match(await wide.field("Image").inputValue(), /quickstart/);
   assert.deepEqual([await wide.output.isVisible(), await narrow.output.isVisible()], [true, false]);
-  const style = await narrow.button("Download zip").evaluate((it) => [getComputedStyle(it).backgroundColor, getComputedStyle(it).colorScheme]);
+  const style = await narrow
+    .button("Download zip")
+    .evaluate((it) => [getComputedStyle(it).backgroundColor, getComputedStyle(it).colorScheme]);
   assert.deepEqual(style, ["rgb(1, 2, 3)", "dark"]);
 });
 
@@ -96,18 +123,27 @@ test("a policy presets, offers, hides and locks", async (t) => {
   await designer.tab("Ingress");
   assert.ok(await designer.field("Allow plain HTTP").isDisabled());
   await designer.open("Project");
-  assert.deepEqual((await designer.choice("Region").locator("option").allTextContents()).slice(1), ["westeurope", "northeurope"]);
+  assert.deepEqual((await designer.choice("Region").locator("option").allTextContents()).slice(1), [
+    "westeurope",
+    "northeurope",
+  ]);
   await designer.open("Environment");
   await designer.choose("Resource id", { label: "Shared development" }, designer.group("Environment"));
   assert.match((await designer.definition()).environment.id, /cae-dev$/);
 });
 
 test("a locked value is reported whether the text, an import or the host changes it", async (t) => {
-  const policy = { stowplanPolicy: 1, fields: [{ path: "apps.*.configuration.ingress.external", lock: false, message: "Nothing is public." }] };
+  const policy = {
+    stowplanPolicy: 1,
+    fields: [{ path: "apps.*.configuration.ingress.external", lock: false, message: "Nothing is public." }],
+  };
   const designer = await open(t, { policy });
   for (const change of [
     async () => (await designer.text()).fill(webApp),
-    () => designer.paste("services: { web: { image: 'nginx:1.29', ports: ['80:80'] } }").then(() => designer.click("Start a new project")),
+    () =>
+      designer
+        .paste("services: { web: { image: 'nginx:1.29', ports: ['80:80'] } }")
+        .then(() => designer.click("Start a new project")),
     () => designer.scope.evaluate((it, text) => it.open(text), webApp),
   ]) {
     await shows(designer.findings, /Nothing to fix/);

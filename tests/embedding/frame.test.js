@@ -6,20 +6,36 @@ import { serve } from "../support/site.js";
 import { example, folder, read, write } from "../support/tools.js";
 
 const pages = folder();
-write(pages, "index.html", "<!doctype html><script>heard = []; onmessage = ({ data }) => heard.push(data)</script><body>");
+write(
+  pages,
+  "index.html",
+  "<!doctype html><script>heard = []; onmessage = ({ data }) => heard.push(data)</script><body>",
+);
 const [files, third] = await Promise.all([serve({ "/": dist }), serve({ "/": pages })]);
 after(() => [files, third].map((it) => it.stop()));
 const { visit, site } = await useSite({ "/": pages });
 
 async function frameIn(t, url, parent) {
   const { page } = await visit(t, { url, origins: [files.origin, third.origin] });
-  const add = (src) => page.evaluate((src) => new Promise((onload) => document.body.append(Object.assign(document.createElement("iframe"), { src, width: 1300, height: 700, onload }))), src);
+  const add = (src) =>
+    page.evaluate(
+      (src) =>
+        new Promise((onload) =>
+          document.body.append(
+            Object.assign(document.createElement("iframe"), { src, width: 1300, height: 700, onload }),
+          ),
+        ),
+      src,
+    );
   await add(`${files.origin}/frame.html?parent=${parent}`);
   await add(third.origin);
-  return Object.assign(new Designer(page, page.frameLocator("iframe >> nth=0")), { heard: () => page.evaluate(() => heard) });
+  return Object.assign(new Designer(page, page.frameLocator("iframe >> nth=0")), {
+    heard: () => page.evaluate(() => heard),
+  });
 }
 
-const post = (sender, message) => sender.evaluate((message) => top.frames[0].postMessage({ stowplan: 1, type: "configure", ...message }, "*"), message);
+const post = (sender, message) =>
+  sender.evaluate((message) => top.frames[0].postMessage({ stowplan: 1, type: "configure", ...message }, "*"), message);
 const hears = (designer, isWanted) => eventually(async () => assert.ok((await designer.heard()).some(isWanted)));
 
 test("the host configures it and gets changes and files, and a third origin is ignored", async (t) => {
@@ -32,7 +48,10 @@ test("the host configures it and gets changes and files, and a third origin is i
   await post(designer.page.frames()[2], { definition: read(example("web-app")) });
   await post(designer.page, { exportLabel: "Send now" });
   await designer.click("Send now");
-  await hears(designer, ({ type, files }) => type === "export" && files.some(({ path }) => path === "job-transcode.tf"));
+  await hears(
+    designer,
+    ({ type, files }) => type === "export" && files.some(({ path }) => path === "job-transcode.tf"),
+  );
   assert.deepEqual(await designer.page.frames()[2].evaluate(() => heard), []);
 });
 

@@ -7,10 +7,28 @@ import Ajv from "ajv";
 import YAML from "yaml";
 import { shows, useSite } from "../support/browser.js";
 import { installPackage, portal } from "../support/package.js";
-import { attempt, example, examples, filesIn, folder, read, readJson, render, root, run, stowplan, TARGETS, write } from "../support/tools.js";
+import {
+  attempt,
+  example,
+  examples,
+  filesIn,
+  folder,
+  read,
+  readJson,
+  render,
+  root,
+  run,
+  stowplan,
+  TARGETS,
+  write,
+} from "../support/tools.js";
 
 const home = await installPackage();
-const { check, importFiles, render: renderInNode } = await import(write(home, "library.js", 'export * from "stowplan";'));
+const {
+  check,
+  importFiles,
+  render: renderInNode,
+} = await import(write(home, "library.js", 'export * from "stowplan";'));
 const { visit } = await useSite({ "/portal/": home });
 const webApp = read(example("web-app"));
 const treeOf = (out) => filesIn(out).map((file) => ({ path: path.relative(out, file), text: read(file) }));
@@ -53,7 +71,11 @@ test("bad arguments throw an ordinary error, and leave it usable", () => {
     [() => importFiles([{ path: 1 }]), /`files` must be/],
     [() => importFiles([]), /./],
   ]) {
-    assert.throws(call, (error) => error instanceof Error && !(error instanceof WebAssembly.RuntimeError) && message.test(error.message), String(call));
+    assert.throws(
+      call,
+      (error) => error instanceof Error && !(error instanceof WebAssembly.RuntimeError) && message.test(error.message),
+      String(call),
+    );
     assert.deepEqual(check(webApp).findings, []);
   }
 });
@@ -67,7 +89,9 @@ test("the JSON Schema takes every example and fixture, and refuses a wrong key",
 });
 
 test("a strict TypeScript consumer compiles, and its mistakes do not", async () => {
-  const typed = [...examples, ...filesIn(path.join(root, "tests/fixtures"))].map((file) => `check(${JSON.stringify(YAML.parse(read(file)))});`);
+  const typed = [...examples, ...filesIn(path.join(root, "tests/fixtures"))].map(
+    (file) => `check(${JSON.stringify(YAML.parse(read(file)))});`,
+  );
   const consumer = `
     import init, { check, importFiles, render, type Finding, type Policy } from "stowplan";
     import "stowplan/element";
@@ -84,11 +108,14 @@ test("a strict TypeScript consumer compiles, and its mistakes do not", async () 
     // @ts-expect-error
     designer.theme = "sepia";`;
   write(home, "consumer.ts", consumer);
-  await run(tool("tsc"), ["--strict", "--noEmit", "--module", "nodenext", "--target", "es2022", "consumer.ts"], { cwd: home });
+  await run(tool("tsc"), ["--strict", "--noEmit", "--module", "nodenext", "--target", "es2022", "consumer.ts"], {
+    cwd: home,
+  });
 });
 
 test("the sample React page builds with Vite, and hands its host the files", async (t) => {
-  for (const name of ["react", "react-dom", "vite"]) fs.symlinkSync(path.join(root, "node_modules", name), path.join(home, "node_modules", name));
+  for (const name of ["react", "react-dom", "vite"])
+    fs.symlinkSync(path.join(root, "node_modules", name), path.join(home, "node_modules", name));
   await run(tool("vite"), ["build"], { cwd: path.join(home, "react") });
   const designer = await visit(t, { page: "react/dist/" });
   await designer.field("Image").fill("");
@@ -110,7 +137,11 @@ for (const page of ["index.html", "framed.html"]) {
 }
 
 test("the page, the package and the command enforce one policy alike", async (t) => {
-  const file = write(home, "stowplan.yaml", webApp.replace("westeurope", "eastus").replace("maxReplicas: 10", "maxReplicas: 30"));
+  const file = write(
+    home,
+    "stowplan.yaml",
+    webApp.replace("westeurope", "eastus").replace("maxReplicas: 10", "maxReplicas: 30"),
+  );
   const messages = (findings) => findings.map(({ message }) => message).sort();
   const command = await stowplan("check", file, "--policy", path.join(portal, "policy.yaml"), "--format", "json");
   const expected = messages(JSON.parse(command.stdout).findings);
@@ -125,7 +156,8 @@ test("the page, the package and the command enforce one policy alike", async (t)
 });
 
 test("the sample Node script writes files only under the policy", async () => {
-  const script = (definition) => attempt("node", ["render.js", write(folder(), "stowplan.yaml", definition), "policy.yaml", "out"], { cwd: home });
+  const script = (definition) =>
+    attempt("node", ["render.js", write(folder(), "stowplan.yaml", definition), "policy.yaml", "out"], { cwd: home });
   const refused = await script(webApp);
   assert.ok(refused.status === 1 && refused.stderr.includes("owner") && !fs.existsSync(path.join(home, "out")));
   assert.equal((await script(`${webApp}tags: { owner: sales }\n`)).status, 0);

@@ -13,12 +13,23 @@ const scripts = [
 
 test("it installs from a git address, and each pipeline passes and fails as it should", async () => {
   const cwd = folder();
-  const env = { ...process.env, STOWPLAN_REPOSITORY: `file://${root}`, CARGO_INSTALL_ROOT: cwd, PATH: `${cwd}/bin:${process.env.PATH}` };
+  const env = {
+    ...process.env,
+    STOWPLAN_REPOSITORY: `file://${root}`,
+    CARGO_INSTALL_ROOT: cwd,
+    PATH: `${cwd}/bin:${process.env.PATH}`,
+  };
   assert.equal(scripts[0][0], scripts[1][0]);
   // A debug build in a folder that lasts saves minutes.
-  await run("sh", ["-c", `${scripts[0][0]} --debug --target-dir "$0"`, path.join(binaries, "../install")], { cwd, env });
+  await run("sh", ["-c", `${scripts[0][0]} --debug --target-dir "$0"`, path.join(binaries, "../install")], {
+    cwd,
+    env,
+  });
 
-  const pipelines = () => Promise.all(scripts.map(async ([, ...steps]) => (await attempt("sh", ["-ec", steps.join("\n")], { cwd, env })).status));
+  const pipelines = () =>
+    Promise.all(
+      scripts.map(async ([, ...steps]) => (await attempt("sh", ["-ec", steps.join("\n")], { cwd, env })).status),
+    );
   write(cwd, "policy.yaml", read(portal, "policy.yaml"));
   write(cwd, "stowplan.yaml", read(example("web-app")));
   assert.deepEqual(await pipelines(), [1, 1]);

@@ -5,7 +5,20 @@ import { describe, test } from "node:test";
 import YAML from "yaml";
 import { evaluateTemplate, inputsOf, snakeCase } from "../support/deployments.js";
 import { assertMatchesTypes, azureYamlValidator, needsSchemas } from "../support/schemas.js";
-import { assertBicepFormatted, buildAll, buildBicep, examples, filesIn, fixture, nameOf, read, readJson, render, root, run } from "../support/tools.js";
+import {
+  assertBicepFormatted,
+  buildAll,
+  buildBicep,
+  examples,
+  filesIn,
+  fixture,
+  nameOf,
+  read,
+  readJson,
+  render,
+  root,
+  run,
+} from "../support/tools.js";
 
 const definitions = [...examples, ...filesIn(path.join(root, "tests/fixtures"), ".yaml")];
 
@@ -26,22 +39,35 @@ describe("bicep", () => {
       const infra = path.join(await render(file, "azd-bicep"), "infra");
       const { parameters } = await buildBicep(path.join(infra, "main.bicep"));
       const passed = readJson(infra, "main.parameters.json").parameters;
-      for (const [name, { type }] of Object.entries(parameters)) assert.equal(name in passed, type !== "securestring", name);
+      for (const [name, { type }] of Object.entries(parameters))
+        assert.equal(name in passed, type !== "securestring", name);
     }
   });
 
   test("the formatter leaves every file alone", async () => {
-    const outputs = await Promise.all(definitions.flatMap((file) => ["bicep", "azd-bicep"].map((target) => render(file, target))));
+    const outputs = await Promise.all(
+      definitions.flatMap((file) => ["bicep", "azd-bicep"].map((target) => render(file, target))),
+    );
     await assertBicepFormatted(outputs.flatMap((out) => filesIn(out, ".bicep")));
   });
 
   test("a stage's parameter file builds, with secrets from the environment", async () => {
     const file = fixture("every-azurerm-field");
     const { values } = inputsOf(file);
-    const env = { ...process.env, ...Object.fromEntries(["storageKey", "apiKey"].map((name) => [snakeCase(name).toUpperCase(), values[name]])) };
-    const { stdout } = await run("bicep", ["build-params", "--no-restore", "--stdout", path.join(await render(file, "bicep"), "prod.bicepparam")], { env });
+    const env = {
+      ...process.env,
+      ...Object.fromEntries(["storageKey", "apiKey"].map((name) => [snakeCase(name).toUpperCase(), values[name]])),
+    };
+    const { stdout } = await run(
+      "bicep",
+      ["build-params", "--no-restore", "--stdout", path.join(await render(file, "bicep"), "prod.bicepparam")],
+      { env },
+    );
     const { parameters } = JSON.parse(JSON.parse(stdout).parametersJson);
-    assert.deepEqual([parameters.maxReplicas, parameters.cpu, parameters.apiKey], [{ value: 20 }, { value: "1" }, { value: values.apiKey }]);
+    assert.deepEqual(
+      [parameters.maxReplicas, parameters.cpu, parameters.apiKey],
+      [{ value: 20 }, { value: "1" }, { value: values.apiKey }],
+    );
   });
 
   test("every corrected mistake renders and builds", async () => {
@@ -54,11 +80,15 @@ describe("bicep", () => {
   test("azure.yaml passes azd's schema", needsSchemas, async () => {
     const assertValid = azureYamlValidator();
     for (const file of definitions) {
-      for (const target of ["azd-bicep", "azd-terraform"].filter((it) => it === "azd-bicep" || nameOf(file) !== "secret-store")) {
+      for (const target of ["azd-bicep", "azd-terraform"].filter(
+        (it) => it === "azd-bicep" || nameOf(file) !== "secret-store",
+      )) {
         const out = await render(file, target);
         const project = YAML.parse(read(out, "azure.yaml"));
         assertValid(project);
-        const code = filesIn(path.join(out, "infra")).map((it) => read(it)).join("");
+        const code = filesIn(path.join(out, "infra"))
+          .map((it) => read(it))
+          .join("");
         for (const [name, service] of Object.entries(project.services ?? {})) {
           assert.equal(service.language, "docker");
           assert.match(code, new RegExp(`azd-service-name'? *[:=] ["']${name}["']`));

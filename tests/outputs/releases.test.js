@@ -14,7 +14,8 @@ const STEPS = [
   { "web--r1": 0, "web--r2": 100 },
   { "web--r1": 100, "web--r2": 0 },
 ];
-const splitOf = (app) => Object.fromEntries(app.properties.configuration.ingress.traffic.map((it) => [it.revisionName, it.weight]));
+const splitOf = (app) =>
+  Object.fromEntries(app.properties.configuration.ingress.traffic.map((it) => [it.revisionName, it.weight]));
 
 describe("deployments in turn", { concurrency: 2 }, () => {
   test("the README's blue/green commands move traffic, and name only revisions that exist", async (t) => {
@@ -43,7 +44,11 @@ describe("deployments in turn", { concurrency: 2 }, () => {
     const splits = [];
     for (const command of read(out, "README.md").match(/webRelease=.*/g)) {
       const values = Object.fromEntries(command.split(" ").map((pair) => pair.split("=")));
-      const resources = await evaluateTemplate(template, { ...values, webLiveWeight: Number(values.webLiveWeight) }, "rg");
+      const resources = await evaluateTemplate(
+        template,
+        { ...values, webLiveWeight: Number(values.webLiveWeight) },
+        "rg",
+      );
       splits.push(splitOf(resources.find(({ name }) => name === "web")));
     }
     assert.deepEqual(splits, STEPS);
@@ -56,7 +61,10 @@ describe("deployments in turn", { concurrency: 2 }, () => {
     await init(infra);
     const environment = { AZURE_ENV_NAME: "dev", AZURE_LOCATION: "westeurope", STORE_UNIQUE: "ab12" };
     const provision = async () => {
-      const substituted = read(infra, "main.tfvars.json").replace(/\$\{(\w+)(?:=(\w*))?}/g, (_, name, fallback) => environment[name] || fallback || "");
+      const substituted = read(infra, "main.tfvars.json").replace(
+        /\$\{(\w+)(?:=(\w*))?}/g,
+        (_, name, fallback) => environment[name] || fallback || "",
+      );
       await azure.apply(infra, [`-var-file=${write(infra, "substituted.tfvars.json", substituted)}`]);
       return [...azure.sent.values()].find(({ id }) => id.endsWith("/cart")).body;
     };
@@ -74,9 +82,15 @@ describe("deployments in turn", { concurrency: 2 }, () => {
   });
 
   test("under azd, Bicep reads the running image once the app exists", async () => {
-    const template = await buildBicep(path.join(await render(example("dapr-services"), "azd-bicep"), "infra/main.bicep"));
+    const template = await buildBicep(
+      path.join(await render(example("dapr-services"), "azd-bicep"), "infra/main.bicep"),
+    );
     const container = async (cartExists) => {
-      const resources = await evaluateTemplate(template, { stage: "dev", location: "westeurope", unique: "ab12", cartExists, frontendExists: false }, "");
+      const resources = await evaluateTemplate(
+        template,
+        { stage: "dev", location: "westeurope", unique: "ab12", cartExists, frontendExists: false },
+        "",
+      );
       return resources.find(({ name }) => name === "cart").properties.template.containers[0];
     };
     const [first, later] = [await container(false), await container(true)];

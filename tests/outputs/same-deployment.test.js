@@ -6,11 +6,27 @@ import YAML from "yaml";
 import { applyAzurerm, comparable, evaluateAzapi, evaluateTemplate, inputsOf } from "../support/deployments.js";
 import { assertMatchesTypes, needsSchemas } from "../support/schemas.js";
 import { subscription } from "../support/stand-in.js";
-import { buildBicep, examples, filesIn, fixture, folder, nameOf, read, readJson, render, stowplan, TARGETS, write } from "../support/tools.js";
+import {
+  buildBicep,
+  examples,
+  filesIn,
+  fixture,
+  folder,
+  nameOf,
+  read,
+  readJson,
+  render,
+  stowplan,
+  TARGETS,
+  write,
+} from "../support/tools.js";
 
 const platform = `${subscription}/resourceGroups/rg-platform/providers`;
 const EXISTING = {
-  [`${platform}/Microsoft.ContainerRegistry/registries/acmeimages`]: { sku: { name: "Basic" }, properties: { adminUserEnabled: false } },
+  [`${platform}/Microsoft.ContainerRegistry/registries/acmeimages`]: {
+    sku: { name: "Basic" },
+    properties: { adminUserEnabled: false },
+  },
   [`${platform}/Microsoft.KeyVault/vaults/kv-orders-prod`]: { properties: { sku: { name: "standard", family: "A" } } },
 };
 
@@ -51,7 +67,10 @@ describe("every target deploys the same", { concurrency: 4 }, () => {
       const bodies = await viaAzapi(file, inputs, reference);
       assert.deepEqual(comparable(bodies), expected, "azapi");
       await t.test("azapi's bodies match the API's types", needsSchemas, () => assertMatchesTypes(bodies));
-      assert.deepEqual(comparable(await applyAzurerm(await render(file, "terraform"), inputs.values, EXISTING)), expected);
+      assert.deepEqual(
+        comparable(await applyAzurerm(await render(file, "terraform"), inputs.values, EXISTING)),
+        expected,
+      );
     });
   }
 
@@ -86,7 +105,12 @@ describe("render, import and render again deploys the same", () => {
         const imported = await stowplan("import", await render(file, target), ...root);
         assert.equal(imported.status, 0, imported.stderr);
         const again = write(folder(), "stowplan.yaml", imported.stdout);
-        const values = { ...inputsOf(again).values, ...inputs.values, stageName: stage, subscriptionId: path.basename(subscription) };
+        const values = {
+          ...inputsOf(again).values,
+          ...inputs.values,
+          stageName: stage,
+          subscriptionId: path.basename(subscription),
+        };
         const [before, after] = [await viaTemplate(file, inputs), await viaTemplate(again, { ...inputs, values })];
         assert.deepEqual(comparable(after), comparable(before));
       });
@@ -95,7 +119,34 @@ describe("render, import and render again deploys the same", () => {
 });
 
 describe("text arrives unchanged", () => {
-  const PIECES = ['"', "'", "'''", "\\", "\\n", "\n", "\t", "$", "${", "$${", "%{", "%%{", "${{", "}}", "{0}", "[", "[[", "]", "yes", "010", "🚀", "é", "#", ": ", "//", " "];
+  const PIECES = [
+    '"',
+    "'",
+    "'''",
+    "\\",
+    "\\n",
+    "\n",
+    "\t",
+    "$",
+    "${",
+    "$${",
+    "%{",
+    "%%{",
+    "${{",
+    "}}",
+    "{0}",
+    "[",
+    "[[",
+    "]",
+    "yes",
+    "010",
+    "🚀",
+    "é",
+    "#",
+    ": ",
+    "//",
+    " ",
+  ];
   const spelt = (text) => text.replaceAll("${{", () => "${{ '${{' }}");
 
   test("in every target, beside references, and no secret is written", async () => {
@@ -104,9 +155,18 @@ describe("text arrives unchanged", () => {
       seed = (seed * 48271) % 2147483647;
       return seed % below;
     };
-    const texts = [...PIECES, "[x]", "[[x]", ...Array.from({ length: 120 }, () => Array.from({ length: 1 + random(5) }, () => PIECES[random(PIECES.length)]).join(""))];
+    const texts = [
+      ...PIECES,
+      "[x]",
+      "[[x]",
+      ...Array.from({ length: 120 }, () =>
+        Array.from({ length: 1 + random(5) }, () => PIECES[random(PIECES.length)]).join(""),
+      ),
+    ];
     const some = [...new Set(texts)].slice(20, 50);
-    const inputs = Object.fromEntries(some.map((text, at) => [`text${"x".repeat(at)}`, { default: spelt(text), description: spelt(text) }]));
+    const inputs = Object.fromEntries(
+      some.map((text, at) => [`text${"x".repeat(at)}`, { default: spelt(text), description: spelt(text) }]),
+    );
     const definition = {
       stowplan: 1,
       name: "texts",
@@ -122,10 +182,24 @@ describe("text arrives unchanged", () => {
                 name: "web",
                 image: "nginx",
                 args: [...texts.map(spelt), ...Object.keys(inputs).map((name) => `\${{ inputs.${name} }}`)],
-                env: texts.map((text, at) => ({ name: `V${at}`, value: `${spelt(text)}\${{ inputs.middle }}${spelt(text)}` })),
+                env: texts.map((text, at) => ({
+                  name: `V${at}`,
+                  value: `${spelt(text)}\${{ inputs.middle }}${spelt(text)}`,
+                })),
               },
             ],
-            scale: { minReplicas: 1, rules: [{ name: "r", custom: { type: "mysql", metadata: Object.fromEntries(some.map((text) => [`${text}k`, spelt(text)])) } }] },
+            scale: {
+              minReplicas: 1,
+              rules: [
+                {
+                  name: "r",
+                  custom: {
+                    type: "mysql",
+                    metadata: Object.fromEntries(some.map((text) => [`${text}k`, spelt(text)])),
+                  },
+                },
+              ],
+            },
           },
         },
       },
@@ -136,8 +210,14 @@ describe("text arrives unchanged", () => {
     const app = reference.find(({ name }) => name === "web");
     const [container] = app.properties.template.containers;
     assert.deepEqual(container.args, [...texts, ...some]);
-    assert.deepEqual(container.env.map(({ value }) => value), texts.map((text) => `${text}M${text}`));
-    assert.deepEqual(Object.keys(app.properties.template.scale.rules[0].custom.metadata), some.map((text) => `${text}k`));
+    assert.deepEqual(
+      container.env.map(({ value }) => value),
+      texts.map((text) => `${text}M${text}`),
+    );
+    assert.deepEqual(
+      Object.keys(app.properties.template.scale.rules[0].custom.metadata),
+      some.map((text) => `${text}k`),
+    );
 
     const expected = comparable(reference);
     assert.deepEqual(comparable(await viaBicep(file, given)), expected);

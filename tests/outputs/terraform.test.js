@@ -3,9 +3,24 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { describe, test } from "node:test";
-import { examples, filesIn, fixture, folder, nameOf, render, root, run, stowplan, validateAll, validateTerraform } from "../support/tools.js";
+import {
+  examples,
+  filesIn,
+  fixture,
+  folder,
+  nameOf,
+  render,
+  root,
+  run,
+  stowplan,
+  validateAll,
+  validateTerraform,
+} from "../support/tools.js";
 
-const definitions = [...examples, ...["every-azurerm-field", "existing-neighbours", "found-by-id", "found-by-name", "awkward-names"].map(fixture)];
+const definitions = [
+  ...examples,
+  ...["every-azurerm-field", "existing-neighbours", "found-by-id", "found-by-name", "awkward-names"].map(fixture),
+];
 
 describe("terraform", () => {
   for (const file of definitions) {
@@ -18,7 +33,10 @@ describe("terraform", () => {
 
   test("the azd projects pass validate, fmt and tflint, and hold no Bicep", async () => {
     const projects = await Promise.all(definitions.map((file) => render(file, "azd-terraform")));
-    assert.deepEqual(projects.flatMap((out) => filesIn(out, ".bicep")), []);
+    assert.deepEqual(
+      projects.flatMap((out) => filesIn(out, ".bicep")),
+      [],
+    );
     for (const out of projects) await run("tflint", ["--no-color"], { cwd: path.join(out, "infra") });
     await validateAll(projects.map((out) => path.join(out, "infra")));
   });
@@ -50,7 +68,9 @@ describe("terraform", () => {
   test("every corrected mistake renders, or reports what azurerm lacks", async () => {
     const rendered = [];
     const refused = {};
-    for (const file of filesIn(path.join(root, "tests/mistakes")).filter((it) => path.basename(it).startsWith("good."))) {
+    for (const file of filesIn(path.join(root, "tests/mistakes")).filter((it) =>
+      path.basename(it).startsWith("good."),
+    )) {
       const out = folder();
       const { status, stderr } = await stowplan("render", file, "--target", "terraform", "--out", out);
       if (status === 0) rendered.push(out);
@@ -64,8 +84,14 @@ describe("terraform", () => {
   });
 
   test("the targets that need azapi or a remote module are formatted", async () => {
-    const outputs = [[fixture("every-azapi-field"), "terraform"], ...definitions.map((file) => [file, "azapi"]), ...examples.map((file) => [file, "cloudastro"])];
-    for (const [file, target] of outputs.filter(([file, target]) => target !== "cloudastro" || nameOf(file) !== "queue-worker")) {
+    const outputs = [
+      [fixture("every-azapi-field"), "terraform"],
+      ...definitions.map((file) => [file, "azapi"]),
+      ...examples.map((file) => [file, "cloudastro"]),
+    ];
+    for (const [file, target] of outputs.filter(
+      ([file, target]) => target !== "cloudastro" || nameOf(file) !== "queue-worker",
+    )) {
       await run("terraform", ["fmt", "-check", "-diff"], { cwd: await render(file, target) });
     }
   });

@@ -40,7 +40,13 @@ test("the main flow works by keyboard alone", async (t) => {
 test("typing keeps the focus and the caret while findings come and go", async (t) => {
   const designer = await visit(t);
   const { keyboard } = designer.page;
-  for (const [tab, label] of [["Containers", "Image"], ["Containers", "Name"], ["Ingress", "Target port"], ["Probes", "Path"], ["Scale", "concurrentRequests"]]) {
+  for (const [tab, label] of [
+    ["Containers", "Image"],
+    ["Containers", "Name"],
+    ["Ingress", "Target port"],
+    ["Probes", "Path"],
+    ["Scale", "concurrentRequests"],
+  ]) {
     await designer.tab(tab);
     const field = designer.field(label).first();
     await field.fill("");
@@ -61,11 +67,22 @@ for (const colorScheme of ["light", "dark"]) {
     const violations = [];
     const audit = async (screen) => {
       const results = await designer.page.evaluate(() => axe.run({ resultTypes: ["violations"] }));
-      violations.push(...results.violations.map(({ id, nodes }) => `${screen}: ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`));
+      violations.push(
+        ...results.violations.map(({ id, nodes }) => `${screen}: ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
+      );
     };
     const seen = new Set();
     for await (const page of designer.pages()) if (!seen.has(page) && seen.add(page)) await audit(page);
-    for (const dialog of ["Projects", "New", "Open or import", "Share", "Review changes", "Jump to a field (Ctrl+K)", "Add app", "Why?"]) {
+    for (const dialog of [
+      "Projects",
+      "New",
+      "Open or import",
+      "Share",
+      "Review changes",
+      "Jump to a field (Ctrl+K)",
+      "Add app",
+      "Why?",
+    ]) {
       await designer.button(dialog).first().click();
       await designer.dialog.waitFor();
       await audit(dialog);
@@ -83,10 +100,14 @@ test("markup stays text, typed or carried by a link", async (t) => {
   const markup = '<img src=x onerror="document.title=1"></textarea><marquee>';
   const marked = (value) => {
     if (typeof value !== "object") return markup;
-    return Array.isArray(value) ? value.map(marked) : Object.fromEntries(Object.entries(value).map(([key, child]) => [key, marked(child)]));
+    return Array.isArray(value)
+      ? value.map(marked)
+      : Object.fromEntries(Object.entries(value).map(([key, child]) => [key, marked(child)]));
   };
   const { apps, ...rest } = marked(YAML.parse(read(example("api-key-vault"))));
-  const designer = await visit(t, { definition: YAML.stringify({ ...rest, stowplan: 1, apps: { [markup]: apps.api }, [markup]: 1 }) });
+  const designer = await visit(t, {
+    definition: YAML.stringify({ ...rest, stowplan: 1, apps: { [markup]: apps.api }, [markup]: 1 }),
+  });
   const assertInert = async () => assert.equal(await designer.page.locator("img, marquee").count(), 0);
   await designer.field("Image").fill(`${markup}!`);
   await shows(designer.code, /<marquee>!/);

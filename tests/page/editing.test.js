@@ -44,7 +44,10 @@ test("a rename carries the references", async (t) => {
   const designer = await visit(t, { definition: read(example("dapr-services")) });
   await designer.open("cart");
   await designer.rename("app", "basket");
-  assert.equal((await designer.definition()).apps.frontend.template.containers[0].env[0].value, "${{ apps.basket.url }}");
+  assert.equal(
+    (await designer.definition()).apps.frontend.template.containers[0].env[0].value,
+    "${{ apps.basket.url }}",
+  );
 });
 
 test("a secret is picked from a list, or created in place", async (t) => {
@@ -61,7 +64,10 @@ test("a pasted .env file becomes variables, and its password reaches no text, st
   await designer.click("Paste .env");
   await designer.answer('# mine\r\nexport MODE="fast lane"\r\nDB_PASSWORD=hunter2-9Xq\r\n');
   const { env } = (await designer.definition()).apps.web.template.containers[0];
-  assert.deepEqual(env.slice(1), [{ name: "MODE", value: "fast lane" }, { name: "DB_PASSWORD", secretRef: "db-password" }]);
+  assert.deepEqual(env.slice(1), [
+    { name: "MODE", value: "fast lane" },
+    { name: "DB_PASSWORD", secretRef: "db-password" },
+  ]);
   assert.doesNotMatch(await designer.everythingKept(), /hunter2/);
 });
 

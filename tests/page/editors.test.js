@@ -98,7 +98,8 @@ test("only sizes that fit are offered, with the total across containers", async 
   const designer = await visit(t);
   await designer.choose("CPU", "1.5");
   assert.equal(await designer.field("Memory").inputValue(), "3Gi");
-  const largest = async (container) => Number((await labelsOf(designer.choice("CPU", designer.group(container)))).at(-1));
+  const largest = async (container) =>
+    Number((await labelsOf(designer.choice("CPU", designer.group(container)))).at(-1));
   const alone = await largest("Container web");
   await designer.click("Add container");
   await shows(designer.form, /All containers together take 1.75 CPU with 3.5Gi/);
@@ -109,7 +110,10 @@ test("the map says who calls whom and which identity reaches what, and a click o
   const designer = await visit(t);
   await designer.start("Two Dapr services");
   await designer.open("Map");
-  await shows(designer.form.getByRole("listitem"), /Internet reaches frontend\nfrontend calls cart\n.*runtime pulls from Registry/s);
+  await shows(
+    designer.form.getByRole("listitem"),
+    /Internet reaches frontend\nfrontend calls cart\n.*runtime pulls from Registry/s,
+  );
   await designer.click("cart internal app");
   assert.equal(await designer.field("Name of the app").inputValue(), "cart");
 });

@@ -21,9 +21,14 @@ for (const file of filesIn(path.join(root, "tests/fixtures"), ".yaml").filter((i
     for await (const _ of designer.pages()) {
       const folded = designer.form.locator("details:not([open]) > summary");
       while (await folded.count()) await folded.first().dispatchEvent("click");
-      const ids = await designer.form.locator("input, select, textarea").evaluateAll((all) => all.filter((it) => it.labels.length).map((it) => it.id));
+      const ids = await designer.form
+        .locator("input, select, textarea")
+        .evaluateAll((all) => all.filter((it) => it.labels.length).map((it) => it.id));
       for (const id of ids) controls.add(id);
     }
-    assert.deepEqual(leaves(YAML.parse(read(file)), "").filter((at) => !controls.has(`field:${at.replaceAll(" ", "%20")}`)), []);
+    assert.deepEqual(
+      leaves(YAML.parse(read(file)), "").filter((at) => !controls.has(`field:${at.replaceAll(" ", "%20")}`)),
+      [],
+    );
   });
 }

@@ -30,7 +30,13 @@ test("a folder is picked, with its values files, and added to the open project",
   await designer.dialog.getByLabel("Choose a folder").setInputFiles(infra);
   await designer.click("Add to the open project");
   const { apps, stages } = await designer.definition();
-  assert.deepEqual([Object.keys(apps), Object.keys(stages)], [["web", "api"], ["dev", "prod"]]);
+  assert.deepEqual(
+    [Object.keys(apps), Object.keys(stages)],
+    [
+      ["web", "api"],
+      ["dev", "prod"],
+    ],
+  );
 });
 
 test("of several roots, the user chooses", async (t) => {

@@ -90,7 +90,12 @@ test("a rule explains itself, and is switched off with a reason", async (t) => {
 test("a web app, an internal API, a worker and a nightly job, for dev and prod, from nothing", async (t) => {
   const designer = await visit(t);
   await designer.start("Empty project");
-  for (const [list, kind] of [["app", "Web app"], ["app", "Internal API"], ["job", "Scheduled job"], ["app", "Queue worker"]]) {
+  for (const [list, kind] of [
+    ["app", "Web app"],
+    ["app", "Internal API"],
+    ["job", "Scheduled job"],
+    ["app", "Queue worker"],
+  ]) {
     await designer.click(`Add ${list}`);
     await designer.tile(kind);
   }
@@ -102,5 +107,8 @@ test("a web app, an internal API, a worker and a nightly job, for dev and prod, 
   await shows(designer.findings, /Nothing to fix/);
   const files = Object.keys(unzipSync(await designer.download("Download zip")));
   const wanted = ["app-web.tf", "app-api.tf", "app-worker.tf", "job-nightly.tf", "dev.tfvars", "prod.tfvars"];
-  assert.deepEqual(wanted.filter((name) => !files.includes(name)), []);
+  assert.deepEqual(
+    wanted.filter((name) => !files.includes(name)),
+    [],
+  );
 });

@@ -64,11 +64,17 @@ for (const [name, before] of Object.entries({
   });
 }
 
-for (const [cause, text] of [["damaged at line", "stowplan: 1\napps: [\n"], ["from a newer version", "stowplan: 2\nname: later\n"]]) {
+for (const [cause, text] of [
+  ["damaged at line", "stowplan: 1\napps: [\n"],
+  ["from a newer version", "stowplan: 2\nname: later\n"],
+]) {
   test(`a saved project that is ${cause.replace(" at line", "")} is reported, and kept as it was`, async (t) => {
     const designer = await visit(t);
     await designer.field("Image").waitFor();
-    await designer.page.evaluate((text) => localStorage.setItem(`stowplan:project:${localStorage["stowplan:current"]}`, text), text);
+    await designer.page.evaluate(
+      (text) => localStorage.setItem(`stowplan:project:${localStorage["stowplan:current"]}`, text),
+      text,
+    );
     await designer.page.reload();
     await shows(designer.alert, new RegExp(cause));
     await designer.field("Image").fill("nginx:1.29");

@@ -30,7 +30,8 @@ export async function eventually(assertion) {
   }
 }
 
-export const shows = (locator, pattern) => eventually(async () => assert.match((await locator.allTextContents()).join("\n"), pattern));
+export const shows = (locator, pattern) =>
+  eventually(async () => assert.match((await locator.allTextContents()).join("\n"), pattern));
 
 export class Designer {
   /** `scope` is a page, a frame or the element. */
@@ -48,10 +49,15 @@ export class Designer {
   button = (name, within = this.scope) => within.getByRole("button", { name, exact: true });
   click = (name, within) => this.button(name, within).click();
   group = (name, within = this.form) => within.getByRole("group", { name, exact: true });
-  field = (label, within = this.form) => within.getByLabel(label, { exact: true }).and(this.scope.locator("input, textarea, select"));
+  field = (label, within = this.form) =>
+    within.getByLabel(label, { exact: true }).and(this.scope.locator("input, textarea, select"));
   choice = (name, within = this.scope) => within.getByRole("combobox", { name, exact: true });
   choose = (name, option, within) => this.choice(name, within).selectOption(option);
-  #press = (list, name) => this.scope.getByRole("navigation", { name: list }).getByRole("button", { name: new RegExp(`^${name}( ?\\d+ \\w+)?$`) }).click();
+  #press = (list, name) =>
+    this.scope
+      .getByRole("navigation", { name: list })
+      .getByRole("button", { name: new RegExp(`^${name}( ?\\d+ \\w+)?$`) })
+      .click();
   open = (name) => this.#press("Outline", name);
   tab = (name) => this.#press("Sections", name);
   file = (name) => this.#press("Files", name);
@@ -90,14 +96,20 @@ export class Designer {
   async copy(name) {
     await this.page.evaluate(() => navigator.clipboard.writeText(""));
     await this.click(name);
-    return eventually(async () => (await this.page.evaluate(() => navigator.clipboard.readText())) || assert.fail("Nothing is copied"));
+    return eventually(
+      async () => (await this.page.evaluate(() => navigator.clipboard.readText())) || assert.fail("Nothing is copied"),
+    );
   }
 
   hasFocus = (control) => eventually(async () => assert.ok(await control.evaluate((it) => it.matches(":focus"))));
 
   /** Opens every page of the form in turn, and yields its title. */
   async *pages() {
-    const buttons = (list) => this.scope.getByRole("navigation", { name: list }).getByRole("button", { name: /^(?!Add )/ }).all();
+    const buttons = (list) =>
+      this.scope
+        .getByRole("navigation", { name: list })
+        .getByRole("button", { name: /^(?!Add )/ })
+        .all();
     await this.form.waitFor();
     for (const entry of await buttons("Outline")) {
       await entry.click();
@@ -113,7 +125,12 @@ export class Designer {
   /** The findings, the definition, the zip, the browser's storage and a share link, as one text. */
   async everythingKept() {
     const stored = await this.page.evaluate(() => JSON.stringify([localStorage, sessionStorage]));
-    const kept = [stored, await this.findings.textContent(), await this.download("Save YAML"), await this.download("Download zip")];
+    const kept = [
+      stored,
+      await this.findings.textContent(),
+      await this.download("Save YAML"),
+      await this.download("Download zip"),
+    ];
     await this.click("Share");
     const link = await this.field("Link", this.dialog).inputValue();
     return [...kept, inflateSync(Buffer.from(link.split("#v1=")[1], "base64url"))].join("\n");
@@ -136,8 +153,24 @@ export async function useSite(folders = { "/some/where/": dist }) {
     await browser.close();
   });
   const address = site.origin + Object.keys(folders)[0];
-  async function visit(t, { definition, page: name = "", url = address + name, isFramed, origins = [], before, allowsErrors, ...options } = {}) {
-    const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, serviceWorkers: "block", ...options });
+  async function visit(
+    t,
+    {
+      definition,
+      page: name = "",
+      url = address + name,
+      isFramed,
+      origins = [],
+      before,
+      allowsErrors,
+      ...options
+    } = {},
+  ) {
+    const context = await browser.newContext({
+      viewport: { width: 1440, height: 900 },
+      serviceWorkers: "block",
+      ...options,
+    });
     context.setDefaultTimeout(8_000);
     const faults = [];
     context.on("weberror", (error) => allowsErrors || faults.push(error.error().stack));

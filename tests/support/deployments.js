@@ -15,7 +15,8 @@ export async function evaluateTemplate(template, values, group) {
   const files = [write(directory, "template.json", template), write(directory, "values.json", values)];
   const { stdout } = await run(path.join(binaries, "examples/evaluate_template"), files);
   const fill = (_, type, ownGroup, name, attribute) => {
-    if (type.endsWith("resourceGroups")) return attribute === "id" ? `${subscription}/resourceGroups/${name || group}` : group;
+    if (type.endsWith("resourceGroups"))
+      return attribute === "id" ? `${subscription}/resourceGroups/${name || group}` : group;
     if (attribute !== "id") return attributesOf(name)[attribute] ?? attribute;
     const [provider, ...kinds] = type.split("/");
     const steps = name.split("/").map((part, at) => `${kinds[at]}/${part}`);
@@ -56,7 +57,9 @@ const AZAPI_ARGUMENTS = `type name parent_id resource_id location tags identity 
 
 /** The azapi provider is not to be had, so Terraform evaluates each of its blocks as a call of this module. */
 function azapiModule(names) {
-  const answers = Object.fromEntries(names.map((name) => [name, withReadOnlyFields(name, { properties: { configuration: { ingress: {} } } })]));
+  const answers = Object.fromEntries(
+    names.map((name) => [name, withReadOnlyFields(name, { properties: { configuration: { ingress: {} } } })]),
+  );
   return `${AZAPI_ARGUMENTS.map((name) => `variable "${name}" { default = null }`).join("\n")}
 locals {
   name   = var.name != null ? var.name : basename(var.resource_id)
@@ -73,7 +76,13 @@ output "sent" { value = { ${AZAPI_ARGUMENTS.map((name) => `${name} = var.${name}
 }
 
 function merged(body, secrets) {
-  if (Array.isArray(body) && secrets) return body.map((item) => merged(item, secrets.find((it) => it.name === item.name)));
+  if (Array.isArray(body) && secrets)
+    return body.map((item) =>
+      merged(
+        item,
+        secrets.find((it) => it.name === item.name),
+      ),
+    );
   if (typeof body !== "object" || !body || !secrets) return secrets ?? body;
   return Object.fromEntries(Object.keys({ ...body, ...secrets }).map((key) => [key, merged(body[key], secrets[key])]));
 }
@@ -134,11 +143,15 @@ function normalised(value, key) {
   }
   if (value && typeof value === "object") {
     if (key === "userAssignedIdentities") return normalised(Object.keys(value).sort());
-    const entries = Object.entries(value).map(([name, child]) => [name === "managedEnvironmentId" ? "environmentId" : name, normalised(child, name)]);
+    const entries = Object.entries(value).map(([name, child]) => [
+      name === "managedEnvironmentId" ? "environmentId" : name,
+      normalised(child, name),
+    ]);
     const kept = entries.filter(([, child]) => child !== undefined);
     return kept.length ? Object.fromEntries(kept) : undefined;
   }
-  if (key === "type" || key === "identity") return value === "None" || !value ? undefined : value.replace(", ", ",").replace(/^System$/, "system");
+  if (key === "type" || key === "identity")
+    return value === "None" || !value ? undefined : value.replace(", ", ",").replace(/^System$/, "system");
   const isEmpty = value === null || value === "" || value === false || (value === 0 && ZERO_IS_DEFAULT.includes(key));
   return isEmpty || DEFAULTS[key] === value ? undefined : value;
 }
@@ -157,12 +170,22 @@ export function comparable(resources) {
 export function inputsOf(file) {
   const definition = YAML.parse(fs.readFileSync(file, "utf8"));
   const [stage, own] = Object.entries(definition.stages ?? {}).at(-1) ?? [];
-  const values = { location: "westeurope", unique: "ab12", webRelease: "r1", webBlue: "r1", ...(stage && { stage }), ...own?.inputs };
+  const values = {
+    location: "westeurope",
+    unique: "ab12",
+    webRelease: "r1",
+    webBlue: "r1",
+    ...(stage && { stage }),
+    ...own?.inputs,
+  };
   for (const [name, input] of Object.entries(definition.inputs ?? {})) {
     if (input.secret) values[name] = `the "secret" \\ \${of} ${name}`;
-    if (name === "busId") values[name] = `${subscription}/resourceGroups/rg-bus/providers/Microsoft.ServiceBus/namespaces/sb`;
+    if (name === "busId")
+      values[name] = `${subscription}/resourceGroups/rg-bus/providers/Microsoft.ServiceBus/namespaces/sb`;
   }
   for (const key of Object.keys({ ...definition.apps, ...definition.jobs })) values[`${key}Exists`] = false;
-  const group = definition.resourceGroup?.name?.replace(/\$\{\{ stage }}/, stage) ?? ["rg", definition.name, stage].filter(Boolean).join("-");
+  const group =
+    definition.resourceGroup?.name?.replace(/\$\{\{ stage }}/, stage) ??
+    ["rg", definition.name, stage].filter(Boolean).join("-");
   return { values, group };
 }

@@ -29,7 +29,9 @@ export function typeErrors(value, type, at = "") {
         .concat(missing.map(([key]) => `${at}.${key} is missing`));
     }
     case "ArrayType":
-      return Array.isArray(value) ? value.flatMap((item) => typeErrors(item, follow(type.itemType), at)) : expect(false);
+      return Array.isArray(value)
+        ? value.flatMap((item) => typeErrors(item, follow(type.itemType), at))
+        : expect(false);
     case "UnionType": {
       const words = type.elements.map((element) => follow(element).value);
       return expect(words.includes(value));

@@ -20,7 +20,10 @@ export async function serve(folders) {
     const prefix = Object.keys(folders).find((it) => asked.startsWith(it));
     const file = prefix && path.join(folders[prefix], asked.slice(prefix.length));
     if (!file || !fs.existsSync(file)) return response.writeHead(404).end();
-    response.writeHead(200, { "Content-Type": TYPES[path.extname(file)] ?? "text/plain", "Access-Control-Allow-Origin": "*" });
+    response.writeHead(200, {
+      "Content-Type": TYPES[path.extname(file)] ?? "text/plain",
+      "Access-Control-Allow-Origin": "*",
+    });
     response.end(fs.readFileSync(file));
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));

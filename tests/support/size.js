@@ -12,6 +12,8 @@ export async function firstLoad(browser) {
   await page.getByLabel("Image", { exact: true }).waitFor();
   await page.close();
   site.stop();
-  const files = [...new Set([...site.requests, "/service-worker.js"])].map((name) => fs.readFileSync(path.join(dist, name)));
+  const files = [...new Set([...site.requests, "/service-worker.js"])].map((name) =>
+    fs.readFileSync(path.join(dist, name)),
+  );
   return files.reduce((sum, bytes) => sum + brotliCompressSync(bytes).length, 0);
 }

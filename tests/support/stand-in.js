@@ -29,7 +29,13 @@ export function withReadOnlyFields(id, body) {
   const name = path.basename(id);
   const { uri, connectionString, ...others } = attributesOf(name);
   const answer = { location: "westeurope", ...structuredClone(body), id, name };
-  answer.properties = { tenantId: ZERO, ...others, vaultUri: uri, ConnectionString: connectionString, ...answer.properties };
+  answer.properties = {
+    tenantId: ZERO,
+    ...others,
+    vaultUri: uri,
+    ConnectionString: connectionString,
+    ...answer.properties,
+  };
   answer.properties.provisioningState = "Succeeded";
   if (answer.properties.configuration?.ingress) answer.properties.configuration.ingress.fqdn = `${name}.test`;
   if (answer.identity?.type?.includes("System")) answer.identity.principalId = others.principalId;
@@ -51,7 +57,18 @@ export class StandIn {
     this.home = folder();
     const [key, certificate] = ["key.pem", "certificate.pem"].map((name) => path.join(this.home, name));
     const subject = ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost"];
-    await run("openssl", ["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-keyout", key, "-out", certificate, ...subject]);
+    await run("openssl", [
+      "req",
+      "-x509",
+      "-newkey",
+      "rsa:2048",
+      "-nodes",
+      "-keyout",
+      key,
+      "-out",
+      certificate,
+      ...subject,
+    ]);
     this.server = https.createServer({ key: read(key), cert: read(certificate) }, async (request, response) => {
       const text = Buffer.concat(await Array.fromAsync(request)).toString();
       const id = decodeURIComponent(request.url.split("?")[0]).replace(/^\/+/, "/");
@@ -137,7 +154,10 @@ export class StandIn {
       return { value: namespaces.map((it) => ({ namespace: `Microsoft.${it}`, registrationState: "Registered" })) };
     }
     if (key.includes("/roledefinitions")) {
-      const role = { id: `${subscription}/providers/Microsoft.Authorization/roleDefinitions/${ZERO}`, properties: { roleName: "Role" } };
+      const role = {
+        id: `${subscription}/providers/Microsoft.Authorization/roleDefinitions/${ZERO}`,
+        properties: { roleName: "Role" },
+      };
       return key.endsWith("/roledefinitions") ? { value: [role] } : role;
     }
     if (key.endsWith("/workspaces")) {

@@ -8,7 +8,8 @@ import path from "node:path";
 export const root = path.resolve(import.meta.dirname, "../..");
 export const binaries = path.join(process.env.CARGO_TARGET_DIR ?? path.join(root, "target"), "debug");
 
-export const TARGETS = "terraform terraform-module azapi cloudastro bicep arm marketplace azd-bicep azd-terraform".split(" ");
+export const TARGETS =
+  "terraform terraform-module azapi cloudastro bicep arm marketplace azd-bicep azd-terraform".split(" ");
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "stowplan-"));
 process.on("exit", () => fs.rmSync(scratch, { recursive: true, force: true }));
@@ -93,9 +94,15 @@ export async function validateAll(directories) {
   const all = folder();
   directories.forEach((directory, at) => {
     fs.cpSync(directory, path.join(all, `m${at}`), { recursive: true });
-    const required = filesIn(directory, "variables.tf").flatMap((file) => read(file).split("\nvariable ")).filter((block) => !/^ {2}default /m.test(block));
+    const required = filesIn(directory, "variables.tf")
+      .flatMap((file) => read(file).split("\nvariable "))
+      .filter((block) => !/^ {2}default /m.test(block));
     const values = required.map((block) => `  ${block.match(/"(\w+)"/)[1]} = var.unknown\n`);
-    write(all, `call${at}.tf`, `module "m${at}" {\n  source = "./m${at}"\n\n${values.join("\n")}}\n`.replace("\n\n}", "\n}"));
+    write(
+      all,
+      `call${at}.tf`,
+      `module "m${at}" {\n  source = "./m${at}"\n\n${values.join("\n")}}\n`.replace("\n\n}", "\n}"),
+    );
   });
   write(all, "variables.tf", 'variable "unknown" {}\n');
   await validateTerraform(all);

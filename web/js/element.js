@@ -1,7 +1,8 @@
 // Defines <stowplan-designer>. It holds the host's settings and does what needs the browser; the rest is Rust.
-import initialize, { Designer, onPanic } from "./stowplan-web.js";
+
 import { importFiles, readFiles } from "./files.js";
 import { linkTo } from "./link.js";
+import initialize, { Designer, onPanic } from "./stowplan-web.js";
 
 // Bundlers find these files only when each address is spelt out.
 const STYLES = [
@@ -159,7 +160,9 @@ export class StowplanDesigner extends HTMLElement {
 
   async #mount() {
     const links = STYLES.map(({ href }) => create("link", { rel: "stylesheet", href }));
-    const styled = links.map((link) => new Promise((resolve) => Object.assign(link, { onload: resolve, onerror: resolve })));
+    const styled = links.map(
+      (link) => new Promise((resolve) => Object.assign(link, { onload: resolve, onerror: resolve })),
+    );
     const root = create("div", { className: "root" });
     this.#shadow.replaceChildren(...links, root);
     await Promise.all([load(), ...styled]);

@@ -30,7 +30,9 @@ export async function readFiles(source) {
   if (source instanceof HTMLInputElement) source.value = "";
   const { isWorthReading } = await importers();
   const folders = entries.some((entry) => entry?.isDirectory);
-  const all = folders ? (await Promise.all(entries.map((entry) => entry && walk(entry, isWorthReading)))).flatMap((it) => it ?? []) : picked;
+  const all = folders
+    ? (await Promise.all(entries.map((entry) => entry && walk(entry, isWorthReading)))).flatMap((it) => it ?? [])
+    : picked;
   const found = all.filter(({ path }) => all.length === 1 || isWanted(path, isWorthReading));
   if (found.length === 0) throw new Error("There is no definition, Terraform, Bicep, JSON or YAML file here.");
   if (found.length > MAX_FILES || found.reduce((sum, { file }) => sum + file.size, 0) > MAX_BYTES) {
@@ -66,7 +68,9 @@ function isWanted(path, filter) {
  */
 async function walk(entry, filter) {
   if (entry.isFile) {
-    const file = await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject));
+    const file = await new Promise((resolve, reject) =>
+      /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject),
+    );
     return [{ path: entry.fullPath.slice(1), file }];
   }
   const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
@@ -75,7 +79,8 @@ async function walk(entry, filter) {
     /** @type {FileSystemEntry[]} */
     const batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
     if (batch.length === 0) return found;
-    for (const child of batch.filter((it) => filter(it.name, it.isDirectory))) found.push(...(await walk(child, filter)));
+    for (const child of batch.filter((it) => filter(it.name, it.isDirectory)))
+      found.push(...(await walk(child, filter)));
   }
 }
 

@@ -23,8 +23,10 @@ function start() {
     if (sender !== origin || source !== parent || data?.stowplan === undefined) return;
     const { stowplan, type, ...settings } = data;
     const unknown = Object.keys(settings).find((name) => !SETTINGS.includes(name));
-    if (stowplan !== PROTOCOL) return post("error", { message: `This frame speaks version ${PROTOCOL} of the messages.` });
-    if (type !== "configure") return post("error", { message: "The only message that this frame takes is `configure`." });
+    if (stowplan !== PROTOCOL)
+      return post("error", { message: `This frame speaks version ${PROTOCOL} of the messages.` });
+    if (type !== "configure")
+      return post("error", { message: "The only message that this frame takes is `configure`." });
     if (unknown) return post("error", { message: `There is no setting \`${unknown}\`.` });
     Object.assign(designer, settings);
     // It appears only now, so that nobody works in it before it has the policy.

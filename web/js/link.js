@@ -34,6 +34,10 @@ export async function definitionIn(fragment) {
     const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
     return await new Response(stream.pipeThrough(limit)).text();
   } catch {
-    throw new Error(size > MAX_BYTES ? "This link expands to more than 8 MB." : "This link is damaged or cut short. Ask for it again.");
+    throw new Error(
+      size > MAX_BYTES
+        ? "This link expands to more than 8 MB."
+        : "This link is damaged or cut short. Ask for it again.",
+    );
   }
 }

@@ -27,7 +27,9 @@ openLink();
 try {
   const workers = navigator.serviceWorker;
   if (workers.controller) {
-    workers.addEventListener("controllerchange", () => designer.warn("A new release of Stowplan is ready. Reload to use it."));
+    workers.addEventListener("controllerchange", () =>
+      designer.warn("A new release of Stowplan is ready. Reload to use it."),
+    );
   }
   await workers.register("service-worker.js");
 } catch {}

@@ -96,7 +96,10 @@ fn no_secret_value_is_printed() {
     folder.write("stowplan.yaml", WEB_APP.replace("      ingress:", secrets));
     for arguments in ["check stowplan.yaml", "import stowplan.yaml", "diff old.yaml stowplan.yaml"] {
         let ran = folder.run(arguments);
-        assert!(ran.stdout.contains("database") && !(ran.stdout + &ran.stderr).contains("hunter2"), "{arguments}");
+        assert!(
+            ran.stdout.to_lowercase().contains("database") && !(ran.stdout + &ran.stderr).contains("hunter2"),
+            "{arguments}"
+        );
     }
 }
 

@@ -153,7 +153,7 @@ impl App {
         }
         // What had the focus may be gone, and the shortcuts work only while something here has it.
         if std::mem::take(&mut self.had_focus) && self.dom.active_element().is_none() {
-            dom::find(&self.dom.0, ".designer").inspect(|designer| dom::focus(designer));
+            dom::find(&self.dom.0, ".designer").inspect(dom::focus);
         }
     }
 

@@ -40,7 +40,7 @@ fn take(outcome: &mut Outcome, path: &Path, node: &Node, kept: &mut Vec<String>)
     match outcome.document.at(path).cloned() {
         // The workloads that are there already must stay in their environment and group.
         None if matches!(path.to_string().as_str(), "environment" | "resourceGroup") => {
-            take_collections(outcome, path, node, kept)
+            take_collections(outcome, path, node, kept);
         }
         None => outcome.set(path, node.clone()),
         Some(own) if own == *node => {}
@@ -52,7 +52,7 @@ fn take(outcome: &mut Outcome, path: &Path, node: &Node, kept: &mut Vec<String>)
             }
         }
         Some(_) if is_collection(path) => {
-            node.entries().iter().for_each(|(key, node)| take(outcome, &path.key(key.clone()), node, kept))
+            node.entries().iter().for_each(|(key, node)| take(outcome, &path.key(key.clone()), node, kept));
         }
         Some(_) => take_collections(outcome, path, node, kept),
     }

@@ -104,7 +104,7 @@ pub(super) fn set_trigger(outcome: &mut Outcome, job: &At<Job>, kind: &str) {
             _ if name != kind => outcome.edit(settings.remove()),
             "Schedule" if !settings.is_set() => outcome.set(&settings.path, yaml("{ cronExpression: 0 2 * * * }")),
             "Event" if !settings.is_set() => {
-                add_rule(outcome, &settings.path.key("scale").key("rules"), "azure-servicebus")
+                add_rule(outcome, &settings.path.key("scale").key("rules"), "azure-servicebus");
             }
             _ => {}
         }

@@ -76,6 +76,12 @@ impl Candidate<'_> {
         }
     }
 
+    /// The least is preferred, whatever the number of workloads.
+    fn standing(&self) -> (bool, Rank, bool) {
+        let is_sample = self.root.path.split('/').any(|part| matches!(part, "example" | "examples" | "test" | "tests"));
+        (self.outline.workloads == 0, self.rank(), is_sample)
+    }
+
     fn goes_with(&self, other: &Self) -> bool {
         [self, other].iter().all(|it| it.rank() == Rank::Deployment && it.outline.workloads > 0)
             && self.root.target() == other.root.target()
@@ -102,10 +108,7 @@ pub fn import(loader: &Loader, paths: &[String], wanted: Option<&str>) -> Result
     if candidates.is_empty() {
         return Err(nothing_found(paths, &found.findings));
     }
-    candidates.sort_by_key(|it| {
-        let is_sample = it.root.path.split('/').any(|part| matches!(part, "example" | "examples" | "test" | "tests"));
-        (it.outline.workloads == 0, it.rank(), is_sample, Reverse(it.outline.workloads))
-    });
+    candidates.sort_by_key(|it| (it.standing(), Reverse(it.outline.workloads)));
     let chosen = wanted.map_or_else(|| Ok(compatible(&candidates)), |path| named(&candidates, path))?;
     let roots = candidates.iter().enumerate().map(|(at, it)| (it.root.path.clone(), chosen.contains(&at))).collect();
     let others = wanted.is_none().then(|| report_others(&candidates, &chosen)).flatten();
@@ -132,15 +135,20 @@ fn merged(parts: Vec<Part>, mut keys: Keys, report: &mut Vec<Finding>) -> Node {
     without_secret_values(document, &mut keys, report)
 }
 
-/// The positions of the best root, and of every other that goes with those before it.
+/// The positions of the roots that go together and hold the most workloads.
 fn compatible(candidates: &[Candidate]) -> Vec<usize> {
-    let mut chosen = vec![0];
-    for (position, candidate) in candidates.iter().enumerate().skip(1) {
-        if chosen.iter().all(|taken| candidates[*taken].goes_with(candidate)) {
-            chosen.push(position);
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    for (position, candidate) in candidates.iter().enumerate() {
+        match groups.iter_mut().find(|group| group.iter().all(|taken| candidates[*taken].goes_with(candidate))) {
+            Some(group) => group.push(position),
+            None => groups.push(vec![position]),
         }
     }
-    chosen
+    let workloads = |group: &[usize]| group.iter().map(|at| candidates[*at].outline.workloads).sum::<usize>();
+    groups
+        .into_iter()
+        .min_by_key(|group| (candidates[group[0]].standing(), Reverse(workloads(group))))
+        .unwrap_or_default()
 }
 
 fn named(candidates: &[Candidate], path: &str) -> Result<Vec<usize>, ReadError> {

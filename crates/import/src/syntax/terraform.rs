@@ -108,6 +108,17 @@ impl Reader<'_> {
         self.at(Kind::Literal(text.into()), span)
     }
 
+    /// hcl-edit leaves an escaped `${` or `%{` as it is when a `$` or `%` stands shortly before it.
+    fn unescaped(&self, literal: &str) -> String {
+        let mended = |text: String, (escaped, twice): (&str, &str)| match text.contains(escaped)
+            && !self.0.text.contains(twice)
+        {
+            true => text.replace(escaped, &escaped[1..]),
+            false => text,
+        };
+        [("$${", "$$${"), ("%%{", "%%%{")].into_iter().fold(literal.to_owned(), mended)
+    }
+
     /// An object in which all nested blocks of one name, dynamic ones too, form a list.
     fn body(&self, body: &Body, span: Range) -> Expr {
         let attribute = |it: &hcl_edit::structure::Attribute| match it.key.as_str() {
@@ -217,7 +228,7 @@ impl Reader<'_> {
 
     fn template(&self, elements: Vec<&Element>, span: Range, depth: usize) -> Expr {
         let part = |element: &Element| match element {
-            Element::Literal(text) => self.text(text, span.clone()),
+            Element::Literal(text) => self.text(&self.unescaped(text), span.clone()),
             Element::Interpolation(it) if !it.strip.strip_start() && !it.strip.strip_end() => {
                 self.expr(&it.expr, depth + 1)
             }

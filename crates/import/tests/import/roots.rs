@@ -149,5 +149,13 @@ fn a_broken_file_stops_the_import_only_if_it_may_hold_a_workload() {
 
 #[test]
 fn a_folder_without_workloads_is_named() {
-    refuses(&[("shop/a/x.yaml", "a: 1"), ("shop/b/y.yaml", "a: 1")], &["shop:1:1: No container app"]);
+    refuses(&[("shop/a/x.yaml", "a: 1"), ("shop/b/y.yaml", "a: 1")], &["shop: No container app"]);
+}
+
+#[test]
+fn the_largest_group_of_roots_is_taken() {
+    let named = |name: &str| az_app("image: a:1", "").replace("name: api", &format!("name: {name}"));
+    let elsewhere = named("odd").replace(ENVIRONMENT_ID, &format!("{ENVIRONMENT_ID}2"));
+    let files = [("a.yaml", &*elsewhere), ("b.yaml", &*named("web")), ("c.yaml", &*named("cart"))];
+    imports_as(&files, "apps: { odd: ~, web: {}, cart: {} }");
 }

@@ -261,3 +261,9 @@ fn a_syntax_error_names_its_place() {
         &["main.tf:2:", "not valid HCL"],
     );
 }
+
+#[test]
+fn every_escaped_marker_is_text() {
+    x_is(&[("main.tf", &terraform_x("", r#""$${A} +%s$${B} $1%%{C}""#))], "${A} +%s${B} $1%{C}");
+    x_is(&[("main.tf", &terraform_x("", r#""${"x"}$${A} 5% $${B}""#))], "x${A} 5% ${B}");
+}

@@ -161,7 +161,9 @@ pub fn source(term: &Term) -> String {
 }
 
 fn quote(text: &str) -> String {
-    hcl::format::to_string(&text.to_owned()).unwrap_or_default()
+    // hcl-rs overlooks a `${` that follows a `$` or `%`, unless it is the first. So it is given one at a time.
+    let quoted = text.split_inclusive('{').map(|piece| hcl::format::to_string(&piece.to_owned()).unwrap_or_default());
+    format!("\"{}\"", quoted.map(|piece| piece[1..piece.len() - 1].to_owned()).collect::<String>())
 }
 
 fn write_term(out: &mut Writer, term: &Term) {
