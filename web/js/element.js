@@ -48,7 +48,8 @@ function load() {
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {Partial<HTMLElementTagNameMap[NoInfer<Tag>]>} properties
+ * @returns {HTMLElementTagNameMap[Tag]}
  */
 const create = (tag, properties) => Object.assign(document.createElement(tag), properties);
 

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use stowplan_core::document::Path;
+use stowplan_core::order;
 use stowplan_core::{File, Finding, Target, render};
 
 use crate::state::State;
@@ -24,7 +25,7 @@ impl Analysis {
     pub fn renew(&mut self, state: &State) {
         let definition = state.definition();
         self.findings = definition.check(&state.options());
-        self.findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+        order::sort_by_key(&mut self.findings, |finding| std::cmp::Reverse(finding.severity));
         self.yaml = definition.to_yaml();
         let files = render::preview(state.document(), state.target).into_iter().map(Rc::new).collect();
         self.earlier_files = std::mem::replace(&mut self.files, files);

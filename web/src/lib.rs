@@ -26,6 +26,11 @@ use wasm_bindgen::prelude::*;
 use action::{Action, Command};
 use host::Host;
 
+/// It is quicker and smaller than the default, and a keystroke is mostly small allocations.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 #[wasm_bindgen]
 pub struct Designer(yew::AppHandle<app::App>);
 

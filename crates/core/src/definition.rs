@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use crate::document::{self, Node, Path, ReadError};
 use crate::inputs::Scope;
+use crate::order;
 use crate::{File, Finding, Policy, Target};
 
 /// How often "fix all" goes round before it gives up on fixes that undo each other.
@@ -77,7 +78,7 @@ impl Definition {
             Some(level) => level.map(|severity| finding.severity = severity).is_some(),
             None => true,
         });
-        findings.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+        order::sort_by(&mut findings, |a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
         findings
     }
 

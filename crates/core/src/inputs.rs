@@ -1,5 +1,6 @@
 //! The inputs of a definition, and their values in one stage.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 
 use crate::document::{Node, Path, Value};
@@ -20,12 +21,14 @@ pub struct Scope<'a> {
     pub stage: Option<&'a str>,
     /// Each known value, and where a fix would change it. Secret inputs are never here.
     values: HashMap<&'a str, (String, Option<Path>)>,
+    /// Counts the look-ups of values. What makes none comes out the same in every stage.
+    pub(crate) look_ups: Cell<u64>,
 }
 
 impl<'a> Scope<'a> {
     /// A view in which every input is unknown.
     pub fn unresolved(document: &'a Node) -> Self {
-        Self { document, stage: None, values: HashMap::new() }
+        Self { document, stage: None, values: HashMap::new(), look_ups: Cell::new(0) }
     }
 
     pub fn new(document: &'a Node, stage: Option<&'a str>) -> Self {
@@ -41,7 +44,7 @@ impl<'a> Scope<'a> {
             }
         }
         values.extend(stage.map(|stage| (STAGE, (stage.to_owned(), None))));
-        Self { document, stage, values }
+        Self { document, stage, values, look_ups: Cell::new(0) }
     }
 
     /// One scope for each stage, or one with the defaults if there are no stages.
@@ -57,6 +60,7 @@ impl<'a> Scope<'a> {
     }
 
     pub fn value(&self, input: &str) -> Option<&str> {
+        self.look_ups.update(|count| count + 1);
         self.values.get(input).map(|(value, _)| value.as_str())
     }
 

@@ -23,7 +23,6 @@
 mod definition;
 mod finding;
 mod implied;
-
 mod target;
 
 #[doc(hidden)]
@@ -36,6 +35,8 @@ pub mod inputs;
 pub mod lower;
 #[doc(hidden)]
 pub mod names;
+#[doc(hidden)]
+pub mod order;
 #[doc(hidden)]
 pub mod plan;
 #[doc(hidden)]

@@ -135,17 +135,22 @@ impl fmt::Display for Part<'_> {
 
 /// Spells `text` so that a definition reads it as plain text.
 pub fn escape(text: &str) -> String {
-    text.replace(OPEN, ESCAPED_OPEN)
+    if has_reference(text) { text.replace(OPEN, ESCAPED_OPEN) } else { text.to_owned() }
 }
 
 pub fn has_reference(text: &str) -> bool {
-    text.contains(OPEN)
+    split_at_open(text).is_some()
+}
+
+/// Nearly every value passes here, and searching for a character is much quicker than for a text.
+fn split_at_open(text: &str) -> Option<(&str, &str)> {
+    text.match_indices('$').find_map(|(at, _)| Some((&text[..at], text[at..].strip_prefix(OPEN)?)))
 }
 
 /// Splits text into literals and references. An error quotes none of the text, which might be a secret.
 pub fn parse(mut text: &str) -> Result<Vec<Part<'_>>, String> {
     let mut parts = Vec::new();
-    while let Some((before, rest)) = text.split_once(OPEN) {
+    while let Some((before, rest)) = split_at_open(text) {
         parts.extend((!before.is_empty()).then_some(Part::Literal(before)));
         let (inside, after) = rest.split_once("}}").ok_or_else(|| {
             format!("A reference opens with {OPEN} and never closes. For those very characters, write {ESCAPED_OPEN}.")

@@ -75,9 +75,9 @@ pub fn redact(document: &Node) -> Node {
 /// secrets where a list belongs.
 fn strays(project: &At<Project>) -> Vec<Path> {
     let mut paths = Vec::new();
-    project.scope.document.walk(&Path::root(), &mut |path, node| {
+    walk_near_secrets(project.scope.document, &Path::root(), &mut |path, node| {
         let is_plain = node.scalar().is_some_and(|text| !text.starts_with("${{"));
-        if is_plain && is_near_secrets(path) && !project.descend(path).is_some_and(|place| place.kind.is_scalar()) {
+        if is_plain && !project.descend(path).is_some_and(|place| place.kind.is_scalar()) {
             let is_name = path.last().and_then(|step| step.key()).is_some_and(|key| key.eq_ignore_ascii_case("name"));
             paths.extend((!is_name).then(|| path.clone()));
         }
@@ -85,9 +85,17 @@ fn strays(project: &At<Project>) -> Vec<Path> {
     paths
 }
 
-fn is_near_secrets(path: &Path) -> bool {
-    let mut keys = path.ancestors().filter_map(|path| path.last()?.key());
-    keys.any(|key| ["secret", "secrets", "azureFile"].iter().any(|word| key.eq_ignore_ascii_case(word)))
+fn walk_near_secrets(node: &Node, path: &Path, visit: &mut dyn FnMut(&Path, &Node)) {
+    for (index, item) in node.items().iter().enumerate() {
+        walk_near_secrets(item, &path.index(index), visit);
+    }
+    for (key, child) in node.entries() {
+        if ["secret", "secrets", "azureFile"].iter().any(|word| key.eq_ignore_ascii_case(word)) {
+            child.walk(&path.key(key.clone()), visit);
+        } else if child.scalar().is_none() {
+            walk_near_secrets(child, &path.key(key.clone()), visit);
+        }
+    }
 }
 
 /// The paths of all values that must not be quoted in an excerpt of the source.
@@ -123,7 +131,8 @@ pub fn is_credential_name(name: &str) -> bool {
         "privatekey",
         "secretkey",
     ];
-    let name: String = name.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_ascii_lowercase();
+    let mut name = name.to_ascii_lowercase();
+    name.retain(|c| c.is_ascii_alphanumeric());
     ENDINGS.iter().any(|ending| name.ends_with(ending)) && name != "pwd"
 }
 
@@ -147,7 +156,8 @@ pub(crate) fn looks_secret(var: &At<crate::schema::EnvVar>) -> bool {
 }
 
 fn is_credential(name: &str, value: &str) -> bool {
-    if value.len() <= 3 || borrowed_syntax(value).is_some() {
+    let could_be = value.len() > 3 && (value.contains(['=', '@']) || is_credential_name(name));
+    if !could_be || borrowed_syntax(value).is_some() {
         return false;
     }
     let lower = value.to_ascii_lowercase();

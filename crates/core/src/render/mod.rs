@@ -6,6 +6,9 @@ mod readme;
 mod terraform;
 mod writer;
 
+use std::cell::LazyCell;
+
+use terraform::Configuration;
 pub use writer::{File, Token};
 
 use crate::Target;
@@ -15,16 +18,19 @@ use crate::lower::lower;
 /// The files of `target`, whatever is wrong with the definition. [`crate::render`] checks it first.
 pub fn preview(document: &Node, target: Target) -> Vec<File> {
     let plan = lower(document, target);
+    let configuration = LazyCell::new(|| Configuration::new(&plan, target));
     let mut files = match target {
-        Target::Terraform | Target::Azapi | Target::CloudAstro => terraform::root(&plan, target),
-        Target::TerraformModule => terraform::module(&plan),
+        Target::Terraform | Target::Azapi | Target::CloudAstro => terraform::root(&configuration),
+        Target::TerraformModule => terraform::module(&configuration),
         Target::Bicep => arm::bicep(&plan),
         Target::Arm => arm::template(&plan),
         Target::Marketplace => arm::marketplace(&plan),
         Target::AzdBicep => azd::with_bicep(&plan),
         Target::AzdTerraform => azd::with_terraform(&plan),
     };
-    files.push(readme::readme(&plan, target));
+    let parameters =
+        if target.is_terraform() { configuration.variables().cloned().collect() } else { arm::used_parameters(&plan) };
+    files.push(readme::readme(&plan, target, parameters));
     files
 }
 

@@ -72,7 +72,7 @@ pub(super) struct Writer {
 impl Writer {
     pub fn put(&mut self, token: Token, text: &str) {
         if self.pending.is_empty() && self.indent > 0 {
-            self.pending = "  ".repeat(self.indent);
+            (0..self.indent).for_each(|_| self.pending += "  ");
             self.tokens.push((0..self.pending.len(), Token::Plain));
         }
         if self.line_field.is_none() {

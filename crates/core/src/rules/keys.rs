@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::document::Edit;
+use crate::order;
 use crate::schema::{Field, Probe, REST};
 use crate::words::{closest, did_you_mean};
 
@@ -28,7 +29,7 @@ fn check_keys(place: &Place, report: &mut Report) {
     let holds_all =
         |field: &&Field| field.kind.shape().is_some_and(|inner| unknown.iter().all(|key| inner.field(key).is_some()));
     let mut homes: Vec<_> = shape.fields().filter(|_| !unknown.is_empty()).filter(holds_all).collect();
-    homes.sort_by_key(|home| is_vacant(home));
+    order::sort_by_key(&mut homes, |home| is_vacant(home));
     if let Some(home) =
         homes.first().filter(|_| unknown.iter().all(|key| closest(key, shape.fields().map(|it| it.key)).is_none()))
     {

@@ -45,6 +45,7 @@ mod structure;
 mod targets;
 mod traffic;
 mod vaults;
+mod visit;
 mod volumes;
 
 pub(crate) use calls::called_apps;

@@ -2,12 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Check, Level, Report, Rule, TOPICS};
+use super::visit::{Rules, Settled};
+use super::{Check, Report, Rule, TOPICS};
 use crate::Options;
 use crate::document::{Edit, Node, Path};
 use crate::finding::Finding;
 use crate::inputs::Scope;
-use crate::schema::{At, Map, Place, Project, Text, Workload};
+use crate::schema::{At, Map, Project, Text, Workload};
 
 /// Past this many, an error among them, further workloads are left unchecked: more findings help nobody.
 const MAX_FINDINGS: usize = 5000;
@@ -39,8 +40,9 @@ fn check_stages(document: &Node, options: &Options) -> Vec<Finding> {
         all.iter().filter(|scope| options.stage.is_none() || scope.stage == options.stage.as_deref()).collect();
     let mut merged: Vec<Finding> = Vec::new();
     let mut positions = HashMap::new();
+    let mut settled = Vec::new();
     for scope in &scopes {
-        for mut finding in check_stage(scope, &all, options) {
+        for mut finding in check_stage(scope, &all, options, &mut settled) {
             let position =
                 *positions.entry((finding.rule, finding.path.clone(), finding.message.clone())).or_insert(merged.len());
             finding.stages.extend(scope.stage.map(String::from));
@@ -87,21 +89,21 @@ fn merge(earlier: &mut Finding, later: Finding) {
     }
 }
 
-fn check_stage(scope: &Scope, all: &[Scope], options: &Options) -> Vec<Finding> {
+fn check_stage(scope: &Scope, all: &[Scope], options: &Options, settled: &mut Vec<Settled>) -> Vec<Finding> {
     let project = scope.project();
     let is_azurerm = options.target.is_some_and(|target| target.uses_azurerm());
     let mut report = Report { rule: &TOPICS[0][0], target: options.target, is_azurerm, findings: Vec::new() };
-    report.each_rule(|check, report| {
+    let rules = Rules::all();
+    report.each_rule(&rules.of_project, &mut |check, report| {
         if let Check::Project(check) = check {
             check(&project, report);
         }
     });
-    let field_rules: Vec<_> = Rule::all().filter(|rule| matches!(rule.check, Check::Field(_))).collect();
-    report.check_field(&field_rules, &project);
+    report.check_field(&rules.of_fields, &project);
     for section in project.children::<crate::schema::Any>() {
         match section.field.key {
-            "apps" | "jobs" if section.is_set() => report.check_field(&field_rules, &section),
-            _ => section.walk(&mut |place| report.check_field(&field_rules, place)),
+            "apps" | "jobs" if section.is_set() => report.check_field(&rules.of_fields, &section),
+            _ => section.walk(&mut |place| report.check_field(&rules.of_fields, place)),
         }
     }
     let is_on = |finding: &Finding, workload: Option<&At<Workload>>| {
@@ -111,13 +113,14 @@ fn check_stage(scope: &Scope, all: &[Scope], options: &Options) -> Vec<Finding> 
         !is_off || options.fixes_level_of(finding.rule)
     };
     let mut findings: Vec<_> = report.findings.drain(..).filter(|finding| is_on(finding, None)).collect();
-    for workload in project.workloads().iter().filter(|workload| !is_left_to_other_stages(workload, all)) {
+    let workloads = project.workloads();
+    settled.resize_with(workloads.len(), Settled::default);
+    for (workload, settled) in workloads.iter().zip(settled).filter(|(it, _)| !is_left_to_other_stages(it, all)) {
         if findings.len() >= MAX_FINDINGS && findings.iter().any(Finding::is_error) {
             break;
         }
         report.is_azurerm = options.target.is_some_and(|target| target.uses_azurerm_for(workload));
-        workload.walk(&mut |place| report.check_field(&field_rules, place));
-        report.check_workload(workload);
+        report.check_workload(&rules, workload, settled);
         findings.extend(report.findings.drain(..).filter(|finding| is_on(finding, Some(workload))));
     }
     findings.extend(options.policy.iter().flat_map(|policy| policy.check(&project)));
@@ -139,42 +142,4 @@ pub(crate) fn is_switched_off(project: &At<Project>, rule: &str, path: &Path) ->
 fn switches_off(ignore: &At<Map<Text>>, rule: &str) -> bool {
     let has_reason = ignore.get(rule).raw().is_some_and(|reason| !reason.trim().is_empty());
     has_reason && Rule::named(rule).is_some_and(Rule::can_be_switched_off)
-}
-
-impl Report {
-    fn begin(&mut self, rule: &'static Rule) -> bool {
-        self.rule = rule;
-        rule.level != Level::AzurermOnly || self.is_azurerm
-    }
-
-    fn each_rule(&mut self, mut run: impl FnMut(&Check, &mut Self)) {
-        for rule in Rule::all() {
-            if self.begin(rule) {
-                run(&rule.check, self);
-            }
-        }
-    }
-
-    fn check_field(&mut self, rules: &[&'static Rule], place: &Place) {
-        for rule in rules {
-            if let Check::Field(check) = rule.check
-                && self.begin(rule)
-            {
-                check(place, self);
-            }
-        }
-    }
-
-    fn check_workload(&mut self, workload: &At<Workload>) {
-        let (app, job) = (workload.as_app(), workload.as_job());
-        let (containers, variables) = (workload.all_containers(), workload.all_vars());
-        self.each_rule(|check, report| match check {
-            Check::Workload(check) => check(workload, report),
-            Check::App(check) => app.iter().for_each(|app| check(app, report)),
-            Check::Job(check) => job.iter().for_each(|job| check(job, report)),
-            Check::Container(check) => containers.iter().for_each(|container| check(workload, container, report)),
-            Check::Variable(check) => variables.iter().for_each(|variable| check(workload, variable, report)),
-            Check::Project(_) | Check::Field(_) | Check::Elsewhere => {}
-        });
-    }
 }

@@ -127,15 +127,21 @@ impl<'a> Place<'a> {
 
     /// Calls `visit` for this place and each declared place below it that holds a value.
     pub fn walk(&self, visit: &mut dyn FnMut(&Place<'a>)) {
-        let Some(node) = self.node else { return };
-        visit(self);
-        match self.kind {
-            Kind::Object(shape) => {
+        if self.is_set() {
+            visit(self);
+            self.for_each_written(&mut |child| child.walk(visit));
+        }
+    }
+
+    /// Calls `visit` for each declared child that is written, in the order of the file.
+    pub(crate) fn for_each_written(&self, visit: &mut dyn FnMut(&Place<'a>)) {
+        match (self.kind, self.node) {
+            (Kind::Object(shape), Some(node)) => {
                 for (field, node) in node.entries().iter().filter_map(|(key, node)| Some((shape.field(key)?, node))) {
-                    self.below::<Any>(Step::Field(field.key), Some(node), field, field.kind).walk(visit);
+                    visit(&self.below::<Any>(Step::Field(field.key), Some(node), field, field.kind));
                 }
             }
-            _ => self.children::<Any>().iter().for_each(|child| child.walk(visit)),
+            _ => self.children::<Any>().iter().for_each(|child| visit(child)),
         }
     }
 

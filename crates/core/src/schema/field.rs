@@ -188,6 +188,7 @@ impl Field {
     /// The name of the argument or block, if azurerm has a plain one.
     pub fn azurerm_name(&self) -> Option<String> {
         match self.azurerm {
+            Azurerm::SnakeCase if self.key.bytes().all(|byte| byte.is_ascii_lowercase()) => Some(self.key.to_owned()),
             Azurerm::SnakeCase => Some(self.key.to_snake_case()),
             Azurerm::Named(name) => Some(name.to_owned()),
             Azurerm::Flattened | Azurerm::Reshaped | Azurerm::Lacks => None,

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::document::{Node, Path};
 use crate::inputs::Scope;
+use crate::order;
 use crate::plan::ResourceKind;
 use crate::reference::Part;
 use crate::schema::{Any, EnvVar, Kind, Place};
@@ -92,7 +93,7 @@ pub fn between(old: &Node, new: &Node) -> Vec<Change> {
         }
     }
     changes.iter_mut().filter(|change| change.stages.len() == scopes.len()).for_each(|change| change.stages.clear());
-    changes.sort_by_key(|change| change.effect);
+    order::sort_by_key(&mut changes, |change| change.effect);
     changes
 }
 

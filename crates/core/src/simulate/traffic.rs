@@ -1,5 +1,7 @@
 //! Keeps a traffic split at 100.
 
+use crate::order;
+
 /// Scales `weights` to whole numbers that add up to `total`, keeping their proportions as nearly as can be.
 pub fn balance(weights: &[i64], total: i64) -> Vec<i64> {
     let shares: Vec<i64> =
@@ -7,7 +9,7 @@ pub fn balance(weights: &[i64], total: i64) -> Vec<i64> {
     let sum: i64 = shares.iter().sum();
     let mut balanced: Vec<_> = shares.iter().map(|share| share * total / sum).collect();
     let mut by_remainder: Vec<_> = (0..shares.len()).collect();
-    by_remainder.sort_by_key(|index| -(shares[*index] * total % sum));
+    order::sort_by_key(&mut by_remainder, |index| -(shares[*index] * total % sum));
     let missing = total - balanced.iter().sum::<i64>();
     by_remainder.into_iter().take(missing as usize).for_each(|index| balanced[index] += 1);
     balanced

@@ -189,3 +189,15 @@ fn a_project_takes_a_thousand_workloads() {
     };
     assert_eq!([is_too_large(999), is_too_large(1000)], [false, true]);
 }
+
+#[test]
+fn a_literal_that_passes_in_one_stage_is_checked_again_where_an_input_matters() {
+    let findings = check(
+        "inputs.hasWeb.default: true
+stages: { dev: {}, test: { inputs: { hasWeb: false } }, prod: {} }
+app.enabled: '${{ inputs.hasWeb }}'
+job.template.containers.0.env: [{ name: A, value: a }, { name: WEB, value: 'http://web' }]",
+    );
+    let found: Vec<_> = findings.iter().map(|it| (it.rule, it.stages.join(" "))).collect();
+    assert_eq!(found, [("call-without-ingress", "test".to_owned())]);
+}

@@ -6,6 +6,7 @@ use super::bicep_syntax::{write_flat, write_term, write_value};
 use super::deployment::{Deployment, Uses, default_of, is_foreign_grant, limits, parameter_value, shared_syntax};
 use super::template::grant_template;
 use crate::inputs::InputType;
+use crate::order;
 use crate::plan::{Anchor, Expr, Function, GROUP, Parameter, Plan, Purpose, ResourceId, ResourceKind, Term};
 use crate::reference::Attribute;
 use crate::render::writer::{File, Token, Writer};
@@ -115,7 +116,7 @@ fn main_file(deployment: &Deployment, terms: &[Term], path: &str) -> File {
     let mut parts: Vec<_> =
         resources.chain(deployment.modules.iter().enumerate().map(|(at, it)| (it.resources[0], Some(at)))).collect();
     // Grants come before the workloads that wait for them.
-    parts.sort_by_key(|(id, _)| (plan.resources[*id].workload, plan.resources[*id].kind));
+    order::sort_by_key(&mut parts, |(id, _)| (plan.resources[*id].workload, plan.resources[*id].kind));
     for (id, module) in parts {
         template.out.gap();
         match module {

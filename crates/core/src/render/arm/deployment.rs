@@ -6,6 +6,7 @@
 use heck::{ToKebabCase, ToUpperCamelCase};
 
 use crate::inputs::{InputType, free_key};
+use crate::order;
 use crate::plan::{Anchor, Expr, Function, GROUP, Local, Parameter, Plan, Resource, ResourceId, ResourceKind, Term};
 use crate::reference::Attribute;
 use crate::render::terraform::words;
@@ -121,7 +122,7 @@ impl<'p> Deployment<'p> {
             Some(module) => self.modules[module].resources.clone(),
             None => (0..self.homes.len()).filter(is_here).collect(),
         };
-        ids.sort_by_key(|id| self.plan.resources[*id].kind);
+        order::sort_by_key(&mut ids, |id| self.plan.resources[*id].kind);
         ids
     }
 

@@ -2,6 +2,7 @@
 
 use super::configuration::{Configuration, count};
 use super::hcl::Block;
+use crate::order;
 use crate::plan::{Expr, Function, Operator, Resource, ResourceId, ResourceKind, Term};
 use crate::reference::Attribute;
 use crate::schema::{self, Azurerm, Declared, Field, Kind, Names, SYSTEM_IDENTITY};
@@ -48,7 +49,7 @@ pub fn fill(block: &mut Block, kind: Kind, object: &Term) {
         block.set("metadata", Term::object([]));
     }
     // A name reads best at the top.
-    block.arguments.sort_by_key(|(name, _)| name != "name");
+    order::sort_by_key(&mut block.arguments, |(name, _)| name != "name");
 }
 
 /// A registry's identity is passed through as it is; elsewhere the provider insists on a capital.

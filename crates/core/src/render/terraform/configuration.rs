@@ -8,6 +8,7 @@ use super::hcl::{self, Block};
 use super::{azapi, azurerm, cloudastro, neighbours, variables};
 use crate::Target;
 use crate::inputs::InputType;
+use crate::order;
 use crate::plan::{Expr, Function, GROUP, Parameter, Plan, Resource, ResourceId, ResourceKind, Term};
 use crate::reference::Attribute;
 use crate::render::File;
@@ -44,7 +45,7 @@ impl Configuration {
         this.plan.parameters.insert(0, subscription);
         let mut ids: Vec<_> =
             (0..plan.resources.len()).filter(|id| is_wanted(*id) && plan.resources[*id].existing.is_none()).collect();
-        ids.sort_by_key(|id| plan.resources[*id].kind);
+        order::sort_by_key(&mut ids, |id| plan.resources[*id].kind);
         this.blocks = ids
             .into_iter()
             .flat_map(|id| this.build(id).into_iter().map(move |it| (plan.resources[id].workload, it)))
@@ -185,15 +186,20 @@ impl Configuration {
                 _ => {}
             }
         }
-        lookups.sort_by_key(|(id, _)| *id);
+        order::sort_by_key(&mut lookups, |(id, _)| *id);
         let mut front = self.client_config().into_iter().map(|block| (None, block)).collect::<Vec<_>>();
         front.extend(lookups.into_iter().map(|(id, block)| (self.plan.resources[id].workload, block)));
         front.extend(self.locals());
-        let mut blocks = [front, std::mem::take(&mut self.blocks)].concat();
+        let mut blocks = front;
+        blocks.append(&mut self.blocks);
         let mut outputs = std::mem::take(&mut self.outputs);
         for block in blocks.iter_mut().map(|(_, block)| block).chain(&mut outputs) {
             azapi::export_values(&self, &self.used.attributes, block);
-            block.for_each_term(&mut |term| *term = term.rewritten(&mut |expr| self.syntax(expr)));
+            block.for_each_term(&mut |term| {
+                if !term.is_scalar_literal() {
+                    *term = term.rewritten(&mut |expr| self.syntax(expr));
+                }
+            });
         }
         Self { blocks, outputs, ..self }
     }
@@ -208,7 +214,7 @@ impl Configuration {
 
     fn locals(&self) -> Vec<(Option<usize>, Block)> {
         let mut used: Vec<_> = self.plan.locals.iter().filter(|local| self.used.names.contains(&local.name)).collect();
-        used.sort_by_key(|local| local.workload);
+        order::sort_by_key(&mut used, |local| local.workload);
         let block = |group: &[&crate::plan::Local]| {
             let arguments = group.iter().map(|local| (local.name.to_snake_case(), local.value.clone())).collect();
             (group[0].workload, Block { arguments, ..Block::new("locals", &[]) })
@@ -309,8 +315,8 @@ impl Configuration {
             .collect()
     }
 
-    fn blocks_of(&self, workload: Option<usize>) -> Vec<Block> {
-        self.blocks.iter().filter(|(owner, _)| *owner == workload).map(|(_, block)| block.clone()).collect()
+    fn blocks_of(&self, workload: Option<usize>) -> Vec<&Block> {
+        self.blocks.iter().filter(|(owner, _)| *owner == workload).map(|(_, block)| block).collect()
     }
 
     fn file_name(&self, position: usize) -> String {
@@ -323,15 +329,21 @@ impl Configuration {
         let mut files: Vec<_> =
             (0..self.plan.workloads.len()).map(|it| (self.file_name(it), self.blocks_of(Some(it)))).collect();
         let providers = if self.target == Target::TerraformModule { Vec::new() } else { self.providers() };
+        let (variables, versions): (Vec<_>, _) =
+            (self.variables().map(variables::declaration).collect(), self.versions());
         let shared = [
             ("main.tf", self.blocks_of(None)),
-            ("variables.tf", self.variables().map(variables::declaration).collect()),
-            ("outputs.tf", self.outputs.clone()),
-            ("providers.tf", providers),
-            ("versions.tf", vec![self.versions()]),
+            ("variables.tf", variables.iter().collect()),
+            ("outputs.tf", self.outputs.iter().collect()),
+            ("providers.tf", providers.iter().collect()),
+            ("versions.tf", vec![&versions]),
         ];
         files.extend(shared.map(|(path, blocks)| (path.to_owned(), blocks)));
-        files.iter().filter(|(_, blocks)| !blocks.is_empty()).map(|(path, blocks)| hcl::file(path, blocks)).collect()
+        files
+            .into_iter()
+            .filter(|(_, blocks)| !blocks.is_empty())
+            .map(|(path, blocks)| hcl::file(&path, blocks))
+            .collect()
     }
 
     pub fn single_file(&self, position: usize) -> File {

@@ -62,7 +62,7 @@ impl Block {
     }
 }
 
-pub fn file(path: &str, blocks: &[Block]) -> File {
+pub fn file<'b>(path: &str, blocks: impl IntoIterator<Item = &'b Block>) -> File {
     let mut out = Writer::default();
     for block in blocks {
         out.gap();
@@ -113,6 +113,9 @@ fn write_block(out: &mut Writer, block: &Block) {
 
 /// Arguments that span lines come last, each with room around it.
 fn write_arguments(out: &mut Writer, arguments: &[(String, Term)]) {
+    if arguments.is_empty() {
+        return;
+    }
     let pairs = arguments.iter().map(|(name, value)| (name.clone(), value));
     let (tall, flat): (Vec<_>, Vec<_>) = pairs.partition(|(_, value)| is_tall(value));
     for group in std::iter::once(&flat[..]).filter(|flat| !flat.is_empty()).chain(tall.chunks(1)) {
@@ -161,6 +164,9 @@ pub fn source(term: &Term) -> String {
 }
 
 fn quote(text: &str) -> String {
+    if text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" -_./:".contains(&byte)) {
+        return ["\"", text, "\""].concat();
+    }
     // hcl-rs overlooks a `${` that follows a `$` or `%`, unless it is the first. So it is given one at a time.
     let quoted = text.split_inclusive('{').map(|piece| hcl::format::to_string(&piece.to_owned()).unwrap_or_default());
     format!("\"{}\"", quoted.map(|piece| piece[1..piece.len() - 1].to_owned()).collect::<String>())

@@ -18,10 +18,9 @@ use crate::Target;
 use crate::inputs::InputType;
 use crate::plan::{Expr, Parameter, Plan, Term};
 
-pub fn root(plan: &Plan, target: Target) -> Vec<File> {
-    let configuration = Configuration::new(plan, target);
+pub fn root(configuration: &Configuration) -> Vec<File> {
     let mut files = configuration.files();
-    for stage in &plan.stages {
+    for stage in &configuration.plan.stages {
         let values: Vec<_> = configuration
             .variables()
             .filter_map(|it| Some((it.name.to_snake_case(), it.value_in(stage)?.clone())))
@@ -31,15 +30,12 @@ pub fn root(plan: &Plan, target: Target) -> Vec<File> {
     files
 }
 
-pub fn module(plan: &Plan) -> Vec<File> {
-    let configuration = Configuration::new(plan, Target::TerraformModule);
+pub fn module(configuration: &Configuration) -> Vec<File> {
     let mut files = configuration.files();
-    let stages: Vec<_> = plan.stages.iter().map(|stage| Some(stage.as_str())).collect();
+    let stages: Vec<_> = configuration.plan.stages.iter().map(|stage| Some(stage.as_str())).collect();
     for stage in if stages.is_empty() { vec![None] } else { stages } {
-        files.push(hcl::file(
-            &format!("examples/{}/main.tf", stage.unwrap_or("basic")),
-            &example(&configuration, stage),
-        ));
+        files
+            .push(hcl::file(&format!("examples/{}/main.tf", stage.unwrap_or("basic")), &example(configuration, stage)));
     }
     files
 }

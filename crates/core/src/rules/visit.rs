@@ -1,0 +1,115 @@
+//! Calls each rule with what it asks for.
+
+use super::{Check, Level, Report, Rule};
+use crate::inputs::Scope;
+use crate::schema::{At, Place, Workload};
+
+/// The steps of a workload's check that found nothing and looked up no input. Later stages skip them.
+///
+/// Steps are numbered as they begin, which is the same in every stage. A step may hold others.
+#[derive(Default)]
+pub(super) struct Settled {
+    next: usize,
+    /// For each step that is settled, the number of the first step after it.
+    ends: Vec<Option<usize>>,
+}
+
+impl Settled {
+    fn step(&mut self, scope: &Scope, report: &mut Report, run: &mut dyn FnMut(&mut Self, &mut Report)) {
+        let number = self.next;
+        if let Some(&Some(end)) = self.ends.get(number) {
+            self.next = end;
+            return;
+        }
+        self.next += 1;
+        self.ends.resize(self.ends.len().max(self.next), None);
+        let before = (scope.look_ups.get(), report.findings.len());
+        run(self, report);
+        self.ends[number] = (before == (scope.look_ups.get(), report.findings.len())).then_some(self.next);
+    }
+}
+
+impl Report {
+    fn begin(&mut self, rule: &'static Rule) -> bool {
+        self.rule = rule;
+        rule.level != Level::AzurermOnly || self.is_azurerm
+    }
+
+    pub(super) fn each_rule(&mut self, rules: &[&'static Rule], run: &mut dyn FnMut(&Check, &mut Self)) {
+        for rule in rules {
+            if self.begin(rule) {
+                run(&rule.check, self);
+            }
+        }
+    }
+
+    pub(super) fn check_field(&mut self, rules: &[&'static Rule], place: &Place) {
+        for rule in rules {
+            if let Check::Field(check) = rule.check
+                && self.begin(rule)
+            {
+                check(place, self);
+            }
+        }
+    }
+
+    fn check_fields(&mut self, rules: &[&'static Rule], place: &Place, settled: &mut Settled) {
+        if place.is_set() {
+            settled.step(place.scope, self, &mut |settled, report| {
+                report.check_field(rules, place);
+                place.for_each_written(&mut |child| report.check_fields(rules, child, settled));
+            });
+        }
+    }
+
+    pub(super) fn check_workload(&mut self, rules: &Rules, workload: &At<Workload>, settled: &mut Settled) {
+        settled.next = 0;
+        self.check_fields(&rules.of_fields, workload, settled);
+        let (app, job, containers) = (workload.as_app(), workload.as_job(), workload.all_containers());
+        self.each_rule(&rules.of_workloads, &mut |check, report| {
+            settled.step(workload.scope, report, &mut |_, report| match check {
+                Check::Workload(check) => check(workload, report),
+                Check::App(check) => app.iter().for_each(|app| check(app, report)),
+                Check::Job(check) => job.iter().for_each(|job| check(job, report)),
+                Check::Container(check) => containers.iter().for_each(|container| check(workload, container, report)),
+                _ => {}
+            });
+        });
+        for variable in workload.all_vars() {
+            settled.step(workload.scope, self, &mut |_, report| {
+                report.each_rule(&rules.of_variables, &mut |check, report| {
+                    if let Check::Variable(check) = check {
+                        check(workload, &variable, report);
+                    }
+                });
+            });
+        }
+    }
+}
+
+/// Every rule, by what it is called with.
+#[derive(Default)]
+pub(super) struct Rules {
+    pub of_project: Vec<&'static Rule>,
+    pub of_fields: Vec<&'static Rule>,
+    of_workloads: Vec<&'static Rule>,
+    of_variables: Vec<&'static Rule>,
+}
+
+impl Rules {
+    pub fn all() -> Self {
+        let mut rules = Self::default();
+        for rule in Rule::all() {
+            match rule.check {
+                Check::Project(_) => rules.of_project.push(rule),
+                Check::Field(_) => rules.of_fields.push(rule),
+                Check::Workload(_) | Check::App(_) | Check::Job(_) | Check::Container(_) => {
+                    rules.of_workloads.push(rule);
+                }
+                Check::Variable(_) => rules.of_variables.push(rule),
+                Check::Elsewhere => {}
+            }
+        }
+        rules
+    }
+}
