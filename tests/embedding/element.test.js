@@ -67,8 +67,8 @@ test("it leaves the host's styles, address, shortcuts, storage and service worke
   const designer = await open(t);
   const { page } = designer;
   await designer.field("Image").fill("nginx:1.29");
-  await page.getByRole("button", { name: "Host" }).press("Control+z");
-  assert.equal(await designer.field("Image").inputValue(), "nginx:1.29");
+  await page.getByRole("button", { name: "Host" }).press("Control+k");
+  assert.equal(await designer.dialog.count(), 0);
   assert.equal(await designer.field("Image").evaluate((it) => getComputedStyle(it).fontSize), "13px");
   const state = await page.evaluate(async () => [
     location.href,

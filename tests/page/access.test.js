@@ -66,7 +66,7 @@ for (const colorScheme of ["light", "dark"]) {
     await designer.page.evaluate(axe.source);
     const violations = [];
     const audit = async (screen) => {
-      const results = await designer.page.evaluate(() => axe.run({ resultTypes: ["violations"] }));
+      const results = await designer.page.evaluate(() => axe.run({ preload: false, resultTypes: ["violations"] }));
       violations.push(
         ...results.violations.map(({ id, nodes }) => `${screen}: ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
       );

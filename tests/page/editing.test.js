@@ -115,7 +115,7 @@ test("the text and the form stay in step, and a syntax error loses nothing", asy
   const text = await designer.text();
   const edited = (await text.inputValue()).replace("value: info }", "value: debug } # for now");
   await text.fill(edited);
-  assert.equal(await designer.field("Value").inputValue(), "debug");
+  await eventually(async () => assert.equal(await designer.field("Value").inputValue(), "debug"));
   await designer.field("Image").fill("nginx:1.29");
   await eventually(async () => assert.match(await text.inputValue(), /image: "?nginx:1.29.*# for now/s));
 

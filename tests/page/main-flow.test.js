@@ -30,7 +30,7 @@ test("a broken traffic split is reported at its field and in the list, and one c
   await shows(designer.findings, /add up to 70/);
   await shows(designer.group("Traffic").getByRole("listitem"), /add up to 70/);
   await designer.click("Download zip");
-  await shows(designer.scope.getByRole("status"), /Fix the 1 error first/);
+  await shows(designer.scope.getByRole("status"), /Fix the error first/);
 
   await designer.findings.getByRole("listitem").getByRole("button").first().click();
   await shows(designer.findings, /Nothing to fix/);

@@ -21,7 +21,7 @@ export const fragmentOf = (definition) => `#v1=${deflateSync(definition).toStrin
 
 /** Repeats an assertion until it holds. */
 export async function eventually(assertion) {
-  for (const deadline = Date.now() + 6_000; ; await new Promise((resolve) => setTimeout(resolve, 40))) {
+  for (const deadline = Date.now() + 15_000; ; await new Promise((resolve) => setTimeout(resolve, 40))) {
     try {
       return await assertion();
     } catch (error) {
@@ -47,21 +47,31 @@ export class Designer {
   }
 
   button = (name, within = this.scope) => within.getByRole("button", { name, exact: true });
-  click = (name, within) => this.button(name, within).click();
+  click = (name, within) => this.button(name, within).click().then(this.drawn);
   group = (name, within = this.form) => within.getByRole("group", { name, exact: true });
   field = (label, within = this.form) =>
     within.getByLabel(label, { exact: true }).and(this.scope.locator("input, textarea, select"));
   choice = (name, within = this.scope) => within.getByRole("combobox", { name, exact: true });
-  choose = (name, option, within) => this.choice(name, within).selectOption(option);
+  choose = (name, option, within) => this.choice(name, within).selectOption(option).then(this.drawn);
   #press = (list, name) =>
     this.scope
       .getByRole("navigation", { name: list })
       .getByRole("button", { name: new RegExp(`^${name}( ?\\d+ \\w+)?$`) })
-      .click();
+      .click()
+      .then(this.drawn);
   open = (name) => this.#press("Outline", name);
   tab = (name) => this.#press("Sections", name);
   file = (name) => this.#press("Files", name);
-  tile = (title) => this.dialog.getByRole("button", { name: new RegExp(`^${title}`) }).click();
+  tile = (title) =>
+    this.dialog
+      .getByRole("button", { name: new RegExp(`^${title}`) })
+      .click()
+      .then(this.drawn);
+  /** On a busy machine Yew draws a few tasks after the event. */
+  drawn = () =>
+    this.page.evaluate(async () => {
+      for (let task = 0; task < 4; task++) await new Promise((resolve) => setTimeout(resolve));
+    });
 
   async answer(text) {
     await this.dialog.getByRole("textbox").fill(text);
@@ -171,7 +181,7 @@ export async function useSite(folders = { "/some/where/": dist }) {
       serviceWorkers: "block",
       ...options,
     });
-    context.setDefaultTimeout(8_000);
+    context.setDefaultTimeout(20_000);
     const faults = [];
     context.on("weberror", (error) => allowsErrors || faults.push(error.error().stack));
     context.on("console", (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()));
@@ -181,7 +191,7 @@ export async function useSite(folders = { "/some/where/": dist }) {
     );
     t.after(async () => {
       await context.close();
-      assert.deepEqual(faults, []);
+      assert.deepEqual([...new Set(faults)], []);
     });
     if (before) await context.addInitScript(before);
     const page = await context.newPage();

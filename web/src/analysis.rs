@@ -40,6 +40,11 @@ impl Analysis {
         self.findings.iter().filter(|finding| finding.is_error()).count()
     }
 
+    /// For "Fix the …".
+    pub fn errors_in_words(&self) -> String {
+        if self.errors() == 1 { "error".to_owned() } else { format!("{} errors", self.errors()) }
+    }
+
     pub fn file(&self, path: &str) -> Option<&Rc<File>> {
         self.files.iter().find(|file| file.path == path)
     }

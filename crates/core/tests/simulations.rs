@@ -96,7 +96,8 @@ fn schedules_run_in_utc() {
     // The first day of 1970 was a Thursday.
     let weekdays = Schedule::parse("30 2 * * 1-5").unwrap();
     assert_eq!(weekdays.runs_after(0).take(3).collect::<Vec<_>>(), [9000, DAY + 9000, 4 * DAY + 9000]);
-    assert!(weekdays.in_words().contains("02:30"));
+    assert!(weekdays.in_words().contains("02:30") && !weekdays.in_words().contains("every day"));
+    assert_eq!(Schedule::parse("30 2 * * *").unwrap().in_words(), "At 02:30, every day.");
     assert_eq!(Schedule::parse("0 0 30 2 *").unwrap().runs_after(0).next(), None);
     assert!(Schedule::parse("0 0 0 * * *").is_none());
 }

@@ -31,6 +31,7 @@ use std::collections::BTreeMap;
 pub use files::Files;
 #[doc(hidden)]
 pub use files::{MAX_FILES, is_relevant, is_skipped_folder, resolve as resolve_path};
+use stowplan_core::words::{count, series};
 use stowplan_core::{Definition, Finding, Options, ReadError};
 #[doc(hidden)]
 pub use template::evaluate_template;
@@ -94,17 +95,14 @@ impl Imported {
     pub fn summary(&self) -> String {
         let of = |noun: &str| {
             let number = self.definition.document.get(&format!("{noun}s"))?.entries().len();
-            (number > 0).then(|| stowplan_core::words::count(number, noun))
+            (number > 0).then(|| count(number, noun))
         };
         let taken = self.roots.iter().filter(|(_, is_taken)| *is_taken);
-        let roots: Vec<_> = taken.map(|(path, _)| if path == "." { "this folder" } else { path }).collect();
+        let roots: Vec<_> = taken.map(|(path, _)| path.as_str()).collect();
         let mut carried: Vec<_> = ["app", "job"].into_iter().filter_map(of).collect();
         carried.extend(carried.is_empty().then(|| "no app or job".to_owned()));
         carried.extend(["input", "stage"].into_iter().filter_map(of));
-        format!(
-            "Carried {} from {}.",
-            stowplan_core::words::series(&carried, "and"),
-            stowplan_core::words::series(&roots, "and")
-        )
+        let source = if roots == ["."] { String::new() } else { format!(" from {}", series(&roots, "and")) };
+        format!("Carried {}{source}.", series(&carried, "and"))
     }
 }

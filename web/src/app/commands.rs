@@ -4,7 +4,6 @@ use std::io::Write;
 
 use js_sys::Promise;
 use stowplan_core::document::Node;
-use stowplan_core::words::count;
 use stowplan_core::{File, reference, render};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
@@ -27,7 +26,7 @@ impl App {
             Command::DeleteSaved(id) => self.delete_saved(&id),
             Command::StorageChanged => self.follow_other_tab(),
             Command::Export | Command::CopyWorkload(_) if self.analysis.errors() > 0 => {
-                self.state.toast = Some(format!("Fix the {} first.", count(self.analysis.errors(), "error")));
+                self.state.toast = Some(format!("Fix the {} first.", self.analysis.errors_in_words()));
                 self.state.pane = crate::action::Pane::Findings;
             }
             Command::Export => self.export(),

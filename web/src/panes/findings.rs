@@ -2,6 +2,7 @@
 
 use stowplan_core::document::Path;
 use stowplan_core::names::name_of;
+use stowplan_core::schema::Place;
 use stowplan_core::words::count;
 use stowplan_core::{Finding, Severity};
 use yew::prelude::*;
@@ -95,14 +96,16 @@ pub fn whereabouts(ui: &Ui, path: &Path) -> String {
     let page = Page::of(path);
     let mut words: Vec<String> = Vec::new();
     let places = path.ancestors().take_while(|path| **path != page.owner).filter_map(|path| ui.project.descend(path));
+    let is_heading = |place: &Place| {
+        let is_drawn = place.kind.shape().is_some() && !matches!(place.key(), "configuration" | "template");
+        is_drawn && Page::of(&place.path) == page
+    };
     for place in places {
         let is_item = place.path.last().is_some_and(|step| step.key() != Some(place.field.key));
         let name = name_of(&place).and_then(|name| name.raw()).or_else(|| place.path.last()?.key());
         match name.filter(|_| is_item) {
             Some(name) => words.push(name.to_owned()),
-            None if words.is_empty()
-                || !is_item && place.kind.shape().is_some() && !matches!(place.key(), "configuration" | "template") =>
-            {
+            None if words.is_empty() || !is_item && is_heading(&place) => {
                 words.push(place.field.label.to_owned());
             }
             None => {}

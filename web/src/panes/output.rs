@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use stowplan_core::File;
 use stowplan_core::render::Token;
-use stowplan_core::words::count;
 use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
@@ -32,7 +31,7 @@ pub fn view(ui: &Ui) -> Html {
             .view()
     };
     let tabs = analysis.files.iter().map(|file| tab(&file.path, analysis.has_changed(file)));
-    let hold = format!("A preview. Fix the {} to copy or download it.", count(analysis.errors(), "error"));
+    let hold = format!("A preview. Fix the {} to copy or download it.", analysis.errors_in_words());
     html! {
         <section class="output" aria-label="Output">
             { div("output-head", [target, div("spacer", []), copy.view()]) }

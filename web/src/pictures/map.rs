@@ -9,7 +9,8 @@ use crate::widgets::{div, prose, tag, text};
 
 const WIDTH: i64 = 116;
 const HEIGHT: i64 = 44;
-const COLUMN: i64 = WIDTH + 40;
+const GAP: i64 = 40;
+const COLUMN: i64 = WIDTH + GAP;
 const ROW: i64 = HEIGHT + 18;
 const MAX_LABEL: usize = 15;
 
@@ -33,7 +34,7 @@ pub fn map(ui: &Ui) -> Html {
     }
     let corners = lay_out(&map.spots);
     let (width, height) =
-        corners.iter().fold((0, 0), |(width, height), (x, y)| (width.max(x + COLUMN - 10), height.max(y + HEIGHT + 4)));
+        corners.iter().fold((0, 0), |(width, height), (x, y)| (width.max(x + COLUMN - 10), height.max(y + ROW)));
     let links = map.links.iter().map(|(from, to, _)| link(corners[*from], corners[*to]));
     let spots = map.spots.iter().zip(&corners).map(|(it, corner)| spot(ui, it, *corner));
     let drawing = html! {
@@ -50,14 +51,14 @@ pub fn map(ui: &Ui) -> Html {
     div(
         "picture",
         [
-            drawing,
+            div("scrolls", [drawing]),
             words,
             prose("help", "Calls are read from env vars that name another app. Click a box to open its form."),
         ],
     )
 }
 
-/// The top left corner of each spot. Columns are centred on each other, and empty ones are left out.
+/// The top left corner of each spot. Empty columns are left out.
 fn lay_out(spots: &[Spot]) -> Vec<(i64, i64)> {
     let mut sizes = [0; 5];
     let cells: Vec<_> = spots
@@ -68,10 +69,9 @@ fn lay_out(spots: &[Spot]) -> Vec<(i64, i64)> {
             (column, sizes[column] - 1)
         })
         .collect();
-    let tallest = sizes.into_iter().max().unwrap_or(0);
     let corner = |(column, row): (usize, i64)| {
         let before = sizes[..column].iter().filter(|size| **size > 0).count() as i64;
-        (2 + before * COLUMN, 2 + row * ROW + (tallest - sizes[column]) * ROW / 2)
+        (2 + before * COLUMN, 2 + row * ROW)
     };
     cells.into_iter().map(corner).collect()
 }
@@ -81,7 +81,14 @@ fn link(from: (i64, i64), to: (i64, i64)) -> Html {
     // What is not further right is reached from its right side.
     let (x2, side) = if to.0 > from.0 { (to.0, -1) } else { (to.0 + WIDTH, 1) };
     let (bend, barb) = (x2 + side * 26, x2 + side * 6);
-    let d = format!("M{x1} {y1}C{} {y1} {bend} {y2} {x2} {y2}M{barb} {}L{x2} {y2}L{barb} {}", x1 + 26, y2 - 4, y2 + 4);
+    // A link that passes other columns runs between their rows, or it would seem to start at one of their boxes.
+    let (start, x, y) = if to.0 - from.0 > COLUMN {
+        let (lane, end) = (from.1 + (HEIGHT + ROW) / 2, x2 - GAP);
+        (format!("M{x1} {y1}C{} {y1} {} {lane} {} {lane}H{end}", x1 + 26, x1 + GAP - 26, x1 + GAP), end, lane)
+    } else {
+        (format!("M{x1} {y1}"), x1, y1)
+    };
+    let d = format!("{start}C{} {y} {bend} {y2} {x2} {y2}M{barb} {}L{x2} {y2}L{barb} {}", x + 26, y2 - 4, y2 + 4);
     html! { <path class="link" {d} /> }
 }
 

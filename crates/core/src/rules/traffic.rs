@@ -24,18 +24,19 @@ pub(super) const RULES: &[Rule] = &[
             if sum == 100 || weights.is_empty() || !list.is_complete() {
                 return;
             }
-            let balanced = balance(&weights, 100);
-            let title = format!(
-                "Use {}",
-                crate::words::series(&balanced.iter().map(i64::to_string).collect::<Vec<_>>(), "and")
-            );
-            let edits: Vec<_> =
-                entries.iter().zip(&balanced).map(|(entry, weight)| entry.weight().set(weight)).collect();
             let finding = report.add(&list, format!("The traffic weights add up to {sum}, and Azure needs 100."));
-            finding
-                .shown_at(&entries[0].weight())
-                .only_warn_if(app.is_multi_revision() != Some(true))
-                .fix(title, edits);
+            finding.shown_at(&entries[0].weight()).only_warn_if(app.is_multi_revision() != Some(true));
+            // Of two weights, one is usually meant.
+            let splits = match weights[..] {
+                [first, second] => vec![vec![first, 100 - first], vec![100 - second, second]],
+                _ => vec![balance(&weights, 100)],
+            };
+            for split in splits {
+                let words: Vec<_> = split.iter().map(i64::to_string).collect();
+                let edits: Vec<_> =
+                    entries.iter().zip(&split).map(|(entry, weight)| entry.weight().set(weight)).collect();
+                finding.fix(format!("Use {}", crate::words::series(&words, "and")), edits);
+            }
         }),
     },
     Rule {

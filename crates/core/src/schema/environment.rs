@@ -4,10 +4,10 @@ use super::*;
 use crate::azure::PROFILE_TYPES;
 
 shape!(Environment: Neighbour {
-    workload_profiles: List<WorkloadProfile> = field("workloadProfiles", "Workload profiles", "Dedicated or GPU hardware, beside the Consumption profile that is always there.");
     logs: Text = field("logs", "Logs", "Where console and system logs go.").one_of(&["log-analytics", "azure-monitor", "none"]).default("log-analytics").literal();
     internal: Flag = field("internal", "Internal only", "Serve apps on a private address alone. Needs a subnet.").default("false").inputs_only();
     zone_redundant: Flag = field("zoneRedundant", "Zone redundant", "Spread replicas over availability zones. Needs a subnet.").default("false").inputs_only();
+    workload_profiles: List<WorkloadProfile> = field("workloadProfiles", "Workload profiles", "Dedicated or GPU hardware, beside the Consumption profile that is always there.");
     consumption_only: Flag = field("consumptionOnly", "Consumption only", "The older type of environment: no profiles, and at most 2 vCPU to a replica.").default("false").literal().advanced();
     public_network_access: Text = field("publicNetworkAccess", "Public network access", "Disable it to admit private endpoints alone.").one_of(&["Enabled", "Disabled"]).inputs_only().advanced();
     mutual_tls: Flag = field("mutualTls", "Mutual TLS", "Encrypt and authenticate traffic between apps.").default("false").inputs_only().advanced();

@@ -17,7 +17,9 @@ impl Schedule {
     }
 
     pub fn in_words(&self) -> String {
-        self.0.describe()
+        let words = self.0.describe();
+        let is_daily = words.starts_with("At ") && words.contains(':') && !words.contains(',');
+        if is_daily { format!("{}, every day.", words.trim_end_matches('.')) } else { words }
     }
 
     /// The runs after a moment. Both are in seconds since 1970.

@@ -4,7 +4,7 @@ traffic-sum:
       ingress.traffic: [{ latestRevision: true, weight: 80 }, { revisionName: web--v1, weight: 20 }]
       ingress.traffic.1.weight: 30
     near: { ingress.traffic.1.weight: 20 }
-    fixes: [Use 73 and 27]
+    fixes: [Use 80 and 20, Use 70 and 30]
   - warning: { ingress.traffic: [{ latestRevision: true, weight: 80 }] }
     near: { ingress.traffic.0.weight: 100 }
     fixes: [Use 100]
