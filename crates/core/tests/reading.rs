@@ -55,6 +55,12 @@ fn what_cannot_be_read_is_refused_with_its_line() {
 }
 
 #[test]
+fn what_came_along_with_pasted_text_is_named() {
+    assert!(refusal(&format!("```yaml\n{WEB_APP}```\n")).contains("Markdown"));
+    assert!(refusal(&WEB_APP.replace("name: shop", "name:\u{a0}shop")).contains("no-break space"));
+}
+
+#[test]
 fn nesting_is_limited() {
     let nested = |depth: usize| format!("{}{}", "[".repeat(depth), "]".repeat(depth));
     parse(&nested(MAX_DEPTH));

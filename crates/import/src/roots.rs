@@ -106,7 +106,7 @@ pub fn find(loader: &Loader, paths: &[String]) -> Result<Found, ReadError> {
     let mut finder = Finder { loader, found: Found::default(), values_files: Vec::new(), is_alone: paths.len() == 1 };
     let mut folders: BTreeMap<&str, Vec<String>> = BTreeMap::new();
     for path in paths {
-        if path.ends_with(".tf") {
+        if path.to_lowercase().ends_with(".tf") {
             folders.entry(folder_of(path)).or_default().push(path.clone());
         } else {
             let result = finder.take(path);

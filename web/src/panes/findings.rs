@@ -102,7 +102,8 @@ pub fn whereabouts(ui: &Ui, path: &Path) -> String {
     };
     for place in places {
         let is_item = place.path.last().is_some_and(|step| step.key() != Some(place.field.key));
-        let name = name_of(&place).and_then(|name| name.raw()).or_else(|| place.path.last()?.key());
+        let name = name_of(&place).and_then(|name| name.raw());
+        let name = name.or_else(|| place.path.last()?.key()).or_else(|| place.node?.get("type")?.scalar());
         match name.filter(|_| is_item) {
             Some(name) => words.push(name.to_owned()),
             None if words.is_empty() || !is_item && is_heading(&place) => {

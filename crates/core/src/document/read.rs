@@ -23,8 +23,22 @@ pub struct ReadError {
 }
 
 impl ReadError {
+    #[doc(hidden)]
     pub fn new(origin: &Origin, message: impl Into<String>) -> Self {
         Self { file: origin.file.to_string(), line: origin.line, column: origin.column, message: message.into() }
+    }
+
+    /// A syntax error, with its cause if that came along when the text was pasted.
+    #[doc(hidden)]
+    pub fn of_syntax(origin: &Origin, text: &str, message: String) -> Self {
+        // A parser may stumble only on the line after.
+        let mut lines = text.lines().take(origin.line as usize).skip((origin.line as usize).saturating_sub(2));
+        let cause = lines.find_map(|line| match line {
+            _ if line.starts_with("```") => Some(" Remove the lines of backticks, which are Markdown."),
+            _ if line.contains('\u{a0}') => Some(" There is a no-break space here or just above. Type a plain one."),
+            _ => None,
+        });
+        Self::new(origin, message + cause.unwrap_or_default())
     }
 
     pub fn in_file(file: &str, message: impl Into<String>) -> Self {
@@ -67,7 +81,7 @@ pub fn read_all(file: &str, text: &str) -> Result<Vec<Node>, ReadError> {
             match error.kind() {
                 // The parser looks ahead, and so may meet its own limit before we meet ours.
                 ErrorKind::RecursionLimitExceeded => too_deep(&origin),
-                _ => ReadError::new(&origin, format!("This is not valid YAML or JSON: {}.", error.info())),
+                _ => ReadError::of_syntax(&origin, text, format!("This is not valid YAML or JSON: {}.", error.info())),
             }
         })?;
         builder.take(event, span)?;

@@ -104,10 +104,12 @@ impl Probes {
 
     pub fn in_words(&self, start: i64) -> String {
         let first = match self.outcome(start) {
-            Outcome::Killed { at, by } => format!(
-                "The {by} probe kills the container after {}, before the app is up. It never gets traffic.",
-                duration(at)
-            ),
+            Outcome::Killed { at, by } => {
+                return format!(
+                    "The {by} probe kills the container after {}, before the app is up. It never gets traffic.",
+                    duration(at)
+                );
+            }
             Outcome::Ready { traffic, .. } if traffic < start => format!(
                 "Traffic arrives after {}, before the app is up, so the first requests fail.",
                 duration(traffic)

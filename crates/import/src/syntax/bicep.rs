@@ -12,8 +12,9 @@ pub fn parse(file: &str, text: &str) -> Result<(Unit, Option<String>), ReadError
     let source = Source::new(file, text);
     let mut unit = Unit::new(Language::Bicep, folder_of(file));
     let using = Parser::new(&source, false).and_then(|mut parser| parser.statements(&mut unit));
-    let using = using
-        .map_err(|(at, problem)| ReadError::new(&source.origin(at), format!("This is not valid Bicep: {problem}.")))?;
+    let using = using.map_err(|(at, problem)| {
+        ReadError::of_syntax(&source.origin(at), text, format!("This is not valid Bicep: {problem}."))
+    })?;
     Ok((unit, using))
 }
 

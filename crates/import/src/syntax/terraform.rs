@@ -57,8 +57,9 @@ pub fn parse_values(file: &str, text: &str) -> Result<Expr, ReadError> {
 fn parse(source: &Source) -> Result<Body, ReadError> {
     // The parser's own message would quote the line, which may hold a secret.
     hcl_edit::parser::parse_body(&source.text).map_err(|error| {
-        ReadError::new(
+        ReadError::of_syntax(
             &source.origin(error.location().offset()),
+            &source.text,
             format!("This is not valid HCL: {}.", error.message()),
         )
     })
