@@ -53,6 +53,7 @@ test("it reports each change, and exports the files that the command writes", as
     targets: ["bicep", "arm"],
     exportLabel: "Send",
   });
+  await designer.choice("Target").waitFor();
   assert.deepEqual(await designer.choice("Target").locator("option").allTextContents(), ["Bicep", "ARM template"]);
   await designer.field("Image").fill("No Image");
   const { definition, findings } = await designer.last("change");

@@ -56,7 +56,9 @@ describe("bicep", () => {
     const { values } = inputsOf(file);
     const env = {
       ...process.env,
-      ...Object.fromEntries(["storageKey", "apiKey"].map((name) => [snakeCase(name).toUpperCase(), values[name]])),
+      ...Object.fromEntries(
+        ["storageKey", "apiKey"].map((name) => [`PARAM_${snakeCase(name).toUpperCase()}`, values[name]]),
+      ),
     };
     const { stdout } = await run(
       "bicep",

@@ -1,7 +1,47 @@
-//! What a workload needs of the project's registry and vault. Lowering supplies it, so rules must not ask for it.
+//! What a definition means without saying it. Lowering supplies it, so rules must not ask for it.
 
+use crate::lower::default_name;
+use crate::plan::ResourceKind;
 use crate::reference::{Attribute, Owner, Part};
-use crate::schema::{At, Neighbour, Registry, Secret, Text, Workload};
+use crate::schema::{Any, At, Kind, Neighbour, Place, Registry, Secret, Text, Workload};
+
+impl<'a> Place<'a> {
+    /// What is deployed where this value is left out, spelt as the definition would spell it.
+    pub(crate) fn implied_value(&self) -> Option<String> {
+        let name_of = |kind, key| {
+            let owner = self.project().descend(self.path.parent()?)?.cast::<Neighbour>();
+            (kind == ResourceKind::Group || !owner.is_existing()).then(|| default_name(&self.project(), kind, key))
+        };
+        let steps = self.path.steps();
+        match steps.iter().filter_map(|step| step.key()).collect::<Vec<_>>()[..] {
+            ["apps" | "jobs", _, "name"] => Some(self.workload()?.default_name()),
+            ["apps", _, "configuration", "activeRevisionsMode"] if self.workload()?.as_app()?.blue_green().is_on() => {
+                Some("Multiple".to_owned())
+            }
+            ["resourceGroup", "name"] => name_of(ResourceKind::Group, ""),
+            ["environment", "name"] => name_of(ResourceKind::Environment, ""),
+            ["workspace", "name"] => name_of(ResourceKind::Workspace, ""),
+            ["appInsights", "name"] => name_of(ResourceKind::Insights, ""),
+            ["registry", "name"] => name_of(ResourceKind::Registry, ""),
+            ["keyVault", "name"] => name_of(ResourceKind::Vault, ""),
+            ["identities", key, "name"] => name_of(ResourceKind::Identity, key),
+            ["network", "name"] if self.project().network().subnet_id().is_absent() => {
+                Some(default_name(&self.project(), ResourceKind::Network, ""))
+            }
+            _ => self.field.default.map(String::from),
+        }
+    }
+
+    /// The children, which for a container's `env` include the shared variables that it sees.
+    pub(crate) fn effective_children(&self) -> Vec<At<'a, Any>> {
+        let vars = || {
+            let workload = self.workload().filter(|_| self.field.key == "env" && matches!(self.kind, Kind::List(_)))?;
+            let container = self.project().descend(self.path.parent()?)?;
+            Some(workload.env_of(&container.cast()).iter().map(|var| var.cast()).collect())
+        };
+        vars().unwrap_or_else(|| self.children())
+    }
+}
 
 /// Whether `text` starts with the address of a neighbour, by reference or spelt out.
 fn starts_with_address(text: &At<Text>, owner: Owner, neighbour: &At<Neighbour>, host: fn(&str) -> String) -> bool {

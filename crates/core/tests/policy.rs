@@ -106,3 +106,18 @@ fn a_faulty_policy_is_refused_with_its_line() {
     }
     assert!(Policy::parse("policy.yaml", "stowplanPolicy: 2").is_err());
 }
+
+#[test]
+fn what_a_definition_implies_is_held_to_the_policy() {
+    let with = |setting: &str| WEB_APP.replace("  web:\n", &format!("  web:\n    {setting}\n"));
+    let shared = with("sharedEnv: [all]") + "sharedEnv: { all: [{ name: DEBUG, value: '1' }] }\n";
+    let names = "path: 'workloads.*.template.containers.*.env.*.name', pattern: '^[^D]'";
+    assert_eq!([violations(names, WEB_APP), violations(names, &shared)], [0, 1]);
+    let mode = "path: 'apps.*.configuration.activeRevisionsMode', lock: Single";
+    assert_eq!([violations(mode, WEB_APP), violations(mode, &with("blueGreen: true"))], [0, 1]);
+    let identities = "path: 'apps.*.identities', required: true";
+    assert_eq!(
+        [violations(identities, &with("identities: [system]")), violations(identities, &with("identities: []"))],
+        [0, 1]
+    );
+}

@@ -147,3 +147,10 @@ fn each_change_has_its_documented_effect() {
     let secret = changes::between(&read(&before), &read(&before.replace("hunter2", "hunter3")));
     assert!(secret.len() == 1 && !format!("{secret:?}").contains("hunter"));
 }
+
+#[test]
+fn writing_out_a_default_name_changes_nothing() {
+    let with = |name: &str| read(&format!("stowplan: 1\nname: shop\nidentities: {{ runtime: {{ {name} }} }}"));
+    assert_eq!(changes::between(&with(""), &with("name: id-shop-runtime")), []);
+    assert_eq!(changes::between(&with(""), &with("name: other"))[0].effect, Effect::Replaced);
+}

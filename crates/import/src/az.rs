@@ -6,7 +6,7 @@ use stowplan_core::rules::sources::IGNORED;
 use stowplan_core::schema::REST;
 
 use crate::evaluate::{Dialect, Evaluator};
-use crate::placeholders::with_inputs;
+use crate::placeholders::{is_as_printed, with_inputs};
 use crate::shapes::kind_of_arm_type;
 use crate::syntax::arm::get;
 use crate::value::{Data, Val};
@@ -32,7 +32,8 @@ pub fn resources(document: &Node) -> Vec<&Node> {
 }
 
 pub fn add(evaluator: &mut Evaluator, node: &Node, file_stem: &str) {
-    let value = with_inputs(evaluator, &Val::from(node), "", false);
+    let value = Val::from(node);
+    let value = if is_as_printed(&value) { value } else { with_inputs(evaluator, &value, "", false) };
     let properties = match value.get("properties") {
         Some(properties) => properties.clone(),
         None => {

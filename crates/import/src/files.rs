@@ -117,10 +117,8 @@ impl<'f> Loader<'f> {
 
     pub fn terraform(&self, folder: &str, paths: &[String]) -> Result<Option<Rc<Unit>>, ReadError> {
         self.cached(paths.join("\n"), || {
-            let mut unit = Unit::new(Language::Terraform, folder);
-            for path in paths {
-                terraform::parse_into(&mut unit, path, &self.text(path)?.unwrap_or_default())?;
-            }
+            let files = paths.iter().map(|path| Ok((path.as_str(), self.text(path)?.unwrap_or_default())));
+            let unit = terraform::unit(folder, &files.collect::<Result<Vec<_>, ReadError>>()?)?;
             Ok((!paths.is_empty()).then_some(unit))
         })
     }

@@ -37,6 +37,9 @@ const NAMED_BY_USER: [&str; 10] = [
 /// The keys of numbers, where a word in capitals can only be a placeholder.
 const NUMBERS: [&str; 7] = ["minReplicas", "maxReplicas", "targetPort", "exposedPort", "port", "cpu", "memory"];
 
+/// The keys of text that the app reads, in which a mark may be meant for the app itself.
+const FREE_TEXT: [&str; 5] = ["value", "query", "description", "command", "args"];
+
 /// Stands for the key of the resource's own name, which unlike a variable's is never in capitals.
 const OWN_NAME: &str = "own name";
 
@@ -84,6 +87,19 @@ pub fn as_unknown(value: &Val, file: &str) -> Val {
         None if is_open => Val::opaque("a value that a pipeline fills in", text),
         None => value.clone(),
     }
+}
+
+/// Whether a resource is as Azure printed it, and has not been made into a pipeline's template since.
+pub fn is_as_printed(resource: &Val) -> bool {
+    let properties = resource.read("properties");
+    let secrets = properties.read("configuration.secrets");
+    let mut is_edited = secrets.items().iter().any(|secret| !secret.read("value").is_null());
+    resource.with_scalars("", &mut |key, value| {
+        let key = if value == &resource.read("name") { OWN_NAME } else { key };
+        is_edited |= !FREE_TEXT.contains(&key) && value.text().is_some_and(|text| !placeholders(&text, key).is_empty());
+        Val::default()
+    });
+    properties.get("provisioningState").is_some() && !is_edited
 }
 
 /// `key` is the one under which the value stands. In a command, `$NAME` belongs to the shell.
@@ -156,7 +172,7 @@ fn placeholders<'t>(text: &'t str, key: &str) -> Vec<(std::ops::Range<usize>, &'
             && name.starts_with(|c: char| c.is_ascii_uppercase())
             && name.bytes().all(|it| it.is_ascii_uppercase() || it.is_ascii_digit() || it == b'_')
     };
-    let is_free_text = matches!(key, "value" | "query" | "description");
+    let is_free_text = FREE_TEXT.contains(&key);
     let is_named_by_user = NAMED_BY_USER.contains(&key);
     let says_so = text.contains("PLACEHOLDER")
         || text.ends_with("_HERE")
@@ -177,6 +193,8 @@ fn placeholders<'t>(text: &'t str, key: &str) -> Vec<(std::ops::Range<usize>, &'
             let is_likely = match *open {
                 "__" => is_capitals(name) && (is_named_by_user || !text[..at].ends_with(char::is_alphanumeric)),
                 "<" => !is_free_text || name.contains(['_', '-']) || is_capitals(name),
+                // Azure expands this itself.
+                "$(" => !name.starts_with("CONTAINER_APP_"),
                 "{" => is_named_by_user,
                 "{{" => is_named_by_user || is_capitals(name.trim()),
                 _ => true,

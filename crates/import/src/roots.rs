@@ -230,6 +230,10 @@ impl Finder<'_> {
             by_name(&data.read("parameters"), |entry| {
                 entry.get("value").cloned().unwrap_or_else(|| Val::opaque("a Key Vault reference", ""))
             })
+        } else if name_of(path).contains("compose") && data.read("services").is_map() {
+            let message =
+                "This file amends another Compose file, and is not read. Import what `docker compose config` prints.";
+            return self.found.findings.push(LEFT_BEHIND.finding(data.origin.as_ref(), message));
         } else {
             let source = |service: &Val| {
                 Val::object([

@@ -2,7 +2,7 @@
 
 mod read;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use regex_lite::Regex;
 
@@ -89,8 +89,8 @@ struct Constraint {
 }
 
 /// Objects whose defaults apply even when they are left out.
-const ALWAYS_THERE: [&str; 7] =
-    ["configuration", "template", "scale", "resources", "environment", "resourceGroup", "tags"];
+const ALWAYS_THERE: [&str; 8] =
+    ["env", "configuration", "template", "scale", "resources", "environment", "resourceGroup", "tags"];
 
 impl Policy {
     pub(crate) fn level_of(&self, rule: &str) -> Option<Option<Severity>> {
@@ -100,7 +100,10 @@ impl Policy {
     pub(crate) fn check(&self, project: &At<Project>) -> Vec<Finding> {
         let mut findings = Vec::new();
         for constraint in &self.constraints {
-            findings.extend(constraint.places(project).iter().filter_map(|place| constraint.violation(place)));
+            // A shared variable is reached through each container that sees it.
+            let mut seen = HashSet::new();
+            let places = constraint.places(project).into_iter().filter(|place| seen.insert(place.path.clone()));
+            findings.extend(places.filter_map(|place| constraint.violation(&place)));
         }
         for key in &self.required_tags {
             let shared = project.tags().get(key);
@@ -162,7 +165,7 @@ impl Constraint {
             parents
                 .flat_map(|place| {
                     if step == "*" {
-                        place.children()
+                        place.effective_children()
                     } else {
                         Vec::from_iter(place.descend(&Path::root().key(step.as_str())))
                     }
@@ -200,15 +203,19 @@ impl Constraint {
         if self.is_forbidden && place.is_set() {
             return Some(("not be set".to_owned(), None));
         }
-        if self.is_required && (!place.is_set() || place.raw() == Some("")) {
+        let is_missing = || match place.kind {
+            Kind::List(_) | Kind::Map(_) => place.effective_children().is_empty(),
+            _ => !place.is_set() || place.raw() == Some(""),
+        };
+        if self.is_required && is_missing() {
             return Some(("be set".to_owned(), self.preset.as_ref().and_then(Node::scalar).map(String::from)));
         }
         let value = match place.resolve() {
             _ if !place.kind.is_scalar() => return None,
             Read::Known(text) => Some(text.into_owned()),
             // A region that is left out is chosen at deployment.
-            Read::Absent if self.lock.is_some() || place.field.key == "location" => effective_default(place),
-            Read::Absent => Some(effective_default(place)?),
+            Read::Absent if self.lock.is_some() || place.field.key == "location" => place.implied_value(),
+            Read::Absent => Some(place.implied_value()?),
             Read::Unknown | Read::Invalid => None,
         };
         let is = |wanted: &String| value.as_ref().is_some_and(|value| is_same_value(place.kind, value, wanted));
@@ -236,11 +243,6 @@ impl Constraint {
             _ => None,
         }
     }
-}
-
-fn effective_default(place: &Place) -> Option<String> {
-    let workload = place.workload().filter(|workload| workload.name().path == place.path);
-    workload.map(|workload| workload.default_name()).or(place.field.default.map(String::from))
 }
 
 /// The text with this stage's inputs filled in, and other references as they are typed.

@@ -2,13 +2,15 @@
 //!
 //! Only identifiers and plain words reach a command. Any other text of the user's is left to a shell variable.
 
-use heck::{ToShoutySnakeCase, ToSnakeCase};
+use heck::ToSnakeCase;
 
+use super::arm::environment_variable;
 use super::azd;
 use super::terraform::{hcl, variables};
 use super::writer::{File, Token, Writer, comment_text};
 use crate::Target;
 use crate::plan::{Expr, GROUP, Parameter, Plan, Purpose, Releases, Term, WorkloadPlan};
+use crate::reference::Attribute;
 
 /// `parameters` are those that the target's files declare.
 pub fn readme(plan: &Plan, target: Target, parameters: Vec<Parameter>) -> File {
@@ -129,9 +131,21 @@ impl Readme<'_> {
         {
             self.paragraph(&format!("The same commands deploy {}.", crate::words::one_of(others)));
         }
+        if self.pulls_from_empty_registry() {
+            self.paragraph(
+                "The registry is new, so the first deployment stops at the first image that it lacks. Push the images \
+                 then, and deploy again.",
+            );
+        }
         if self.target.is_azd() {
             self.azd_variables();
         }
+    }
+
+    fn pulls_from_empty_registry(&self) -> bool {
+        let resources = &self.plan.resources;
+        let is_new_registry = |expr: &Expr| matches!(*expr, Expr::Attribute(id, Attribute::LoginServer) if resources[id].existing.is_none());
+        self.plan.workloads.iter().any(|it| !it.has_foreign_image && resources[it.resource].body.any(&is_new_registry))
     }
 
     /// The command that gives a parameter its value, unless the tool asks for it.
@@ -139,7 +153,7 @@ impl Readme<'_> {
         match self.target {
             Target::Arm => None,
             Target::AzdBicep if parameter.is_secret => None,
-            Target::Bicep => Some(format!("export {}=...", parameter.name.to_shouty_snake_case())),
+            Target::Bicep => Some(format!("export {}=...", environment_variable(parameter))),
             Target::AzdBicep | Target::AzdTerraform => {
                 let value = if parameter.is_secret { "\"$(printf %s '...' | base64 | tr -d '\\n')\"" } else { "..." };
                 Some(format!("azd env set {} {value}", azd::variable(self.plan, parameter, self.target)?))

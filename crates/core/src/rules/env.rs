@@ -129,7 +129,7 @@ pub(super) const RULES: &[Rule] = &[
             let Some(text) = var.value().raw() else { return };
             let inputs = var.project().inputs();
             let has_secret_input = crate::inputs::inputs_in(text).iter().any(|name| inputs.get(name).secret().is_on());
-            if !has_secret_input && !looks_secret(var) || var.secret_ref().is_given() {
+            if !has_secret_input && !looks_secret(&var.value()) || var.secret_ref().is_given() {
                 return;
             }
             let name = without_value(var.name().raw().unwrap_or_default());

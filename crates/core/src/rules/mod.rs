@@ -41,6 +41,7 @@ mod scalers;
 mod secrets;
 mod sizes;
 pub mod sources;
+mod stages;
 mod structure;
 mod targets;
 mod traffic;
@@ -110,6 +111,7 @@ const TOPICS: &[&[Rule]] = &[
     keys::RULES,
     references::RULES,
     naming::RULES,
+    stages::RULES,
     containers::RULES,
     sizes::RULES,
     env::RULES,

@@ -68,6 +68,24 @@ pub(super) const RULES: &[Rule] = &[
         }),
     },
     Rule {
+        name: "registry-new-and-empty",
+        level: Level::Note,
+        why: "Azure pulls the image while it creates an app or job. A registry that the same deployment creates has \
+              no image yet.",
+        source: docs!("troubleshoot-image-pull-failures"),
+        check: Check::Container(|workload, container, report| {
+            let is_first = workload.all_containers().first().is_some_and(|first| first.path == container.path);
+            let is_new = !workload.project().registry().base().is_existing();
+            if is_new && is_in_project_registry(&container.image()) && !(is_first && workload.has_foreign_image()) {
+                report.add(
+                    &container.image(),
+                    "The registry is new, so the first deployment stops at this image. Push it then and deploy again, \
+                     or let a pipeline own it with `imageOwner`.",
+                );
+            }
+        }),
+    },
+    Rule {
         name: "registry-password-for-acr",
         level: Level::Warning,
         why: "A registry's admin password can push as well as pull, and is shared by all who use it. An identity with \

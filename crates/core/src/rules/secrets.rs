@@ -10,7 +10,7 @@ use crate::inputs::{free_key, input_key};
 use crate::names::{Choices, declared_in};
 use crate::reference::Part;
 use crate::schema::{Names, Secret};
-use crate::secrets::{SECRET_REF_PREFIX, borrowed_syntax, forget_values, holds_literal, move_to_input};
+use crate::secrets::{SECRET_REF_PREFIX, borrowed_syntax, forget_values, holds_literal, looks_secret, move_to_input};
 use crate::words::{closest, did_you_mean};
 
 pub(super) const RULES: &[Rule] = &[
@@ -64,6 +64,28 @@ pub(super) const RULES: &[Rule] = &[
                     report.add(&value, message).fix("Remove the value", forget_values(&input));
                 }
             }
+        }),
+    },
+    Rule {
+        name: "secret-in-plain-setting",
+        level: Level::Warning,
+        why: "Anyone who can read a resource sees its commands, probe headers and metadata, as do exports, plans and \
+              deployment history.",
+        source: docs!("manage-secrets"),
+        check: Check::Field(|place, report| {
+            if !looks_secret(place) || place.enclosing::<EnvVar>().is_some() {
+                return;
+            }
+            let advice = match place.field.key {
+                "command" | "args" => "Put a secret in a variable, and write `$(NAME)` here.",
+                "metadata" => "Give the scaler a secret under `auth`.",
+                _ if place.workload().is_some() => "Let the probe's path answer without it.",
+                _ => "Use `secretRef`.",
+            };
+            report.add(
+                place,
+                format!("This seems to hold a password or key, which anyone who can read the resource sees. {advice}"),
+            );
         }),
     },
     Rule {

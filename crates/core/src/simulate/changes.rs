@@ -7,9 +7,8 @@ use serde::Serialize;
 use crate::document::{Node, Path};
 use crate::inputs::Scope;
 use crate::order;
-use crate::plan::ResourceKind;
 use crate::reference::Part;
-use crate::schema::{Any, EnvVar, Kind, Place};
+use crate::schema::{Any, Kind, Place};
 
 /// From the gravest to the mildest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -214,8 +213,7 @@ fn collect(place: &Place, subject: String, sensitive: &[Path], settings: &mut Ve
         Kind::Object(_) if !is_always_there => return,
         _ => {}
     }
-    let vars = place.enclosing_container_vars();
-    for (index, child) in vars.unwrap_or_else(|| place.children()).iter().enumerate() {
+    for (index, child) in place.effective_children().iter().enumerate() {
         let label = ["name", "type"].iter().find_map(|key| child.node?.get(key)?.scalar());
         let step = if matches!(place.kind, Kind::List(_)) {
             format!("[{}]", label.map_or(index.to_string(), String::from))
@@ -226,37 +224,8 @@ fn collect(place: &Place, subject: String, sensitive: &[Path], settings: &mut Ve
     }
 }
 
-impl<'a> Place<'a> {
-    /// For a container's `env`, all that it will see.
-    fn enclosing_container_vars(&self) -> Option<Vec<crate::schema::At<'a, Any>>> {
-        let workload = self
-            .kind
-            .item()
-            .is::<EnvVar>()
-            .then(|| self.workload())
-            .flatten()
-            .filter(|_| matches!(self.kind, Kind::List(_)))?;
-        Some(
-            workload
-                .env_of(&self.project().descend(self.path.parent()?)?.cast())
-                .iter()
-                .map(|var| var.cast())
-                .collect(),
-        )
-    }
-}
-
 fn value(place: &Place) -> Option<String> {
-    let project = place.project();
-    let default_name = || match place.path.steps().iter().filter_map(|step| step.key()).collect::<Vec<_>>()[..] {
-        ["apps" | "jobs", _, "name"] => place.workload().map(|workload| workload.default_name()),
-        ["resourceGroup", "name"] => Some(crate::lower::default_name(&project, ResourceKind::Group, "")),
-        ["environment", "name"] if !project.environment().base().is_existing() => {
-            Some(crate::lower::default_name(&project, ResourceKind::Environment, ""))
-        }
-        _ => None,
-    };
-    let text = place.raw().or(place.field.default).map(String::from).or_else(default_name)?;
+    let text = place.raw().map(String::from).or_else(|| place.implied_value())?;
     let known = |part: &Part| match part {
         Part::Literal(text) => (*text).to_owned(),
         Part::Input(name) if !place.field.is_secret || place.scope.value(name).is_some() => {

@@ -20,7 +20,7 @@ use crate::value::{Data, Piece, Val};
 
 /// The ports of databases and brokers, which do not speak HTTP.
 const TCP_PORTS: [f64; 9] = [1433.0, 1883.0, 3306.0, 4222.0, 5432.0, 5672.0, 6379.0, 9092.0, 27017.0];
-const CARRIED: [&str; 14] = [
+const CARRIED: [&str; 15] = [
     "image",
     "build",
     "ports",
@@ -35,6 +35,7 @@ const CARRIED: [&str; 14] = [
     "mem_limit",
     "volumes",
     "restart",
+    "stop_grace_period",
 ];
 
 pub fn is_compose(document: &Node) -> bool {
@@ -76,13 +77,24 @@ impl Service<'_> {
         let settings = self.settings;
         for (key, value) in settings.entries().iter().filter_map(|(key, value)| Some((key.text()?, value))) {
             if !CARRIED.contains(&&*key) && !key.starts_with("x-") {
-                let finding =
-                    self.note(value, format!("Container Apps has no counterpart of `{key}`, so it is not carried."));
-                finding.severity = if matches!(&*key, "env_file" | "secrets" | "configs" | "extends") {
-                    Severity::Warning
-                } else {
-                    Severity::Note
+                let advice = match &*key {
+                    "env_file" | "extends" => {
+                        Some("Import what `docker compose config` prints, which has it written out.")
+                    }
+                    "secrets" | "configs" => Some("Mount a secret volume in its place."),
+                    _ => None,
                 };
+                match advice {
+                    Some(advice) => {
+                        self.note(value, format!("`{key}` is not carried. {advice}")).severity = Severity::Warning;
+                    }
+                    None => {
+                        self.note(
+                            value,
+                            format!("Container Apps has no counterpart of `{key}`, so it is not carried."),
+                        );
+                    }
+                }
             }
         }
         let (env, secrets) = self.environment();
@@ -106,10 +118,17 @@ impl Service<'_> {
             ("minReplicas", replicas.clone()),
             ("maxReplicas", if replicas.is("0") { 1.0.into() } else { replicas }),
         ]);
+        let grace = settings.read("stop_grace_period");
+        let template = Val::object([
+            ("containers", Val::list([container])),
+            ("volumes", volumes),
+            ("scale", scale),
+            ("terminationGracePeriodSeconds", seconds(&grace).map(Val::from).unwrap_or_default().at(&grace.origin)),
+        ]);
         let properties = Val::object([
             ("environmentId", Piece::Attribute(environment, stowplan_core::reference::Attribute::Id).into()),
             ("configuration", Val::object([("ingress", self.ingress()), ("secrets", secrets)])),
-            ("template", Val::object([("containers", Val::list([container])), ("volumes", volumes), ("scale", scale)])),
+            ("template", template),
         ]);
         let build = settings.read("build");
         let source = Val::object([
@@ -257,8 +276,14 @@ impl Service<'_> {
         let (port, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
         let is_secure = before.ends_with("https://");
         let port = port.trim_start_matches(':').parse().unwrap_or(if is_secure { 443.0 } else { 80.0 });
-        let within =
-            |key: &str, max: f64| seconds(&check.read(key)).map(|it| Val::from(it.clamp(1.0, max))).unwrap_or_default();
+        let mut within = |key: &str, max: f64| {
+            let given = check.read(key);
+            let Some(seconds) = seconds(&given) else { return Val::default() };
+            if seconds > max {
+                self.note(&given, format!("Azure takes at most {max} seconds here, so `{key}` became that."));
+            }
+            seconds.clamp(1.0, max).into()
+        };
         let request = Val::object([
             ("path", path.into()),
             ("port", port.into()),

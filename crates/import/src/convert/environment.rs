@@ -192,7 +192,7 @@ impl Converter<'_, '_, '_> {
     }
 }
 
-fn says_something(value: &Val) -> bool {
+pub(super) fn says_something(value: &Val) -> bool {
     let mut children = value.items().iter().chain(value.entries().iter().map(|(_, child)| child));
     let is_collection = value.is_list() || value.is_map();
     if is_collection { children.any(says_something) } else { !value.is_null() && !value.is("") && !value.is("None") }

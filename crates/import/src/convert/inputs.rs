@@ -7,10 +7,9 @@ use stowplan_core::inputs::{Scope, free_key, input_key, inputs_in};
 use stowplan_core::reference::{STAGE, escape};
 use stowplan_core::rules::sources::BECAME_INPUT;
 use stowplan_core::schema::Field;
-use stowplan_core::secrets::is_credential_name;
+use stowplan_core::secrets::{is_credential, is_credential_name};
 
 use super::Converter;
-use super::secrets::looks_secret;
 use crate::value::{Data, Opaque, Val};
 
 /// The keys given out so far. All stages share them, so that their definitions can be merged.
@@ -54,6 +53,7 @@ impl Converter<'_, '_, '_> {
             &identity,
             &input_key(if input.name == STAGE { "stage name" } else { &input.name }),
         );
+        self.input_keys.insert(position, key.clone());
         if self.document.get("inputs").is_some_and(|inputs| inputs.get(&key).is_some()) {
             return key;
         }
@@ -162,7 +162,7 @@ fn declaration<const N: usize>(entries: [(&str, Option<Node>); N], origin: &Opti
 
 /// An expression on one short line. Where it may hold a secret, its strings are left out.
 pub(super) fn describe(source: &str, may_hold_secret: bool) -> String {
-    let source = match source.find(['"', '\'', '<', '{']).filter(|_| may_hold_secret || looks_secret("", source)) {
+    let source = match source.find(['"', '\'', '<', '{']).filter(|_| may_hold_secret || is_credential("", source)) {
         Some(start) => format!("{}…", &source[..start]),
         None => source.split_whitespace().collect::<Vec<_>>().join(" "),
     };

@@ -123,6 +123,8 @@ pub struct Converter<'c, 'e, 'l> {
     document: Node,
     /// The owner that stands for each instance that has been carried, such as `identities.runtime`.
     owners: HashMap<usize, String>,
+    /// The key of each of the evaluator's inputs that has been declared.
+    input_keys: HashMap<usize, String>,
     /// The instances and bodies of azurerm's custom domains, by the instance of their app.
     domains: HashMap<usize, Vec<(usize, Val)>>,
     pub findings: Vec<Finding>,
@@ -147,6 +149,7 @@ impl<'c, 'e, 'l> Converter<'c, 'e, 'l> {
             stage,
             document: Node::empty_map(),
             owners: HashMap::new(),
+            input_keys: HashMap::new(),
             domains: HashMap::new(),
             findings: Vec::new(),
         }
@@ -168,6 +171,7 @@ impl<'c, 'e, 'l> Converter<'c, 'e, 'l> {
         self.convert_access();
         self.forget_placeholder_defaults();
         secrets::mark_secret_inputs(&mut self.document);
+        self.find_rewritten_secrets();
         self.report_left_behind();
         (in_order(&self.document), self.findings)
     }
@@ -195,16 +199,28 @@ impl<'c, 'e, 'l> Converter<'c, 'e, 'l> {
                 format!("A definition has no place for {noun} of the type `{name}`. Keep deploying that separately."),
             );
         }
-        let evaluator = &self.resources.evaluator;
-        let folded: Vec<_> = evaluator.folded.iter().map(|input| &evaluator.inputs[*input]).collect();
-        if let Some(first) = folded.first() {
-            let names: Vec<_> = folded.iter().map(|input| format!("`{}`", input.name)).collect();
-            let message = format!(
-                "A definition has no functions or conditions, so what was computed from {} is fixed at its present \
-                 value.",
-                stowplan_core::words::series(&names, "and")
-            );
-            self.leave_behind(&first.origin.clone(), message);
+        let Evaluator { folded, rewritten, .. } = &*self.resources.evaluator;
+        let kept = rewritten.difference(folded).filter(|input| self.input_keys.contains_key(input));
+        let (folded, kept) = (folded.iter().copied().collect::<Vec<_>>(), kept.copied().collect::<Vec<_>>());
+        self.report_inputs(&folded, |names| {
+            format!(
+                "A definition has no functions or conditions, so what was computed from {names} is fixed at its \
+                 present value."
+            )
+        });
+        self.report_inputs(&kept, |names| {
+            format!(
+                "Functions on {names} change nothing at present, and are left out. Give other values in their \
+                 final form."
+            )
+        });
+    }
+
+    fn report_inputs(&mut self, positions: &[usize], message: fn(&str) -> String) {
+        let inputs: Vec<_> = positions.iter().map(|position| &self.resources.evaluator.inputs[*position]).collect();
+        let names: Vec<_> = inputs.iter().map(|input| format!("`{}`", input.name)).collect();
+        if let Some(origin) = inputs.first().map(|first| first.origin.clone()) {
+            self.leave_behind(&origin, message(&stowplan_core::words::series(&names, "and")));
         }
     }
 }

@@ -4,16 +4,46 @@ use std::rc::Rc;
 
 use stowplan_core::Severity;
 use stowplan_core::document::Node;
-use stowplan_core::inputs::input_key;
+use stowplan_core::inputs::{Scope, input_key};
 use stowplan_core::plan::ResourceKind;
 use stowplan_core::reference::Attribute;
 use stowplan_core::rules::sources::IGNORED;
 use stowplan_core::schema::{self, Declared, Kind};
+use stowplan_core::words::series;
 
 use super::Converter;
-use crate::evaluate::{AMBIENT_GROUP, is_same};
+use super::environment::says_something;
+use crate::evaluate::{AMBIENT_GROUP, Dialect, is_same};
 use crate::shapes::Resource;
 use crate::value::Val;
+
+/// A neighbour's settings that are carried or have a report of their own, in lower case and without underscores.
+const CARRIED: [&str; 15] = [
+    "name",
+    "location",
+    "resourcegroupname",
+    "tags",
+    "lifecycle",
+    "timeouts",
+    "tenantid",
+    "retentionindays",
+    "workspaceid",
+    "workspaceresourceid",
+    "adminenabled",
+    "adminuserenabled",
+    "rbacauthorizationenabled",
+    "enablerbacauthorization",
+    "accesspolicies",
+];
+/// Settings that a definition always gives these values.
+const FIXED: [(&str, &str); 6] = [
+    ("sku", "PerGB2018"),
+    ("sku", "standard"),
+    ("skuname", "standard"),
+    ("applicationtype", "web"),
+    ("publicnetworkaccess", "Enabled"),
+    ("publicnetworkaccessenabled", "true"),
+];
 
 impl Converter<'_, '_, '_> {
     /// Sets a field under `section`, unless the value says nothing.
@@ -66,7 +96,7 @@ impl Converter<'_, '_, '_> {
         }
 
         let compact = |location: &Val| match &location.data {
-            crate::value::Data::Text(text) => Val::from(text.replace(' ', "").to_lowercase()).at(&location.origin),
+            crate::value::Data::Text(text) => Val::from(region(text)).at(&location.origin),
             _ => location.clone(),
         };
         let locations: Vec<_> = environment
@@ -76,8 +106,8 @@ impl Converter<'_, '_, '_> {
             .filter(|it| !it.is_null())
             .collect();
         let Some(first) = locations.first() else { return };
-        let region = |location: &Val| location.text().map(|text| text.replace(' ', "").to_lowercase());
-        if let Some(other) = locations.iter().find(|it| region(it).zip(region(first)).is_some_and(|(a, b)| a != b)) {
+        let is_other = |it: &&Val| it.text().zip(first.text()).is_some_and(|(a, b)| region(&a) != region(&b));
+        if let Some(other) = locations.iter().find(is_other) {
             let message = "This region is not that of the environment or of the other workloads. A workload must be \
                            where its environment is.";
             self.findings.push(IGNORED.finding(other.origin.as_ref(), message));
@@ -122,6 +152,7 @@ impl Converter<'_, '_, '_> {
         self.owners.insert(id, path.join("."));
         self.neighbour(&path, &resource);
         self.neighbour_settings(&path, &resource);
+        self.report_other_settings(&resource);
         Some(path.join("."))
     }
 
@@ -131,6 +162,7 @@ impl Converter<'_, '_, '_> {
         let group = self.resources.canonical(resource.group);
         let is_in_project_group = group == AMBIENT_GROUP || self.owners.contains_key(&group);
         if self.resources.is_created(resource.id) {
+            self.report_other_place(resource, is_in_project_group);
             self.put(path, SHAPE, "name", &resource.name);
             let tags = resource.body.read("tags").with("azd-env-name", Val::default());
             return self.put(path, SHAPE, "tags", &tags);
@@ -156,6 +188,45 @@ impl Converter<'_, '_, '_> {
         *self.section(path).entry("existing") = Node::bare(true);
         if !is_in_project_group {
             self.put(path, SHAPE, "resourceGroup", &group_name);
+        }
+    }
+
+    /// The place of the environment has been compared with that of the workloads.
+    fn report_other_place(&mut self, resource: &Resource, is_in_project_group: bool) {
+        let scope = Scope::new(&self.document, self.stage);
+        let (ours, its) = (scope.project().location().get(), resource.body.read("location").text());
+        let is_elsewhere = ours.zip(its).is_some_and(|(ours, its)| region(&ours) != region(&its));
+        if (is_elsewhere || !is_in_project_group) && resource.kind != ResourceKind::Environment {
+            self.leave_behind(
+                &resource.body.origin,
+                "This resource is in another region or resource group, and a definition creates all in one. To keep \
+                 it where it is, mark it `existing`.",
+            );
+        }
+    }
+
+    fn report_other_settings(&mut self, resource: &Resource) {
+        if !self.resources.is_created(resource.id) {
+            return;
+        }
+        let source = self.resources.evaluator.body_of(resource.id);
+        let is_azurerm = self.resources.evaluator.instances[resource.id].dialect == Dialect::Azurerm;
+        let settings = if is_azurerm { source } else { resource.body.read("properties") };
+        let is_lost = |key: &str, value: &Val| {
+            let key = key.replace('_', "").to_lowercase();
+            let value = if key == "sku" && value.is_map() { value.read("name") } else { value.clone() };
+            let is_same = |(own, fixed): &(&str, &str)| *own == key && value.is(fixed);
+            let is_carried = CARRIED.contains(&key.as_str()) || key == "sku" && resource.kind == ResourceKind::Registry;
+            !is_carried && !FIXED.iter().any(is_same) && says_something(&value)
+        };
+        let lost = settings.entries().iter().filter_map(|(key, value)| key.text().filter(|key| is_lost(key, value)));
+        let lost: Vec<_> = lost.map(|key| format!("`{key}`")).collect();
+        if !lost.is_empty() {
+            let message = format!(
+                "A definition does not carry {} of this resource. To keep it as it is, mark it `existing`.",
+                series(&lost, "and")
+            );
+            self.leave_behind(&resource.body.origin, message);
         }
     }
 
@@ -193,4 +264,9 @@ impl Converter<'_, '_, '_> {
             self.leave_behind(&resource.body.origin, format!("{message} To keep it as it is, mark it `existing`."));
         }
     }
+}
+
+/// Azure takes `West Europe` for `westeurope`.
+fn region(location: &str) -> String {
+    location.replace(' ', "").to_lowercase()
 }

@@ -6,24 +6,30 @@ use stowplan_core::document::{Edit, Node, Path};
 use stowplan_core::inputs::{Scope, free_key, input_key, inputs_in};
 use stowplan_core::reference::Part;
 use stowplan_core::rules::sources::LEFT_BEHIND;
-use stowplan_core::schema::{Accepts, EnvVar};
-use stowplan_core::secrets::{is_credential_name, redact, sensitive_paths};
+use stowplan_core::schema::Accepts;
+use stowplan_core::secrets::{
+    is_credential, is_credential_name, plain_credentials, plain_label, redact, sensitive_paths,
+};
 use stowplan_core::{Finding, Severity};
 
-use super::{Keys, in_order};
+use super::{Converter, Keys, in_order};
+use crate::value::Val;
 
-/// Whether the rules would take a plain variable of this name and value for a secret.
-pub fn looks_secret(name: &str, value: &str) -> bool {
-    let could_be = is_credential_name(name) || value.contains(['=', '@']);
-    could_be && {
-        let var = Node::map([("name", Node::text(name)), ("value", Node::text(value))]);
-        !sensitive_paths(&Node::map([("sharedEnv", Node::map([("all", Node::list([var]))]))])).is_empty()
+impl Converter<'_, '_, '_> {
+    /// What a function made of a secret would give it away, so the source must be evaluated again without its value.
+    pub(super) fn find_rewritten_secrets(&mut self) {
+        let scope = Scope::unresolved(&self.document);
+        let evaluator = &mut *self.resources.evaluator;
+        for position in &evaluator.rewritten {
+            let input = &evaluator.inputs[*position];
+            let mut values = [&input.default, &input.given].into_iter().flatten().filter_map(Val::text);
+            let is_secret = match self.input_keys.get(position) {
+                Some(key) => scope.project().inputs().get(key).secret().is_on(),
+                None => values.any(|value| is_credential(&input.name, &value)),
+            };
+            evaluator.found_secrets.extend((is_secret && !input.is_secret).then(|| input.name.clone()));
+        }
     }
-}
-
-fn is_env_value(path: &Path) -> bool {
-    let mut keys = path.ancestors().map(|path| path.last().and_then(|step| step.key()));
-    keys.next() == Some(Some("value")) && keys.nth(1) == Some(Some("env"))
 }
 
 /// Marks the inputs that carry the secret part of a secret, or that give a password to a variable.
@@ -38,19 +44,18 @@ pub fn mark_secret_inputs(document: &mut Node) {
     // What names a resource is no secret, even if it is called `resourceToken`.
     let (mut public, mut never_secret) = (HashSet::new(), HashSet::new());
     scope.project().walk(&mut |place| {
-        if place.kind.is::<EnvVar>() {
-            let var = place.cast::<EnvVar>();
-            let name = var.name().raw().filter(|_| var.value().sole_input().is_some()).unwrap_or_default();
-            chosen.extend(declared(var.value().raw()).into_iter().filter(|key| {
+        if let Some(label) = plain_label(place) {
+            let name = if place.sole_input().is_some() { label } else { "" };
+            chosen.extend(declared(place.raw()).into_iter().filter(|key| {
                 let values = inputs.get(key).given_values();
                 values
                     .iter()
                     .filter_map(|it| it.raw())
-                    .any(|value| looks_secret(name, value) || looks_secret(key, value))
+                    .any(|value| is_credential(name, value) || is_credential(key, value))
             }));
         } else if place.field.is_secret {
             secret_texts.push((place.path.clone(), place.sole_input().is_some(), declared(place.raw())));
-        } else if place.raw().is_some() && !is_env_value(&place.path) {
+        } else if place.raw().is_some() {
             public.extend(declared(place.raw()));
             never_secret.extend(declared(place.raw().filter(|_| place.field.accepts == Accepts::InputsOnly)));
         }
@@ -88,11 +93,12 @@ pub fn mark_secret_inputs(document: &mut Node) {
 pub fn without_secret_values(mut document: Node, keys: &mut Keys, report: &mut Vec<Finding>) -> Node {
     let mut edits = Vec::new();
     let paths = sensitive_paths(&document);
+    let plain = plain_credentials(&document);
     let name_at = |path: &Path| {
         let sibling = path.parent().and_then(|parent| document.at(parent)?.get("name")?.scalar());
         sibling.or(path.ancestors().filter_map(|it| it.last()?.key()).find(|key| *key != "default")).map(String::from)
     };
-    for path in paths.iter().filter(|path| is_env_value(path)) {
+    for path in &plain {
         let (name, value) = (name_at(path).unwrap_or_default(), document.at(path).and_then(Node::scalar));
         let key = keys.key("inputs", &format!("{name}={value:?}"), &input_key(&name));
         let declaration = Node::map([("secret", Node::bare(true))]).inline();

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Closure, Env, Evaluator, collections, text};
+use super::{Closure, Env, Evaluator, collections, known_inputs, secret, text};
 use crate::syntax::{Expr, Kind, Language};
 use crate::value::{Data, Piece, Val};
 use stowplan_core::reference::Attribute;
@@ -32,6 +32,9 @@ impl Evaluator<'_> {
                 || keeps_something && values.first().is_some_and(text::is_certainly_not_empty);
             return self.opaque(expr, env, &values).amended(&|opaque| opaque.is_something = is_something);
         };
+        if text::REWRITES.contains(&name) {
+            self.rewritten.extend(values.iter().flat_map(known_inputs));
+        }
         if !matches!(result.data, Data::Symbolic(..)) {
             values.iter().for_each(|value| self.fold(value));
         }
@@ -85,6 +88,9 @@ impl Evaluator<'_> {
             ("parameters" | "variables" | "lambdavariables", [key]) => {
                 let symbol = format!("{name}.{}", key.text()?.to_lowercase());
                 env.lookup(&symbol).or_else(|| self.symbol(env.frame, &symbol))
+            }
+            ("sensitive", [value]) if value.pieces().is_some() && !self.is_secret(value) => {
+                Some(secret(self.opaque(expr, env, &[])))
             }
             ("copyindex", _) => {
                 let label = values.first().filter(|it| it.number().is_none()).and_then(Val::text);

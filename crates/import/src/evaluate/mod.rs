@@ -35,6 +35,10 @@ pub struct Evaluator<'l> {
     pub inputs: Vec<Input>,
     /// Inputs whose present value went into something that a definition cannot compute.
     pub folded: BTreeSet<usize>,
+    /// Inputs whose present value a function has made other text of, or would have, had it been another.
+    pub rewritten: BTreeSet<usize>,
+    /// The variables that hold secrets, though the source does not say so.
+    pub found_secrets: HashSet<String>,
     pub findings: Vec<Finding>,
     pub failure: Option<ReadError>,
     by_kind: HashMap<Option<ResourceKind>, Vec<usize>>,
@@ -127,6 +131,8 @@ impl<'l> Evaluator<'l> {
             instances: Vec::new(),
             inputs: Vec::new(),
             folded: BTreeSet::new(),
+            rewritten: BTreeSet::new(),
+            found_secrets: HashSet::new(),
             findings: Vec::new(),
             failure: None,
             by_kind: HashMap::new(),
@@ -238,11 +244,7 @@ impl<'l> Evaluator<'l> {
 
     /// Notes that the present value of `value` has been built into something else.
     fn fold(&mut self, value: &Val) {
-        if let Data::Symbolic(pieces, Some(_)) = &value.data {
-            self.folded.extend(
-                pieces.iter().filter_map(|piece| if let Piece::Input(input) = piece { Some(*input) } else { None }),
-            );
-        }
+        self.folded.extend(known_inputs(value));
     }
 
     /// The value of a symbol of a frame, or None if it has no such symbol.
@@ -267,6 +269,12 @@ impl<'l> Evaluator<'l> {
         self.frames[frame].memo.insert(name.to_owned(), Some(value.clone()));
         Some(value)
     }
+}
+
+/// The inputs in a value that is known in this stage.
+fn known_inputs(value: &Val) -> impl Iterator<Item = usize> {
+    let pieces = if let Data::Symbolic(pieces, Some(_)) = &value.data { &pieces[..] } else { &[] };
+    pieces.iter().filter_map(|piece| if let Piece::Input(input) = piece { Some(*input) } else { None })
 }
 
 /// An opaque value takes the name of the first variable that holds it.

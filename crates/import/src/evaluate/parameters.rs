@@ -34,16 +34,7 @@ impl Evaluator<'_> {
                 given.or_else(default).unwrap_or_else(|| Val::opaque(&parameter.name, &self.frames[frame].address))
             }
         };
-        // Terraform converts an argument to the declared type, so that 80 and "80" are equal there.
-        let value = match (parameter.type_name.as_str(), &value.data) {
-            _ if parameter.constraint.is_none() => value,
-            ("number", Data::Text(_)) => value.number().map_or(value.clone(), Val::from).at(&value.origin),
-            ("bool", Data::Text(_)) => value.flag().map_or(value.clone(), Val::from).at(&value.origin),
-            ("string", Data::Number(_) | Data::Bool(_)) => {
-                Val::from(&*value.text().unwrap_or_default()).at(&value.origin)
-            }
-            _ => value,
-        };
+        let value = as_declared(parameter, value);
         match &parameter.constraint {
             Some(constraint) => self.with_optional_attributes(value, constraint, &own),
             None => value,
@@ -75,8 +66,11 @@ impl Evaluator<'_> {
     fn root_parameter(&mut self, frame: usize, parameter: &Parameter, values: &Values) -> Val {
         let key = parameter.name.to_lowercase();
         let declared = parameter.default.as_ref().map(|default| self.eval(default, &Env::of(frame)));
-        let mut default = values.defaults.get(&key).cloned().or(declared);
-        let mut given = values.stage.get(&key).cloned();
+        let is_secret = parameter.is_secret || self.found_secrets.contains(&parameter.name);
+        let from =
+            |file: &HashMap<String, Val>| file.get(&key).filter(|it| !it.is_null() || parameter.takes_null).cloned();
+        let [mut default, mut given] = [from(&values.defaults).or(declared), from(&values.stage)]
+            .map(|value| value.map(|value| as_declared(parameter, value)));
         if values.unknown_in_some_stage.contains(&key) {
             // That stage must not fall back on the default, so the others each get it as their own value.
             given = given.or(default.take());
@@ -88,14 +82,12 @@ impl Evaluator<'_> {
         let is_from_file = values.stage.contains_key(&key) || values.defaults.contains_key(&key);
         match &value {
             // An empty one only waits for the secrets that are passed at deployment.
-            Some(value) if parameter.is_secret && value.items().len() + value.entries().len() > 0 => {
+            Some(value) if is_secret && value.items().len() + value.entries().len() > 0 => {
                 return masked(value, &parameter.name);
             }
             // A collection, or a default that is computed from other things, is no input of its own.
             Some(value)
-                if !is_literal(value)
-                    && (!value.is_unknown() || !is_from_file)
-                    && (!parameter.is_secret || value.is_null()) =>
+                if !is_literal(value) && (!value.is_unknown() || !is_from_file) && (!is_secret || value.is_null()) =>
             {
                 return value.clone();
             }
@@ -103,16 +95,16 @@ impl Evaluator<'_> {
             _ if is_scalar || parameter.type_name.is_empty() && value.is_none() => {}
             _ => {
                 let unknown = Val::opaque(&parameter.name, &self.frames[frame].address).at(&parameter.origin);
-                return if parameter.is_secret { secret(unknown) } else { unknown };
+                return if is_secret { secret(unknown) } else { unknown };
             }
         }
         // Of a secret, only that it is empty may be known.
-        let known = value.filter(|value| is_literal(value) && (!parameter.is_secret || value.is("")));
+        let known = value.filter(|value| is_literal(value) && (!is_secret || value.is("")));
         self.inputs.push(Input {
             name: parameter.name.clone(),
             type_name: parameter.type_name.clone(),
             description: parameter.description.clone(),
-            is_secret: parameter.is_secret,
+            is_secret,
             default: default.filter(is_literal),
             given: given.filter(is_literal),
             origin: parameter.origin.clone(),
@@ -152,6 +144,18 @@ impl Evaluator<'_> {
         };
         completed.at(&origin)
     }
+}
+
+/// Terraform converts a value to the declared type, so that 80 and "80" are equal there.
+fn as_declared(parameter: &Parameter, value: Val) -> Val {
+    let converted = match (parameter.type_name.as_str(), &value.data) {
+        _ if parameter.constraint.is_none() => None,
+        ("number", Data::Text(_)) => value.number().map(Val::from),
+        ("bool", Data::Text(_)) => value.flag().map(Val::from),
+        ("string", Data::Number(_) | Data::Bool(_)) => value.text().map(|text| Val::from(&*text)),
+        _ => None,
+    };
+    converted.map(|it| it.at(&value.origin)).unwrap_or(value)
 }
 
 /// A value that another evaluator can hold: it points at none of this one's inputs, resources or frames.

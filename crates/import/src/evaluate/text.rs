@@ -8,6 +8,28 @@ use crate::value::{Data, Piece, Val};
 
 const MAX_LENGTH: usize = 4_000_000;
 
+/// The functions whose result spells out some of their argument.
+pub const REWRITES: [&str; 18] = [
+    "lower",
+    "tolower",
+    "upper",
+    "toupper",
+    "title",
+    "basename",
+    "trim",
+    "trimspace",
+    "chomp",
+    "trimprefix",
+    "trimsuffix",
+    "replace",
+    "substr",
+    "substring",
+    "skip",
+    "take",
+    "split",
+    "jsondecode",
+];
+
 pub fn is_certainly_not_empty(value: &Val) -> bool {
     let is_something = |piece: &Piece| match piece {
         Piece::Literal(text) => !text.is_empty(),
@@ -124,6 +146,7 @@ fn transform(name: &str, text: &str, arguments: &[Val], is_terraform: bool) -> O
         ("substr" | "substring" | "skip", [start, ..]) if !start.starts_with('-') => {
             text.chars().skip(count(0)?).take(count(1).unwrap_or(usize::MAX)).collect::<String>().into()
         }
+        ("take", [count]) if count.starts_with('-') => "".into(),
         ("take", [_]) => text.chars().take(count(0)?).collect::<String>().into(),
         ("length", []) => (text.chars().count() as f64).into(),
         ("empty", []) => text.is_empty().into(),

@@ -9,7 +9,6 @@ use stowplan_core::{Definition, Finding, Options, ReadError, Severity};
 
 use super::{Job, Part, distinct, nothing_found};
 use crate::Checked;
-use crate::convert::Keys;
 use crate::files::Loader;
 use crate::roots::{self, Content};
 
@@ -29,8 +28,7 @@ pub fn check(loader: &Loader, paths: &[String], options: &Options) -> Result<Che
                 checked.definitions.push(root.path.clone());
                 vec![Part { stage: None, document: document.clone(), findings: Vec::new() }]
             }
-            _ => Job { loader, roots: &[root], services: &found.services, keys: Keys::default(), is_check: true }
-                .parts()?,
+            _ => Job::new(loader, &[root], &found.services, true).parts()?,
         };
         let is_definition = matches!(root.content, Content::Definition(_));
         let own_stages: Vec<_> = root.stages().cloned().collect();
@@ -39,7 +37,7 @@ pub fn check(loader: &Loader, paths: &[String], options: &Options) -> Result<Che
             has_parts = true;
             let definition = Definition { document: part.document };
             stages.extend(definition.stages().into_iter().map(String::from));
-            let sensitive = stowplan_core::secrets::sensitive_paths(&definition.document);
+            let sensitive = stowplan_core::secrets::unquotable_paths(&definition.document);
             checked.sensitive_lines.extend(
                 sensitive
                     .iter()

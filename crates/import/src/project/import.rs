@@ -93,7 +93,7 @@ impl Candidate<'_> {
 pub fn import(loader: &Loader, paths: &[String], wanted: Option<&str>) -> Result<Imported, ReadError> {
     let found = roots::find(loader, paths)?;
     let evaluate = |roots: &[&Root]| -> Result<(Vec<Part>, Keys), ReadError> {
-        let mut job = Job { loader, roots, services: &found.services, keys: Keys::default(), is_check: false };
+        let mut job = Job::new(loader, roots, &found.services, false);
         Ok((job.parts()?, job.keys))
     };
     let mut candidates = Vec::new();

@@ -3,7 +3,7 @@
 mod check;
 mod import;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 pub use check::check;
@@ -36,11 +36,17 @@ struct Job<'j> {
     roots: &'j [&'j Root],
     services: &'j Val,
     keys: Keys,
+    /// The variables that have turned out to hold secrets.
+    secrets: HashSet<String>,
     /// Environments are kept apart, as a check needs. A definition has room for one.
     is_check: bool,
 }
 
-impl Job<'_> {
+impl<'j> Job<'j> {
+    fn new(loader: &'j Loader<'j>, roots: &'j [&'j Root], services: &'j Val, is_check: bool) -> Self {
+        Self { loader, roots, services, keys: Keys::default(), secrets: HashSet::new(), is_check }
+    }
+
     fn parts(&mut self) -> Result<Vec<Part>, ReadError> {
         let stages: BTreeSet<_> =
             self.roots.iter().flat_map(|root| root.stages()).map(|stage| Some(stage.clone())).collect();
@@ -59,6 +65,7 @@ impl Job<'_> {
 
     fn stage(&mut self, stage: &Option<String>, with_disabled: bool) -> Result<Vec<Part>, ReadError> {
         let mut evaluator = Evaluator::new(self.loader);
+        evaluator.found_secrets.clone_from(&self.secrets);
         self.roots.iter().for_each(|root| root.add_to(&mut evaluator, stage.as_deref()));
         let mut resources = Resources::new(&mut evaluator, self.services.clone());
         let workloads = resources.workloads(with_disabled);
@@ -107,6 +114,10 @@ impl Job<'_> {
             let mut findings = [std::mem::take(&mut resources.evaluator.findings), findings].concat();
             findings.extend(drop_unknown_keys(&mut document));
             parts.push(Part { stage: stage.clone(), document, findings });
+        }
+        if evaluator.found_secrets != self.secrets {
+            self.secrets = evaluator.found_secrets;
+            return self.stage(stage, with_disabled);
         }
         evaluator.failure.map_or(Ok(parts), Err)
     }

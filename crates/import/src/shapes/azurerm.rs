@@ -5,7 +5,8 @@ use stowplan_core::rules::sources::REFUSED;
 use stowplan_core::schema::{self, Declared};
 
 use super::EXTRAS;
-use super::blocks::{Mapper, each, extras, identity, single};
+use super::blocks::{Mapper, each, identity, single};
+use super::meta_arguments::extras;
 use crate::evaluate::Dialect;
 use crate::value::Val;
 

@@ -76,24 +76,6 @@ pub fn identity(block: &Val) -> Val {
     }
 }
 
-/// What Terraform's own blocks say that a definition keeps.
-pub fn extras(source: &Val) -> Val {
-    let ignored = single(&source.read("lifecycle")).read("ignore_changes").text().unwrap_or_default();
-    let is_image = |path: &str| {
-        path.ends_with(".image")
-            || path.ends_with("\"image\"]")
-            || ["template", "container", "containers"].iter().any(|it| path.trim_end_matches("[0]").ends_with(it))
-    };
-    let is_foreign = ignored.trim_matches(['[', ' ', '\n']).trim_end().strip_suffix(']').is_some_and(|list| {
-        list.split([',', '\n']).any(|it| is_image(it.split('#').next().unwrap_or_default().trim()))
-    });
-    let timeouts = single(&source.read("timeouts"));
-    // The CloudAstro module's own defaults have no unit.
-    let timeouts =
-        Val::map(timeouts.entries().iter().filter(|(_, it)| it.text().is_some() && it.number().is_none()).cloned());
-    Val::object([("imageOwner", if is_foreign { "pipeline".into() } else { Val::default() }), ("timeouts", timeouts)])
-}
-
 fn set(object: &Val, path: &[&str], value: Val) -> Val {
     let [key, rest @ ..] = path else { return value };
     let inner = object.get(key).cloned().unwrap_or_else(|| Val::map([]).at(&object.origin));

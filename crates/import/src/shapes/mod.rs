@@ -3,6 +3,7 @@
 mod api_versions;
 mod azurerm;
 mod blocks;
+mod meta_arguments;
 mod verified_bicep;
 
 use stowplan_core::plan::ResourceKind;
@@ -58,8 +59,10 @@ pub fn normalise(evaluator: &mut Evaluator, id: usize) -> Option<Resource> {
             {
                 body = body.with(key, value.or(body.read(key)));
             }
-            resource.body =
-                body.with("id", source.read("resource_id")).with(EXTRAS, blocks::extras(&source)).at(&source.origin);
+            resource.body = body
+                .with("id", source.read("resource_id"))
+                .with(EXTRAS, meta_arguments::extras(&source))
+                .at(&source.origin);
             resource.anchor = source.read("parent_id");
             resource.group = evaluator.group_for(id, Val::default(), &resource.anchor);
         }
@@ -77,6 +80,7 @@ pub fn normalise(evaluator: &mut Evaluator, id: usize) -> Option<Resource> {
     if kind.is_workload() && !instance.is_existing {
         api_versions::check(&resource, &instance.api_version, &mut evaluator.findings);
     }
+    evaluator.findings.extend(meta_arguments::left_behind(&source));
     Some(resource)
 }
 

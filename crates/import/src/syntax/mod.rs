@@ -5,6 +5,7 @@ pub mod bicep;
 mod bicep_expression;
 mod bicep_lexer;
 pub mod terraform;
+mod terraform_expression;
 
 use std::collections::HashMap;
 use std::ops::Range;

@@ -1,51 +1,88 @@
-//! Terraform's files, parsed by hcl-edit. Its types stay in this module.
+//! Terraform's files, parsed by hcl-edit.
+
+use std::rc::Rc;
 
 use hcl_edit::Span;
-use hcl_edit::expr::{BinaryOperator, Expression, ObjectKey, Traversal, TraversalOperator, UnaryOperator};
 use hcl_edit::structure::{Block, Body};
-use hcl_edit::template::{Directive, Element};
 use stowplan_core::ReadError;
 
-use super::{Binding, Declaration, Declared, Expr, Kind, Loop, MAX_CHAIN, Parameter, Repeat, Source, Symbol, Unit};
+use super::terraform_expression::Reader;
+use super::{Binding, Declaration, Declared, Expr, Kind, Language, Loop, Parameter, Repeat, Source, Symbol, Unit};
 
-/// Adds one file's declarations to the unit of its folder.
-pub fn parse_into(unit: &mut Unit, file: &str, text: &str) -> Result<(), ReadError> {
-    let source = Source::new(file, text);
-    let reader = Reader(&source);
-    for block in parse(&source)?.blocks() {
-        let labels: Vec<&str> = block.labels.iter().map(|label| label.as_str()).collect();
-        let body = reader.body(&block.body, block.span());
-        match (block.ident.as_str(), &labels[..]) {
-            ("variable", [name]) => {
-                unit.symbols.insert(format!("var.{name}"), Symbol::Parameter(parameter(name, &body)));
+struct TopBlock {
+    /// Its type, then its labels.
+    header: Vec<String>,
+    body: Expr,
+}
+
+/// The unit of a folder, from the paths and texts of its files.
+pub fn unit(folder: &str, files: &[(&str, Rc<str>)]) -> Result<Unit, ReadError> {
+    let (overrides, ordinary): (Vec<_>, Vec<_>) = files.iter().partition(|(path, _)| is_override(path));
+    let mut blocks = Vec::new();
+    for (path, text) in ordinary {
+        blocks.extend(top_blocks(path, text)?);
+    }
+    for (path, text) in overrides {
+        for block in top_blocks(path, text)? {
+            match blocks.iter_mut().find(|it| it.header == block.header && block.header != ["locals"]) {
+                Some(base) => base.body = overridden(&base.body, &block.body),
+                None => blocks.push(block),
             }
-            ("locals", []) => {
-                let locals =
-                    body.entries().iter().filter_map(|(key, value)| Some((format!("local.{}", key.as_text()?), value)));
-                unit.symbols.extend(locals.map(|(name, value)| (name, Symbol::Variable(value.clone()))));
-            }
-            ("output", [name]) => {
-                unit.outputs.extend(body.get("value").map(|value| ((*name).to_owned(), value.clone())));
-            }
-            ("resource", [kind, name]) => {
-                unit.declare(format!("{kind}.{name}"), declaration(name, Declared::Resource((*kind).into()), &body));
-            }
-            ("data", [kind, name]) => {
-                let lookup =
-                    Declaration { is_existing: true, ..declaration(name, Declared::Resource((*kind).into()), &body) };
-                unit.declare(format!("data.{kind}.{name}"), lookup);
-            }
-            ("module", [name]) => {
-                let address = body.get("source").and_then(Expr::as_text).unwrap_or_default().to_string();
-                unit.declare(
-                    format!("module.{name}"),
-                    declaration(name, Declared::Module(address), &body.without(&["source", "version", "providers"])),
-                );
-            }
-            _ => {}
         }
     }
-    Ok(())
+    let mut unit = Unit::new(Language::Terraform, folder);
+    blocks.iter().for_each(|block| declare(&mut unit, block));
+    Ok(unit)
+}
+
+fn is_override(path: &str) -> bool {
+    path.ends_with("_override.tf") || crate::files::name_of(path) == "override.tf"
+}
+
+/// Each argument and each type of nested block replaces its namesake whole.
+fn overridden(base: &Expr, over: &Expr) -> Expr {
+    let names: Vec<_> = over.entries().iter().filter_map(|(key, _)| key.as_text()).collect();
+    let kept = base.without(&names.iter().map(|name| &**name).collect::<Vec<_>>());
+    base.with(Kind::Object([kept.entries(), over.entries()].concat()))
+}
+
+fn top_blocks(file: &str, text: &str) -> Result<Vec<TopBlock>, ReadError> {
+    let source = Source::new(file, text);
+    let read = |block: &Block| {
+        let labels = block.labels.iter().map(|label| label.as_str());
+        let header = std::iter::once(block.ident.as_str()).chain(labels).map(String::from).collect();
+        TopBlock { header, body: Reader(&source).body(&block.body, block.span()) }
+    };
+    Ok(parse(&source)?.blocks().map(read).collect())
+}
+
+fn declare(unit: &mut Unit, TopBlock { header, body }: &TopBlock) {
+    match header.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["variable", name] => {
+            unit.symbols.insert(format!("var.{name}"), Symbol::Parameter(parameter(name, body)));
+        }
+        ["locals"] => {
+            let locals =
+                body.entries().iter().filter_map(|(key, value)| Some((format!("local.{}", key.as_text()?), value)));
+            unit.symbols.extend(locals.map(|(name, value)| (name, Symbol::Variable(value.clone()))));
+        }
+        ["output", name] => unit.outputs.extend(body.get("value").map(|value| (name.to_owned(), value.clone()))),
+        ["resource", kind, name] => {
+            unit.declare(format!("{kind}.{name}"), declaration(name, Declared::Resource(kind.into()), body));
+        }
+        ["data", kind, name] => {
+            let lookup = Declaration { is_existing: true, ..declaration(name, Declared::Resource(kind.into()), body) };
+            unit.declare(format!("data.{kind}.{name}"), lookup);
+        }
+        ["module", name] => {
+            let address = body.get("source").and_then(Expr::as_text).unwrap_or_default().to_string();
+            unit.declare(
+                format!("module.{name}"),
+                declaration(name, Declared::Module(address), &body.without(&["source", "version", "providers"])),
+            );
+        }
+        _ => {}
+    }
 }
 
 /// The arguments of a `.tfvars` file, as one object.
@@ -86,228 +123,5 @@ fn declaration(label: &str, what: Declared, body: &Expr) -> Declaration {
     Declaration {
         repeat,
         ..Declaration::new(label, what, body.without(&["count", "for_each", "depends_on", "provider", "provisioner"]))
-    }
-}
-
-fn without_jsonencode(expr: Expr) -> Expr {
-    match &*expr.kind {
-        Kind::Call(name, arguments) if name == "jsonencode" && arguments.len() == 1 => arguments[0].clone(),
-        _ => expr,
-    }
-}
-
-type Range = Option<std::ops::Range<usize>>;
-
-struct Reader<'s>(&'s Source);
-
-impl Reader<'_> {
-    fn at(&self, kind: Kind, span: Range) -> Expr {
-        self.0.expr(kind, span.unwrap_or_default())
-    }
-
-    fn text(&self, text: &str, span: Range) -> Expr {
-        self.at(Kind::Literal(text.into()), span)
-    }
-
-    /// hcl-edit leaves an escaped `${` or `%{` as it is when a `$` or `%` stands shortly before it.
-    fn unescaped(&self, literal: &str) -> String {
-        let mended = |text: String, (escaped, twice): (&str, &str)| match text.contains(escaped)
-            && !self.0.text.contains(twice)
-        {
-            true => text.replace(escaped, &escaped[1..]),
-            false => text,
-        };
-        [("$${", "$$${"), ("%%{", "%%%{")].into_iter().fold(literal.to_owned(), mended)
-    }
-
-    /// An object in which all nested blocks of one name, dynamic ones too, form a list.
-    fn body(&self, body: &Body, span: Range) -> Expr {
-        let attribute = |it: &hcl_edit::structure::Attribute| match it.key.as_str() {
-            // It lists attributes, not values.
-            "ignore_changes" => (self.text(&it.key, it.span()), self.text(self.expr(&it.value, 0).source(), it.span())),
-            // Before azapi 2, a body was JSON text.
-            "body" => (self.text("body", it.span()), without_jsonencode(self.expr(&it.value, 0))),
-            key => (self.text(key, it.span()), self.expr(&it.value, 0)),
-        };
-        let mut entries: Vec<_> = body.attributes().map(attribute).collect();
-        let mut groups: Vec<(&str, Range, Vec<Expr>)> = Vec::new();
-        for block in body.blocks() {
-            let dynamic =
-                block.labels.first().filter(|_| block.ident.as_str() == "dynamic").map(|label| label.as_str());
-            let name = dynamic.unwrap_or(block.ident.as_str());
-            let item = if dynamic.is_some() { self.dynamic(name, block) } else { self.body(&block.body, block.span()) };
-            match groups.iter_mut().find(|(taken, ..)| *taken == name) {
-                Some((.., items)) => items.push(item),
-                None => groups.push((name, block.span(), vec![item])),
-            }
-        }
-        entries.extend(
-            groups
-                .into_iter()
-                .map(|(name, span, items)| (self.text(name, span.clone()), self.at(Kind::List(items), span))),
-        );
-        self.at(Kind::Object(entries), span)
-    }
-
-    fn dynamic(&self, name: &str, block: &Block) -> Expr {
-        let argument = |key| block.body.get_attribute(key).map(|attribute| self.expr(&attribute.value, 0));
-        let (Some(over), Some(content)) = (argument("for_each"), block.body.get_blocks("content").next()) else {
-            return self.at(Kind::Unsupported, block.span());
-        };
-        let iterator = argument("iterator").map_or(name.to_owned(), |iterator| iterator.source().to_owned());
-        let content = self.body(&content.body, block.span());
-        let each = over.with(Kind::For(
-            Loop { over: over.clone(), binding: Binding::Pair(iterator), condition: None },
-            None,
-            content.clone(),
-        ));
-        // There must be a container, so where the loop cannot be evaluated its content is read once all the same.
-        let blocks = if name == "container" { over.call("$atleastone", [each]) } else { each };
-        over.with(Kind::Spread(blocks))
-    }
-
-    fn expr(&self, expression: &Expression, depth: usize) -> Expr {
-        let each = |it: &Expression| self.expr(it, depth + 1);
-        let kind = match expression {
-            _ if depth > MAX_CHAIN => Kind::Unsupported,
-            Expression::Null(_) => Kind::Literal(Default::default()),
-            Expression::Bool(value) => Kind::Literal((*value.value()).into()),
-            Expression::Number(number) => {
-                number.as_f64().map_or(Kind::Unsupported, |number| Kind::Literal(number.into()))
-            }
-            Expression::String(text) => Kind::Literal(text.as_str().into()),
-            Expression::Array(items) => Kind::List(items.iter().map(each).collect()),
-            Expression::Object(object) => {
-                let key = |key: &ObjectKey| match key {
-                    ObjectKey::Ident(name) => self.text(name, name.span()),
-                    ObjectKey::Expression(key) => each(key),
-                };
-                Kind::Object(object.iter().map(|(name, value)| (key(name), each(value.expr()))).collect())
-            }
-            Expression::StringTemplate(template) => {
-                return self.template(template.iter().collect(), expression.span(), depth);
-            }
-            Expression::HeredocTemplate(heredoc) => {
-                return self.template(heredoc.template.iter().collect(), expression.span(), depth);
-            }
-            Expression::Parenthesis(inner) => return each(inner.inner()),
-            Expression::Variable(name) => Kind::Name(name.to_string()),
-            Expression::Conditional(it) => Kind::If(each(&it.cond_expr), each(&it.true_expr), each(&it.false_expr)),
-            Expression::FuncCall(call) => {
-                let mut arguments: Vec<_> = call.args.iter().map(each).collect();
-                if let Some(last) = arguments.last_mut().filter(|_| call.args.expand_final()) {
-                    *last = last.with(Kind::Spread(last.clone()));
-                }
-                Kind::Call(call.name.name.to_lowercase(), arguments)
-            }
-            Expression::Traversal(traversal) => {
-                return self.traversal(traversal, expression.span().unwrap_or_default(), depth);
-            }
-            Expression::UnaryOp(it) if *it.operator.value() == UnaryOperator::Not => {
-                Kind::Call("not".to_owned(), vec![each(&it.expr)])
-            }
-            Expression::UnaryOp(it) => Kind::Call("sub".to_owned(), vec![Expr::literal(0.0), each(&it.expr)]),
-            Expression::BinaryOp(it) => {
-                Kind::Call(operator(*it.operator.value()).to_owned(), vec![each(&it.lhs_expr), each(&it.rhs_expr)])
-            }
-            Expression::ForExpr(it) if it.grouping => Kind::Unsupported,
-            Expression::ForExpr(it) => {
-                let binding = Binding::Names {
-                    key: it.intro.key_var.as_ref().map(|it| it.to_string()),
-                    value: it.intro.value_var.to_string(),
-                };
-                let header = Loop {
-                    over: each(&it.intro.collection_expr),
-                    binding,
-                    condition: it.cond.as_ref().map(|it| each(&it.expr)),
-                };
-                Kind::For(header, it.key_expr.as_ref().map(each), each(&it.value_expr))
-            }
-        };
-        self.at(kind, expression.span())
-    }
-
-    fn template(&self, elements: Vec<&Element>, span: Range, depth: usize) -> Expr {
-        let part = |element: &Element| match element {
-            Element::Literal(text) => self.text(&self.unescaped(text), span.clone()),
-            Element::Interpolation(it) if !it.strip.strip_start() && !it.strip.strip_end() => {
-                self.expr(&it.expr, depth + 1)
-            }
-            Element::Directive(directive) => match &**directive {
-                Directive::If(it) if !self.at(Kind::Unsupported, span.clone()).source().contains('~') => {
-                    let then = self.template(it.if_expr.template.iter().collect(), span.clone(), depth + 1);
-                    let otherwise = self.template(
-                        it.else_expr.iter().flat_map(|it| it.template.iter()).collect(),
-                        span.clone(),
-                        depth + 1,
-                    );
-                    self.at(Kind::If(self.expr(&it.if_expr.cond_expr, depth + 1), then, otherwise), span.clone())
-                }
-                _ => self.at(Kind::Unsupported, span.clone()),
-            },
-            Element::Interpolation(_) => self.at(Kind::Unsupported, span.clone()),
-        };
-        let mut parts: Vec<_> = elements.into_iter().map(part).collect();
-        // `"${x}"` is `x` itself, of whatever type.
-        if parts.len() == 1 { parts.remove(0) } else { self.at(Kind::Template(parts), span) }
-    }
-
-    fn traversal(&self, traversal: &Traversal, span: std::ops::Range<usize>, depth: usize) -> Expr {
-        let operators: Vec<_> = traversal
-            .operators
-            .iter()
-            .map(|it| (it.value(), span.start..it.span().map_or(span.end, |it| it.end)))
-            .collect();
-        if operators.len() > MAX_CHAIN / 4 {
-            return self.at(Kind::Unsupported, Some(span));
-        }
-        self.follow(self.expr(&traversal.expr, depth + 1), &operators, &span, depth)
-    }
-
-    fn follow(
-        &self,
-        mut base: Expr,
-        operators: &[(&TraversalOperator, std::ops::Range<usize>)],
-        whole: &std::ops::Range<usize>,
-        depth: usize,
-    ) -> Expr {
-        for (position, (operator, span)) in operators.iter().enumerate() {
-            let index = match operator {
-                TraversalOperator::GetAttr(name) => Expr::literal(name.as_str()),
-                TraversalOperator::Index(index) => self.expr(index, depth + operators.len()),
-                TraversalOperator::LegacyIndex(index) => Expr::literal(*index.value() as f64),
-                TraversalOperator::AttrSplat(_) | TraversalOperator::FullSplat(_) => {
-                    let each = self.follow(
-                        base.with(Kind::Name("$item".to_owned())),
-                        &operators[position + 1..],
-                        whole,
-                        depth,
-                    );
-                    let binding = Binding::Names { key: None, value: "$item".to_owned() };
-                    let header = Loop { over: base.call("$splat", [base.clone()]), binding, condition: None };
-                    return self.at(Kind::For(header, None, each), Some(whole.clone()));
-                }
-            };
-            base = self.at(Kind::Index(base, index), Some(span.clone()));
-        }
-        base
-    }
-}
-
-fn operator(operator: BinaryOperator) -> &'static str {
-    match operator {
-        BinaryOperator::Eq => "equals",
-        BinaryOperator::NotEq => "notequals",
-        BinaryOperator::LessEq => "lessorequals",
-        BinaryOperator::GreaterEq => "greaterorequals",
-        BinaryOperator::Less => "less",
-        BinaryOperator::Greater => "greater",
-        BinaryOperator::Plus => "add",
-        BinaryOperator::Minus => "sub",
-        BinaryOperator::Mul => "mul",
-        BinaryOperator::Div => "div",
-        BinaryOperator::Mod => "mod",
-        BinaryOperator::And => "and",
-        BinaryOperator::Or => "or",
     }
 }

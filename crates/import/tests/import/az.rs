@@ -145,3 +145,18 @@ fn a_secret_that_a_declared_list_lacks_is_an_error() {
 fn a_key_given_twice_is_refused_at_its_line() {
     refuses(&[("app.yaml", &az_app("image: a:1\n        image: a:2", ""))], &["app.yaml:9:", "also on line 8"]);
 }
+
+#[test]
+fn what_azure_printed_has_no_placeholders_until_a_pipeline_gets_it() {
+    let printed =
+        az_app("image: a:1\n        env: [{ name: X, value: '${APP_ROOT}' }]", "") + "  provisioningState: Succeeded\n";
+    x_is(&[("app.yaml", &printed)], "${APP_ROOT}");
+    x_is(&[("app.yaml", &printed.replace("a:1", "a:${TAG}"))], "${{ inputs.appRoot }}");
+}
+
+#[test]
+fn marks_that_are_meant_for_the_app_stay() {
+    let app =
+        az_app("image: a:1\n        args: ['<html>']\n        env: [{ name: X, value: $(CONTAINER_APP_NAME) }]", "");
+    imports_as(&[("app.yaml", &app)], "inputs: ~");
+}

@@ -222,3 +222,8 @@ fn a_flag_that_is_spelt_out_is_text() {
     x_is(&[("main.bicep", &bicep_x("param isOn bool = true", value))], "${{ inputs.isOn }}");
     never_reports(&check(&[("main.bicep", &bicep_x("var isOn = true", value))]), "boolean");
 }
+
+#[test]
+fn taking_less_than_nothing_gives_nothing() {
+    x_is(&[("main.bicep", &bicep_x("", "'x${take('abc', -1)}'"))], "x");
+}

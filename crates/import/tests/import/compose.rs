@@ -110,3 +110,17 @@ fn warns_of_addresses_that_will_not_work() {
     reports(&findings, &["compose.yaml:7: warning", "`order-db`"]);
     never_reports(&findings, "compose.yaml:8:");
 }
+
+#[test]
+fn times_are_carried_or_reported() {
+    app_is("stop_grace_period: 1m30s", "{ template: { terminationGracePeriodSeconds: 90 } }");
+    let check = "healthcheck: { test: 'curl localhost', start_period: 2m }";
+    let report = container_is(check, "{ probes: [{ initialDelaySeconds: 60 }] }").report;
+    reports(&report, &["at most 60 seconds", "`start_period`"]);
+}
+
+#[test]
+fn an_override_file_is_reported() {
+    let files = [("compose.yaml", &*service("")), ("compose.override.yaml", "services: { api: { expose: [80] } }")];
+    reports(&import(&files).report, &["compose.override.yaml:1", "is not read"]);
+}

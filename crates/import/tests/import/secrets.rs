@@ -125,3 +125,52 @@ fn a_syntax_error_does_not_quote_its_line() {
         assert!(error.starts_with(path) && !error.contains(SECRET), "{error}");
     }
 }
+
+#[test]
+fn what_a_function_makes_of_a_secret_is_secret() {
+    let variable = "variable \"v\" { default = \"hunter2\" }";
+    let secret = "secret {\n name = \"db\"\n value = var.v\n}";
+    for value in ["upper(var.v)", "\"u:${replace(var.v, \"@\", \"%40\")}\""] {
+        let app = terraform_app("api", "\"api\"", &format!("args = [{value}]"), secret);
+        let yaml = keeps_quiet(&[("main.tf", &format!("{variable}\n{app}"))]).definition.to_yaml();
+        assert!(!yaml.contains("HUNTER") && yaml.matches("secret: true").count() == 2, "{yaml}");
+    }
+    keeps_quiet(&[(
+        "main.tf",
+        &terraform_x("variable \"db_password\" { default = \"hunter2\" }", "\"${trimsuffix(var.db_password, \"x\")}\""),
+    )]);
+    keeps_quiet(&[(
+        "main.tf",
+        &terraform_x("variable \"db_password\" { default = \"HUNTER2\" } # hunter2", "lower(var.db_password)"),
+    )]);
+    keeps_quiet(&[("main.tf", &terraform_x("", "sensitive(\"hunter2\")"))]);
+}
+
+#[test]
+fn passwords_in_commands_and_headers() {
+    for container in [
+        "args = [\"--password=hunter2\"]",
+        "args = [\"--requirepass\", \"hunter2\"]",
+        "args = [\"--pw\", var.db_password]",
+        "liveness_probe {\n transport = \"HTTP\"\n port = 80\n header {\n name = \"Authorization\"\n value = \"Bearer hunter2\"\n}\n}",
+    ] {
+        let app = terraform_app("api", "\"api\"", container, "");
+        keeps_quiet(&[("main.tf", &format!("variable \"db_password\" {{ default = \"hunter2\" }}\n{app}"))]);
+    }
+}
+
+#[test]
+fn a_password_beside_a_secret_input() {
+    keeps_quiet(&[(
+        "main.tf",
+        &with_secret("variable \"v\" { sensitive = true }", "\"Password=hunter2;Key=${var.v}\""),
+    )]);
+}
+
+#[test]
+fn no_excerpt_shows_where_a_secret_lands_by_a_slip() {
+    let text = "stowplan: 1\nstages:\n  dev:\n    inputs:\n      pw: hunter2\napps:\n  api:\n    configuration:\n      secrets:\n        - name: db\n          keyVaultUrl: hunter2\n";
+    let mut lines = sources(&[("stowplan.yaml", text)]).check(&Default::default()).unwrap().sensitive_lines;
+    lines.sort();
+    assert_eq!(lines.iter().map(|(_, line)| *line).collect::<Vec<_>>(), [5, 11]);
+}

@@ -267,3 +267,57 @@ fn every_escaped_marker_is_text() {
     x_is(&[("main.tf", &terraform_x("", r#""$${A} +%s$${B} $1%%{C}""#))], "${A} +%s${B} $1%{C}");
     x_is(&[("main.tf", &terraform_x("", r#""${"x"}$${A} 5% $${B}""#))], "x${A} 5% ${B}");
 }
+
+#[test]
+fn an_override_file_amends_what_the_others_declare() {
+    let main = terraform_x("variable \"v\" {\n default = \"a\"\n description = \"Kept\"\n}", "var.v");
+    let amendment = "resource \"azurerm_container_app\" \"api\" { revision_mode = \"Multiple\" }\nvariable \"v\" { default = \"b\" }";
+    for name in ["a_override.tf", "override.tf"] {
+        let files = [("main.tf", &*main), (name, amendment)];
+        x_is(&files, "${{ inputs.v }}");
+        imports_as(&files, "inputs: { v: { default: b, description: Kept } }");
+        imports_as(&files, "apps: { api: { configuration: { activeRevisionsMode: Multiple } } }");
+    }
+}
+
+#[test]
+fn the_variables_of_a_root_take_their_declared_type() {
+    evaluates("variable \"size\" {\n type = string\n default = 2\n}", &[(r#"var.size == "2" ? "a" : "b""#, "a")]);
+    let main = terraform_x("variable \"big\" { type = bool }", r#"var.big == true ? "a" : "b""#);
+    x_is(&[("main.tf", &main), ("terraform.tfvars", "big = \"true\"")], "a");
+}
+
+#[test]
+fn a_null_leaves_the_default_of_a_variable_that_is_not_nullable() {
+    let main = terraform_x("variable \"v\" {\n default = \"a\"\n nullable = false\n}", "var.v");
+    imports_as(&[("main.tf", &main), ("terraform.tfvars", "v = null")], "inputs: { v: { default: a } }");
+}
+
+#[test]
+fn a_function_that_is_left_out_is_reported() {
+    let main = terraform_x("variable \"branch\" { default = \"main\" }", "lower(var.branch)");
+    reports(&x_is(&[("main.tf", &main)], "${{ inputs.branch }}").report, &["Functions on `branch`", "left out"]);
+}
+
+#[test]
+fn lifecycle_settings_that_are_not_carried_are_reported() {
+    let lifecycle = "lifecycle {\n prevent_destroy = true\n ignore_changes = [\n secret, # rotated\n template[0].container[0].image]\n}";
+    let main = terraform_app("api", "\"api\"", "", lifecycle);
+    let report = imports_as(&[("main.tf", &main)], "apps: { api: { imageOwner: pipeline } }").report;
+    reports(&report, &["no `prevent_destroy`"]);
+    reports(&report, &["will undo changes to `secret`."]);
+}
+
+#[test]
+fn the_settings_that_a_neighbour_loses_are_reported() {
+    let report = |more: &str| {
+        let registry = format!(
+            "resource \"azurerm_container_registry\" \"main\" {{\n name = \"crshop\"\n sku = \"Premium\"\n {more}\n}}"
+        );
+        import(&[("main.tf", &terraform_x(&registry, "azurerm_container_registry.main.login_server"))]).report
+    };
+    let closed = report("resource_group_name = \"other\"\n public_network_access_enabled = false");
+    reports(&closed, &["does not carry `public_network_access_enabled` of"]);
+    reports(&closed, &["another region or resource group"]);
+    never_reports(&report("resource_group_name = \"rg\"\n public_network_access_enabled = true"), "`existing`");
+}

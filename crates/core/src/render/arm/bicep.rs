@@ -146,6 +146,11 @@ fn module_file(deployment: &Deployment, index: usize, main_terms: &[Term]) -> Fi
     template.out.finish(format!("modules/{}.bicep", module.file))
 }
 
+/// The prefix keeps an input such as `path` or `user` from taking the shell's own value.
+pub fn environment_variable(parameter: &Parameter) -> String {
+    format!("PARAM_{}", parameter.name.to_shouty_snake_case())
+}
+
 /// Whatever has no value is read from the environment, so that a secret never stands in a file.
 fn values_file(parameters: &[&Parameter], stage: Option<&str>) -> File {
     let mut out = Writer::default();
@@ -154,7 +159,7 @@ fn values_file(parameters: &[&Parameter], stage: Option<&str>) -> File {
     let mut is_first = true;
     for parameter in parameters {
         let from_environment = || {
-            let text = Term::call("readEnvironmentVariable", [Term::text(parameter.name.to_shouty_snake_case())]);
+            let text = Term::call("readEnvironmentVariable", [Term::text(environment_variable(parameter))]);
             match parameter.kind {
                 InputType::Integer => Term::call("int", [text]),
                 InputType::Boolean => Term::call("bool", [text]),

@@ -7,7 +7,7 @@ pub(super) mod json;
 mod marketplace;
 mod template;
 
-pub use bicep::{alone, bicep, bicep_under_azd};
+pub use bicep::{alone, bicep, bicep_under_azd, environment_variable};
 pub use marketplace::marketplace;
 pub use template::{parameters_file, template};
 

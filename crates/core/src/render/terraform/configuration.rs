@@ -33,7 +33,7 @@ struct Uses {
 
 impl Configuration {
     pub fn new(plan: &Plan, target: Target) -> Self {
-        Self::unresolved(plan, target, &|_| true).resolve()
+        Self::unresolved(plan, target, &|_| true).resolve(&|_| None)
     }
 
     /// Builds the resources that `is_wanted` chooses. Their terms still hold the plan's own references.
@@ -139,31 +139,18 @@ impl Configuration {
         }
     }
 
-    fn for_each_term(&mut self, visit: &mut dyn FnMut(&Plan, &mut Term)) {
+    fn for_each_term(&mut self, visit: &mut dyn FnMut(&mut Term)) {
         let blocks = self.blocks.iter_mut().map(|(_, block)| block).chain(&mut self.outputs);
-        blocks.for_each(|block| block.for_each_term(&mut |term| visit(&self.plan, term)));
-    }
-
-    /// Turns each expression for which `variable` has an answer into that variable.
-    pub fn replace_with_variables(&mut self, variable: &mut dyn FnMut(&Plan, &Expr) -> Option<Parameter>) {
-        let mut added: Vec<Parameter> = Vec::new();
-        self.for_each_term(&mut |plan, term| {
-            *term = term.rewritten(&mut |expr| {
-                let parameter = variable(plan, expr)?;
-                let input = Term::input(&parameter.name);
-                let is_new =
-                    plan.parameter(&parameter.name).is_none() && added.iter().all(|it| it.name != parameter.name);
-                added.extend(is_new.then_some(parameter));
-                Some(input)
-            });
-        });
-        self.plan.parameters.extend(added);
+        blocks.for_each(|block| block.for_each_term(visit));
     }
 
     /// Adds the look-ups and locals that the blocks turn out to need, and puts HCL in place of every reference.
-    pub fn resolve(mut self) -> Self {
+    ///
+    /// Each expression for which `stand_in` has an answer becomes that variable.
+    pub fn resolve(mut self, stand_in: &dyn Fn(&Expr) -> Option<Parameter>) -> Self {
+        let mut added = Vec::new();
         let mut pending = Vec::new();
-        self.for_each_term(&mut |_, term| pending.extend(references(term)));
+        self.for_each_term(&mut |term| pending.extend(references_after(stand_in, term, &mut added)));
         let mut lookups = Vec::new();
         while let Some(reference) = pending.pop() {
             match reference {
@@ -171,20 +158,24 @@ impl Configuration {
                     self.used.names.insert(name);
                 }
                 Expr::Local(name) if self.used.names.insert(name.clone()) => {
-                    pending.extend(self.plan.local(&name).iter().flat_map(|local| references(&local.value)));
+                    let locals = self.plan.locals.iter_mut().filter(|local| local.name == name);
+                    pending.extend(locals.flat_map(|local| references_after(stand_in, &mut local.value, &mut added)));
                 }
                 Expr::Attribute(id, attribute) if !self.used.attributes.contains(&(id, attribute)) => {
                     let is_first_use = self.used.attributes.iter().all(|(used, _)| *used != id);
                     self.used.attributes.push((id, attribute));
                     if is_first_use && self.plan.resources[id].existing.is_some() {
                         let mut block = self.build(id).remove(0);
-                        block.for_each_term(&mut |term| pending.extend(references(term)));
+                        block.for_each_term(&mut |term| pending.extend(references_after(stand_in, term, &mut added)));
                         lookups.push((id, block));
                     }
                 }
                 Expr::Function(Function::TenantId, _) => self.used.has_tenant = true,
                 _ => {}
             }
+        }
+        for parameter in added {
+            self.plan.parameters.extend(self.plan.parameter(&parameter.name).is_none().then_some(parameter));
         }
         order::sort_by_key(&mut lookups, |(id, _)| *id);
         let mut front = self.client_config().into_iter().map(|block| (None, block)).collect::<Vec<_>>();
@@ -360,6 +351,20 @@ pub fn count(when: &Term) -> (String, Term) {
         _ => Term::choose(when.clone(), Term::number(1), Term::number(0)),
     };
     ("count".to_owned(), Term { field: when.field.clone(), ..count })
+}
+
+/// What a term refers to, once its stand-ins have been put in and noted in `added`.
+fn references_after(
+    stand_in: &dyn Fn(&Expr) -> Option<Parameter>,
+    term: &mut Term,
+    added: &mut Vec<Parameter>,
+) -> Vec<Expr> {
+    let found = references(term);
+    if found.iter().all(|expr| stand_in(expr).is_none()) {
+        return found;
+    }
+    *term = term.rewritten(&mut |expr| Some(Term::input(&added.push_mut(stand_in(expr)?).name)));
+    references(term)
 }
 
 fn references(term: &Term) -> Vec<Expr> {

@@ -67,8 +67,7 @@ pub fn alone(plan: &Plan, position: usize) -> File {
     for resource in &mut plan.resources {
         resource.depends_on.retain(|id| is_own[*id]);
     }
-    let mut configuration = Configuration::unresolved(&plan, Target::Terraform, &|id| is_own[id]);
-    configuration.replace_with_variables(&mut |plan, expr| {
+    let stand_in = |expr: &Expr| {
         let Expr::Attribute(id, attribute) = *expr else { return None };
         let resource = Some(&plan.resources[id]).filter(|_| !is_own[id])?;
         let owner = if id == crate::plan::GROUP { "resourceGroup" } else { &resource.symbol };
@@ -76,8 +75,8 @@ pub fn alone(plan: &Plan, position: usize) -> File {
         let parameter =
             Parameter::new(format!("{owner}{}", attribute.key().to_upper_camel_case()), InputType::String, description);
         Some(Parameter { is_secret: plan.is_secret(&expr.clone().into()), ..parameter })
-    });
-    configuration.resolve().single_file(position)
+    };
+    Configuration::unresolved(&plan, Target::Terraform, &|id| is_own[id]).resolve(&stand_in).single_file(position)
 }
 
 pub(super) fn words(name: &str) -> String {

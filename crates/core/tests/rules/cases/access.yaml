@@ -200,3 +200,7 @@ grant-scope-format:
 timeout-format:
   - error: { workload.timeouts.create: "45" }
     near: { workload.timeouts.create: 1h30m }
+
+registry-new-and-empty:
+  - note: { registry.name: crshop, container.image: "${{ registry.loginServer }}/web:1.0" }
+    near: { registry.existing: true }

@@ -132,3 +132,15 @@ duplicate-workload-name:
   - warning:
       apps.other: { name: web, template: { containers: [{ name: main, image: nginx }], scale: { minReplicas: 1 } } }
     near: { apps.other.name: task }
+
+stages-share-global-name:
+  - warning: { stages: { dev: {}, prod: {} }, registry.name: crshop }
+    near: { registry.name: "crshop${{ inputs.stage }}" }
+  - warning: { stages: { dev: {}, prod: {} }, keyVault.name: kv-shop }
+    near: { keyVault.existing: true }
+
+stages-share-workload:
+  - warning: { stages: { dev: {}, prod: {} }, resourceGroup.name: rg-shop }
+    near: { resourceGroup.name: "rg-${{ inputs.stage }}" }
+  - warning: { stages: { dev: {}, prod: {} }, environment: { name: cae, existing: true, resourceGroup: rg-platform } }
+    near: { environment.name: "cae-${{ inputs.stage }}" }

@@ -140,3 +140,11 @@ key-vault-secret-in-init:
       configuration.secrets: [{ name: db, keyVaultUrl: "https://kv.vault.azure.net/secrets/db", identity: runtime }]
       template.initContainers: [{ name: prepare, image: busybox, env: [{ name: DB, secretRef: db }] }]
     near: { template.initContainers.0.env: [] }
+
+secret-in-plain-setting:
+  - warning: { container.args: [--password=hunter2] }
+    near: { container.args.0: --password=$(DB_PASSWORD) }
+  - warning: { container.args: [--api-key, a1b2c3] }
+    near: { container.args.0: --api-key-file }
+  - warning: { container.args: ["postgres://app:hunter2@db.example/shop"] }
+    near: { container.args.0: 'PWD=/srv PGPASSWORD="$DB" psql' }

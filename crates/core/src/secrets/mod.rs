@@ -1,5 +1,11 @@
 //! Finds secret values in a definition, and takes them out before anything is rendered, stored or shared.
 
+mod recognise;
+
+use recognise::spells_out_credential;
+pub(crate) use recognise::{SECRET_REF_PREFIX, borrowed_syntax, looks_secret};
+pub use recognise::{is_credential, is_credential_name, plain_label};
+
 use crate::document::{Edit, Node, Path};
 use crate::inputs::{Scope, free_key, input_key};
 use crate::reference::{Attribute, Part};
@@ -18,7 +24,7 @@ pub(crate) fn holds_literal(place: &Place) -> bool {
         Part::Literal(_) => false,
     });
     let is_attribute = matches!(parts[..], [Part::Attribute(..)]);
-    !has_secret_part && !is_attribute
+    !has_secret_part && !is_attribute || place.raw().is_some_and(spells_out_credential)
 }
 
 /// The edits that put a secret input in the place of a literal secret.
@@ -98,18 +104,16 @@ fn walk_near_secrets(node: &Node, path: &Path, visit: &mut dyn FnMut(&Path, &Nod
     }
 }
 
-/// The paths of all values that must not be quoted in an excerpt of the source.
+/// The paths of all values that may be secrets.
 pub fn sensitive_paths(document: &Node) -> Vec<Path> {
     let scope = Scope::unresolved(document);
     let project = scope.project();
     let mut paths = strays(&project);
     let mut secret_inputs: Vec<_> = project.inputs().values().into_iter().filter(|it| it.secret().is_on()).collect();
     project.walk(&mut |place| {
-        let is_password = place.kind.is::<crate::schema::EnvVar>() && looks_secret(&place.cast());
-        if holds_literal(place) || is_password {
-            let value = if is_password { place.cast::<crate::schema::EnvVar>().value() } else { place.cast() };
-            paths.push(value.path.clone());
-            let used = value.raw().map(crate::inputs::inputs_in).unwrap_or_default();
+        if holds_literal(place) || looks_secret(place) {
+            paths.push(place.path.clone());
+            let used = place.raw().map(crate::inputs::inputs_in).unwrap_or_default();
             secret_inputs.extend(used.into_iter().map(|name| project.inputs().get(name)));
         }
     });
@@ -117,59 +121,25 @@ pub fn sensitive_paths(document: &Node) -> Vec<Path> {
     paths
 }
 
-/// Whether the name of a variable says that it holds a credential.
-pub fn is_credential_name(name: &str) -> bool {
-    const ENDINGS: [&str; 10] = [
-        "password",
-        "passwd",
-        "pwd",
-        "secret",
-        "token",
-        "apikey",
-        "accesskey",
-        "accountkey",
-        "privatekey",
-        "secretkey",
-    ];
-    let mut name = name.to_ascii_lowercase();
-    name.retain(|c| c.is_ascii_alphanumeric());
-    ENDINGS.iter().any(|ending| name.ends_with(ending)) && name != "pwd"
+/// The paths that an excerpt of the source must not show: those of secrets, and those where one lands by a slip.
+pub fn unquotable_paths(document: &Node) -> Vec<Path> {
+    let scope = Scope::unresolved(document);
+    let project = scope.project();
+    let mut paths = sensitive_paths(document);
+    walk_near_secrets(document, &Path::root(), &mut |path, node| {
+        let is_name = path.last().and_then(|step| step.key()) == Some("name");
+        paths.extend((node.scalar().is_some() && !is_name).then(|| path.clone()));
+    });
+    let given = project.stages().values().into_iter().flat_map(|stage| stage.inputs().values());
+    paths.extend(given.filter(|value| !project.inputs().contains(value.key())).map(|value| value.path.clone()));
+    paths
 }
 
-pub(crate) const SECRET_REF_PREFIX: &str = "secretref:";
-
-/// How `text` starts, if it names a secret as the az command line or App Service would.
-pub(crate) fn borrowed_syntax(text: &str) -> Option<&'static str> {
-    let starts_with = |prefix: &&str| text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
-    [SECRET_REF_PREFIX, "keyvaultref:", "@Microsoft.KeyVault("].into_iter().find(starts_with)
-}
-
-/// Whether a plain variable seems to hold a password or key, by its name or by what its value spells out.
-pub(crate) fn looks_secret(var: &At<crate::schema::EnvVar>) -> bool {
-    let Some(text) = var.value().raw() else { return false };
-    let values = match var.value().sole_input() {
-        Some(name) => var.project().inputs().get(name).given_values().iter().filter_map(|it| it.raw()).collect(),
-        None => vec![text],
-    };
-    let name = var.name().raw().unwrap_or_default();
-    values.into_iter().any(|value| is_credential(name, value))
-}
-
-fn is_credential(name: &str, value: &str) -> bool {
-    let could_be = value.len() > 3 && (value.contains(['=', '@']) || is_credential_name(name));
-    if !could_be || borrowed_syntax(value).is_some() {
-        return false;
-    }
-    let lower = value.to_ascii_lowercase();
-    let assigns = |key: &str| lower.split(key).skip(1).any(|rest| !rest.is_empty() && !rest.starts_with([';', '$']));
-    let user_info = lower.split_once("://").and_then(|(_, rest)| rest.split('/').next()?.rsplit_once('@'));
-    let has_url_password =
-        user_info.and_then(|(user, _)| user.split_once(':')).is_some_and(|(_, it)| !it.starts_with('$'));
-    let is_token_count = name.to_ascii_lowercase().ends_with("token") && crate::schema::parse_integer(value).is_some();
-    let is_harmless = crate::schema::parse_flag(value).is_some()
-        || value.starts_with('/')
-        || lower.starts_with("http")
-        || is_token_count;
-    let is_named_so = is_credential_name(name) && !is_harmless && !value.contains("${{");
-    is_named_so || has_url_password || ["password=", "pwd=", "accountkey=", "sharedaccesskey="].into_iter().any(assigns)
+/// The paths of the plain settings that seem to hold a password or key.
+pub fn plain_credentials(document: &Node) -> Vec<Path> {
+    let mut paths = Vec::new();
+    Scope::unresolved(document)
+        .project()
+        .walk(&mut |place| paths.extend(looks_secret(place).then(|| place.path.clone())));
+    paths
 }

@@ -1,0 +1,74 @@
+//! What two stages must not share.
+
+use super::*;
+use crate::inputs::Scope;
+use crate::schema::Neighbour;
+
+/// Comparing every pair of very many stages would take too long.
+const MAX_COMPARED: usize = 16;
+
+pub(super) const RULES: &[Rule] = &[
+    Rule {
+        name: "stages-share-global-name",
+        level: Level::Warning,
+        why: "The names of registries and vaults are unique in all of Azure, so only one stage can create each.",
+        source: NAME_RULES,
+        check: Check::Project(|project, report| {
+            let created = |it: At<Neighbour>| it.name().get().filter(|_| !it.is_existing()).map(String::from);
+            let places: [for<'a> fn(&At<'a, Project>) -> At<'a, Neighbour>; 2] =
+                [|project| project.registry().base(), |project| project.key_vault().base()];
+            for place in places {
+                let Some(name) = created(place(project)) else { continue };
+                let is_alike = |other: &Scope| created(place(&other.project())).as_ref() == Some(&name);
+                if let Some(other) = earlier_stages(project).find(is_alike).and_then(|other| other.stage) {
+                    let message = format!(
+                        "The stage {other} creates `{name}` too, and Azure has room for one. Put \
+                         `${{{{ inputs.stage }}}}` in the name, or mark it `existing`."
+                    );
+                    report.add(&place(project).name(), message);
+                }
+            }
+        }),
+    },
+    Rule {
+        name: "stages-share-workload",
+        level: Level::Warning,
+        why: "An app or job is known by its name and resource group, and an app's name is unique in its environment. \
+              Stages that share them overwrite or block each other.",
+        source: NAME_RULES,
+        check: Check::Project(|project, report| {
+            let mine = homes(project);
+            if mine.iter().all(Option::is_none) {
+                return;
+            }
+            let name = |it: &At<Workload>| it.azure_name().filter(|_| it.enabled().is_on()).map(String::from);
+            let shared = |other: &At<Project>| {
+                mine.iter().zip(homes(other)).find(|(mine, its)| mine.is_some() && *mine == its)?;
+                let mut pairs = project.workloads().into_iter().zip(other.workloads());
+                pairs.find(|(mine, its)| name(mine).is_some() && name(mine) == name(its)).map(|(mine, _)| mine)
+            };
+            let found = earlier_stages(project).find_map(|other| Some((other.stage?, shared(&other.project())?)));
+            if let Some((other, workload)) = found {
+                let message = format!(
+                    "The stage {other} deploys `{}` to the same place under the same name. Unless each stage has its \
+                     own subscription, put `${{{{ inputs.stage }}}}` in the name.",
+                    workload.key()
+                );
+                report.add(&workload.name(), message);
+            }
+        }),
+    },
+];
+
+fn earlier_stages<'a>(project: &At<'a, Project>) -> impl Iterator<Item = Scope<'a>> {
+    let scope = project.scope;
+    let earlier = project.stages().keys().into_iter().take_while(|stage| scope.stage.is_some_and(|own| own != *stage));
+    earlier.take(MAX_COMPARED).map(|stage| Scope::new(scope.document, Some(stage)))
+}
+
+/// The resource group and the environment, as far as they are known. Default names differ from stage to stage.
+fn homes(project: &At<Project>) -> [Option<String>; 2] {
+    let environment = project.environment().base();
+    let by_name = || Some(format!("{}/{}", environment.resource_group().get()?, environment.name().get()?));
+    [project.resource_group().name().get().map(String::from), environment.id().get().map(String::from).or_else(by_name)]
+}

@@ -1,0 +1,54 @@
+//! Terraform's own blocks in a resource: `lifecycle` and `timeouts`.
+
+use stowplan_core::Finding;
+use stowplan_core::rules::sources::LEFT_BEHIND;
+use stowplan_core::words::series;
+
+use super::blocks::single;
+use crate::value::Val;
+
+/// What they say that a definition keeps.
+pub fn extras(source: &Val) -> Val {
+    let is_foreign = ignored(source).iter().any(|path| covers_image(path));
+    let timeouts = single(&source.read("timeouts"));
+    // The CloudAstro module's own defaults have no unit.
+    let timeouts =
+        Val::map(timeouts.entries().iter().filter(|(_, it)| it.text().is_some() && it.number().is_none()).cloned());
+    Val::object([("imageOwner", if is_foreign { "pipeline".into() } else { Val::default() }), ("timeouts", timeouts)])
+}
+
+pub fn left_behind(source: &Val) -> Vec<Finding> {
+    let lifecycle = single(&source.read("lifecycle"));
+    let others: Vec<_> =
+        ignored(source).iter().filter(|path| !is_image(path)).map(|path| format!("`{path}`")).collect();
+    let note = |(key, value): &(Val, Val)| {
+        let message = match &*key.text()? {
+            "ignore_changes" if others.is_empty() => return None,
+            "ignore_changes" => format!(
+                "A definition can ignore changes to the image alone. A deployment will undo changes to {}.",
+                series(&others, "and")
+            ),
+            _ if value.flag() == Some(false) => return None,
+            "prevent_destroy" => "A definition has no `prevent_destroy`. A `lock` guards a workload.".to_owned(),
+            key => format!("A definition has no `{key}`, so it is not carried."),
+        };
+        Some(LEFT_BEHIND.finding(value.origin.as_ref(), message))
+    };
+    lifecycle.entries().iter().filter_map(note).collect()
+}
+
+fn ignored(source: &Val) -> Vec<String> {
+    let text = single(&source.read("lifecycle")).read("ignore_changes").text().unwrap_or_default();
+    let list = text.strip_prefix('[').and_then(|list| list.strip_suffix(']')).unwrap_or(&text);
+    let code = list.lines().filter_map(|line| line.split('#').next()?.split("//").next());
+    code.flat_map(|line| line.split(',')).map(str::trim).filter(|path| !path.is_empty()).map(String::from).collect()
+}
+
+fn is_image(path: &str) -> bool {
+    path.ends_with(".image") || path.ends_with("\"image\"]")
+}
+
+fn covers_image(path: &str) -> bool {
+    is_image(path)
+        || ["template", "container", "containers"].iter().any(|it| path.trim_end_matches("[0]").ends_with(it))
+}
