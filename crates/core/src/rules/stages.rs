@@ -14,18 +14,19 @@ pub(super) const RULES: &[Rule] = &[
         why: "The names of registries and vaults are unique in all of Azure, so only one stage can create each.",
         source: NAME_RULES,
         check: Check::Project(|project, report| {
-            let created = |it: At<Neighbour>| it.name().get().filter(|_| !it.is_existing()).map(String::from);
-            let places: [for<'a> fn(&At<'a, Project>) -> At<'a, Neighbour>; 2] =
-                [|project| project.registry().base(), |project| project.key_vault().base()];
-            for place in places {
-                let Some(name) = created(place(project)) else { continue };
-                let is_alike = |other: &Scope| created(place(&other.project())).as_ref() == Some(&name);
+            for place in [project.registry().base(), project.key_vault().base()] {
+                let created = |project: &At<Project>| {
+                    let own = project.descend(&place.path)?.cast::<Neighbour>();
+                    own.name().get().filter(|_| !own.is_existing()).map(String::from)
+                };
+                let Some(name) = created(project) else { continue };
+                let is_alike = |other: &Scope| created(&other.project()).as_ref() == Some(&name);
                 if let Some(other) = earlier_stages(project).find(is_alike).and_then(|other| other.stage) {
                     let message = format!(
                         "The stage {other} creates `{name}` too, and Azure has room for one. Put \
                          `${{{{ inputs.stage }}}}` in the name, or mark it `existing`."
                     );
-                    report.add(&place(project).name(), message);
+                    report.add(&place.name(), message);
                 }
             }
         }),
