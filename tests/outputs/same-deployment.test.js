@@ -147,6 +147,8 @@ describe("text arrives unchanged", () => {
     "//",
     " ",
   ];
+  // Terraform's plugin SDK takes a key that starts with a percent sign for the size of its map.
+  const asKey = (text) => `${text.replace(/^%/, "k%")}k`;
   const spelt = (text) => text.replaceAll("${{", () => "${{ '${{' }}");
 
   test("in every target, beside references, and no secret is written", async () => {
@@ -195,7 +197,7 @@ describe("text arrives unchanged", () => {
                   name: "r",
                   custom: {
                     type: "mysql",
-                    metadata: Object.fromEntries(some.map((text) => [`${text}k`, spelt(text)])),
+                    metadata: Object.fromEntries(some.map((text) => [asKey(text), spelt(text)])),
                   },
                 },
               ],
@@ -216,7 +218,7 @@ describe("text arrives unchanged", () => {
     );
     assert.deepEqual(
       Object.keys(app.properties.template.scale.rules[0].custom.metadata),
-      some.map((text) => `${text}k`),
+      some.map(asKey),
     );
 
     const expected = comparable(reference);

@@ -237,7 +237,9 @@ fn check_type(place: &Place, report: &mut Report) {
 }
 
 fn check_items(list: &Place, report: &mut Report) {
-    for item in list.children::<Any>().iter().filter(|item| !item.is_set()).rev() {
+    // An argument may be empty text, and a name may not.
+    let is_empty = |item: &&At<Any>| !item.is_set() || list.field.refers.is_some() && item.raw() == Some("");
+    for item in list.children::<Any>().iter().filter(is_empty).rev() {
         report.add(item, format!("An item of `{}` is empty.", list.field.key)).fix("Remove it", [item.remove()]);
     }
 }

@@ -13,6 +13,9 @@ value-type:
     fixes: [Make it a list of one]
   - error: { ingress.external: public }
     near: { ingress.external: "True" }
+  - error: { workload.identities: [""] }
+    near: { workload.identities: [system] }
+    fixes: [Remove it]
   - error: { container.env: [~] }
     near: { container.env: [] }
     fixes: [Remove it]
