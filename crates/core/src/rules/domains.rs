@@ -44,6 +44,17 @@ pub(super) const RULES: &[Rule] = &[
                     finding.fix("Get a managed certificate", [domain.binding_type().set("Auto")]);
                 } else if certificate
                     .get()
+                    .is_some_and(|id| !id.is_empty() && !id.to_lowercase().contains("certificates/"))
+                {
+                    let is_doubtful = !report.is_azurerm;
+                    report
+                        .add(
+                            &certificate,
+                            "This must be the full id of a certificate of the environment, not its name.",
+                        )
+                        .only_warn_if(is_doubtful);
+                } else if certificate
+                    .get()
                     .zip(environment.as_ref())
                     .is_some_and(|(id, it)| !id.is_empty() && !id.to_lowercase().starts_with(it))
                 {

@@ -132,6 +132,9 @@ custom-domain-certificate:
   - warning: { ingress.external: true, ingress.customDomains: [{ name: www.shop.example, bindingType: SniEnabled }] }
     near: { ingress.customDomains.0.bindingType: Disabled }
     fixes: [Get a managed certificate]
+  - error: { ingress.external: true, ingress.customDomains: [{ name: www.shop.example, bindingType: SniEnabled, certificateId: default }] }
+    near: { ingress.customDomains.0.certificateId: /subscriptions/0/resourceGroups/rg/providers/Microsoft.App/managedEnvironments/a/certificates/c }
+    target: terraform
   - error:
       environment.id: /subscriptions/0/resourceGroups/rg/providers/Microsoft.App/managedEnvironments/a
       ingress.customDomains: [{ name: www.shop.example, bindingType: SniEnabled }]
