@@ -27,7 +27,7 @@ impl Evaluator<'_> {
         let value = self.eval_kind(expr, env);
         self.depth -= 1;
         self.spent +=
-            if matches!(*expr.kind, Kind::Call(..) | Kind::Template(_) | Kind::For(..)) { value.weight } else { 1 };
+            if matches!(expr.kind, Kind::Call(..) | Kind::Template(_) | Kind::For(..)) { value.weight } else { 1 };
         if self.spent > BUDGET || value.weight > MAX_WEIGHT || value.depth > MAX_DEPTH {
             return self.fail(&expr.origin, "Loops and functions here expand to more than Stowplan evaluates.");
         }
@@ -39,7 +39,7 @@ impl Evaluator<'_> {
     }
 
     fn eval_kind(&mut self, expr: &Expr, env: &Env) -> Val {
-        match &*expr.kind {
+        match &expr.kind {
             Kind::Literal(value) => value.clone(),
             Kind::Template(parts) => self.template(parts, env),
             Kind::List(items) => Val::list(self.items(items, env)),
@@ -86,7 +86,7 @@ impl Evaluator<'_> {
     pub(super) fn items(&mut self, items: &[Expr], env: &Env) -> Vec<Val> {
         let mut values = Vec::new();
         for item in items {
-            let Kind::Spread(inner) = &*item.kind else {
+            let Kind::Spread(inner) = &item.kind else {
                 values.push(self.eval(item, env));
                 continue;
             };
@@ -105,7 +105,7 @@ impl Evaluator<'_> {
         let mut values = Vec::new();
         let mut has_spread = false;
         for (key, value) in entries {
-            if let Kind::Spread(inner) = &*key.kind {
+            if let Kind::Spread(inner) = &key.kind {
                 let map = self.eval(inner, env);
                 has_spread = true;
                 values.extend_from_slice(if map.is_unknown() { Val::rest(&map) } else { map }.entries());
@@ -119,7 +119,7 @@ impl Evaluator<'_> {
     /// Terraform's names have two or three parts, as in `data.azurerm_key_vault.main`.
     fn dotted_symbol(&mut self, expr: &Expr, env: &Env) -> Option<Val> {
         fn dotted(expr: &Expr, env: &Env, parts_left: usize) -> Option<String> {
-            match &*expr.kind {
+            match &expr.kind {
                 Kind::Name(name) => env.lookup(name).is_none().then(|| name.clone()),
                 Kind::Index(base, index) => {
                     Some(format!("{}.{}", dotted(base, env, parts_left.checked_sub(1)?)?, index.as_text()?))

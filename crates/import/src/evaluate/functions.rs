@@ -62,7 +62,7 @@ impl Evaluator<'_> {
                 Data::Function(Closure(Rc::new((names.collect(), body.clone(), env.clone())))).into()
             }
             ("$atleastone", [each]) => {
-                let Kind::For(header, _, content) = &*each.kind else { return None };
+                let Kind::For(header, _, content) = &each.kind else { return None };
                 self.repeat(header, None, content, env, true)
             }
             _ => return None,

@@ -208,7 +208,7 @@ impl<'l> Evaluator<'l> {
     fn opaque(&self, expr: &Expr, env: &Env, operands: &[Val]) -> Val {
         // A function of the same operands is one value, in whichever module it is called.
         let spelt: Option<Vec<_>> = operands.iter().map(|operand| self.spelling(operand)).collect();
-        let context = match spelt.filter(|_| matches!(*expr.kind, Kind::Call(..)) && !operands.is_empty()) {
+        let context = match spelt.filter(|_| matches!(expr.kind, Kind::Call(..)) && !operands.is_empty()) {
             Some(operands) => operands.join("\n"),
             None => format!("{}{}", self.frames[env.frame].address, env.rounds),
         };

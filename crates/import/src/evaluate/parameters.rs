@@ -114,7 +114,7 @@ impl Evaluator<'_> {
 
     /// Adds the attributes that a Terraform type marks `optional`, and makes a set of what it calls one.
     fn with_optional_attributes(&mut self, value: Val, constraint: &Expr, env: &Env) -> Val {
-        let Kind::Call(kind, arguments) = &*constraint.kind else { return value };
+        let Kind::Call(kind, arguments) = &constraint.kind else { return value };
         let Some(inner) = arguments.first() else { return value };
         let origin = value.origin.clone();
         let completed = match (kind.as_str(), &value.data) {

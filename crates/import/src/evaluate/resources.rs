@@ -220,8 +220,8 @@ impl Evaluator<'_> {
                 let scope = body.get("scope").map(|scope| (Expr::literal("scope"), scope.clone()));
                 body.with(Kind::Object(params.entries().iter().cloned().chain(scope).collect()))
             }
-            (Some(params), _) if dialect == Dialect::VerifiedBicep => params.at(body),
-            (_, Caller::Module { body: call, .. }) if body.origin.is_none() => body.at(call),
+            (Some(params), _) if dialect == Dialect::VerifiedBicep => params.at(&body.origin),
+            (_, Caller::Module { body: call, .. }) if body.origin.is_none() => body.at(&call.origin),
             _ => body.clone(),
         }
     }
@@ -332,7 +332,7 @@ impl Evaluator<'_> {
 
 /// The condition of `count = condition ? 1 : 0`.
 fn switch_of(count: &Expr) -> Option<Expr> {
-    let Kind::If(condition, then, otherwise) = &*count.kind else { return None };
+    let Kind::If(condition, then, otherwise) = &count.kind else { return None };
     match (&*then.as_text()?, &*otherwise.as_text()?) {
         ("1", "0") => Some(condition.clone()),
         ("0", "1") => Some(condition.call("not", [condition.clone()])),

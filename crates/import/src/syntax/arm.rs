@@ -145,7 +145,7 @@ fn copy_loop(copy: &Node, unnamed: &str) -> Loop {
 fn expr(node: &Node) -> Expr {
     let at = |kind| Expr::new(kind, node.origin.clone());
     match &node.value {
-        Value::Text(text) => Expr { origin: node.origin.clone(), ..string(text) },
+        Value::Text(text) => string(text).at(&node.origin),
         Value::List(items) => at(Kind::List(items.iter().map(expr).collect())),
         Value::Map(entries) => {
             at(Kind::Object(entries.iter().flat_map(|(key, value)| properties(key, value)).collect()))
@@ -156,7 +156,7 @@ fn expr(node: &Node) -> Expr {
 
 /// The entry itself, or the lists that a `copy` builds.
 fn properties(key: &str, value: &Node) -> Vec<(Expr, Expr)> {
-    let key_at = |key: &str, node: &Node| Expr { origin: node.origin.clone(), ..string(key) };
+    let key_at = |key: &str, node: &Node| string(key).at(&node.origin);
     if key != "copy" || !value.is_list() {
         return vec![(key_at(key, value), expr(value))];
     }

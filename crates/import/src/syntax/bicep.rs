@@ -138,7 +138,7 @@ impl Parser<'_> {
         };
         let decorator = |wanted: &str| {
             decorators.iter().find_map(|it| {
-                if let Kind::Call(name, arguments) = &*it.kind { (name == wanted).then_some(arguments) } else { None }
+                if let Kind::Call(name, arguments) = &it.kind { (name == wanted).then_some(arguments) } else { None }
             })
         };
         let description = decorator("description").and_then(|arguments| arguments.first()?.as_text());
@@ -185,7 +185,7 @@ impl Parser<'_> {
         let header = if self.word() == "[" { self.loop_head()? } else { None };
         let condition = self.condition()?;
         let first_child = self.nested.len();
-        let body = Expr { origin, ..self.object()? };
+        let body = self.object()?.at(&origin);
         if header.is_some() {
             self.expect("]")?;
         }

@@ -242,7 +242,7 @@ impl<'s> Parser<'s> {
     fn method(&mut self, start: usize, base: Expr, name: &str) -> Parsed<Expr> {
         self.link()?;
         let mut arguments = self.arguments()?;
-        if !matches!(&*base.kind, Kind::Name(namespace) if namespace == "sys" || namespace == "az") {
+        if !matches!(&base.kind, Kind::Name(namespace) if namespace == "sys" || namespace == "az") {
             arguments.insert(0, base);
         }
         Ok(self.since(start, Kind::Call(name.to_lowercase(), arguments)))

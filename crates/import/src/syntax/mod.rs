@@ -8,7 +8,7 @@ pub mod terraform;
 mod terraform_expression;
 
 use std::collections::HashMap;
-use std::ops::Range;
+use std::ops::{Deref, Range};
 use std::rc::Rc;
 
 use stowplan_core::document::Origin;
@@ -25,15 +25,27 @@ pub enum Language {
     Arm,
 }
 
+/// One pointer, so that a [`Kind`] that holds several stays small.
 #[derive(Clone, Debug)]
-pub struct Expr {
-    pub kind: Rc<Kind>,
+pub struct Expr(Rc<Located>);
+
+impl Deref for Expr {
+    type Target = Located;
+
+    fn deref(&self) -> &Located {
+        &self.0
+    }
+}
+
+#[derive(Debug)]
+pub struct Located {
+    pub kind: Kind,
     pub origin: Option<Origin>,
     text: Rc<str>,
     range: Range<usize>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Kind {
     Literal(Val),
     Template(Vec<Expr>),
@@ -72,7 +84,7 @@ pub enum Binding {
 impl Expr {
     /// An expression that no file spells out.
     pub fn new(kind: Kind, origin: Option<Origin>) -> Self {
-        Self { kind: Rc::new(kind), origin, text: "".into(), range: 0..0 }
+        Self(Rc::new(Located { kind, origin, text: "".into(), range: 0..0 }))
     }
 
     pub fn literal(value: impl Into<Val>) -> Self {
@@ -83,12 +95,16 @@ impl Expr {
 
     /// Another expression at the same place.
     pub fn with(&self, kind: Kind) -> Self {
-        Self { kind: Rc::new(kind), ..self.clone() }
+        self.changed(kind, &self.origin)
     }
 
-    /// This expression, reported at the place of another.
-    pub fn at(&self, other: &Expr) -> Self {
-        Self { origin: other.origin.clone(), ..self.clone() }
+    /// This expression, reported at another place.
+    pub fn at(&self, origin: &Option<Origin>) -> Self {
+        self.changed(self.kind.clone(), origin)
+    }
+
+    fn changed(&self, kind: Kind, origin: &Option<Origin>) -> Self {
+        Self(Rc::new(Located { kind, origin: origin.clone(), text: self.text.clone(), range: self.range.clone() }))
     }
 
     pub fn call(&self, function: &str, arguments: impl Into<Vec<Expr>>) -> Self {
@@ -100,11 +116,11 @@ impl Expr {
     }
 
     pub fn as_text(&self) -> Option<Rc<str>> {
-        if let Kind::Literal(value) = &*self.kind { value.text() } else { None }
+        if let Kind::Literal(value) = &self.kind { value.text() } else { None }
     }
 
     pub fn entries(&self) -> &[(Expr, Expr)] {
-        if let Kind::Object(entries) = &*self.kind { entries } else { &[] }
+        if let Kind::Object(entries) = &self.kind { entries } else { &[] }
     }
 
     pub fn get(&self, key: &str) -> Option<&Expr> {
@@ -151,7 +167,7 @@ impl Source {
     }
 
     pub fn expr(&self, kind: Kind, range: Range<usize>) -> Expr {
-        Expr { kind: Rc::new(kind), origin: self.place(range.start), text: self.text.clone(), range }
+        Expr(Rc::new(Located { kind, origin: self.place(range.start), text: self.text.clone(), range }))
     }
 }
 

@@ -8,7 +8,7 @@ use hcl_edit::template::{Directive, Element};
 use super::{Binding, Expr, Kind, Loop, MAX_CHAIN, Source};
 
 fn without_jsonencode(expr: Expr) -> Expr {
-    match &*expr.kind {
+    match &expr.kind {
         Kind::Call(name, arguments) if name == "jsonencode" && arguments.len() == 1 => arguments[0].clone(),
         _ => expr,
     }
