@@ -13,10 +13,14 @@ use crate::pages::{self, Page, Section};
 
 pub const DEFINITION_FILE: &str = "stowplan.yaml";
 
+const TEXT_WINS: &str = "Your text has replaced what was changed while it had a syntax error. Undo brings that back.";
+
 /// The text editor's content, which is kept as typed until the form changes the definition.
 pub struct Draft {
     pub text: String,
     pub error: Option<ReadError>,
+    /// The version that the forms showed when it was typed.
+    over: Version,
 }
 
 pub struct State {
@@ -24,7 +28,7 @@ pub struct State {
     pub history: History,
     /// Counts the changes of the document and of the options under which it is checked.
     pub revision: u64,
-    pub draft: Option<Draft>,
+    draft: Option<Draft>,
     pub target: Target,
     pub stage: Option<String>,
     pub theme: Option<&'static str>,
@@ -140,8 +144,13 @@ impl State {
         self.note_change();
     }
 
+    /// Broken text waits while another project is open.
+    pub fn draft(&self) -> Option<&Draft> {
+        self.draft.as_ref().filter(|draft| draft.over.project == self.history.now.project)
+    }
+
     pub fn has_broken_draft(&self) -> bool {
-        self.draft.as_ref().is_some_and(|draft| draft.error.is_some())
+        self.draft().is_some_and(|draft| draft.error.is_some())
     }
 
     /// Lets go of whatever the view points at that is no longer there.
@@ -163,7 +172,12 @@ impl State {
     fn change(&mut self, change: &Change) {
         let run = change.run();
         let before = self.history.before(run).clone();
-        let outcome = change.apply(&self.scope(&before), &self.options());
+        let mut outcome = change.apply(&self.scope(&before), &self.options());
+        if self.stage.is_none() && change.reaches_inputs() {
+            for (stage, _) in before.get("stages").map_or(&[][..], Node::entries).iter().skip(1) {
+                outcome = change.apply(&Scope::new(&outcome.document, Some(stage)), &self.options());
+            }
+        }
         if let Change::Rename(path, key) = change
             && *path == self.page.owner
             && let Some(list) = path.parent()
@@ -180,10 +194,16 @@ impl State {
 
     fn type_text(&mut self, text: String) {
         let read = document::read(DEFINITION_FILE, &text);
+        let mut over = self.draft().map_or(&self.history.now, |draft| &draft.over).clone();
         if let Ok(document) = &read {
+            if over.document != *self.document() {
+                self.history.end_run();
+                self.warning = Some(TEXT_WINS.to_owned());
+            }
             self.replace_document(document.clone(), Some(Path::root()));
+            over = self.history.now.clone();
         }
-        self.draft = Some(Draft { text, error: read.err() });
+        self.draft = Some(Draft { text, error: read.err(), over });
     }
 
     fn travel(&mut self, step: fn(&mut History)) {

@@ -154,3 +154,33 @@ fn writing_out_a_default_name_changes_nothing() {
     assert_eq!(changes::between(&with(""), &with("name: id-shop-runtime")), []);
     assert_eq!(changes::between(&with(""), &with("name: other"))[0].effect, Effect::Replaced);
 }
+
+fn review(before: &str, after: &str) -> Vec<(Effect, String)> {
+    let [before, after] = [before, after].map(|text| read(&format!("stowplan: 1\nname: shop\n{text}")));
+    changes::between(&before, &after).iter().map(|change| (change.effect, change.subject.clone())).collect()
+}
+
+#[test]
+fn a_resource_that_is_now_looked_up_is_destroyed() {
+    let (created, existing) = ("environment: { name: cae }", "environment: { name: cae, existing: true }");
+    let both = |effect| ["environment.existing", "workspace"].map(|subject| (effect, subject.to_owned()));
+    assert_eq!(review(created, existing), both(Effect::Destroyed));
+    assert_eq!(review(existing, created), both(Effect::Created));
+}
+
+#[test]
+fn the_order_of_containers_is_part_of_a_revision() {
+    let with = |names: &str| format!("apps: {{ web: {{ template: {{ initContainers: [{names}] }} }} }}");
+    let change = |subject: &str| [(Effect::NewRevision, format!("apps.web.template.initContainers{subject}"))];
+    let before = with("{ name: a }, { name: b }");
+    assert_eq!(review(&before, &with("{ name: b }, { name: a }")), change(" in order"));
+    assert_eq!(review(&before, &with("{ name: b }")), change("[a]"));
+}
+
+#[test]
+fn a_renamed_stage_is_left_running_and_another_is_created() {
+    assert_eq!(
+        review("stages: { dev: {}, prod: {} }", "stages: { dev: {}, live: {} }"),
+        [(Effect::Abandoned, "stages.prod".to_owned()), (Effect::Created, "stages.live".to_owned())]
+    );
+}

@@ -27,7 +27,7 @@ impl App {
             Command::StorageChanged => self.follow_other_tab(),
             Command::Export | Command::CopyWorkload(_) if self.analysis.errors() > 0 => {
                 self.state.toast = Some(format!("Fix the {} first.", self.analysis.errors_in_words()));
-                self.state.pane = crate::action::Pane::Findings;
+                (self.state.pane, self.state.stage) = (crate::action::Pane::Findings, None);
             }
             Command::Export => self.export(),
             Command::Download { name, text } => self.host.download(name, text.as_bytes()),

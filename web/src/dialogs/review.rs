@@ -19,7 +19,7 @@ pub fn view(ui: &Ui) -> Html {
         };
         let class = match group[0].effect {
             Effect::Destroyed | Effect::Replaced => "effect error",
-            Effect::Restart | Effect::NeedsRestart => "effect warning",
+            Effect::Abandoned | Effect::Restart | Effect::NeedsRestart => "effect warning",
             _ => "effect",
         };
         div(

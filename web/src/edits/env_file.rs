@@ -78,7 +78,9 @@ pub(super) fn add(outcome: &mut Outcome, env: &At<List<EnvVar>>, vars: &[(String
     for ((name, _), path) in vars.iter().zip(&paths).filter(|(_, path)| sensitive.contains(&path.key("value"))) {
         let mut secret = name.to_kebab_case();
         // In a shared set there is no workload to hold the secret, and a finding says so.
-        if let Some(workload) = env.workload() {
+        if let Some(earlier) = env.project().descend(path).and_then(|var| var.cast::<EnvVar>().secret_ref().raw()) {
+            secret = earlier.to_owned();
+        } else if let Some(workload) = env.workload() {
             secret = outcome.add_secret(&workload.configuration().secrets().path, &secret);
         }
         outcome.set(path, entry(&escape(name), "secretRef", &secret));

@@ -18,15 +18,19 @@ pub(super) fn merge(outcome: &mut Outcome, mut other: Node) {
             }
         }
     }
+    let brings_stages = outcome.document.get("stages").is_none() && other.get("stages").is_some();
     let mut kept = Vec::new();
     for (key, node) in other.entries().iter().filter(|(key, _)| !matches!(&**key, "name" | "stowplan")) {
         take(outcome, &Path::root().key(key.clone()), node, &mut kept);
     }
     outcome.focus = Some(crate::pages::Page::first(&other).owner);
-    outcome.message = Some(match &kept[..] {
+    let message = match &kept[..] {
         [] => "Added to the project.".to_owned(),
         kept => format!("Added to the project, which keeps its own {}.", series(kept, "and")),
-    });
+    };
+    let renaming =
+        if brings_stages { " It now has stages, so default names end in the stage's. Review the changes." } else { "" };
+    outcome.message = Some(message + renaming);
 }
 
 fn take(outcome: &mut Outcome, path: &Path, node: &Node, kept: &mut Vec<String>) {

@@ -2,16 +2,18 @@
 
 mod env_file;
 mod merge;
+mod orphans;
 mod questions;
 pub mod scalers;
 pub mod starters;
 pub mod traffic;
 
 pub use questions::{Question, Topic, noun_of};
+use stowplan_core::azure::sizes::Size;
 use stowplan_core::document::{Edit, Node, Path, Step};
 use stowplan_core::inputs::{Scope, free_key, input_key};
 use stowplan_core::reference::Part;
-use stowplan_core::schema::{At, Kind, Names, Place, Workload};
+use stowplan_core::schema::{At, Kind, Names, Place, Resources, Workload};
 use stowplan_core::words::count;
 use stowplan_core::{Definition, Options, names};
 
@@ -28,6 +30,7 @@ pub enum Change {
     Apply(Vec<Edit>),
     /// The weights of a traffic list, while a slider moves.
     Slide(Path, Vec<i64>),
+    Resize(Path, Size),
     /// One more item in a list or map, or the object at the path.
     Add(Path),
     Push(Path, Node),
@@ -60,9 +63,19 @@ impl Change {
         if let Self::Type { path, .. } | Self::Slide(path, _) = self { Some(path) } else { None }
     }
 
+    /// Whether it changes a stage's value of an input, where one supplies the field.
+    pub fn reaches_inputs(&self) -> bool {
+        matches!(self, Self::Slide(..) | Self::Resize(..))
+    }
+
     pub fn apply(&self, scope: &Scope, options: &Options) -> Outcome {
         let mut outcome = Outcome { document: scope.document.clone(), ..Outcome::default() };
         self.apply_to(&mut outcome, scope, options);
+        if let Self::SetScaler(path, _) | Self::SignIn(path, _) | Self::Choose(path, _) = self
+            && let Some(place) = scope.project().descend(path).filter(|it| it.field.refers.is_none())
+        {
+            orphans::drop_secrets(&mut outcome, &place);
+        }
         if let Some(added) = &outcome.added {
             crate::gallery::apply_presets(&mut outcome.document, added, options.policy.as_deref());
         }
@@ -77,6 +90,12 @@ impl Change {
             Self::Choose(path, value) => outcome.choose(&*at(path)?, value),
             Self::Apply(edits) => outcome.document.apply(edits),
             Self::Slide(path, weights) => traffic::weigh(outcome, &at(path)?.cast(), weights),
+            Self::Resize(path, size) => {
+                let resources = at(path)?.cast::<Resources>();
+                outcome
+                    .document
+                    .apply(&[resources.cpu().set(size.cpu_text()), resources.memory().set(size.memory_text())]);
+            }
             Self::Add(path) => starters::add(outcome, &*at(path)?),
             Self::Push(path, item) => outcome.push(path, item.clone()),
             Self::AddWorkload(blueprint) => blueprint.add(outcome),
@@ -232,7 +251,13 @@ impl Outcome {
         } else {
             // Two resources cannot have one name, and the copy's will follow from its key.
             copy.apply(&[Edit::Remove(Path::root().key("name"))]);
-            self.create(collection.key(self.free_key(collection, place.key())), copy);
+            let (project, key) = (place.project(), self.free_key(collection, place.key()));
+            for stage in project.stages().values().iter().filter(|_| *collection == project.inputs().path) {
+                let values = stage.inputs();
+                self.document
+                    .apply(values.get(place.key()).node.map(|it| values.get(&key).replace(it.clone())).as_slice());
+            }
+            self.create(collection.key(key), copy);
         }
         self.added = None;
         Some(())
@@ -244,5 +269,7 @@ fn yaml(text: &str) -> Node {
     stowplan_core::document::read("", text).unwrap_or_default()
 }
 
+#[cfg(test)]
+mod random_tests;
 #[cfg(test)]
 mod tests;

@@ -2,7 +2,7 @@
 
 use heck::ToKebabCase;
 use stowplan_core::azure::scalers::ScalerSpec;
-use stowplan_core::document::{Edit, Node};
+use stowplan_core::document::Node;
 use stowplan_core::inputs::Scope;
 use stowplan_core::schema::{At, Place, ScaleRule, Scaler};
 
@@ -51,12 +51,7 @@ pub(super) fn sign_in(outcome: &mut Outcome, scaler: &At<Scaler>, way: SignIn) -
         outcome.edit(scaler.auth().remove());
         let identity = outcome.identity_for(&workload);
         outcome.edit(scaler.identity().replace(Node::text(identity)));
-        scaler
-            .auth()
-            .items()
-            .iter()
-            .filter_map(|auth| auth.secret_ref().raw())
-            .for_each(|name| drop_if_unused(outcome, scaler, name));
+
         return Some(());
     }
     outcome.edit(scaler.identity().remove());
@@ -70,27 +65,4 @@ pub(super) fn sign_in(outcome: &mut Outcome, scaler: &At<Scaler>, way: SignIn) -
         outcome.edit(scaler.auth().push(auth.inline()));
     }
     Some(())
-}
-
-/// Removes a secret that nothing refers to any more, with its input, so that nobody is asked for it.
-fn drop_if_unused(outcome: &mut Outcome, scaler: &Place, name: &str) {
-    let document = outcome.document.clone();
-    let scope = Scope::unresolved(&document);
-    let Some(workload) = scope.project().descend(&scaler.path).and_then(|it| it.workload()) else { return };
-    let secrets = workload.configuration().secrets().items();
-    let Some(secret) = secrets.iter().find(|secret| secret.name().is(name)) else { return };
-    let input = secret.value().sole_input();
-    let (mut is_used, mut input_uses) = (false, 0);
-    scope.project().walk(&mut |place| {
-        is_used |= place.field.refers.is_some() && place.raw() == Some(name);
-        input_uses +=
-            usize::from(input.is_some_and(|input| {
-                stowplan_core::inputs::inputs_in(place.raw().unwrap_or_default()).contains(&input)
-            }));
-    });
-    let is_mounted = workload.template().volumes().items().iter().any(|volume| volume.storage_type().is("Secret"));
-    if let Some(input) = input.filter(|_| !is_used && !is_mounted && input_uses == 1) {
-        outcome.remove(secret);
-        outcome.edit(Edit::Remove(scope.project().inputs().path.key(input)));
-    }
 }

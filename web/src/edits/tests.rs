@@ -1,5 +1,4 @@
 use stowplan_core::Target;
-use stowplan_core::schema::Any;
 
 use super::*;
 use crate::action::Action;
@@ -8,7 +7,7 @@ use crate::history::Version;
 use crate::host::Settings;
 use crate::state::State;
 
-fn open(document: Node) -> State {
+pub(super) fn open(document: Node) -> State {
     let settings = Settings { targets: Target::ALL.to_vec(), ..Settings::default() };
     State::new(settings, Version { project: String::new(), baseline: document.clone(), document })
 }
@@ -110,92 +109,85 @@ fn merging_renames_what_collides() {
     assert_eq!(complaints(&state), [""; 0]);
 }
 
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, limit: usize) -> usize {
-        self.0 = self.0 * 48_271 % 2_147_483_647;
-        self.0 as usize % limit
-    }
-
-    fn pick<'t, T>(&mut self, items: &'t [T]) -> Option<&'t T> {
-        items.get(self.below(items.len().max(1)))
-    }
-}
-
-const TYPED: [&str; 14] = [
-    "",
-    "0",
-    "1",
-    "2",
-    "80",
-    "-1",
-    "80a",
-    "true",
-    "count",
-    "a-b",
-    "A b",
-    "é🚀",
-    "${{ inputs.tag }}",
-    "9223372036854775807",
-];
-
-/// Something that the forms offer for the definition as it is.
-fn any_action(state: &State, random: &mut Random) -> Option<Action> {
-    let scope = state.scope(state.document());
-    let mut places = Vec::new();
-    scope.project().walk(&mut |place| places.extend(place.children::<Any>()));
-    let place = random.pick(&places)?;
-    let (at, text) = (place.path.clone(), (*random.pick(&TYPED)?).to_owned());
-    let findings = state.definition().check(&state.options());
-    let is_item = at.last()?.key() != Some(place.field.key);
-    let edit = match random.below(12) {
-        0 => return random.pick(&[Action::Undo, Action::Undo, Action::Redo]).cloned(),
-        1 => return Some(Action::SetTarget(random.pick(Target::ALL)?.name().to_owned())),
-        2 => Change::AddWorkload(random.pick(starters::BLUEPRINTS)?),
-        3 => Change::FixAll,
-        4 | 5 => {
-            let finding = random.pick(&findings)?;
-            Change::Apply(random.pick(&finding.fixes)?.edits.clone())
-        }
-        6 if is_item && at.last()?.key().is_some() && !text.is_empty() => Change::Rename(at, text),
-        7 if is_item => Change::Duplicate(at),
-        8 if place.is_set() => Change::Remove(at),
-        9 if place.kind.is_scalar() => {
-            Change::Answer(Question { topic: Topic::Input, path: at }, format!("in{}", random.0))
-        }
-        _ if !place.field.options.is_empty() => Change::Choose(at, (*random.pick(place.field.options)?).to_owned()),
-        _ if place.kind.is_scalar() => Change::Type { path: at, text, keeps_empty: false },
-        _ => Change::Add(at),
-    };
-    Some(edit.into())
-}
-
-/// With `STOWPLAN_EDITED` set, it leaves the valid results in that folder, for the real tools to judge.
 #[test]
-fn random_edits_keep_the_definition_whole() {
-    let starters = gallery::starters(None);
-    for seed in 1..=24 {
-        let start = starters[seed % starters.len()].document.clone();
-        let (mut state, mut random) = (open(start.clone()), Random(seed as u64 * 7919));
-        for step in 0..80 {
-            let Some(action) = any_action(&state, &mut random) else { continue };
-            state.reduce(action);
-            let saved = state.definition().to_yaml();
-            let reopened = Definition::parse("stowplan.yaml", &saved).unwrap();
-            assert_eq!(reopened.to_yaml(), saved, "seed {seed}, step {step}");
-            assert!(!stowplan_core::render::preview(state.document(), state.target).is_empty());
-            // Errors would pile up, and then nothing that is reached could be rendered.
-            let has_errors =
-                |state: &State| state.definition().check(&Options::default()).iter().any(|it| it.is_error());
-            while step % 4 == 3 && has_errors(&state) && state.history.can_undo() {
-                state.reduce(Action::Undo);
-            }
-        }
-        if let Ok(folder) = std::env::var("STOWPLAN_EDITED") {
-            std::fs::write(format!("{folder}/seed-{seed}.yaml"), state.definition().to_yaml()).unwrap();
-        }
-        (0..80).for_each(|_| state.reduce(Action::Undo));
-        assert_eq!(*state.document(), start, "seed {seed}");
+fn an_env_file_knows_keys_by_their_look_and_can_be_pasted_twice() {
+    let mut state = web_app();
+    let text = "OPENAI_KEY=8f3a0c11d2e94b7fa6c5e0d41b\nAWS_SECRET_ACCESS_KEY=/Fake7fakefakefakefake\nBLOB=https://a.example/b?sv=1&sig=fake\nPARTITION_KEY=tenant";
+    answer(&mut state, Topic::EnvFile, ENV, text);
+    let once = state.document().clone();
+    let yaml = state.definition().to_yaml();
+    assert!(!yaml.contains("8f3a") && !yaml.contains("fake") && yaml.contains("tenant"), "{yaml}");
+    answer(&mut state, Topic::EnvFile, ENV, text);
+    assert_eq!(*state.document(), once);
+}
+
+#[test]
+fn a_secret_goes_with_the_rule_or_trigger_that_brought_it() {
+    let mut state = web_app();
+    let before = state.definition().to_yaml().matches("secret").count();
+    for kind in ["azure-servicebus", "rabbitmq", "http"] {
+        change(&mut state, Change::SetScaler(path("apps.web.template.scale.rules.0"), kind.to_owned()));
     }
+    change(&mut state, Change::AddWorkload(starters::BLUEPRINTS.iter().find(|it| it.title == "Event job").unwrap()));
+    change(&mut state, Change::Choose(path("jobs.handler.configuration.triggerType"), "Manual".to_owned()));
+    assert_eq!(state.definition().to_yaml().matches("secret").count(), before);
+}
+
+#[test]
+fn a_password_beside_a_secret_input_is_not_saved_and_a_connection_string_is() {
+    let mut state = web_app();
+    answer(&mut state, Topic::Secret, "apps.web.configuration.secrets", "db");
+    let at = "apps.web.configuration.secrets.0.value";
+    type_slowly(&mut state, at, "${{ inputs.webDb }}Hunter2");
+    assert!(!state.definition().to_yaml().contains("Hunter2"));
+    type_slowly(&mut state, at, "user=shop password=${{ inputs.webDb }}");
+    change(&mut state, Change::Rename(path("inputs.webDb"), "dbPassword".to_owned()));
+    for loss in ["inputs.dbPassword.secret", "inputs.dbPassword"] {
+        change(&mut state, Change::Remove(path(loss)));
+        assert!(state.definition().to_yaml().contains("user=shop password=${{ inputs.dbPassword }}"));
+    }
+}
+
+#[test]
+fn with_all_stages_chosen_a_size_reaches_each() {
+    let mut state = web_app();
+    let resources = "apps.web.template.containers.0.resources";
+    (0..2).for_each(|_| change(&mut state, Change::Add(path("stages"))));
+    answer(&mut state, Topic::Input, &format!("{resources}.cpu"), "cpu");
+    let cores = |state: &State| {
+        ["dev", "prod"].map(|stage| value(state, &format!("stages.{stage}.inputs.cpu")).unwrap().to_owned())
+    };
+    change(&mut state, Change::Resize(path(resources), Size::consumption_step(8)));
+    assert_eq!(cores(&state), ["2", "2"]);
+    state.reduce(Action::SetStage("prod".to_owned()));
+    change(&mut state, Change::Resize(path(resources), Size::consumption_step(4)));
+    assert_eq!(cores(&state), ["2", "1"]);
+    change(&mut state, Change::Duplicate(path("inputs.cpu")));
+    assert_eq!(value(&state, "stages.prod.inputs.cpu2"), Some("1"));
+}
+
+#[test]
+fn a_split_survives_its_own_preset() {
+    let mut state = web_app();
+    let canary = || Change::SetTraffic(path("apps.web"), traffic::Preset::Canary);
+    change(&mut state, canary());
+    change(&mut state, Change::Slide(path("apps.web.configuration.ingress.traffic"), vec![70, 30]));
+    change(&mut state, canary());
+    assert_eq!(value(&state, "apps.web.configuration.ingress.traffic.0.weight"), Some("70"));
+}
+
+#[test]
+fn broken_text_stays_with_its_project_and_replaces_no_edit_silently() {
+    let mut state = web_app();
+    let text = state.definition().to_yaml();
+    state.reduce(Action::TypeText(format!("{text}x: [")));
+    state.open(Version { project: "other".to_owned(), ..state.history.now.clone() });
+    assert!(state.draft().is_none());
+    state.reduce(Action::Undo);
+    assert!(state.has_broken_draft());
+    type_slowly(&mut state, "location", "eastus");
+    state.reduce(Action::TypeText(text));
+    assert!(state.warning.as_ref().is_some_and(|warning| warning.contains("Undo")));
+    state.reduce(Action::Undo);
+    assert_eq!(value(&state, "location"), Some("eastus"));
 }

@@ -15,6 +15,10 @@ pub enum Preset {
 impl Preset {
     pub(super) fn apply(self, outcome: &mut Outcome, app: &At<App>) {
         let (traffic, mode) = (app.ingress().traffic(), app.configuration().active_revisions_mode());
+        // Any split of the user's own counts as a canary.
+        if self == Self::Canary && traffic.items().len() > 1 && !app.blue_green().is_on() {
+            return;
+        }
         outcome.document.apply(&[traffic.remove(), mode.remove(), app.blue_green().remove()]);
         match self {
             Self::Latest => {}

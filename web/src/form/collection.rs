@@ -114,8 +114,9 @@ pub fn key_input(ui: &Ui, item: &Place) -> Html {
     }
     let taken: Vec<_> = siblings(item).iter().flat_map(|map| map.entries()).map(|(key, _)| key.to_string()).collect();
     let path = item.path.clone();
+    let is_identifier = path.steps().len() == 2 && matches!(item.field.key, "inputs" | "identities" | "apps" | "jobs");
     let onrename = ui.send.reform(move |key| Change::Rename(path.clone(), key).into());
-    html! { <KeyInput label={format!("Name of the {}", item_noun(item))} value={item.key().to_owned()} {taken} {onrename} /> }
+    html! { <KeyInput label={format!("Name of the {}", item_noun(item))} value={item.key().to_owned()} {taken} {is_identifier} {onrename} /> }
 }
 
 pub fn item_buttons(ui: &Ui, item: &Place, position: usize, is_large: bool) -> Html {
@@ -135,7 +136,10 @@ pub fn item_buttons(ui: &Ui, item: &Place, position: usize, is_large: bool) -> H
         buttons.push(
             button("Move", " down", Icon::DOWN, Change::Move(path(), position + 1)).disabled(position + 1 >= count),
         );
-        buttons.push(button("Duplicate", "", Icon::COPY, Change::Duplicate(path())));
+        // A container has one probe of each type.
+        if !item.kind.is::<Probe>() {
+            buttons.push(button("Duplicate", "", Icon::COPY, Change::Duplicate(path())));
+        }
     }
     buttons.push(button("Remove", "", Icon::TRASH, Change::Remove(path())));
     div("buttons", buttons.into_iter().map(|button| button.view()).collect::<Vec<_>>())

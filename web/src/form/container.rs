@@ -19,10 +19,7 @@ pub fn size(form: &Form, resources: &At<Resources>) -> Html {
         (cores.help, gibibytes.help) = ("Cores for each replica.", "Any amount that fits the node.");
         if matches!(room.hardware, Hardware::Consumption { .. }) {
             gibibytes.help = "On Consumption it goes with the CPU.";
-            let pairs: Vec<_> = sizes
-                .iter()
-                .map(|size| Change::Apply(vec![cpu.set(size.cpu_text()), memory.set(size.memory_text())]))
-                .collect();
+            let pairs: Vec<_> = sizes.iter().map(|size| Change::Resize(resources.path.clone(), *size)).collect();
             (cores.changes, gibibytes.changes) = (pairs.clone(), pairs);
         }
     }

@@ -54,6 +54,7 @@ pub fn pane(ui: &Ui) -> Html {
     let counts: Vec<_> =
         counts.iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(*number, noun)).collect();
     let summary = match counts.is_empty() {
+        true if !ui.analysis.findings.is_empty() => text("Only other stages have findings"),
         true => tag("span", "all-clear", [Icon::CHECK.view(), text("Nothing to fix")]),
         false => text(&counts.join(", ")),
     };

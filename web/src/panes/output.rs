@@ -43,7 +43,7 @@ pub fn view(ui: &Ui) -> Html {
 }
 
 fn definition(ui: &Ui) -> Html {
-    let draft = ui.state.draft.as_ref();
+    let draft = ui.state.draft();
     let error = draft.and_then(|draft| draft.error.as_ref()).map(|error| {
         let message = format!(
             "Line {}: {} The forms keep the last version that could be read.",

@@ -1,5 +1,6 @@
 //! The key of a map entry. It is changed when the user is done, because a half-typed key may be another's.
 
+use stowplan_core::reference::is_key;
 use yew::prelude::*;
 
 use super::prose;
@@ -10,6 +11,8 @@ pub struct Props {
     pub label: AttrValue,
     pub value: String,
     pub taken: Vec<String>,
+    /// References spell it, and could not be read again with any other character.
+    pub is_identifier: bool,
     pub onrename: Callback<String>,
 }
 
@@ -29,6 +32,10 @@ impl KeyInput {
             key if key != props.value && props.taken.iter().any(|taken| taken == key) => {
                 Some(format!("`{key}` is taken, so it is still `{}`.", props.value))
             }
+            key if props.is_identifier && !is_key(key) => Some(format!(
+                "Start with a letter, and use only letters, digits, `-` and `_`. It is still `{}`.",
+                props.value
+            )),
             _ => None,
         }
     }

@@ -79,14 +79,25 @@ pub(super) const RULES: &[Rule] = &[
         name: "job-cron-extension",
         level: Level::Warning,
         why: "Azure documents numbers, `*`, lists, ranges and steps. Whether it takes names, macros, `?`, `L`, `W`, \
-              `#` or Sunday as 7 is not known.",
+              `#`, Sunday as 7 or a range that wraps around is not known.",
         source: JOBS,
         check: Check::Job(|job, report| {
             let Some((place, text)) = cron(job) else { return };
             let fields: Vec<_> = text.split_whitespace().collect();
             let is_plain =
                 text.chars().all(|c| c.is_ascii_digit() || "*/,- \t".contains(c)) && fields.last() != Some(&"7");
-            if !is_plain && (text.starts_with('@') || fields.len() == 5) {
+            let wraps = |range: &&str| {
+                let ends = range.split_once('-').map(|(from, to)| [from, to].map(|end| end.parse::<u32>().ok()));
+                matches!(ends, Some([Some(from), Some(to)]) if from > to)
+            };
+            if let Some(range) = text.split([' ', ',', '/']).find(wraps) {
+                report.add(
+                    &place,
+                    format!(
+                        "The range `{range}` runs backwards, which cron may refuse. Write two ranges, with a comma."
+                    ),
+                );
+            } else if !is_plain && (text.starts_with('@') || fields.len() == 5) {
                 report.add(
                     &place,
                     format!(
@@ -125,7 +136,7 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::Job(|job, report| {
             let Some((place, text)) = cron(job) else { return };
             if let [_, _, day, _, weekday] = text.split_whitespace().collect::<Vec<_>>()[..]
-                && [day, weekday].iter().all(|field| !field.starts_with(['*', '?']))
+                && [day, weekday].iter().all(|field| !matches!(*field, "*" | "*/1" | "?"))
             {
                 report.add(
                     &place,

@@ -2,6 +2,7 @@
 
 use super::name_format::{NameFormat, STRICT};
 use super::*;
+use crate::document::Node;
 use crate::schema::Traffic;
 use crate::simulate::traffic::balance;
 
@@ -97,7 +98,9 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::App(|app, report| {
             let Some(app_name) = app.base().azure_name() else { return };
             for name in entries(app).iter().map(|entry| entry.revision_name()) {
-                if let Some(text) = name.get().filter(|text| {
+                // Of a name whose suffix is an input without a value, the start is still known.
+                let typed = name.raw().filter(|it| it.split("${{").next().is_some_and(|start| start.contains("--")));
+                if let Some(text) = name.get().or(typed.map(Into::into)).filter(|text| {
                     !text.is_empty() && !text.to_lowercase().starts_with(&format!("{}--", app_name.to_lowercase()))
                 }) {
                     let suffix = text
@@ -115,7 +118,8 @@ pub(super) const RULES: &[Rule] = &[
                              this app."
                         ),
                     );
-                    finding.only_warn_if(is_doubtful).fix(format!("Use {full}"), [name.set(&full)]);
+                    let edit = if name.get().is_some() { name.set(&full) } else { name.replace(Node::text(&full)) };
+                    finding.only_warn_if(is_doubtful).fix(format!("Use {full}"), [edit]);
                 }
             }
         }),

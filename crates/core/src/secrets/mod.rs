@@ -7,8 +7,8 @@ pub(crate) use recognise::{SECRET_REF_PREFIX, borrowed_syntax, looks_secret};
 pub use recognise::{is_credential, is_credential_name, plain_label};
 
 use crate::document::{Edit, Node, Path};
-use crate::inputs::{Scope, free_key, input_key};
-use crate::reference::{Attribute, Part};
+use crate::inputs::{Scope, free_key, input_key, inputs_in};
+use crate::reference::{Attribute, Part, STAGE, UNIQUE};
 use crate::schema::{At, Input, Place, Project, Text};
 
 /// Whether a field that is meant for secrets holds text that may itself be one.
@@ -19,18 +19,31 @@ pub(crate) fn holds_literal(place: &Place) -> bool {
     let inputs = place.project().inputs();
     let parts = place.parts();
     let has_secret_part = parts.iter().any(|part| match part {
-        Part::Input(name) => inputs.get(name).secret().is_on(),
+        // One that is not declared has a finding of its own, and may have been a secret one.
+        Part::Input(name) => {
+            inputs.get(name).secret().is_on() || !inputs.contains(name) && ![STAGE, UNIQUE].contains(name)
+        }
         Part::Attribute(_, attribute) => *attribute == Attribute::ConnectionString,
         Part::Literal(_) => false,
     });
     let is_attribute = matches!(parts[..], [Part::Attribute(..)]);
-    !has_secret_part && !is_attribute || place.raw().is_some_and(spells_out_credential)
+    let is_secret = |name: &str| inputs.get(name).secret().is_on();
+    // Text that runs into a secret input with no mark between them is a value that was typed beside it.
+    let is_glued = parts.windows(2).any(|pair| match pair {
+        [Part::Input(name), Part::Literal(after)] => is_secret(name) && after.starts_with(char::is_alphanumeric),
+        [Part::Literal(before), Part::Input(name)] => is_secret(name) && before.ends_with(char::is_alphanumeric),
+        _ => false,
+    });
+    !has_secret_part && !is_attribute || is_glued || place.raw().is_some_and(spells_out_credential)
 }
 
 /// The edits that put a secret input in the place of a literal secret.
 pub(crate) fn move_to_input(place: &Place, is_taken: impl Fn(&str) -> bool) -> (String, Vec<Edit>) {
     let inputs = place.project().inputs();
-    if let Some(name) = place.sole_input().filter(|name| inputs.contains(name)) {
+    let text = place.raw().unwrap_or_default();
+    let is_password = |name: &&str| name.to_lowercase().ends_with("password") && !inputs.get(name).secret().is_on();
+    let password = inputs_in(text).into_iter().find(is_password).filter(|_| !spells_out_credential(text));
+    if let Some(name) = place.sole_input().or(password).filter(|name| inputs.contains(name)) {
         let input = inputs.get(name);
         return (name.to_owned(), [vec![input.secret().set(true)], forget_values(&input)].concat());
     }
@@ -113,7 +126,7 @@ pub fn sensitive_paths(document: &Node) -> Vec<Path> {
     project.walk(&mut |place| {
         if holds_literal(place) || looks_secret(place) {
             paths.push(place.path.clone());
-            let used = place.raw().map(crate::inputs::inputs_in).unwrap_or_default();
+            let used = place.raw().map(inputs_in).unwrap_or_default();
             secret_inputs.extend(used.into_iter().map(|name| project.inputs().get(name)));
         }
     });

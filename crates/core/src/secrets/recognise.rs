@@ -73,7 +73,25 @@ pub fn is_credential(name: &str, value: &str) -> bool {
         let is_address = value.starts_with('/') || value.to_ascii_lowercase().starts_with("http");
         is_token_count || is_address || parse_flag(value).is_some() || value.contains("${{") || value.starts_with("$(")
     };
-    spells_out_credential(value) || is_credential_name(name) && !is_harmless()
+    spells_out_credential(value)
+        || is_credential_name(name) && !is_harmless()
+        || looks_random(value) && (is_credential_name(name) || names_a_key(name))
+}
+
+/// Many keys, such as a partition's, are no secrets, so this alone decides nothing.
+fn names_a_key(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let is_public = ["public", "publishable", "instrumentation", "site"].iter().any(|word| name.contains(word));
+    (name.ends_with("key") || name.ends_with("key_base")) && !is_public
+}
+
+fn looks_random(value: &str) -> bool {
+    let has = |test: fn(&u8) -> bool| value.as_bytes().iter().any(test);
+    let is_hex = || value.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
+    value.len() >= 20
+        && value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=_-".contains(&byte))
+        && has(u8::is_ascii_digit)
+        && (has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase) || is_hex())
 }
 
 /// Whether a connection string, an option or an address has a password in it that no variable supplies.
@@ -86,5 +104,5 @@ pub(super) fn spells_out_credential(text: &str) -> bool {
     let assigns = |key: &str| lower.split(key).skip(1).any(is_value);
     let user_info = lower.split_once("://").and_then(|(_, rest)| rest.split('/').next()?.rsplit_once('@'));
     user_info.and_then(|(user, _)| user.split_once(':')).is_some_and(|(_, password)| is_value(password))
-        || ["password=", ";pwd=", "accountkey=", "sharedaccesskey="].into_iter().any(assigns)
+        || ["password=", ";pwd=", "accountkey=", "sharedaccesskey=", "&sig=", "?sig="].into_iter().any(assigns)
 }

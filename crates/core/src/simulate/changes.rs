@@ -1,14 +1,14 @@
 //! What deploying one definition over another will do.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
+use super::settings::{Setting, settings};
 use crate::document::{Node, Path};
 use crate::inputs::Scope;
 use crate::order;
-use crate::reference::Part;
-use crate::schema::{Any, Kind, Place};
+use crate::schema::{Any, At, Neighbour};
 
 /// From the gravest to the mildest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -16,6 +16,7 @@ use crate::schema::{Any, Kind, Place};
 pub enum Effect {
     Destroyed,
     Replaced,
+    Abandoned,
     Restart,
     NewRevision,
     NeedsRestart,
@@ -28,6 +29,7 @@ impl Effect {
         match self {
             Self::Destroyed => "Terraform destroys it",
             Self::Replaced => "Terraform destroys and recreates it",
+            Self::Abandoned => "Keeps running, but these files no longer deploy it",
             Self::Restart => "Every revision restarts",
             Self::NewRevision => "Makes a new revision",
             Self::NeedsRestart => "Running replicas keep the old value until they restart",
@@ -69,21 +71,15 @@ impl std::fmt::Display for Change {
 
 const HIDDEN: &str = "(secret)";
 
-/// A value, or with an empty text the presence of an object.
-struct Setting {
-    subject: String,
-    path: Path,
-    value: String,
-    is_secret: bool,
-}
-
 pub fn between(old: &Node, new: &Node) -> Vec<Change> {
-    let scopes = Scope::of_each_stage(new);
+    let mut scopes = Scope::of_each_stage(new);
+    // The first stages of a project take over what it deployed without any. Later ones start from nothing.
+    let had_stages = !stages(old).is_empty();
+    scopes.retain(|scope| !had_stages || scope.stage.is_none_or(|stage| stages(old).contains(&stage)));
     let mut changes: Vec<Change> = Vec::new();
     let mut positions = HashMap::new();
     for scope in &scopes {
-        let stage = scope.stage.filter(|stage| old.get("stages").is_some_and(|stages| stages.get(stage).is_some()));
-        for change in in_stage(&Scope::new(old, stage), scope) {
+        for change in in_stage(&Scope::new(old, scope.stage.filter(|_| had_stages)), scope) {
             let position = *positions
                 .entry((change.subject.clone(), change.before.clone(), change.after.clone()))
                 .or_insert(changes.len());
@@ -92,8 +88,27 @@ pub fn between(old: &Node, new: &Node) -> Vec<Change> {
         }
     }
     changes.iter_mut().filter(|change| change.stages.len() == scopes.len()).for_each(|change| change.stages.clear());
+    changes.extend(stages_only_in(old, new, Effect::Abandoned));
+    changes.extend(stages_only_in(new, old, Effect::Created).filter(|_| had_stages));
     order::sort_by_key(&mut changes, |change| change.effect);
     changes
+}
+
+fn stages(document: &Node) -> Vec<&str> {
+    document.get("stages").iter().flat_map(|stages| stages.entries()).map(|(name, _)| &**name).collect()
+}
+
+fn stages_only_in<'n>(one: &'n Node, other: &'n Node, effect: Effect) -> impl Iterator<Item = Change> + 'n {
+    let others = stages(other);
+    stages(one).into_iter().filter(move |stage| !others.contains(stage)).map(move |stage| Change {
+        effect,
+        subject: format!("stages.{stage}"),
+        path: Path::root().key("stages").key(stage),
+        before: (effect != Effect::Created).then(String::new),
+        after: (effect == Effect::Created).then(String::new),
+        stages: Vec::new(),
+        is_locked: false,
+    })
 }
 
 fn in_stage(old: &Scope, new: &Scope) -> Vec<Change> {
@@ -107,7 +122,7 @@ fn in_stage(old: &Scope, new: &Scope) -> Vec<Change> {
     let mut changes: Vec<Change> = Vec::new();
     let mut whole: Option<String> = None;
     for (was, is) in pairs.filter(|(was, is)| was.map(|it| &it.value) != is.map(|it| &it.value)) {
-        let Some(setting) = is.or(was) else { continue };
+        let Some(setting) = is.or(was).filter(|it| !it.is_order || is_reordered(was, is)) else { continue };
         // What is added or removed as a whole is one change.
         if whole
             .as_ref()
@@ -119,8 +134,9 @@ fn in_stage(old: &Scope, new: &Scope) -> Vec<Change> {
         let is_secret = was.iter().chain(&is).any(|it| it.is_secret);
         let shown =
             |setting: Option<&Setting>| setting.map(|it| if is_secret { HIDDEN.to_owned() } else { it.value.clone() });
-        let effect =
-            effect(&setting.subject, &setting.path, was.is_some(), is.is_some(), if is.is_some() { new } else { old });
+        let effect = change_of_ownership(&setting.path, old, new).unwrap_or_else(|| {
+            effect(&setting.subject, &setting.path, was.is_some(), is.is_some(), if is.is_some() { new } else { old })
+        });
         let is_locked = effect <= Effect::Replaced
             && old.project().descend(&setting.path).and_then(|it| it.workload()).is_some_and(|it| it.lock().is_set());
         let is_locked = is_locked && !setting.subject.contains(".lock");
@@ -137,11 +153,33 @@ fn in_stage(old: &Scope, new: &Scope) -> Vec<Change> {
     changes
 }
 
+/// Items that come or go are changes of their own.
+fn is_reordered(was: Option<&Setting>, is: Option<&Setting>) -> bool {
+    let [was, is] = [was, is].map(|it| it.map(|it| it.value.split(", ").collect::<HashSet<_>>()));
+    was == is
+}
+
+/// Whether the neighbour at or above `path` is only looked up.
+fn is_existing(scope: &Scope, path: &Path) -> Option<bool> {
+    let project = scope.project();
+    let is_neighbour = |place: &At<Any>| place.kind.shape().is_some_and(|shape| shape.field("existing").is_some());
+    let place = path.ancestors().filter_map(|path| project.descend(path)).find(is_neighbour)?;
+    Some(place.cast::<Neighbour>().is_existing())
+}
+
+/// A resource that is now looked up leaves the configuration, and the other way round.
+fn change_of_ownership(path: &Path, old: &Scope, new: &Scope) -> Option<Effect> {
+    path.last()?.key().filter(|key| matches!(*key, "existing" | "id"))?;
+    match (is_existing(old, path)?, is_existing(new, path)?) {
+        (false, true) => Some(Effect::Destroyed),
+        (true, false) => Some(Effect::Created),
+        _ => None,
+    }
+}
+
 fn effect(subject: &str, path: &Path, was_there: bool, is_there: bool, scope: &Scope) -> Effect {
     let keys: Vec<_> = subject.split(['.', '[']).collect();
-    let is_existing = path.ancestors().any(|it| {
-        scope.document.at(it).is_some_and(|it| it.get("id").or(it.get("existing")).is_some()) && it.parent().is_some()
-    });
+    let is_existing = is_existing(scope, path) == Some(true);
     let presence = match (was_there, is_there) {
         (false, _) => Effect::Created,
         (_, false) => Effect::Destroyed,
@@ -149,7 +187,7 @@ fn effect(subject: &str, path: &Path, was_there: bool, is_there: bool, scope: &S
     };
     match keys[..] {
         ["apps" | "jobs", _] | ["environment", "storages" | "daprComponents", _] => presence,
-        ["identities", _] | ["registry" | "keyVault" | "appInsights"] if !is_existing => presence,
+        ["identities", _] | ["registry" | "keyVault" | "workspace" | "appInsights"] if !is_existing => presence,
         ["apps" | "jobs", _, "name"] | ["jobs", _, "configuration", "triggerType"] => Effect::Replaced,
         ["apps" | "jobs", _, "lock" | "roleAssignments" | "grants", ..] | ["identities", _, "grants", ..] => presence,
         ["apps", _, "configuration", "ingress", "customDomains", ..] => presence,
@@ -174,65 +212,4 @@ fn effect(subject: &str, path: &Path, was_there: bool, is_there: bool, scope: &S
         }
         _ => Effect::InPlace,
     }
-}
-
-fn settings(scope: &Scope) -> Vec<Setting> {
-    let mut settings = Vec::new();
-    let sensitive = crate::secrets::sensitive_paths(scope.document);
-    for section in scope
-        .project()
-        .children::<Any>()
-        .iter()
-        .filter(|it| !["stowplan", "name", "inputs", "stages", "sharedEnv", "ignore"].contains(&it.field.key))
-    {
-        collect(section, section.field.key.to_owned(), &sensitive, &mut settings);
-    }
-    settings
-}
-
-fn collect(place: &Place, subject: String, sensitive: &[Path], settings: &mut Vec<Setting>) {
-    let is_always_there =
-        matches!(place.key(), "configuration" | "template" | "scale" | "resources" | "environment" | "resourceGroup");
-    let is_off = place.kind.shape().is_some_and(|it| it.field("imageOwner").is_some())
-        && place.workload().is_some_and(|it| it.enabled().is_off());
-    if is_off || matches!(place.field.key, "enabled" | "sharedEnv" | "ignore") && place.path.steps().len() == 3 {
-        return;
-    }
-    let mut add = |value: String| {
-        let is_secret = place.field.is_secret || sensitive.contains(&place.path);
-        settings.push(Setting {
-            subject: subject.clone(),
-            path: place.path.clone(),
-            value,
-            is_secret: is_secret && place.kind.is_scalar(),
-        });
-    };
-    match place.kind {
-        kind if kind.is_scalar() => return value(place).into_iter().for_each(add),
-        Kind::Object(_) if place.is_set() && !is_always_there => add(String::new()),
-        Kind::Object(_) if !is_always_there => return,
-        _ => {}
-    }
-    for (index, child) in place.effective_children().iter().enumerate() {
-        let label = ["name", "type"].iter().find_map(|key| child.node?.get(key)?.scalar());
-        let step = if matches!(place.kind, Kind::List(_)) {
-            format!("[{}]", label.map_or(index.to_string(), String::from))
-        } else {
-            format!(".{}", child.key())
-        };
-        collect(child, format!("{subject}{step}"), sensitive, settings);
-    }
-}
-
-fn value(place: &Place) -> Option<String> {
-    let text = place.raw().map(String::from).or_else(|| place.implied_value())?;
-    let known = |part: &Part| match part {
-        Part::Literal(text) => (*text).to_owned(),
-        Part::Input(name) if !place.field.is_secret || place.scope.value(name).is_some() => {
-            place.scope.value(name).map_or_else(|| part.to_string(), String::from)
-        }
-        _ => part.to_string(),
-    };
-    let text = crate::reference::parse(&text).map_or(text.clone(), |parts| parts.iter().map(known).collect());
-    Some(place.field.option(&text).map_or_else(|| if text.is_empty() { "\"\"".to_owned() } else { text }, String::from))
 }

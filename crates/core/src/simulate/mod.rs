@@ -5,4 +5,5 @@ pub mod map;
 pub mod probes;
 pub mod scale;
 pub mod schedule;
+mod settings;
 pub mod traffic;

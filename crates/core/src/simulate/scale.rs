@@ -117,11 +117,12 @@ impl Scaling {
         let first_load = samples.iter().find(|sample| sample.metric > 0.0).map_or(0, |sample| sample.second);
         let Some(top) = samples.iter().rev().max_by_key(|sample| sample.replicas) else { return String::new() };
         let needed = samples.iter().map(|sample| (sample.metric / self.target).ceil() as i64).max().unwrap_or(0);
-        let mut words = format!(
-            "It reaches {} {} after the load begins.",
-            count(top.replicas as usize, "replica"),
-            duration((top.second - first_load).max(0))
-        );
+        let replicas = count(top.replicas as usize, "replica");
+        let mut words = match top.second - first_load {
+            _ if top.replicas <= self.minimum => format!("It stays at {replicas}."),
+            ..=0 => format!("It reaches {replicas} as soon as the load begins."),
+            seconds => format!("It reaches {replicas} {} after the load begins.", duration(seconds)),
+        };
         if needed > self.maximum {
             words += &format!(" The load asks for {needed}, so the ceiling of {} holds it back.", self.maximum);
         }

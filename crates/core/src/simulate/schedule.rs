@@ -17,7 +17,7 @@ impl Schedule {
     }
 
     pub fn in_words(&self) -> String {
-        let words = self.0.describe();
+        let words = self.0.describe().replacen("At every", "Every", 1);
         let is_daily = words.starts_with("At ") && words.contains(':') && !words.contains(',');
         if is_daily { format!("{}, every day.", words.trim_end_matches('.')) } else { words }
     }

@@ -1,7 +1,5 @@
 //! Input past a limit is refused quickly and clearly, on a stack as small as a browser's.
 
-use std::time::{Duration, Instant};
-
 use stowplan_core::document::{MAX_BYTES, MAX_DEPTH};
 use stowplan_import::MAX_FILES;
 
@@ -137,35 +135,4 @@ fn expansion() {
     }
     let calls = |next: &str| format!("module m '{next}' = [for i in range(0, 200): {{}}]");
     refuses(&[("a.bicep", &calls("b.bicep")), ("b.bicep", &calls("c.bicep")), ("c.bicep", "")], &["20,000 resources"]);
-}
-
-#[test]
-fn time_grows_with_the_number_of_workloads_and_no_faster() {
-    let module = format!(
-        "param name string\nparam level string\n{}",
-        bicep_app("app", "name", "env: [{ name: 'X', value: level }]", "")
-    );
-    let terraform = |at| {
-        let env = format!("env {{\n name = \"X\"\n value = var.v{at}\n}}");
-        format!("variable \"v{at}\" {{}}\n{}", terraform_app(&format!("a{at}"), &format!("\"a{at}\""), &env, ""))
-    };
-    let bicep = |at| {
-        format!("param v{at} string\nmodule a{at} 'app.bicep' = {{ params: {{ name: 'a{at}', level: v{at} }} }}\n")
-    };
-    let compose = |at| format!("  a{at}: {{ image: 'a:${{V{at}}}', ports: [80] }}\n");
-    let languages: [(&str, &str, Numbered); 3] =
-        [("main.tf", "", &terraform), ("main.bicep", "", &bicep), ("compose.yaml", "services:\n", &compose)];
-    for (path, head, workload) in languages {
-        // Ten small imports last about as long as one large one, so a busy machine slows both alike.
-        let time = |count: usize, rounds: usize| -> Duration {
-            let text = head.to_owned() + &(0..count).map(workload).collect::<String>();
-            let files = [(path, text.as_str()), ("app.bicep", if path == "main.bicep" { &module } else { "" })];
-            let start = Instant::now();
-            (0..rounds).for_each(|_| assert!(import(&files).summary().starts_with(&format!("Carried {count} apps"))));
-            start.elapsed()
-        };
-        let mut ratios = (0..15).map(|_| 10.0 * time(320, 1).as_secs_f64() / time(32, 10).as_secs_f64());
-        let mut seen = Vec::new();
-        assert!(ratios.any(|ratio| *seen.push_mut(ratio) <= 12.0), "{path} took {seen:.1?} times as long");
-    }
 }

@@ -1,6 +1,7 @@
 //! Seeded mutations of the samples go through import, check and every renderer.
 //!
-//! With `STOWPLAN_FUZZ_SECONDS` each test runs for that long, from a fresh seed.
+//! With `STOWPLAN_FUZZ_SECONDS` each test runs for that long, from a fresh seed. It keeps its latest input in
+//! `target/tmp`, because a stack overflow prints none.
 
 use std::panic::catch_unwind;
 use std::time::{Duration, Instant, SystemTime};
@@ -100,6 +101,9 @@ fn survives(name: &'static str, projects: Vec<Project>) {
             for _ in 0..=random.below(3) {
                 let file = random.below(project.len());
                 mutate(&mut project[file].1, &mut random);
+            }
+            if seconds.is_some() {
+                std::fs::write(format!("{}/{name}.txt", env!("CARGO_TARGET_TMPDIR")), format!("{project:#?}")).unwrap();
             }
             let (target, before) = (Target::ALL[random.below(Target::ALL.len())], Instant::now());
             match catch_unwind(|| exercise(&project, target)) {

@@ -25,6 +25,8 @@ job-cron-format:
     near: { trigger.scheduleTriggerConfig.cronExpression: 0/30 1-5 * * * }
 
 job-cron-extension:
+  - warning: { trigger.triggerType: Schedule, trigger.scheduleTriggerConfig.cronExpression: 0 22-2 * * * }
+    near: { trigger.scheduleTriggerConfig.cronExpression: "0 22-23,0-2 * * *" }
   - warning: { trigger.triggerType: Schedule, trigger.scheduleTriggerConfig.cronExpression: 0 2 * * MON }
     near: { trigger.scheduleTriggerConfig.cronExpression: "0 2 * * 0,1" }
   - warning: { trigger.triggerType: Schedule, trigger.scheduleTriggerConfig.cronExpression: "@daily" }
@@ -35,6 +37,8 @@ job-cron-never-fires:
     near: { trigger.scheduleTriggerConfig.cronExpression: 0 0 29 2 * }
 
 job-cron-day-and-weekday:
+  - warning: { trigger.triggerType: Schedule, trigger.scheduleTriggerConfig.cronExpression: 0 2 */2 * 1 }
+    near: { trigger.scheduleTriggerConfig.cronExpression: 0 2 */2 * * }
   - warning: { trigger.triggerType: Schedule, trigger.scheduleTriggerConfig.cronExpression: 0 2 1-7 * 1 }
     near: { trigger.scheduleTriggerConfig.cronExpression: 0 2 * * 1 }
 

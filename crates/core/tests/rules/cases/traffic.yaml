@@ -47,6 +47,12 @@ traffic-revision-name:
       ingress.traffic.1.revisionName: v1
     near: { ingress.traffic.1.revisionName: web--v1 }
     fixes: [Use web--v1]
+  - error:
+      inputs.stable: {}
+      app.configuration.activeRevisionsMode: Multiple
+      ingress.traffic: [{ latestRevision: true, weight: 80 }, { revisionName: "old--${{ inputs.stable }}", weight: 20 }]
+    near: { ingress.traffic.1.revisionName: "web--${{ inputs.stable }}" }
+    fixes: ["Use web--${{ inputs.stable }}"]
   - warning:
       app.configuration.activeRevisionsMode: Multiple
       ingress.traffic: [{ latestRevision: true, weight: 80 }, { revisionName: web--v1, weight: 20 }]

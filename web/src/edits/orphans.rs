@@ -1,0 +1,38 @@
+//! Clears away the secrets that a change leaves unused, so that nobody is asked for them at deployment.
+
+use stowplan_core::document::Edit;
+use stowplan_core::inputs::{Scope, inputs_in};
+use stowplan_core::schema::{At, Names, Place, Workload};
+
+use super::Outcome;
+
+/// `changed` is a place in the definition as it was before. Only a secret that is a bare input of its own goes.
+pub(super) fn drop_secrets(outcome: &mut Outcome, changed: &Place) -> Option<()> {
+    let before = changed.workload()?;
+    let document = outcome.document.clone();
+    let scope = Scope::unresolved(&document);
+    let project = scope.project();
+    let workload = project.descend(&before.path)?.cast::<Workload>();
+    if workload.template().volumes().items().iter().any(|volume| volume.storage_type().is("Secret")) {
+        return None;
+    }
+    let mut inputs = Vec::new();
+    project.walk(&mut |place| inputs.extend(place.raw().map(inputs_in).unwrap_or_default()));
+    let (was_used, is_used) = (used_secrets(&before), used_secrets(&workload));
+    let secrets = workload.configuration().secrets();
+    for secret in secrets.items().iter().rev() {
+        let is_orphan = secret.name().raw().is_some_and(|name| was_used.contains(&name) && !is_used.contains(&name));
+        let own_input = secret.value().sole_input().filter(|own| inputs.iter().filter(|it| *it == own).count() == 1);
+        if let Some(input) = own_input.filter(|_| is_orphan) {
+            outcome.remove(secret);
+            outcome.edit(Edit::Remove(project.inputs().path.key(input)));
+        }
+    }
+    Some(())
+}
+
+fn used_secrets<'a>(workload: &At<'a, Workload>) -> Vec<&'a str> {
+    let mut names: Vec<_> = workload.shared_vars().iter().filter_map(|var| var.secret_ref().raw()).collect();
+    workload.walk(&mut |place| names.extend(place.raw().filter(|_| place.field.refers == Some(Names::Secret))));
+    names
+}
