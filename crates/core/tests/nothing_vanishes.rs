@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use stowplan_core::document::{Edit, Node, Path};
 use stowplan_core::inputs::Scope;
+use stowplan_core::reference::{Owner, Part};
 use stowplan_core::schema::{Declared, Kind, Place, Project};
 use stowplan_core::{Definition, Options, Target, render};
 
@@ -88,4 +89,31 @@ fn each_field_is_rendered_or_reported() {
         }
     }
     assert!(lost.is_empty(), "{}", lost.iter().map(|it| format!("{it:?}\n")).collect::<String>());
+}
+
+/// The page previews whatever is typed, so a value that refers to itself must end somewhere.
+#[test]
+fn any_field_may_refer_to_everything() {
+    let mut seen = BTreeSet::new();
+    for definition in fixtures() {
+        let scope = Scope::unresolved(&definition.document);
+        let project = scope.project();
+        let mut owners = vec![Owner::ResourceGroup, Owner::Environment, Owner::Workspace];
+        owners.extend([Owner::AppInsights, Owner::Registry, Owner::KeyVault]);
+        owners.extend(project.identities().keys().into_iter().map(Owner::Identity));
+        owners.extend(project.apps().keys().into_iter().map(Owner::App));
+        owners.extend(project.jobs().keys().into_iter().map(Owner::Job));
+        owners.retain(|owner| project.holds(*owner));
+        let references = |owner: &Owner| {
+            owner.attributes().iter().map(|it| Part::Attribute(*owner, *it).to_string()).collect::<String>()
+        };
+        let everything = Node::text(owners.iter().map(references).collect::<String>());
+        for (_, path, _) in variations(&definition).into_iter().filter(|(name, ..)| seen.insert(name.clone())) {
+            let mut document = definition.document.clone();
+            document.apply(&[Edit::Set(path.clone(), everything.clone())]);
+            for target in [Target::Arm, Target::AzdBicep] {
+                assert!(!render::preview(&document, target).is_empty(), "{path}");
+            }
+        }
+    }
 }

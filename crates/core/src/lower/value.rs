@@ -66,7 +66,8 @@ impl Lowering<'_> {
                 return self.attribute(Owner::Identity(text), Attribute::Id);
             }
         }
-        let parts = reference::parse(text).ok()?;
+        // A name or a flag that referred to its own resource would be lowered without end.
+        let parts = reference::parse(text).ok().filter(|parts| parts.iter().all(|part| place.can_hold(part)))?;
         if parts.iter().all(|part| matches!(part, Part::Literal(_))) {
             return match place.kind {
                 Kind::Integer => parse_integer(text).map(Term::number),

@@ -151,14 +151,16 @@ impl Readme<'_> {
     /// The command that gives a parameter its value, unless the tool asks for it.
     fn supply(&self, parameter: &Parameter) -> Option<String> {
         match self.target {
-            Target::Arm => None,
+            Target::Arm | Target::Marketplace => None,
             Target::AzdBicep if parameter.is_secret => None,
             Target::Bicep => Some(format!("export {}=...", environment_variable(parameter))),
             Target::AzdBicep | Target::AzdTerraform => {
                 let value = if parameter.is_secret { "\"$(printf %s '...' | base64 | tr -d '\\n')\"" } else { "..." };
                 Some(format!("azd env set {} {value}", azd::variable(self.plan, parameter, self.target)?))
             }
-            _ => Some(format!("export TF_VAR_{}=...", parameter.name.to_snake_case())),
+            Target::Terraform | Target::TerraformModule | Target::Azapi | Target::CloudAstro => {
+                Some(format!("export TF_VAR_{}=...", parameter.name.to_snake_case()))
+            }
         }
     }
 
@@ -169,7 +171,7 @@ impl Readme<'_> {
         let overrides = if values.is_empty() { String::new() } else { format!(" \\\n  --parameters{assignments}") };
         match self.target {
             Target::Bicep => format!("{deploy} --parameters {}.bicepparam{overrides}", self.stage.unwrap_or("main")),
-            Target::Arm => {
+            Target::Arm | Target::Marketplace => {
                 let infix = self.stage.map(|stage| format!(".{stage}")).unwrap_or_default();
                 format!(
                     "{deploy} --template-file azuredeploy.json \\\n  --parameters \
@@ -183,7 +185,7 @@ impl Readme<'_> {
                     .filter_map(|(name, value)| Some(format!("azd env set {} '{value}'\n", variable(name)?)));
                 sets.collect::<String>() + "azd provision"
             }
-            _ => {
+            Target::Terraform | Target::TerraformModule | Target::Azapi | Target::CloudAstro => {
                 let file = self
                     .stage
                     .filter(|_| self.target != Target::TerraformModule)

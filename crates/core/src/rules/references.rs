@@ -6,7 +6,7 @@ use super::*;
 use crate::document::{Edit, Node};
 use crate::inputs::{InputType, free_key, input_key, inputs_in};
 use crate::names::rename_key;
-use crate::reference::{self, Attribute, Owner, Part, STAGE, UNIQUE};
+use crate::reference::{self, Part, STAGE, UNIQUE};
 use crate::schema::{Accepts, parse_decimal, parse_flag};
 use crate::words::{closest, did_you_mean};
 
@@ -181,13 +181,15 @@ fn check_part(place: &Place, part: &Part, report: &mut Report) {
         (Part::Attribute(owner, _), _) if !project.holds(*owner) => {
             report.add(place, format!("The project has no `{owner}`."));
         }
-        (Part::Attribute(Owner::Identity(_), Attribute::Id), _) if place.field.key == "identities" => {}
+        (Part::Attribute(..), _) if place.can_hold(part) => {}
         (Part::Attribute(owner, _), Accepts::InputsOnly) => {
             report.add(
                 place,
                 format!("`{key}` may refer to inputs, but not to `{owner}`: it is needed before anything is created."),
             );
         }
-        (Part::Attribute(..), Accepts::AnyReference) => {}
+        (Part::Attribute(..), Accepts::AnyReference) => {
+            report.add(place, format!("`{part}` is text, which `{key}` cannot take. Write a value, or use an input."));
+        }
     }
 }

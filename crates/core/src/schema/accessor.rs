@@ -7,7 +7,7 @@ use std::ops::Deref;
 use super::{Accepts, Any, Decimal, Declared, Field, Flag, Integer, Kind, List, Map, Project, Text, field};
 use crate::document::{Edit, Node, Path, Step};
 use crate::inputs::Scope;
-use crate::reference::{self, Part};
+use crate::reference::{self, Attribute, Owner, Part};
 
 /// The key that stands for whatever an import could not read of a list, map or object.
 pub const REST: &str = "...";
@@ -206,6 +206,17 @@ impl<'a> Place<'a> {
         match (self.resolve(), self.field.default) {
             (Read::Absent, Some(default)) => Read::Known(default.into()),
             (read, _) => read,
+        }
+    }
+
+    /// Names are needed before anything is created, and no attribute is a number or a flag.
+    pub(crate) fn can_hold(&self, part: &Part) -> bool {
+        match (part, self.field.accepts) {
+            (Part::Literal(_), _) => true,
+            (_, Accepts::LiteralOnly) => false,
+            (Part::Input(_), _) => true,
+            (Part::Attribute(Owner::Identity(_), Attribute::Id), _) if self.field.key == "identities" => true,
+            (Part::Attribute(..), accepts) => accepts == Accepts::AnyReference && matches!(self.kind, Kind::Text),
         }
     }
 

@@ -154,6 +154,8 @@ reference-invalid:
     fixes: [Declare it]
   - error: { container.env: [{ name: A, value: "${{ registry.loginServer }}" }] }
     near: { registry: {} }
+  - error: { ingress.external: "${{ apps.web.url }}" }
+    near: { ingress.external: true }
   - error: { tags.domain: "${{ environment.defaultDomain }}" }
     near: { tags.domain: "${{ stage }}" }
 
