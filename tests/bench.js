@@ -108,7 +108,8 @@ async function inBrowser() {
   ]) {
     const page = await open(project(workloads, variables));
     const times = await page.evaluate(type, { count: 200, fields: ["image"] });
-    report(`Keystroke, ${workloads} workloads of ${variables} env vars`, `${percentile(times, 0.95).toFixed(1)} ms`);
+    const [median, slow] = [0.5, 0.95].map((share) => percentile(times, share).toFixed(0));
+    report(`Keystroke, ${workloads} workloads of ${variables} env vars`, `${slow} ms, median ${median} ms`);
     await page.close();
   }
   const page = await open(project(6, 8));

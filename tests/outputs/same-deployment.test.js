@@ -216,10 +216,7 @@ describe("text arrives unchanged", () => {
       container.env.map(({ value }) => value),
       texts.map((text) => `${text}M${text}`),
     );
-    assert.deepEqual(
-      Object.keys(app.properties.template.scale.rules[0].custom.metadata),
-      some.map(asKey),
-    );
+    assert.deepEqual(Object.keys(app.properties.template.scale.rules[0].custom.metadata), some.map(asKey));
 
     const expected = comparable(reference);
     assert.deepEqual(comparable(await viaBicep(file, given)), expected);

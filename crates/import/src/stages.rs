@@ -136,10 +136,7 @@ impl Merger<'_> {
             }
             values.extend(value.map(|value| (*stage, typed(&value).with_origin(node.origin.clone()))));
         }
-        let name = path
-            .parent()
-            .and_then(|parent| self.scopes[*stage].document.at(parent)?.get("name")?.scalar())
-            .filter(|_| place.key() == "value");
+        let name = place.name_beside().filter(|_| place.key() == "value");
         let owner = place
             .workload()
             .map(|it| it.key().to_owned())

@@ -37,7 +37,7 @@ const SECRET_HELP: &str = "Its value becomes a secret input: it is asked for at 
 
 impl Question {
     pub fn wording(&self, place: &Place) -> Wording {
-        let sibling = place.path.parent().and_then(|parent| place.scope.document.at(parent)?.get("name")?.scalar());
+        let sibling = place.name_beside();
         let named =
             |title: &str, help, suggestion| Wording { title: title.to_owned(), label: "Name", help, suggestion };
         match (self.topic, place.field.refers) {

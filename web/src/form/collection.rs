@@ -1,6 +1,6 @@
 //! Lists and maps: rows for items with a few values, and cards for larger ones.
 
-use stowplan_core::document::{Node, Step};
+use stowplan_core::document::Step;
 use stowplan_core::names::name_of;
 use stowplan_core::schema::{Any, At, Kind, Place, Probe};
 use yew::prelude::*;
@@ -104,15 +104,11 @@ fn is_entry(item: &Place) -> bool {
     item.path.last().and_then(Step::key).is_some()
 }
 
-fn siblings<'a>(item: &Place<'a>) -> Option<&'a Node> {
-    item.scope.document.at(item.path.parent()?)
-}
-
 pub fn key_input(ui: &Ui, item: &Place) -> Html {
     if !is_entry(item) {
         return Html::default();
     }
-    let taken: Vec<_> = siblings(item).iter().flat_map(|map| map.entries()).map(|(key, _)| key.to_string()).collect();
+    let taken: Vec<_> = item.parent.iter().flat_map(|map| map.entries()).map(|(key, _)| key.to_string()).collect();
     let path = item.path.clone();
     let is_identifier = path.steps().len() == 2 && matches!(item.field.key, "inputs" | "identities" | "apps" | "jobs");
     let onrename = ui.send.reform(move |key| Change::Rename(path.clone(), key).into());
@@ -120,7 +116,7 @@ pub fn key_input(ui: &Ui, item: &Place) -> Html {
 }
 
 pub fn item_buttons(ui: &Ui, item: &Place, position: usize, is_large: bool) -> Html {
-    let count = siblings(item).map_or(0, |all| all.items().len() + all.entries().len());
+    let count = item.parent.map_or(0, |all| all.items().len() + all.entries().len());
     let (name, path) = (name_for(item, position), || item.path.clone());
     let button = |verb: &str, after: &str, icon, change| {
         ui.button(format!("{verb} {}{after}", noun(&name)), change).only_icon(icon)

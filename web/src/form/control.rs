@@ -243,7 +243,7 @@ fn on_lines_pasted(send: Callback<Action>, path: stowplan_core::document::Path) 
 }
 
 fn has_sibling(place: &Place, key: &str) -> bool {
-    place.path.parent().is_some_and(|parent| place.scope.document.at(&parent.key(key)).is_some())
+    place.parent.is_some_and(|parent| parent.get(key).is_some())
 }
 
 /// The identity that reads a secret of the project's vault when none is named.

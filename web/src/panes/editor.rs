@@ -34,7 +34,7 @@ pub fn view(ui: &Ui) -> Html {
 }
 
 fn workload_head(ui: &Ui, workload: &Place) -> Html {
-    let siblings = workload.path.parent().and_then(|list| workload.scope.document.at(list));
+    let siblings = workload.parent;
     let position = siblings.and_then(|list| list.entries().iter().position(|(key, _)| &**key == workload.key()));
     let language = if ui.state.target.is_terraform() { "Terraform" } else { "Bicep" };
     let copy =

@@ -41,6 +41,8 @@ impl<T> Read<T> {
 #[derive(Clone)]
 pub struct Place<'a> {
     pub node: Option<&'a Node>,
+    /// The object, list or map that holds it.
+    pub parent: Option<&'a Node>,
     pub path: Path,
     /// For an item of a list or map, this is the field of the collection.
     pub field: &'static Field,
@@ -71,7 +73,10 @@ impl<'a> At<'a, Project> {
     pub fn new(scope: &'a Scope<'a>) -> Self {
         const ROOT: Field = field("", "Definition", "").holding(Project::KIND);
         let (node, path) = (Some(scope.document), Path::root());
-        At(Place { node, path, field: &ROOT, kind: Project::KIND, scope, is_uncertain: false }, PhantomData)
+        At(
+            Place { node, parent: None, path, field: &ROOT, kind: Project::KIND, scope, is_uncertain: false },
+            PhantomData,
+        )
     }
 }
 
@@ -87,7 +92,10 @@ impl<'a> Place<'a> {
     fn below<T>(&self, step: Step, node: Option<&'a Node>, field: &'static Field, kind: Kind) -> At<'a, T> {
         let node = node.filter(|node| !node.is_null());
         let is_uncertain = node.is_none() && !self.is_complete();
-        At(Place { node, path: self.path.join(step), field, kind, scope: self.scope, is_uncertain }, PhantomData)
+        At(
+            Place { node, parent: self.node, path: self.path.join(step), field, kind, scope: self.scope, is_uncertain },
+            PhantomData,
+        )
     }
 
     pub fn child<T>(&self, field: &'static Field) -> At<'a, T> {
@@ -207,6 +215,11 @@ impl<'a> Place<'a> {
             (Read::Absent, Some(default)) => Read::Known(default.into()),
             (read, _) => read,
         }
+    }
+
+    /// The `name` beside this field, such as that of the variable whose value it is.
+    pub fn name_beside(&self) -> Option<&'a str> {
+        self.parent?.get("name")?.scalar()
     }
 
     /// Names are needed before anything is created, and no attribute is a number or a flag.

@@ -60,7 +60,7 @@ fn hint(place: &Place) -> String {
     let steps = place.path.steps();
     let owner = if steps[0].key() == Some("environment") { steps.get(2) } else { steps.get(1) };
     let owner = owner.and_then(|step| step.key()).filter(|key| *key != "secrets").unwrap_or_default();
-    let sibling = place.path.parent().and_then(|parent| place.scope.document.at(parent)?.get("name")?.scalar());
+    let sibling = place.name_beside();
     format!("{owner} {}", sibling.filter(|_| place.key() == "value").unwrap_or(place.key()))
 }
 

@@ -37,13 +37,12 @@ pub fn plain_label<'p>(place: &'p Place) -> Option<&'p str> {
     if !place.kind.is_scalar() || place.field.is_secret {
         return None;
     }
-    let owner = || place.scope.document.at(place.path.parent()?);
     match place.field.key {
-        "value" => Some(owner()?.get("name").and_then(|name| name.scalar()).unwrap_or_default()),
+        "value" => Some(place.name_beside().unwrap_or_default()),
         "metadata" => Some(place.key()),
         "command" | "args" => {
             let Step::Index(index) = *place.path.last()? else { return None };
-            let before = index.checked_sub(1).and_then(|index| owner()?.items().get(index)?.scalar());
+            let before = index.checked_sub(1).and_then(|index| place.parent?.items().get(index)?.scalar());
             let option = before.filter(|it| it.starts_with("--"));
             let is_value = place.raw().is_some_and(|text| !text.starts_with('-'));
             Some(option.filter(|it| is_value && !it.contains('=') && !it.starts_with("--no-")).unwrap_or_default())
