@@ -92,7 +92,7 @@ test("a value becomes an input, a stage gives it another, and findings name the 
   await designer.field("In prod").fill("12");
   await shows(designer.findings, /1 error.*prod/);
   await designer.choose("Stage", "dev");
-  await shows(designer.findings, /Nothing to fix/);
+  await shows(designer.findings, /Only other stages have findings/);
   await designer.choose("Stage", "prod");
   await designer.open("web");
   await designer.tab("Scale");
