@@ -111,6 +111,7 @@ test("read-only allows no edit, and saving in the browser is asked for by a key"
   assert.ok(!(await (await designer.text()).isEditable()));
   await designer.scope.evaluate((it) => Object.assign(it, { readOnly: false }) && null);
   await designer.field("Image").fill("nginx:1.29");
+  await designer.drawn();
   await designer.page.reload();
   const again = await embed(designer.page, { storageKey: "acme" });
   assert.equal(await again.field("Image").inputValue(), "nginx:1.29");

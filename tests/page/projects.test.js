@@ -91,6 +91,7 @@ test("a share link opens beside the reader's own work", async (t) => {
 
   const reader = await visit(t);
   await reader.field("Image").fill("mine:1");
+  await shows(reader.code, /mine:1/);
   await reader.page.goto("about:blank");
   await reader.page.goto(link);
   await holds(reader.field("Name of the job"), "transcode");

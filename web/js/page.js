@@ -5,7 +5,10 @@ import { definitionIn } from "./link.js";
 const designer = new StowplanDesigner();
 designer.setAttribute("storage-key", "stowplan");
 designer.setAttribute("share-base", location.href);
-designer.addEventListener("stowplan-change", () => designer.focus(), { once: true });
+// The shortcuts need the focus, but on a slow machine the user may be in a field by now.
+designer.addEventListener("stowplan-change", () => document.activeElement === designer || designer.focus(), {
+  once: true,
+});
 document.querySelector("main")?.append(designer);
 
 async function openLink() {
