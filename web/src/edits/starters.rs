@@ -101,7 +101,12 @@ fn add_rule(outcome: &mut Outcome, rules: &Path, kind: &str) {
 pub(super) fn set_trigger(outcome: &mut Outcome, job: &At<Job>, kind: &str) {
     for (name, settings) in job.configuration().triggers() {
         match name {
-            _ if name != kind => outcome.edit(settings.remove()),
+            _ if name != kind => {
+                outcome.edit(settings.remove());
+                if settings.is_set() {
+                    outcome.message = Some(format!("The {name} trigger's settings are gone. Undo brings them back."));
+                }
+            }
             "Schedule" if !settings.is_set() => outcome.set(&settings.path, yaml("{ cronExpression: 0 2 * * * }")),
             "Event" if !settings.is_set() => {
                 add_rule(outcome, &settings.path.key("scale").key("rules"), "azure-servicebus");

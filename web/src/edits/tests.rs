@@ -134,6 +134,18 @@ fn a_secret_goes_with_the_rule_or_trigger_that_brought_it() {
 }
 
 #[test]
+fn changing_the_trigger_says_which_settings_went() {
+    let mut state = web_app();
+    let scheduled = starters::BLUEPRINTS.iter().find(|it| it.title == "Scheduled job").unwrap();
+    change(&mut state, Change::AddWorkload(scheduled));
+    let (before, trigger) = (state.document().clone(), state.page.owner.key("configuration").key("triggerType"));
+    change(&mut state, Change::Choose(trigger, "Manual".to_owned()));
+    assert_eq!(state.toast.as_deref(), Some("The Schedule trigger's settings are gone. Undo brings them back."));
+    state.reduce(Action::Undo);
+    assert_eq!(*state.document(), before);
+}
+
+#[test]
 fn a_password_beside_a_secret_input_is_not_saved_and_a_connection_string_is() {
     let mut state = web_app();
     answer(&mut state, Topic::Secret, "apps.web.configuration.secrets", "db");
