@@ -2,13 +2,15 @@
 
 use std::rc::Rc;
 
-use heck::ToShoutySnakeCase;
-
 use crate::evaluate::{Evaluator, Input};
 use crate::value::{Data, Piece, Val};
 
+/// What [`without_braces`] puts around a name. No real file has it, so it is a placeholder wherever it stands.
+const TEMPLATE_MARK: (&str, &str) = ("⟦", "⟧");
+
 /// Each way in which pipelines mark a placeholder.
-const MARKS: [(&str, &str); 9] = [
+const MARKS: [(&str, &str); 10] = [
+    TEMPLATE_MARK,
     ("${{", "}}"),
     ("${", "}"),
     ("$(", ")"),
@@ -48,30 +50,52 @@ fn is_scalar_key(key: &str) -> bool {
         || NAMED_BY_USER.contains(&key) && !matches!(key, "identity" | "userAssignedIdentities")
 }
 
-/// Templates with `{{ .Name }}` or `{name}` are not YAML. Their values get other marks, and control lines go.
+/// Templates with `{{ .Name }}`, or with `{name}` at the start of a value, are not YAML. Those get a mark that is,
+/// and control lines go.
 pub fn without_braces(text: &str) -> String {
+    let (own_open, own_close) = TEMPLATE_MARK;
     let line = |line: &str| {
         let inner = line.trim().strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}"));
         if inner.is_some_and(|inner| !inner.contains("}}")) {
             return "#".to_owned();
         }
         let (mut plain, mut rest) = (String::new(), line);
-        while let Some(open) = rest.find('{') {
-            let (before, braced) = rest.split_at(open);
-            let (start, close) = if braced.starts_with("{{") { (2, "}}") } else { (1, "}") };
-            let Some((inside, after)) = braced[start..].split_once(close) else { break };
-            let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
-            match inside.split(|c| !is_word(c)).rfind(|word| !word.is_empty()) {
-                Some(name) if start == 2 || name == inside && !before.ends_with('#') => {
-                    plain += &format!("{}__{}__", before.trim_end_matches('$'), name.to_shouty_snake_case());
-                }
-                _ => plain += &rest[..rest.len() - after.len()],
+        if let Some((before, braced)) = line.split_once('{')
+            && let Some((name, after)) = braced.split_once('}')
+            && name.chars().all(is_word)
+            && !name.is_empty()
+            && starts_value(before)
+        {
+            (plain, rest) = (format!("{before}{own_open}{name}{own_close}"), after);
+        }
+        while let Some((before, braced)) = rest.split_once("{{")
+            && let Some((action, after)) = braced.split_once("}}")
+        {
+            match name_in_action(action) {
+                Some(name) => plain += &format!("{}{own_open}{name}{own_close}", before.trim_end_matches('$')),
+                None => plain += &rest[..rest.len() - after.len()],
             }
             rest = after;
         }
         plain + rest
     };
     text.lines().map(line).collect::<Vec<_>>().join("\n")
+}
+
+fn is_word(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_' || c == '-'
+}
+
+/// Whether a line holds nothing so far but a list's dash or a key.
+fn starts_value(before: &str) -> bool {
+    let key = before.trim_start_matches([' ', '-']).trim_end();
+    key.is_empty() || key.strip_suffix(':').is_some_and(|key| key.chars().all(is_word))
+}
+
+/// `Tag` of `.Values.Tag | quote`.
+fn name_in_action(action: &str) -> Option<&str> {
+    let mut words = action.split('|').next()?.split(|c| !is_word(c));
+    words.rfind(|word| word.starts_with(|c: char| c.is_ascii_alphabetic()))
 }
 
 /// A value of a values file, which is unknown if a pipeline has yet to fill in some of it.
@@ -187,7 +211,8 @@ fn placeholders<'t>(text: &'t str, key: &str) -> Vec<(std::ops::Range<usize>, &'
         let marked = MARKS.iter().find_map(|(open, close)| {
             let inside = rest.strip_prefix(open)?;
             let name = &inside[..inside[..inside.floor_char_boundary(100)].find(close)?];
-            let is_name = name.trim().starts_with(|c: char| c.is_ascii_alphabetic())
+            let is_go_field = *open == "{{" && is_named_by_user && name.trim().starts_with('.');
+            let is_name = (is_go_field || name.trim().starts_with(|c: char| c.is_ascii_alphabetic()))
                 && name.bytes().all(|it| it.is_ascii_alphanumeric() || b"_-. ".contains(&it));
             // .NET settings have double underscores, and markup has angle brackets.
             let is_likely = match *open {
@@ -199,7 +224,8 @@ fn placeholders<'t>(text: &'t str, key: &str) -> Vec<(std::ops::Range<usize>, &'
                 "{{" => is_named_by_user || is_capitals(name.trim()),
                 _ => true,
             };
-            (is_name && is_likely).then(|| (open.len() + name.len() + close.len(), name.trim()))
+            let word = if is_go_field { name_in_action(name)? } else { name.trim() };
+            (is_name && is_likely).then(|| (open.len() + name.len() + close.len(), word))
         });
         let bare = rest
             .strip_prefix('$')

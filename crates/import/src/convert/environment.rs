@@ -34,11 +34,29 @@ impl Converter<'_, '_, '_> {
         }
         for (kind, key) in [(ResourceKind::Storage, "storages"), (ResourceKind::DaprComponent, "daprComponents")] {
             let mut contents = self.resources.created(kind);
-            contents.retain(|it| is_same(&self.resources.environment_of(it), id) || id.is_null());
+            let mut doubtful = None;
+            contents.retain(|it| {
+                let environment = self.resources.environment_of(it);
+                let is_own = is_same(&environment, id) || id.is_null();
+                if !is_own && !(self.is_identified(&environment) && self.is_identified(id)) {
+                    doubtful = Some(Val::opaque("what may be in this environment", "").at(&it.body.origin));
+                }
+                is_own
+            });
             self.owners.extend(contents.iter().map(|it| (it.id, String::new())));
             let entry = |it: &std::rc::Rc<Resource>| (it.name.clone(), it.body.read("properties").at(&it.name.origin));
-            self.put(PATH, SHAPE, key, &Val::map(contents.iter().map(entry)));
+            let rest = doubtful.map(|unknown| (schema::REST.into(), unknown));
+            self.put(PATH, SHAPE, key, &Val::map(contents.iter().map(entry).chain(rest)));
         }
+    }
+
+    /// Whether it is certain which environment an id names.
+    fn is_identified(&mut self, id: &Val) -> bool {
+        let is_certain = |instance| {
+            self.resources.is_created(instance)
+                || self.resources.evaluator.argument_of(instance, "name").text().is_some()
+        };
+        id.attribute_of(Attribute::Id).map_or(id.text().is_some(), is_certain)
     }
 
     fn environment_settings(&mut self, environment: &Resource) {

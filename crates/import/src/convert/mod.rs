@@ -182,10 +182,13 @@ impl<'c, 'e, 'l> Converter<'c, 'e, 'l> {
 
     fn report_left_behind(&mut self) {
         let mut types: BTreeMap<String, (usize, Option<Origin>)> = BTreeMap::new();
+        let workloads = self.resources.normalised.values().flatten().filter(|it| it.kind.is_workload());
+        let merged: Vec<_> = workloads.flat_map(|it| it.updates.clone()).collect();
         for id in 1..self.resources.evaluator.instances.len() {
             let instance = &self.resources.evaluator.instances[id];
             if self.resources.is_created(id)
                 && !self.owners.contains_key(&id)
+                && !merged.contains(&id)
                 && !instance.type_name.is_empty()
                 && !instance.kind.is_some_and(ResourceKind::is_workload)
             {

@@ -20,6 +20,7 @@ impl Evaluator<'_> {
         match (name, values) {
             // Before azapi 2, a resource's output was JSON text.
             ("jsondecode", [output]) if matches!(output.data, Data::Resource(..)) => Some(output.clone()),
+            ("split", [slash, id] | [id, slash]) if slash.is("/") => self.segments_of(id.attribute_of(Attribute::Id)?),
             _ if self.language(env) == Language::Terraform => None,
             ("resourcegroup", []) => Some(handle(self.group_of_frame(env.frame), "")),
             ("resourcegroup", [name]) => Some(handle(self.group_named(Val::default(), name.clone(), env), "")),
@@ -55,6 +56,26 @@ impl Evaluator<'_> {
             _ if name.starts_with("list") || name == "getsecret" => Some(super::secret(self.opaque(expr, env, &[]))),
             _ => None,
         }
+    }
+
+    /// The segments of a resource's id, from which templates take its name or its group.
+    fn segments_of(&mut self, id: usize) -> Option<Val> {
+        let kind = self.instances[id].kind.filter(|kind| kind.has_location() && *kind != ResourceKind::Group)?;
+        let (provider, type_name) = kind.arm_type().split_once('/').filter(|(_, name)| !name.contains('/'))?;
+        let name = Some(self.argument_of(id, "name")).filter(|name| !name.is_null())?;
+        let source = |segment: &str| format!("the {segment} of {}", self.instances[id].labels.join("."));
+        let unknown = |segment: &str| super::something(super::named(Val::opaque(&source(segment), ""), segment));
+        Some(Val::list([
+            "".into(),
+            "subscriptions".into(),
+            unknown("subscription id"),
+            "resourceGroups".into(),
+            unknown("resource group name"),
+            "providers".into(),
+            provider.into(),
+            type_name.into(),
+            name,
+        ]))
     }
 
     /// The resource or deployment that an id, a symbolic name or a plain name stands for.

@@ -87,6 +87,12 @@ impl Evaluator<'_> {
         self.by_kind.get(&Some(kind)).map_or(&[], Vec::as_slice)
     }
 
+    /// The instances of a type that a definition has no kind for.
+    pub fn of_foreign_type(&self, type_name: &str) -> Vec<usize> {
+        let foreign = self.by_kind.get(&None).into_iter().flatten().copied();
+        foreign.filter(|id| self.instances[*id].type_name == type_name).collect()
+    }
+
     pub(super) fn instantiate(&mut self, frame: usize, name: &str, declaration: &Rc<Declaration>) -> Val {
         let env = Env::of(frame);
         let counted = |count: &Expr| Loop {

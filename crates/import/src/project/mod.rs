@@ -129,7 +129,8 @@ fn keep_providers(document: &mut Node, evaluator: &Evaluator, members: &[Rc<Reso
         let keys: Vec<_> =
             document.get(section).iter().flat_map(|it| it.entries()).map(|(key, _)| key.clone()).collect();
         for (key, member) in keys.iter().zip(members.iter().filter(|member| member.kind == kind)) {
-            if matches!(evaluator.instances[member.id].dialect, Dialect::Azapi | Dialect::VerifiedTerraform) {
+            let dialect = evaluator.instances[member.id].dialect;
+            if matches!(dialect, Dialect::Azapi | Dialect::VerifiedTerraform) || !member.updates.is_empty() {
                 *document.entry(section).entry(key).entry("provider") = Node::text("azapi");
             }
         }

@@ -6,7 +6,7 @@ use stowplan_core::schema::{self, Declared};
 
 use super::EXTRAS;
 use super::blocks::{Mapper, each, identity, single};
-use super::meta_arguments::extras;
+use super::meta_arguments::{extras, ignores};
 use crate::evaluate::Dialect;
 use crate::value::Val;
 
@@ -43,8 +43,10 @@ pub fn body(mapper: &mut Mapper, kind: ResourceKind, source: &Val, is_existing: 
                     Val::object([("serviceName", single(&it.read("service_delegation")).read("name"))]),
                 )])
             };
-            let delegations =
-                each(&read("delegation")).into_iter().map(|it| if it.is_rest() { it } else { delegation(&it) });
+            // Something else sets a delegation whose changes are ignored.
+            let blocks =
+                if ignores(source, "delegation") { Val::opaque("the delegation", "") } else { read("delegation") };
+            let delegations = each(&blocks).into_iter().map(|it| if it.is_rest() { it } else { delegation(&it) });
             body = body.with("networkName", read("virtual_network_name"));
             Val::object([("addressPrefix", single(&read("address_prefixes"))), ("delegations", Val::list(delegations))])
         }
@@ -95,6 +97,8 @@ fn workload(mapper: &mut Mapper, kind: ResourceKind, source: &Val, body: Val) ->
     let read = |key: &str| source.read(key);
     let is_app = kind == ResourceKind::App;
     let shape = if is_app { schema::App::KIND } else { schema::Job::KIND };
+    let is_verified_job = !is_app && mapper.dialect == Dialect::VerifiedTerraform;
+    let source = &if is_verified_job { with_verified_job_defaults(source) } else { source.clone() };
     let mut properties = mapper.object(shape, source, &HANDLED[..HANDLED.len() - usize::from(is_app)]);
     if !is_app {
         let configuration = properties.read("configuration");
@@ -141,6 +145,13 @@ fn workload(mapper: &mut Mapper, kind: ResourceKind, source: &Val, body: Val) ->
                 .with("environmentId", read(ENVIRONMENT_ID).or(read("container_app_environment_resource_id"))),
         )
         .with(EXTRAS, extras)
+}
+
+fn with_verified_job_defaults(call: &Val) -> Val {
+    let once = Val::object([("parallelism", 1.0.into()), ("replica_completion_count", 1.0.into())]);
+    [("replica_timeout_in_seconds", 300.0.into()), ("trigger_config", Val::object([("manual_trigger_config", once)]))]
+        .into_iter()
+        .fold(call.clone(), |call, (key, default)| call.with(key, call.read(key).or(default)))
 }
 
 fn role_assignment(source: &Val) -> Val {

@@ -12,7 +12,8 @@ use crate::evaluate::Dialect;
 use crate::value::Val;
 
 /// Other names for azurerm's, in its own version 3 and in the modules.
-const ALIASES: [(&str, &str); 7] = [
+const ALIASES: [(&str, &str); 8] = [
+    ("secret_name", "secret_ref"),
     ("secrets", "secret"),
     ("registries", "registry"),
     ("ip_restrictions", "ip_security_restriction"),

@@ -37,6 +37,10 @@ pub fn left_behind(source: &Val) -> Vec<Finding> {
     lifecycle.entries().iter().filter_map(note).collect()
 }
 
+pub fn ignores(source: &Val, argument: &str) -> bool {
+    ignored(source).iter().any(|path| path == argument)
+}
+
 fn ignored(source: &Val) -> Vec<String> {
     let text = single(&source.read("lifecycle")).read("ignore_changes").text().unwrap_or_default();
     let list = text.strip_prefix('[').and_then(|list| list.strip_suffix(']')).unwrap_or(&text);

@@ -1,6 +1,7 @@
 //! Brings the resources of every dialect into ARM's shape, which is also the definition's.
 
 mod api_versions;
+mod azapi;
 mod azurerm;
 mod blocks;
 mod meta_arguments;
@@ -25,6 +26,8 @@ pub struct Resource {
     /// The id of its parent, or of what it applies to.
     pub anchor: Val,
     pub body: Val,
+    /// The instances of `azapi_update_resource` that are merged into the body.
+    pub updates: Vec<usize>,
 }
 
 impl Resource {
@@ -44,8 +47,15 @@ pub fn normalise(evaluator: &mut Evaluator, id: usize) -> Option<Resource> {
     let instance = evaluator.instances[id].clone();
     let kind = instance.kind?;
     let source = evaluator.body_of(id);
-    let mut resource =
-        Resource { id, kind, name: source.read("name"), group: 0, anchor: Val::default(), body: source.clone() };
+    let mut resource = Resource {
+        id,
+        kind,
+        name: source.read("name"),
+        group: 0,
+        anchor: Val::default(),
+        body: source.clone(),
+        updates: Vec::new(),
+    };
     match instance.dialect {
         Dialect::Arm | Dialect::Az => {
             resource.group = evaluator.group_of(id);
@@ -53,7 +63,7 @@ pub fn normalise(evaluator: &mut Evaluator, id: usize) -> Option<Resource> {
         }
         Dialect::Azapi => {
             let identity = blocks::identity(&source.read("identity"));
-            let mut body = with_secrets(&source.read("body"), &source.read("sensitive_body"));
+            let mut body = azapi::body(&source);
             for (key, value) in
                 [("location", source.read("location")), ("tags", source.read("tags")), ("identity", identity)]
             {
@@ -80,6 +90,7 @@ pub fn normalise(evaluator: &mut Evaluator, id: usize) -> Option<Resource> {
     if kind.is_workload() && !instance.is_existing {
         api_versions::check(&resource, &instance.api_version, &mut evaluator.findings);
     }
+    azapi::apply_updates(evaluator, &mut resource);
     evaluator.findings.extend(meta_arguments::left_behind(&source));
     Some(resource)
 }
@@ -137,20 +148,4 @@ fn split_last(value: &Val) -> Option<(Val, Val)> {
         half([&pieces[..at], &[Piece::Literal(before.into())]].concat(), 0),
         half([&[Piece::Literal(after.into())], &pieces[at + 1..]].concat(), 1),
     ))
-}
-
-/// Merges azapi's `sensitive_body` over its `body`, list items by name.
-fn with_secrets(body: &Val, secrets: &Val) -> Val {
-    if body.is_map() && secrets.is_map() {
-        let keys = secrets.entries().iter().filter_map(|(key, value)| Some((key.text()?, value)));
-        return keys.fold(body.clone(), |body, (key, value)| body.with(&key, with_secrets(&body.read(&key), value)));
-    }
-    if body.is_list() && secrets.is_list() {
-        let twin =
-            |list: &Val, item: &Val| list.items().iter().find(|it| it.read("name") == item.read("name")).cloned();
-        let merged = body.items().iter().map(|item| with_secrets(item, &twin(secrets, item).unwrap_or_default()));
-        return Val::list(merged.chain(secrets.items().iter().filter(|item| twin(body, item).is_none()).cloned()))
-            .at(&body.origin);
-    }
-    secrets.clone().or(body.clone())
 }

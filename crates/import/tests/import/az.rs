@@ -13,6 +13,7 @@ fn each_style_of_placeholder_becomes_an_input() {
         "<image-tag>",
         "{image-tag}",
         "{{ IMAGE_TAG }}",
+        "{{ .Values.imageTag }}",
     ] {
         imports_as(
             &[("app.yaml", &az_app(&format!("image: nginx:{mark}"), ""))],
@@ -34,6 +35,24 @@ fn placeholders_that_are_not_yaml() {
             &format!("apps: {{ api: {{ template: {{ containers: [{{ image: '{expected}' }}] }} }} }}"),
         );
     }
+}
+
+#[test]
+fn a_template_keeps_the_braces_that_are_meant_for_the_app() {
+    let container = "image: {{ .Image | quote }}
+        args: ['awk {print}', 'echo ${HOME}']
+        env:
+          - name: ROUTE
+            value: /orders/{id}
+          - name: DB
+            value: db{{ .DB }}";
+    imports_as(
+        &[("app.yaml", &az_app(container, ""))],
+        "apps: { api: { template: { containers: [{
+           image: '${{ inputs.image }}',
+           args: ['awk {print}', 'echo ${HOME}'],
+           env: [{ value: '/orders/{id}' }, { value: 'db${{ inputs.db }}' }] }] } } }",
+    );
 }
 
 #[test]

@@ -227,3 +227,42 @@ fn a_flag_that_is_spelt_out_is_text() {
 fn taking_less_than_nothing_gives_nothing() {
     x_is(&[("main.bicep", &bicep_x("", "'x${take('abc', -1)}'"))], "x");
 }
+
+/// An app that mounts the storage `files`, which is in the environment of this name.
+fn app_with_storage_in(environment: &str) -> String {
+    format!(
+        "@secure()
+param key string
+resource place 'Microsoft.App/managedEnvironments@2025-01-01' = {{ name: 'cae' }}
+resource found 'Microsoft.App/managedEnvironments@2025-01-01' existing = {{ name: {environment} }}
+resource files 'Microsoft.App/managedEnvironments/storages@2025-01-01' = {{
+  parent: found
+  name: 'files'
+  properties: {{ azureFile: {{ accountName: 'acme', accountKey: key, shareName: 'data', accessMode: 'ReadWrite' }} }}
+}}
+resource api 'Microsoft.App/containerApps@2025-01-01' = {{
+  name: 'api'
+  properties: {{
+    environmentId: place.id
+    template: {{
+      containers: [{{ name: 'main', image: 'nginx:1.29' }}]
+      volumes: [{{ name: 'data', storageType: 'AzureFile', storageName: 'files' }}]
+    }}
+  }}
+}}"
+    )
+}
+
+#[test]
+fn a_name_can_be_cut_from_an_id() {
+    for name in ["last(split(place.id, '/'))", "split(place.id, '/')[8]"] {
+        let expected = "environment: { storages: { files: { azureFile: { shareName: data } } } }";
+        imports_as(&[("main.bicep", &app_with_storage_in(name))], expected);
+    }
+}
+
+#[test]
+fn a_storage_is_missed_only_if_it_is_surely_elsewhere() {
+    never_reports(&check(&[("main.bicep", &app_with_storage_in("deployment().name"))]), "error[");
+    reports(&check(&[("main.bicep", &app_with_storage_in("'other'"))]), &["error[", "`files`"]);
+}

@@ -12,3 +12,4 @@ mod secrets;
 mod source_rules;
 mod support;
 mod terraform;
+mod terraform_providers;

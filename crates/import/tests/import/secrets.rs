@@ -174,3 +174,16 @@ fn no_excerpt_shows_where_a_secret_lands_by_a_slip() {
     lines.sort();
     assert_eq!(lines.iter().map(|(_, line)| *line).collect::<Vec<_>>(), [5, 11]);
 }
+
+#[test]
+fn what_is_wrong_with_a_value_is_reported_though_the_value_is_not_carried() {
+    for (value, rule) in [
+        ("https://kv.vault.azure.net/secrets/db", "key-vault-url-as-value"),
+        ("keyvaultref:https://kv.vault.azure.net/secrets/db,identityref:system", "cli-syntax-in-value"),
+    ] {
+        let app = az_app("image: a:1", &format!("secrets: [{{ name: db, value: '{value}' }}]"));
+        let imported = import(&[("app.yaml", &app)]);
+        let findings = imported.definition.check_with(imported.report, &Default::default());
+        assert_eq!(findings.iter().filter(|it| it.rule == rule && it.line == Some(4)).count(), 1, "{findings:#?}");
+    }
+}

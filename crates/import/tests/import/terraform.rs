@@ -210,40 +210,6 @@ fn reads_a_data_file_beside_it() {
 }
 
 #[test]
-fn the_verified_module() {
-    let call = format!(
-        r#"module "web" {{
-  source = "Azure/avm-res-app-containerapp/azurerm"
-  name = "web"
-  resource_group_name = "rg"
-  container_app_environment_resource_id = "{ENVIRONMENT_ID}"
-  managed_identities = {{ system_assigned = true }}
-  ingress = {{ target_port = 8080, external_enabled = true }}
-  template = {{ max_replicas = 4, containers = [{{ name = "web", image = "nginx:1.29", cpu = 0.5, memory = "1Gi" }}] }}
-}}"#
-    );
-    let files = [("main.tf", &*terraform_x(&call, "module.web.fqdn_url"))];
-    x_is(&files, "https://${{ apps.web.host }}");
-    imports_as(
-        &files,
-        "apps: { web: { identities: [system], configuration: { ingress: { targetPort: 8080 } }, template: { scale: { maxReplicas: 4 } } } }",
-    );
-}
-
-#[test]
-fn azapi_bodies_as_objects_and_as_json() {
-    let body = format!(
-        r#"{{ properties = {{ environmentId = "{ENVIRONMENT_ID}", template = {{ containers = [{{ name = "a", image = "nginx:1.29" }}] }} }} }}"#
-    );
-    for body in [format!("jsonencode({body})"), body] {
-        let text = format!(
-            "resource \"azapi_resource\" \"api\" {{\n type = \"Microsoft.App/containerApps@2024-03-01\"\n name = \"api\"\n body = {body}\n}}"
-        );
-        imports_as(&[("main.tf", &text)], "apps: { api: { template: { containers: [{ image: 'nginx:1.29' }] } } }");
-    }
-}
-
-#[test]
 fn keeps_the_defaults_of_azurerm_and_an_ignored_image() {
     let probe = "readiness_probe {\n transport = \"TCP\"\n port = 80\n}";
     let text =
