@@ -7,6 +7,9 @@ fields:
   - path: workloads.*.template.containers.*.image
     pattern: '^(mcr\.microsoft\.com|acmeimages\.azurecr\.io)/'
     message: Images come from our own registry.
+  - path: workloads.*.template.initContainers.*.image
+    pattern: '^(mcr\.microsoft\.com|acmeimages\.azurecr\.io)/'
+    message: Images come from our own registry.
   - path: apps.*.template.scale.maxReplicas
     max: 20
     message: Ask the platform team for more than 20 replicas.

@@ -106,14 +106,20 @@ pub fn render(arguments: &Render) -> Result<Outcome, Failure> {
 
 pub fn import(arguments: &Import) -> Result<Outcome, Failure> {
     let imported = disk::sources(&arguments.path)?.import(arguments.root.as_deref())?;
-    let stderr = format!("{}{}\n", report::in_brief(&imported.report), imported.summary());
+    let mut findings = imported.report.clone();
+    findings.extend(imported.definition.check(&Options::default()).into_iter().filter(Finding::is_error));
+    let outcome = Outcome {
+        stderr: format!("{}{}\n", report::in_brief(&findings), imported.summary()),
+        has_errors: findings.iter().any(Finding::is_error),
+        ..Outcome::default()
+    };
     let yaml = imported.definition.to_yaml();
-    let Some(out) = &arguments.out else { return Ok(Outcome { stdout: yaml, stderr, has_errors: false }) };
+    let Some(out) = &arguments.out else { return Ok(Outcome { stdout: yaml, ..outcome }) };
     if out.symlink_metadata().is_ok() {
         return Err(format!("{} exists, so nothing was written.", out.display()).into());
     }
     disk::write_all(&[(out.clone(), yaml)])?;
-    Ok(Outcome { stderr, ..Outcome::default() })
+    Ok(outcome)
 }
 
 pub fn diff(old: &Path, new: &Path) -> Result<Outcome, Failure> {

@@ -190,3 +190,11 @@ fn the_generated_pages_are_current() {
         assert!(committed == Folder::with("").run(arguments).stdout, "Run: cargo run -- {arguments} >docs/{page}");
     }
 }
+
+#[test]
+fn an_import_with_errors_says_so_and_still_gives_the_definition() {
+    let ran = Folder::with(&broken()).run("import stowplan.yaml");
+    assert!(ran.status == 1 && ran.stderr.contains("replicas-min-over-max"), "{}", ran.stderr);
+    assert!(ran.stdout.contains("minReplicas: 11"));
+    assert_eq!(Folder::with(WEB_APP).run("import stowplan.yaml").status, 0);
+}

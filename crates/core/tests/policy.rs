@@ -51,6 +51,19 @@ fn a_violation_has_the_teams_message_and_a_line() {
 }
 
 #[test]
+fn a_demand_on_a_tag_holds_for_each_resource_that_replaces_it() {
+    let project = "stowplan: 1\nname: shop\ntags: { owner: platform }\n";
+    for (more, expected) in [
+        ("apps: { web: { tags: { owner: platform, team: web } } }", 0),
+        ("apps: { web: { tags: { owner: me } } }", 1),
+        ("jobs: { task: { tags: { Owner: me } } }", 1),
+        ("registry: { tags: { owner: me } }", 1),
+    ] {
+        assert_eq!(violations("path: tags.owner, lock: platform", &format!("{project}{more}")), expected, "{more}");
+    }
+}
+
+#[test]
 fn a_demand_cannot_be_dodged() {
     let field = format!("path: '{MAX_REPLICAS}', max: 5");
     let from_input = WEB_APP.replace("maxReplicas: 10", "maxReplicas: '${{ inputs.max }}'");

@@ -38,12 +38,19 @@ impl Lowering<'_> {
             });
         // ARM can keep only text secret.
         let kind = if is_secret { InputType::String } else { kind };
+        // Values of another form overrule the limits of the suffix. The rules judge the names that they make.
+        let is_suffix = |text: &str| {
+            (3..=8).contains(&text.len()) && text.bytes().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit())
+        };
+        let is_unique = input.key() == UNIQUE
+            && kind == InputType::String
+            && input.given_values().iter().filter_map(|it| it.raw()).all(is_suffix);
         Parameter {
             is_secret,
             default: literal(&input.default(), kind),
             stage_values: staged.collect(),
             field: Some(input.path.clone()),
-            purpose: if input.key() == UNIQUE { Purpose::Unique } else { Purpose::General },
+            purpose: if is_unique { Purpose::Unique } else { Purpose::General },
             ..Parameter::new(self.names.symbol(input.key()), kind, description)
         }
     }

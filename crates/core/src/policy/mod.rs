@@ -102,7 +102,8 @@ impl Policy {
         for constraint in &self.constraints {
             // A shared variable is reached through each container that sees it.
             let mut seen = HashSet::new();
-            let places = constraint.places(project).into_iter().filter(|place| seen.insert(place.path.clone()));
+            let places = [constraint.places(project), constraint.overriding_tags(project)].concat();
+            let places = places.into_iter().filter(|place| seen.insert(place.path.clone()));
             findings.extend(places.filter_map(|place| constraint.violation(&place)));
         }
         for key in &self.required_tags {
@@ -172,6 +173,19 @@ impl Constraint {
                 })
                 .collect()
         })
+    }
+
+    /// The tags of single resources that would replace the project's tag. Azure ignores the case of their keys.
+    fn overriding_tags<'a>(&self, project: &At<'a, Project>) -> Vec<At<'a, Any>> {
+        let [section, key] = &self.steps[..] else { return Vec::new() };
+        let mut tags = Vec::new();
+        if section == "tags" {
+            tags.extend(project.tags().children::<Any>());
+            tags.extend(project.workloads().iter().flat_map(|it| it.tags().children()));
+            tags.extend(project.neighbours().iter().flat_map(|it| it.tags().children()));
+        }
+        tags.retain(|tag| key == "*" || tag.key().eq_ignore_ascii_case(key));
+        tags
     }
 
     fn violation(&self, place: &Place) -> Option<Finding> {

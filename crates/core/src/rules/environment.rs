@@ -48,6 +48,28 @@ pub(super) const RULES: &[Rule] = &[
         }),
     },
     Rule {
+        name: "neighbour-empty",
+        level: Level::Warning,
+        why: "A key without a value counts as left out. `registry: {}` asks for a registry with every default.",
+        source: MANUAL,
+        check: Check::Project(|project, report| {
+            let optional: [&Place; 4] =
+                [&project.app_insights(), &project.network(), &project.registry(), &project.key_vault()];
+            for place in optional {
+                let key = place.key();
+                if place.parent.and_then(|parent| parent.get(key)).is_some_and(Node::is_null) {
+                    report
+                        .add(
+                            place,
+                            format!("`{key}` has no value, so it is left out. To create one, write `{key}: {{}}`."),
+                        )
+                        .fix("Create it", [place.replace(Node::empty_map())])
+                        .fix("Remove the key", [place.remove()]);
+                }
+            }
+        }),
+    },
+    Rule {
         name: "setting-on-existing",
         level: Level::Warning,
         why: "Stowplan looks an existing resource up and never changes it, so its settings here would not be applied.",

@@ -2,6 +2,9 @@
 
 use super::name_format::{DNS_LABEL, NameFormat, STRICT, with_stand_ins, without_value};
 use super::*;
+use crate::lower::default_name;
+use crate::plan::ResourceKind;
+use crate::reference::{Part, UNIQUE};
 use crate::schema::{Neighbour, Text};
 
 const APP: NameFormat = NameFormat { noun: "app", length: (2, 32), ..STRICT };
@@ -160,16 +163,16 @@ pub(super) const RULES: &[Rule] = &[
         source: NAME_RULES,
         check: Check::Project(|project, report| {
             let loose = NameFormat { allows_capitals: true, ..DNS_LABEL };
-            check_created(
-                &project.registry().base(),
-                NameFormat { noun: "registry", length: (5, 50), marks: "", ..loose },
-                report,
-            );
-            check_created(
-                &project.key_vault().base(),
-                NameFormat { noun: "vault", length: (3, 24), allows_capitals: true, ..STRICT },
-                report,
-            );
+            let registry = NameFormat { noun: "registry", length: (5, 50), marks: "", ..loose };
+            let vault = NameFormat { noun: "vault", length: (3, 24), allows_capitals: true, ..STRICT };
+            check_created(&project.registry().base(), registry, report);
+            check_created(&project.key_vault().base(), vault, report);
+            if project.has_registry() {
+                check_suffix(&project.registry().base(), ResourceKind::Registry, registry, report);
+            }
+            if project.key_vault().is_set() {
+                check_suffix(&project.key_vault().base(), ResourceKind::Vault, vault, report);
+            }
             check_created(
                 &project.workspace().base(),
                 NameFormat { noun: "workspace", length: (4, 63), ..loose },
@@ -266,6 +269,20 @@ fn check_workload_name(workload: &At<Workload>, format: NameFormat, report: &mut
 fn check_created(neighbour: &At<Neighbour>, format: NameFormat, report: &mut Report) {
     if !neighbour.is_existing() {
         format.check(&neighbour.name(), report);
+    }
+}
+
+/// A name that is left out ends in the unique suffix, which is the user's.
+fn check_suffix(neighbour: &At<Neighbour>, kind: ResourceKind, format: NameFormat, report: &mut Report) {
+    let project = neighbour.project();
+    let Some(suffix) = project.scope.value(UNIQUE) else { return };
+    let name = default_name(&project, kind, "").replace(&Part::Input(UNIQUE).to_string(), suffix);
+    if neighbour.name().is_absent() && !neighbour.is_existing() && !format.is_valid(&name) {
+        let message = format!(
+            "With this suffix the {} is named `{name}`, which Azure refuses. Use 3 to 8 lower-case letters and digits.",
+            format.noun
+        );
+        report.add(&project.inputs().get(UNIQUE), message);
     }
 }
 

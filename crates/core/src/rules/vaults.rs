@@ -15,25 +15,31 @@ pub(super) const RULES: &[Rule] = &[
         why: "As a value, the address of a vault secret is plain text. The app receives the address, and not the \
               secret.",
         source: "https://github.com/Azure/terraform-azure-container-apps/issues/52",
-        check: Check::Workload(|workload, report| {
-            for secret in
-                secrets(workload).iter().filter(|it| is_misplaced_address(&it.value()) && it.key_vault_url().is_blank())
-            {
+        check: Check::Field(|place, report| {
+            if !place.field.is_secret || !place.kind.is_scalar() || !is_misplaced_address(place) {
+                return;
+            }
+            let mut above = place.path.ancestors().filter_map(|path| place.project().descend(path));
+            let Some(secret) = above.find(|it| it.kind.is::<Secret>()).map(|it| it.cast::<Secret>()) else {
+                report.add(
+                    place,
+                    "This value is a Key Vault address, which nothing resolves here. Give the secret itself, as a \
+                     secret input.",
+                );
+                return;
+            };
+            if secret.key_vault_url().is_blank() {
                 let finding = report.add(
-                    &secret.value(),
+                    place,
                     "This value is a Key Vault address, so the app gets the address and not the secret. Give it as \
                      `keyVaultUrl`.",
                 );
-                let identity = workload.identities().items().first().and_then(|identity| identity.node.cloned());
-                if let Some((url, identity)) = secret.value().node.cloned().zip(identity) {
-                    finding.fix(
-                        "Read it from the vault",
-                        [
-                            secret.key_vault_url().replace(url),
-                            secret.identity().replace(identity),
-                            secret.value().remove(),
-                        ],
-                    );
+                let identity =
+                    above.find_map(|it| it.workload()).and_then(|it| it.identities().items().first()?.node.cloned());
+                if let Some((url, identity)) = place.node.cloned().zip(identity) {
+                    let edits =
+                        [secret.key_vault_url().replace(url), secret.identity().replace(identity), place.remove()];
+                    finding.fix("Read it from the vault", edits);
                 }
             }
         }),

@@ -201,3 +201,25 @@ job.template.containers.0.env: [{ name: A, value: a }, { name: WEB, value: 'http
     let found: Vec<_> = findings.iter().map(|it| (it.rule, it.stages.join(" "))).collect();
     assert_eq!(found, [("call-without-ingress", "test".to_owned())]);
 }
+
+#[test]
+fn the_output_never_limits_the_unique_suffix_against_its_own_value() {
+    let has_limit = |value: &str| {
+        let files =
+            definition(&format!("registry: {{}}\ninputs.unique.default: {value}")).render(Target::Bicep, None).files;
+        files.iter().find(|file| file.path == "main.bicep").unwrap().text.contains("@maxLength(8)")
+    };
+    assert_eq!(["x7k2", "ab", "contosowesteurope", "1234"].map(has_limit), [true, false, false, false]);
+}
+
+#[test]
+fn a_neighbour_without_a_value_is_not_dropped_in_silence() {
+    for key in ["registry", "keyVault", "appInsights"] {
+        let text = format!("{}{key}:\n", include_str!("base.yaml"));
+        let mut definition = Definition::parse("stowplan.yaml", &text).unwrap();
+        let findings = definition.check(&Options::default());
+        assert_eq!(findings.iter().map(|it| it.rule).collect::<Vec<_>>(), ["neighbour-empty"], "{key}");
+        definition.document.apply(&findings[0].fixes[0].edits);
+        assert!(definition.document.get(key).unwrap().is_map());
+    }
+}

@@ -1,7 +1,8 @@
 //! Small changes to `base.yaml`.
 //!
-//! An overlay maps dotted paths to values, and `~` removes one. A path starts at the top of the definition, or with
-//! one of the short names in [`expand`]. Some of those stand for several sites, and the case then runs at each.
+//! An overlay maps dotted paths to values, `~` removes one, and `(no value)` leaves its key bare. A path starts at
+//! the top of the definition, or with one of the short names in [`expand`]. Some of those stand for several sites, and
+//! the case then runs at each.
 
 use stowplan_core::Definition;
 use stowplan_core::document::{Edit, Node, Path};
@@ -51,7 +52,11 @@ pub fn path(key: &str, site: Site) -> Path {
 pub fn apply(overlays: &[&Node], site: Site) -> Definition {
     let mut definition = Definition::parse("base.yaml", include_str!("base.yaml")).unwrap();
     let mut set = |key: &str, value: Node| {
-        let edit = if value.is_null() { Edit::Remove(path(key, site)) } else { Edit::Set(path(key, site), value) };
+        let edit = match value.scalar() {
+            _ if value.is_null() => Edit::Remove(path(key, site)),
+            Some("(no value)") => Edit::Set(path(key, site), Node::default()),
+            _ => Edit::Set(path(key, site), value),
+        };
         definition.document.apply(&[edit]);
     };
     if site.is_init {

@@ -184,3 +184,8 @@ dapr-init-timeout-format:
       environment.daprComponents.state.initTimeout: 1m30s
     near: { environment.daprComponents.state.initTimeout: 90s }
     target: terraform
+
+neighbour-empty:
+  - warning: { registry: (no value) }
+    near: { registry: {} }
+    fixes: [Create it, Remove the key]

@@ -111,6 +111,10 @@ neighbour-name-format:
   - error: { registry.name: shop-images }
     near: { registry.name: ShopImages }
     fixes: [Rename to shopimages]
+  - error: { registry: {}, inputs.unique.default: a-b }
+    near: { inputs.unique.default: a1b }
+  - error: { keyVault: {}, inputs.unique.default: contosowesteuropeproduction }
+    near: { inputs.unique.default: contosowesteu }
   - error: { keyVault.name: kv-shop-production-westeurope }
     near: { keyVault.existing: true }
     fixes: [Rename to kv-shop-production-weste]

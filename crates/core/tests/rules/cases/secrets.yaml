@@ -59,6 +59,12 @@ key-vault-url-as-value:
     near:
       configuration.secrets: [{ name: db, keyVaultUrl: "https://kv.vault.azure.net/secrets/db", identity: runtime }]
     fixes: [Read it from the vault]
+  - warning:
+      environment.storages.files.azureFile:
+        { accountName: acme, shareName: data, accessMode: ReadWrite, accountKey: "https://kv.vault.azure.net/secrets/key" }
+    near:
+      inputs.key: { secret: true }
+      environment.storages.files.azureFile.accountKey: ${{ inputs.key }}
 
 key-vault-identity-pair:
   - error:
