@@ -13,7 +13,7 @@ pub(crate) fn borrowed_syntax(text: &str) -> Option<&'static str> {
 
 /// Whether the name of a variable says that it holds a credential.
 pub fn is_credential_name(name: &str) -> bool {
-    const ENDINGS: [&str; 10] = [
+    const ENDINGS: [&str; 13] = [
         "password",
         "passwd",
         "pwd",
@@ -24,6 +24,9 @@ pub fn is_credential_name(name: &str) -> bool {
         "accountkey",
         "privatekey",
         "secretkey",
+        "encryptionkey",
+        "signingkey",
+        "masterkey",
     ];
     // Other words end in "pass" too.
     let is_short_form = ["_PASS", "PGPASS", "requirepass"].iter().any(|ending| name.ends_with(ending));

@@ -23,7 +23,8 @@ pub fn check(services: &[Entry], ingresses: &HashMap<&str, Val>, findings: &mut 
         for (place, text) in members(service.get("environment"), false) {
             let is_host = |(at, name): &(usize, &str)| {
                 let (before, after) = (&text[..*at], &text[at + name.len()..]);
-                let is_whole = after.is_empty() && (before.is_empty() || before.ends_with('='));
+                let is_port = after.strip_prefix(':').is_some_and(|port| port.parse::<u16>().is_ok());
+                let is_whole = (after.is_empty() || is_port) && (before.is_empty() || before.ends_with('='));
                 before.ends_with("//") && !after.contains('@') || before.ends_with('@') || is_whole
             };
             for (at, name) in words(text).filter(is_host).filter(|(_, name)| *name != &**own) {

@@ -38,7 +38,8 @@ impl Converter<'_, '_, '_> {
             contents.retain(|it| {
                 let environment = self.resources.environment_of(it);
                 let is_own = is_same(&environment, id) || id.is_null();
-                if !is_own && !(self.is_identified(&environment) && self.is_identified(id)) {
+                let is_certain = is_own || self.is_identified(&environment) && self.is_identified(id);
+                if !is_certain {
                     doubtful = Some(Val::opaque("what may be in this environment", "").at(&it.body.origin));
                 }
                 is_own

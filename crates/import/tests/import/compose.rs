@@ -124,3 +124,11 @@ fn an_override_file_is_reported() {
     let files = [("compose.yaml", &*service("")), ("compose.override.yaml", "services: { api: { expose: [80] } }")];
     reports(&import(&files).report, &["compose.override.yaml:1", "is not read"]);
 }
+
+#[test]
+fn a_host_and_port_without_a_scheme_is_an_address_too() {
+    let text = "services:
+  api: { image: 'a:1', ports: ['8080:8080'] }
+  web: { image: 'a:1', environment: { BACKEND: 'api:8080' } }";
+    reports(&import(&[("compose.yaml", text)]).report, &["compose.yaml:3: warning", "`http://api`"]);
+}

@@ -187,3 +187,11 @@ fn what_is_wrong_with_a_value_is_reported_though_the_value_is_not_carried() {
         assert_eq!(findings.iter().filter(|it| it.rule == rule && it.line == Some(4)).count(), 1, "{findings:#?}");
     }
 }
+
+#[test]
+fn keys_that_sign_or_encrypt_are_not_carried() {
+    for name in ["JWT_SIGNING_KEY", "N8N_ENCRYPTION_KEY", "MEILI_MASTER_KEY"] {
+        let app = az_app(&format!("image: a:1\n        env: [{{ name: {name}, value: q8Zr41mVt0 }}]"), "");
+        assert!(!import(&[("app.yaml", &app)]).definition.to_yaml().contains("q8Zr41mVt0"), "{name}");
+    }
+}
