@@ -51,7 +51,6 @@ pub(super) fn sign_in(outcome: &mut Outcome, scaler: &At<Scaler>, way: SignIn) -
         outcome.edit(scaler.auth().remove());
         let identity = outcome.identity_for(&workload);
         outcome.edit(scaler.identity().replace(Node::text(identity)));
-
         return Some(());
     }
     outcome.edit(scaler.identity().remove());

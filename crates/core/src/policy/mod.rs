@@ -102,8 +102,8 @@ impl Policy {
         for constraint in &self.constraints {
             // A shared variable is reached through each container that sees it.
             let mut seen = HashSet::new();
-            let places = [constraint.places(project), constraint.overriding_tags(project)].concat();
-            let places = places.into_iter().filter(|place| seen.insert(place.path.clone()));
+            let places = constraint.places(project).into_iter().chain(constraint.overriding_tags(project));
+            let places = places.filter(|place| seen.insert(place.path.clone()));
             findings.extend(places.filter_map(|place| constraint.violation(&place)));
         }
         for key in &self.required_tags {

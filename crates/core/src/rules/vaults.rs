@@ -19,8 +19,8 @@ pub(super) const RULES: &[Rule] = &[
             if !place.field.is_secret || !place.kind.is_scalar() || !is_misplaced_address(place) {
                 return;
             }
-            let mut above = place.path.ancestors().filter_map(|path| place.project().descend(path));
-            let Some(secret) = above.find(|it| it.kind.is::<Secret>()).map(|it| it.cast::<Secret>()) else {
+            let owner = place.path.parent().and_then(|path| place.project().descend(path));
+            let Some(secret) = owner.filter(|it| it.kind.is::<Secret>()).map(|it| it.cast::<Secret>()) else {
                 report.add(
                     place,
                     "This value is a Key Vault address, which nothing resolves here. Give the secret itself, as a \
@@ -34,8 +34,7 @@ pub(super) const RULES: &[Rule] = &[
                     "This value is a Key Vault address, so the app gets the address and not the secret. Give it as \
                      `keyVaultUrl`.",
                 );
-                let identity =
-                    above.find_map(|it| it.workload()).and_then(|it| it.identities().items().first()?.node.cloned());
+                let identity = place.workload().and_then(|it| it.identities().items().first()?.node.cloned());
                 if let Some((url, identity)) = place.node.cloned().zip(identity) {
                     let edits =
                         [secret.key_vault_url().replace(url), secret.identity().replace(identity), place.remove()];

@@ -10,7 +10,7 @@ use stowplan_core::schema::Accepts;
 use stowplan_core::secrets::{
     is_credential, is_credential_name, plain_credentials, plain_label, redact, sensitive_paths,
 };
-use stowplan_core::{Finding, Severity};
+use stowplan_core::{Definition, Finding, Options, Severity};
 
 use super::{Converter, Keys, in_order};
 use crate::value::Val;
@@ -118,7 +118,25 @@ pub fn without_secret_values(mut document: Node, keys: &mut Keys, report: &mut V
         }
     }
     drop_unused_inputs(&mut redacted);
-    in_order(&redacted)
+    let redacted = in_order(&redacted);
+    if !paths.is_empty() {
+        report.extend(lost_with_secret_values(before, &redacted));
+    }
+    redacted
+}
+
+/// The findings that only a secret's value gives away, and that a check of the definition can no longer make.
+fn lost_with_secret_values(whole: Node, redacted: &Node) -> Vec<Finding> {
+    const READ_VALUES: [&str; 3] = ["key-vault-url-as-value", "scale-connection-kind", "cli-syntax-in-value"];
+    let check = |document: Node| Definition { document }.check(&Options::default());
+    let mut lost = check(whole);
+    lost.retain(|finding| READ_VALUES.contains(&finding.rule));
+    if !lost.is_empty() {
+        let kept = check(redacted.clone());
+        lost.retain(|finding| kept.iter().all(|it| it.rule != finding.rule || it.path != finding.path));
+    }
+    lost.iter_mut().for_each(|finding| finding.fixes.clear());
+    lost
 }
 
 /// An input that only a replaced value used would still be asked for.

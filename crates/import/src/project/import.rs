@@ -5,9 +5,8 @@ use std::cmp::Reverse;
 use stowplan_core::document::Node;
 use stowplan_core::inputs::Scope;
 use stowplan_core::rules::sources::LEFT_BEHIND;
-use stowplan_core::secrets::sensitive_paths;
 use stowplan_core::words::{one_of, series};
-use stowplan_core::{Definition, Finding, Options, ReadError, Severity};
+use stowplan_core::{Definition, Finding, ReadError, Severity};
 
 use super::{Job, Part, distinct, nothing_found};
 use crate::Imported;
@@ -133,25 +132,7 @@ fn merged(parts: Vec<Part>, mut keys: Keys, report: &mut Vec<Finding>) -> Node {
     }
     let document =
         if let [(_, only)] = &staged[..] { only.clone() } else { crate::stages::merge(&staged, &mut keys, report) };
-    let redacted = without_secret_values(document.clone(), &mut keys, report);
-    if !sensitive_paths(&document).is_empty() {
-        report.extend(lost_with_secret_values(document, &redacted));
-    }
-    redacted
-}
-
-/// The findings that only a secret's value gives away, and that a check of the definition can no longer make.
-fn lost_with_secret_values(whole: Node, redacted: &Node) -> Vec<Finding> {
-    const READ_VALUES: [&str; 3] = ["key-vault-url-as-value", "scale-connection-kind", "cli-syntax-in-value"];
-    let check = |document: Node| Definition { document }.check(&Options::default());
-    let mut lost = check(whole);
-    lost.retain(|finding| READ_VALUES.contains(&finding.rule));
-    if !lost.is_empty() {
-        let kept = check(redacted.clone());
-        lost.retain(|finding| kept.iter().all(|it| it.rule != finding.rule || it.path != finding.path));
-    }
-    lost.iter_mut().for_each(|finding| finding.fixes.clear());
-    lost
+    without_secret_values(document, &mut keys, report)
 }
 
 /// The positions of the roots that go together and hold the most workloads.
