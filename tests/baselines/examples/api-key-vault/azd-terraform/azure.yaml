@@ -1,0 +1,3 @@
+name: orders
+infra:
+  provider: terraform

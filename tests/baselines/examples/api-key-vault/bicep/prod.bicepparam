@@ -1,0 +1,4 @@
+using 'main.bicep'
+
+param minReplicas = 2
+param stage = 'prod'

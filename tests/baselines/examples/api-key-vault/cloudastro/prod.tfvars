@@ -1,0 +1,4 @@
+# Values for the stage prod.
+
+min_replicas = 2
+stage        = "prod"

@@ -1,0 +1,23 @@
+terraform {
+  required_version = ">= 1.5"
+
+  required_providers {
+    azurerm = {
+      source  = "hashicorp/azurerm"
+      version = ">= 4.74, < 6.0"
+    }
+  }
+}
+
+provider "azurerm" {
+  resource_providers_to_register = ["Microsoft.App", "Microsoft.ManagedIdentity", "Microsoft.OperationalInsights"]
+
+  features {}
+}
+
+module "orders" {
+  source = "../.."
+
+  min_replicas = 2
+  stage        = "prod"
+}

@@ -1,0 +1,3 @@
+name: checkout
+infra:
+  provider: terraform

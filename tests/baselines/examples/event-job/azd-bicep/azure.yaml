@@ -1,0 +1,3 @@
+name: media
+infra:
+  provider: bicep

@@ -1,0 +1,3 @@
+using 'main.bicep'
+
+param queueConnection = readEnvironmentVariable('PARAM_QUEUE_CONNECTION')

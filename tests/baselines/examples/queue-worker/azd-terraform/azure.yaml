@@ -1,0 +1,3 @@
+name: billing
+infra:
+  provider: terraform

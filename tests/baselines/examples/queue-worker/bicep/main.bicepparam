@@ -1,0 +1,3 @@
+using 'main.bicep'
+
+param busId = readEnvironmentVariable('PARAM_BUS_ID')

@@ -1,0 +1,27 @@
+terraform {
+  required_version = ">= 1.5"
+
+  required_providers {
+    azurerm = {
+      source  = "hashicorp/azurerm"
+      version = ">= 4.74, < 6.0"
+    }
+  }
+}
+
+provider "azurerm" {
+  resource_providers_to_register = ["Microsoft.App", "Microsoft.ManagedIdentity", "Microsoft.OperationalInsights"]
+
+  features {}
+}
+
+variable "bus_id" {
+  description = "Resource id of the Service Bus namespace."
+  type        = string
+}
+
+module "billing" {
+  source = "../.."
+
+  bus_id = var.bus_id
+}

@@ -1,0 +1,3 @@
+name: reports
+infra:
+  provider: bicep

@@ -1,0 +1,3 @@
+using 'main.bicep'
+
+param dbPassword = readEnvironmentVariable('PARAM_DB_PASSWORD')

@@ -1,0 +1,3 @@
+name: shop
+infra:
+  provider: bicep

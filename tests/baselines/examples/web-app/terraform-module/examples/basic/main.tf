@@ -1,0 +1,20 @@
+terraform {
+  required_version = ">= 1.5"
+
+  required_providers {
+    azurerm = {
+      source  = "hashicorp/azurerm"
+      version = ">= 4.74, < 6.0"
+    }
+  }
+}
+
+provider "azurerm" {
+  resource_providers_to_register = ["Microsoft.App", "Microsoft.OperationalInsights"]
+
+  features {}
+}
+
+module "shop" {
+  source = "../.."
+}

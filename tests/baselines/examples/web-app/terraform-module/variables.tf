@@ -1,0 +1,5 @@
+variable "location" {
+  description = "Azure region of the resources."
+  type        = string
+  default     = "westeurope"
+}

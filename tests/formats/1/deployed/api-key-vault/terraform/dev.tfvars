@@ -1,0 +1,3 @@
+# Values for the stage dev.
+
+stage = "dev"
