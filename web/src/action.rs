@@ -1,9 +1,9 @@
 //! Everything that can happen in the designer.
 
 use stowplan_core::document::{Node, Path};
+use stowplan_core::editing::Change;
 
 use crate::dialogs::Dialog;
-use crate::edits::Change;
 use crate::pages::Page;
 
 #[derive(Clone)]

@@ -30,11 +30,15 @@ pub mod azure;
 #[doc(hidden)]
 pub mod document;
 #[doc(hidden)]
+pub mod editing;
+#[doc(hidden)]
 pub mod inputs;
 #[doc(hidden)]
 pub mod lower;
 #[doc(hidden)]
 pub mod names;
+#[doc(hidden)]
+pub mod needs;
 #[doc(hidden)]
 pub mod order;
 #[doc(hidden)]
@@ -45,6 +49,8 @@ pub mod policy;
 pub mod reference;
 #[doc(hidden)]
 pub mod render;
+#[doc(hidden)]
+pub mod resources;
 #[doc(hidden)]
 pub mod rules;
 #[doc(hidden)]

@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use crate::azure::sizes::CONSUMPTION;
 use crate::document::{Edit, Node, Path};
 use crate::inputs::Scope;
-use crate::reference::{self, Owner, Part};
+use crate::reference::{self, Part};
+use crate::resources::Owner;
 use crate::schema::{Any, At, DaprComponent, Kind, Names, Place, SYSTEM_IDENTITY, Text, Workload};
 
 /// The names that a field may refer to.
@@ -96,7 +97,7 @@ pub(crate) fn declared_in<'a>(home: &Place<'a>, can_be_complete: bool) -> Choice
 
 /// The `name` field of an object that has one.
 pub fn name_of<'a>(object: &Place<'a>) -> Option<At<'a, Text>> {
-    Some(object.child(object.kind.shape()?.field("name")?))
+    Some(object.field_at("name")?.cast())
 }
 
 /// The edits that give the name at `declaration` another value, wherever it is used.
@@ -163,11 +164,11 @@ pub fn rename_key(document: &Node, path: &Path, new: &str) -> Vec<Edit> {
 fn renamed<'t>(part: &Part<'t>, section: &str, old: &str, new: &'t str) -> Part<'t> {
     match (section, part.clone()) {
         ("inputs", Part::Input(key)) if key == old => Part::Input(new),
-        ("identities", Part::Attribute(Owner::Identity(key), it)) if key == old => {
-            Part::Attribute(Owner::Identity(new), it)
+        (_, Part::Attribute(Owner::Keyed(kind, key), attribute))
+            if key == old && kind.declaration().section.is_some_and(|own| own.key() == section) =>
+        {
+            Part::Attribute(Owner::Keyed(kind, new), attribute)
         }
-        ("apps", Part::Attribute(Owner::App(key), it)) if key == old => Part::Attribute(Owner::App(new), it),
-        ("jobs", Part::Attribute(Owner::Job(key), it)) if key == old => Part::Attribute(Owner::Job(new), it),
         (_, part) => part,
     }
 }

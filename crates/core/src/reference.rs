@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::resources::{Attribute, Owner};
+
 const OPEN: &str = "${{";
 /// How a definition writes the three characters that would otherwise open a reference.
 const ESCAPED_OPEN: &str = "${{ '${{' }}";
@@ -18,109 +20,6 @@ pub enum Part<'a> {
     Attribute(Owner<'a>, Attribute),
 }
 
-/// Something in the project whose attributes can be read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Owner<'a> {
-    ResourceGroup,
-    Environment,
-    Workspace,
-    AppInsights,
-    Registry,
-    KeyVault,
-    Identity(&'a str),
-    App(&'a str),
-    Job(&'a str),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Attribute {
-    Id,
-    Name,
-    ClientId,
-    PrincipalId,
-    LoginServer,
-    Uri,
-    DefaultDomain,
-    StaticIp,
-    ConnectionString,
-    Host,
-    Url,
-    // Generated code alone reads the rest.
-    VerificationId,
-    CustomerId,
-    SharedKey,
-    Image,
-}
-
-impl Attribute {
-    pub fn key(self) -> &'static str {
-        match self {
-            Self::Id => "id",
-            Self::Name => "name",
-            Self::ClientId => "clientId",
-            Self::PrincipalId => "principalId",
-            Self::LoginServer => "loginServer",
-            Self::Uri => "uri",
-            Self::DefaultDomain => "defaultDomain",
-            Self::StaticIp => "staticIp",
-            Self::ConnectionString => "connectionString",
-            Self::Host => "host",
-            Self::Url => "url",
-            Self::VerificationId => "verificationId",
-            Self::CustomerId => "customerId",
-            Self::SharedKey => "sharedKey",
-            Self::Image => "image",
-        }
-    }
-}
-
-impl<'a> Owner<'a> {
-    pub fn attributes(self) -> &'static [Attribute] {
-        use Attribute::*;
-        match self {
-            Self::ResourceGroup | Self::Workspace | Self::Job(_) => &[Id, Name],
-            Self::Environment => &[Id, Name, DefaultDomain, StaticIp],
-            Self::AppInsights => &[Id, Name, ConnectionString],
-            Self::Registry => &[Id, Name, LoginServer],
-            Self::KeyVault => &[Id, Name, Uri],
-            Self::Identity(_) => &[Id, Name, ClientId, PrincipalId],
-            Self::App(_) => &[Id, Name, Host, Url],
-        }
-    }
-
-    fn parse(text: &'a str) -> Option<Self> {
-        Some(match text.split_once('.').unwrap_or((text, "")) {
-            ("resourceGroup", "") => Self::ResourceGroup,
-            ("environment", "") => Self::Environment,
-            ("workspace", "") => Self::Workspace,
-            ("appInsights", "") => Self::AppInsights,
-            ("registry", "") => Self::Registry,
-            ("keyVault", "") => Self::KeyVault,
-            (_, "") => return None,
-            ("identities", key) => Self::Identity(key),
-            ("apps", key) => Self::App(key),
-            ("jobs", key) => Self::Job(key),
-            _ => return None,
-        })
-    }
-}
-
-impl fmt::Display for Owner<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::ResourceGroup => f.write_str("resourceGroup"),
-            Self::Environment => f.write_str("environment"),
-            Self::Workspace => f.write_str("workspace"),
-            Self::AppInsights => f.write_str("appInsights"),
-            Self::Registry => f.write_str("registry"),
-            Self::KeyVault => f.write_str("keyVault"),
-            Self::Identity(key) => write!(f, "identities.{key}"),
-            Self::App(key) => write!(f, "apps.{key}"),
-            Self::Job(key) => write!(f, "jobs.{key}"),
-        }
-    }
-}
-
 /// Writes a part as a definition spells it.
 impl fmt::Display for Part<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -128,7 +27,7 @@ impl fmt::Display for Part<'_> {
             Self::Literal(text) => f.write_str(&escape(text)),
             Self::Input(name @ (STAGE | UNIQUE)) => write!(f, "{OPEN} {name} }}}}"),
             Self::Input(name) => write!(f, "{OPEN} inputs.{name} }}}}"),
-            Self::Attribute(owner, attribute) => write!(f, "{OPEN} {owner}.{} }}}}", attribute.key()),
+            Self::Attribute(owner, attribute) => write!(f, "{OPEN} {owner}.{} }}}}", attribute.key),
         }
     }
 }
@@ -178,8 +77,8 @@ fn parse_reference(text: &str) -> Result<Part<'_>, String> {
              the characters {OPEN} themselves, write {ESCAPED_OPEN}."
         ));
     };
-    let attribute = owner.attributes().iter().find(|attribute| attribute.key() == key).ok_or_else(|| {
-        let keys: Vec<_> = owner.attributes().iter().map(|attribute| attribute.key()).collect();
+    let attribute = owner.attributes().iter().find(|attribute| attribute.key == key).ok_or_else(|| {
+        let keys: Vec<_> = owner.attributes().iter().map(|attribute| attribute.key).collect();
         format!("`{owner}` has no such attribute. Use {}.", crate::words::one_of(&keys))
     })?;
     Ok(Part::Attribute(owner, *attribute))

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::plan::Provider;
+use crate::resources::ResourceKind;
 use crate::schema::{At, Workload};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -70,6 +72,19 @@ impl Target {
 
     pub(crate) fn uses_azurerm_for(self, workload: &At<Workload>) -> bool {
         self.uses_azurerm() && !workload.provider().is("azapi")
+    }
+
+    /// Each resource has a provider of its own, so one that needs azapi takes no other with it.
+    pub(crate) fn provider_for(self, kind: ResourceKind, asks_for_azapi: bool) -> Provider {
+        if !self.is_terraform() {
+            Provider::Arm
+        } else if self == Self::Azapi || asks_for_azapi || kind.declaration().azurerm_type.is_none() {
+            Provider::Azapi
+        } else if self == Self::CloudAstro && kind.is_workload() {
+            Provider::CloudAstro
+        } else {
+            Provider::Azurerm
+        }
     }
 }
 

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use stowplan_core::document::{Edit, Node, Path};
 use stowplan_core::inputs::Scope;
-use stowplan_core::reference::{Owner, Part};
+use stowplan_core::reference::Part;
+use stowplan_core::resources::Owner;
 use stowplan_core::schema::{Declared, Kind, Place, Project};
 use stowplan_core::{Definition, Options, Target, render};
 
@@ -98,12 +99,7 @@ fn any_field_may_refer_to_everything() {
     for definition in fixtures() {
         let scope = Scope::unresolved(&definition.document);
         let project = scope.project();
-        let mut owners = vec![Owner::ResourceGroup, Owner::Environment, Owner::Workspace];
-        owners.extend([Owner::AppInsights, Owner::Registry, Owner::KeyVault]);
-        owners.extend(project.identities().keys().into_iter().map(Owner::Identity));
-        owners.extend(project.apps().keys().into_iter().map(Owner::App));
-        owners.extend(project.jobs().keys().into_iter().map(Owner::Job));
-        owners.retain(|owner| project.holds(*owner));
+        let owners = project.owners();
         let references = |owner: &Owner| {
             owner.attributes().iter().map(|it| Part::Attribute(*owner, *it).to_string()).collect::<String>()
         };

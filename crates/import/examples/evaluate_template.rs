@@ -11,7 +11,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         template,
         &document::read("values", values)?,
         &|kind, group, name, attribute| {
-            format!("<<{}|{}|{name}|{}>>", kind.arm_type(), group.unwrap_or_default(), attribute.key())
+            format!("<<{}|{}|{name}|{}>>", kind.arm_type(), group.unwrap_or_default(), attribute.key)
         },
     )?;
     print!("{}", document::write(&Node::list(resources)));

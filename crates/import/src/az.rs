@@ -1,7 +1,7 @@
 //! Resources as the az command line prints and takes them, with a pipeline's placeholders turned into inputs.
 
 use stowplan_core::document::Node;
-use stowplan_core::plan::ResourceKind;
+use stowplan_core::resources::ResourceKind;
 use stowplan_core::rules::sources::IGNORED;
 use stowplan_core::schema::REST;
 

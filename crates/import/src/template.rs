@@ -4,8 +4,7 @@ use std::rc::Rc;
 
 use stowplan_core::ReadError;
 use stowplan_core::document::Node;
-use stowplan_core::plan::ResourceKind;
-use stowplan_core::reference::Attribute;
+use stowplan_core::resources::{Attribute, ResourceKind};
 
 use crate::evaluate::{Evaluator, Values};
 use crate::files::Loader;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use stowplan_core::document::{Node, Origin, Value};
-use stowplan_core::reference::Attribute;
+use stowplan_core::resources::Attribute;
 use stowplan_core::schema::REST;
 
 use crate::evaluate::Closure;

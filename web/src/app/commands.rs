@@ -4,6 +4,7 @@ use std::io::Write;
 
 use js_sys::Promise;
 use stowplan_core::document::Node;
+use stowplan_core::editing::Change;
 use stowplan_core::{File, reference, render};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
@@ -12,7 +13,6 @@ use super::App;
 use crate::action::{Action, Command};
 use crate::dialogs::Dialog;
 use crate::dom;
-use crate::edits::Change;
 use crate::host::message_of;
 use crate::state::DEFINITION_FILE;
 use crate::storage::Store;

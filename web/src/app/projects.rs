@@ -1,9 +1,9 @@
 //! Opening and saving projects, so that nothing is lost to another tab or a full store.
 
 use stowplan_core::document::Node;
+use stowplan_core::editing::gallery;
 
 use super::App;
-use crate::gallery;
 use crate::history::Version;
 use crate::host::{Host, Settings};
 use crate::state::State;

@@ -1,11 +1,11 @@
 //! A dialog that asks for one text.
 
 use stowplan_core::document::Node;
+use stowplan_core::editing::{Change, Question, Topic};
 use yew::prelude::*;
 
 use crate::action::Action;
 use crate::dom;
-use crate::edits::{Change, Question, Topic};
 use crate::ui::Ui;
 use crate::widgets::{div, labelled, prose};
 

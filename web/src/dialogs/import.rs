@@ -1,12 +1,12 @@
 //! Paste, pick or drop files; see the report; then add them to the project or start a new one.
 
 use js_sys::Promise;
+use stowplan_core::editing::Change;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use yew::prelude::*;
 
 use crate::action::Action;
-use crate::edits::Change;
 use crate::host::{Entry, Host, Imported, message_of};
 use crate::panes::findings;
 use crate::widgets::{Button, Choice, div, labelled, prose, select, tag, text};

@@ -1,15 +1,16 @@
 //! What the pickers offer.
 
 use stowplan_core::document::Path;
+use stowplan_core::editing::relevance::is_always_shown;
+use stowplan_core::editing::{Change, Question, Topic};
 use stowplan_core::inputs::InputType;
-use stowplan_core::reference::{Owner, Part, STAGE, UNIQUE, has_reference};
+use stowplan_core::reference::{Part, STAGE, UNIQUE, has_reference};
 use stowplan_core::schema::{Accepts, Kind, Place};
 
 use super::Dialog;
 use super::picker::Item;
 use crate::action::{Action, Command};
-use crate::edits::{Change, Question, Topic};
-use crate::form::{is_always_shown, own_fields, places_of};
+use crate::form::{own_fields, places_of};
 use crate::pages::Page;
 use crate::panes::findings::whereabouts;
 use crate::ui::Ui;
@@ -79,18 +80,7 @@ pub fn references(ui: &Ui, path: &Path, has_caret: bool) -> Vec<Item> {
         offer(Part::Input(UNIQUE), "A suffix for names that must be unique worldwide");
     }
     if matches!(place.kind, Kind::Text) && place.field.accepts == Accepts::AnyReference {
-        let apps = project.apps().keys().into_iter().map(Owner::App);
-        let identities = project.identities().keys().into_iter().map(Owner::Identity);
-        let singles = [
-            Owner::Registry,
-            Owner::KeyVault,
-            Owner::AppInsights,
-            Owner::Environment,
-            Owner::Workspace,
-            Owner::ResourceGroup,
-        ];
-        let owners = apps.chain(identities).chain(singles).chain(project.jobs().keys().into_iter().map(Owner::Job));
-        for owner in owners.filter(|owner| project.holds(*owner)) {
+        for owner in project.owners().into_iter().rev() {
             owner.attributes().iter().rev().for_each(|attribute| offer(Part::Attribute(owner, *attribute), ""));
         }
     }

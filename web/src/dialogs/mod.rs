@@ -9,11 +9,11 @@ mod review;
 
 use stowplan_core::Rule;
 use stowplan_core::document::Path;
+use stowplan_core::editing::{Question, Topic};
 use yew::prelude::*;
 
 use crate::action::{Action, Command};
 use crate::dom;
-use crate::edits::{Question, Topic};
 use crate::pages::Page;
 use crate::ui::Ui;
 use crate::widgets::{Icon, div, prose, tag, text};

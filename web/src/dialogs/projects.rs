@@ -1,16 +1,17 @@
 //! Dialogs that start or open something.
 
 use stowplan_core::document::Node;
+use stowplan_core::editing::Change;
+use stowplan_core::editing::gallery;
+use stowplan_core::editing::starters::BLUEPRINTS;
 use stowplan_core::words::count;
 use yew::prelude::*;
 
 use crate::action::{Action, Command};
-use crate::edits::Change;
-use crate::edits::starters::BLUEPRINTS;
 use crate::state::DEFINITION_FILE;
+use crate::storage;
 use crate::ui::Ui;
 use crate::widgets::{Icon, div, prose, tile};
-use crate::{gallery, storage};
 
 pub fn gallery(ui: &Ui) -> Html {
     let starters = gallery::starters(ui.policy()).into_iter();

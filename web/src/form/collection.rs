@@ -1,6 +1,7 @@
 //! Lists and maps: rows for items with a few values, and cards for larger ones.
 
 use stowplan_core::document::Step;
+use stowplan_core::editing::{Change, Question, Topic};
 use stowplan_core::names::name_of;
 use stowplan_core::schema::{Any, At, Kind, Place, Probe};
 use yew::prelude::*;
@@ -8,7 +9,6 @@ use yew::prelude::*;
 use super::{Control, Form, keyed, noun};
 use crate::dialogs::Dialog;
 use crate::dom;
-use crate::edits::{Change, Question, Topic};
 use crate::ui::Ui;
 use crate::widgets::{Icon, KeyInput, div, tag, text};
 

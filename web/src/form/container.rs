@@ -1,11 +1,11 @@
 //! A container's size, from those that its hardware offers.
 
 use stowplan_core::azure::sizes::{Hardware, Size, amount, hardware, size_of, total};
+use stowplan_core::editing::Change;
 use stowplan_core::schema::{At, BaseContainer, Resources};
 use yew::prelude::*;
 
 use super::{Control, Form};
-use crate::edits::Change;
 use crate::widgets::{Choice, div, prose};
 
 pub fn size(form: &Form, resources: &At<Resources>) -> Html {

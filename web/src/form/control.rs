@@ -1,11 +1,9 @@
 //! One value, with its label, help and findings.
 
-use stowplan_core::document::Step;
-use stowplan_core::lower::default_name;
-use stowplan_core::plan::ResourceKind;
+use stowplan_core::editing::{Change, Question, Topic, noun_of};
 use stowplan_core::policy::Offer;
 use stowplan_core::reference::has_reference;
-use stowplan_core::schema::{Accepts, Kind, Names, Place, Read, Secret, parse_flag};
+use stowplan_core::schema::{Accepts, Kind, Names, Place, Read, parse_flag};
 use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
@@ -13,7 +11,6 @@ use super::Form;
 use crate::action::Action;
 use crate::dialogs::Dialog;
 use crate::dom;
-use crate::edits::{Change, Question, Topic, noun_of};
 use crate::panes::findings;
 use crate::widgets::{Choice, Icon, div, select, tag, text};
 
@@ -46,12 +43,7 @@ impl<'f, 'a> Control<'f, 'a> {
             place,
             label: field.label.to_owned(),
             help: field.help,
-            placeholder: field
-                .default
-                .or_else(|| implied_identity(place))
-                .map(String::from)
-                .or_else(|| derived_name(place))
-                .unwrap_or_default(),
+            placeholder: place.implied_value().unwrap_or_default(),
             choices: field.options.iter().map(|option| Choice::plain(option)).collect(),
             changes: Vec::new(),
             is_open: field.is_open,
@@ -244,29 +236,4 @@ fn on_lines_pasted(send: Callback<Action>, path: stowplan_core::document::Path) 
 
 fn has_sibling(place: &Place, key: &str) -> bool {
     place.parent.is_some_and(|parent| parent.get(key).is_some())
-}
-
-/// The identity that reads a secret of the project's vault when none is named.
-fn implied_identity<'a>(place: &Place<'a>) -> Option<&'a str> {
-    let secret = place.enclosing::<Secret>().filter(|_| place.field.key == "identity")?;
-    secret.workload()?.first_project_identity().filter(|_| secret.is_in_project_vault())
-}
-
-/// The name that a resource gets when it is given none.
-fn derived_name(place: &Place) -> Option<String> {
-    let steps = (place.field.key == "name").then(|| place.path.steps())?;
-    let (kind, key) = match steps.iter().copied().map(Step::key).collect::<Option<Vec<_>>>()?[..] {
-        ["apps" | "jobs", _, _] => return Some(place.workload()?.default_name()),
-        _ if has_sibling(place, "existing") || has_sibling(place, "id") => return None,
-        ["resourceGroup", _] => (ResourceKind::Group, ""),
-        ["environment", _] => (ResourceKind::Environment, ""),
-        ["workspace", _] => (ResourceKind::Workspace, ""),
-        ["appInsights", _] => (ResourceKind::Insights, ""),
-        ["network", _] => (ResourceKind::Network, ""),
-        ["registry", _] => (ResourceKind::Registry, ""),
-        ["keyVault", _] => (ResourceKind::Vault, ""),
-        ["identities", key, _] => (ResourceKind::Identity, key),
-        _ => return None,
-    };
-    Some(default_name(&place.project(), kind, key))
 }

@@ -5,7 +5,6 @@ mod container;
 mod control;
 mod inputs;
 mod probes;
-mod relevance;
 mod scale;
 mod schedule;
 mod traffic;
@@ -14,18 +13,17 @@ use std::cell::RefCell;
 
 use control::Control;
 use stowplan_core::document::Path;
+use stowplan_core::editing::Change;
+use stowplan_core::editing::relevance::{self, is_always_shown};
 use stowplan_core::schema::{Any, At, Kind, Place};
 use stowplan_core::{Finding, Severity};
 use yew::prelude::*;
 
 use crate::dom;
-use crate::edits::Change;
 use crate::pages::Page;
 use crate::panes::findings;
 use crate::ui::Ui;
 use crate::widgets::{Fold, Icon, div, prose, tag, text};
-
-pub use relevance::is_always_shown;
 
 pub struct Form<'a> {
     ui: &'a Ui<'a>,

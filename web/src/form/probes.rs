@@ -1,12 +1,12 @@
 //! A container's probes, under the timeline of what they will do.
 
 use stowplan_core::document::{Edit, Node};
+use stowplan_core::editing::Change;
 use stowplan_core::schema::{Any, At, Container, List, Probe};
 use stowplan_core::simulate::probes::Probes;
 use yew::prelude::*;
 
 use super::{Form, collection};
-use crate::edits::Change;
 use crate::pictures::Timeline;
 use crate::widgets::{Choice, div, labelled, select};
 

@@ -1,14 +1,14 @@
 //! Replica limits, and a form for each kind of scale rule.
 
 use stowplan_core::azure::scalers::{SCALERS, ScalerSpec};
+use stowplan_core::editing::Change;
+use stowplan_core::editing::scalers::SignIn;
 use stowplan_core::names::name_of;
 use stowplan_core::schema::{Any, At, Map, Place, Scale, ScaleRule, Scaler, Text};
 use stowplan_core::simulate::scale::Scaling;
 use yew::prelude::*;
 
 use super::{Control, Form, collection, fold, own_fields};
-use crate::edits::Change;
-use crate::edits::scalers::SignIn;
 use crate::pictures::Chart;
 use crate::widgets::{Choice, div, labelled, select};
 

@@ -1,13 +1,13 @@
 //! A traffic split: presets, one bar, and sliders that keep the total at 100.
 
+use stowplan_core::editing::Change;
+use stowplan_core::editing::traffic::Preset;
 use stowplan_core::schema::{App, At, List, Traffic};
 use stowplan_core::simulate::traffic::slide;
 use yew::prelude::*;
 
 use super::{Form, collection};
 use crate::dom;
-use crate::edits::Change;
-use crate::edits::traffic::Preset;
 use crate::pictures::{self, SERIES};
 use crate::widgets::{div, prose, tag, text};
 

@@ -1,6 +1,7 @@
 //! Findings: at their fields, in one list, and as counts.
 
 use stowplan_core::document::Path;
+use stowplan_core::editing::Change;
 use stowplan_core::names::name_of;
 use stowplan_core::schema::Place;
 use stowplan_core::words::count;
@@ -10,7 +11,6 @@ use yew::prelude::*;
 use crate::action::Action;
 use crate::dialogs::Dialog;
 use crate::dom;
-use crate::edits::Change;
 use crate::pages::Page;
 use crate::ui::Ui;
 use crate::widgets::{Icon, div, prose, tag, text};

@@ -1,5 +1,6 @@
 //! Facts about Azure that rules, forms and renderers share.
 
+pub mod api_versions;
 pub mod scalers;
 pub mod sizes;
 

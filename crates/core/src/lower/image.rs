@@ -1,11 +1,10 @@
 //! Images that azd or a pipeline owns: a first deployment needs a stand-in, and no later one may put it back.
 
 use super::Lowering;
-use crate::Target;
 use crate::azure::PLACEHOLDER_IMAGE;
 use crate::inputs::InputType;
-use crate::plan::{Existing, Expr, Operator, Purpose, Source, Term};
-use crate::reference::Attribute;
+use crate::plan::{Existing, Expr, Operator, Provider, Purpose, Source, Term};
+use crate::resources::workload;
 use crate::schema::{At, Workload};
 
 /// What would fail against the placeholder, and with it the first deployment.
@@ -38,8 +37,9 @@ impl Lowering<'_> {
         plan.has_foreign_image = true;
         plan.withholds_settings = withholds;
 
-        let can_ignore_changes = self.target.is_terraform() && (self.target != Target::CloudAstro || plan.uses_azapi);
-        let can_look_up = workload.as_app().is_some() || plan.uses_azapi;
+        let provider = self.plan.resources[plan.resource].provider;
+        let can_ignore_changes = matches!(provider, Provider::Azurerm | Provider::Azapi);
+        let can_look_up = workload.as_app().is_some() || provider.sends_arm_body();
         if (withholds || !can_ignore_changes) && can_look_up {
             image = self.running_image_or(position, image);
         }
@@ -67,13 +67,16 @@ impl Lowering<'_> {
         let words = format!("{} running", workload.symbol);
         let live = self.add(workload.kind, &words, &words, workload.field.as_ref());
         let resource = self.resource(live);
+        if resource.provider == Provider::CloudAstro {
+            resource.provider = Provider::Azurerm;
+        }
         resource.name = workload.name;
         resource.existing = Some(Existing::default());
         resource.when = Some(exists.clone());
         resource.workload = Some(position);
         self.plan.workloads[position].live = Some(live);
 
-        let image = Term::choose(exists, self.plan.attribute(live, Attribute::Image), first_image);
+        let image = Term::choose(exists, self.plan.attribute(live, workload::IMAGE), first_image);
         self.add_local(&format!("{} image", workload.symbol), Some(InputType::String), image, Some(position))
     }
 }

@@ -3,10 +3,11 @@
 //! Lowering is total: it skips what is invalid, so that the page can preview a half-typed definition.
 
 mod access;
-mod environment;
+mod domains;
 mod image;
 mod names;
 mod neighbours;
+mod outputs;
 mod parameters;
 mod releases;
 mod value;
@@ -15,13 +16,13 @@ mod workload;
 use std::collections::HashMap;
 
 use names::Names;
-pub use names::default_name;
 
 use crate::Target;
 use crate::document::{Node, Path};
 use crate::inputs::{InputType, Scope};
-use crate::plan::{Expr, Local, Plan, Resource, ResourceId, ResourceKind, Term};
-use crate::schema::{At, Project};
+use crate::plan::{Expr, Local, Plan, Resource, ResourceId, Term};
+use crate::resources::{Owner, ResourceKind};
+use crate::schema::{At, Project, Text};
 
 pub fn lower(document: &Node, target: Target) -> Plan {
     let document = crate::secrets::redact(document);
@@ -29,7 +30,7 @@ pub fn lower(document: &Node, target: Target) -> Plan {
     let project = scope.project();
     let mut lowering = Lowering {
         plan: Plan {
-            name: project.name().raw().filter(|name| crate::reference::is_key(name)).unwrap_or("project").to_owned(),
+            name: project.usable_name().to_owned(),
             stages: project
                 .stages()
                 .keys()
@@ -49,29 +50,32 @@ pub fn lower(document: &Node, target: Target) -> Plan {
     lowering.declare_inputs();
     lowering.reserve_workloads();
     lowering.lower_neighbours();
-    lowering.lower_environment_contents();
+    lowering.output_neighbours();
+    lowering.lower_children();
     lowering.lower_workloads();
     lowering.lower_grants();
     lowering.plan
 }
 
-struct Lowering<'a> {
-    project: At<'a, Project>,
+pub(crate) struct Lowering<'a> {
+    pub project: At<'a, Project>,
     target: Target,
-    plan: Plan,
+    pub plan: Plan,
     names: Names,
     /// The position of the parameter for each input's key.
     inputs: HashMap<String, usize>,
-    /// The resource behind each owner that a reference can name, such as `identities.runtime`.
-    owners: HashMap<String, ResourceId>,
+    /// The resource of each kind and key that the definition names.
+    owners: HashMap<(ResourceKind, Option<String>), ResourceId>,
     project_tags: Option<Term>,
 }
 
 impl Lowering<'_> {
     /// Adds an empty resource. `words` say what it is, and `label` which one among its kind.
     fn add(&mut self, kind: ResourceKind, words: &str, label: &str, field: Option<&Path>) -> ResourceId {
+        let provider = field.and_then(|path| self.project.descend(path)?.field_at("provider"));
         self.plan.resources.push(Resource {
             kind,
+            provider: self.target.provider_for(kind, provider.is_some_and(|it| it.cast::<Text>().is("azapi"))),
             symbol: self.names.symbol(words),
             label: self.names.label(kind, label),
             name: Term::text(""),
@@ -84,15 +88,24 @@ impl Lowering<'_> {
             depends_on: Vec::new(),
             workload: None,
             field: field.cloned(),
+            comment: None,
         });
         self.plan.resources.len() - 1
     }
 
-    fn resource(&mut self, id: ResourceId) -> &mut Resource {
+    fn register(&mut self, owner: Owner, id: ResourceId) {
+        self.owners.insert((owner.kind(), owner.key().map(String::from)), id);
+    }
+
+    fn id_of(&self, owner: Owner) -> Option<ResourceId> {
+        self.owners.get(&(owner.kind(), owner.key().map(String::from))).copied()
+    }
+
+    pub fn resource(&mut self, id: ResourceId) -> &mut Resource {
         &mut self.plan.resources[id]
     }
 
-    fn set_properties(&mut self, id: ResourceId, properties: Term) {
+    pub fn set_properties(&mut self, id: ResourceId, properties: Term) {
         *self.resource(id).body.entry("properties") = properties;
     }
 

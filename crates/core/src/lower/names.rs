@@ -1,12 +1,10 @@
-//! Identifiers that are valid and distinct in every target, and the names of resources that have none.
+//! Identifiers that are valid and distinct in every target.
 
 use std::collections::HashSet;
 
 use heck::{ToLowerCamelCase, ToSnakeCase};
 
-use crate::plan::ResourceKind;
-use crate::reference::{Part, STAGE, UNIQUE};
-use crate::schema::{At, Project};
+use crate::resources::ResourceKind;
 
 /// Keywords of HCL and Bicep, names that Terraform keeps from variables, and the functions and names that generated
 /// code uses itself, which a Bicep symbol would hide.
@@ -107,24 +105,5 @@ impl Names {
         let label = crate::inputs::free_key(&wanted, |name| self.labels.contains(&(kind, name.to_owned())));
         self.labels.insert((kind, label.clone()));
         label
-    }
-}
-
-/// The name of a resource that the definition does not name, spelt as the definition would spell it.
-pub fn default_name(project: &At<Project>, kind: ResourceKind, key: &str) -> String {
-    let name = project.name().raw().filter(|name| crate::reference::is_key(name)).unwrap_or("project").to_lowercase();
-    let name = name.replace('_', "-");
-    let stage = if project.stages().keys().is_empty() { String::new() } else { format!("-{}", Part::Input(STAGE)) };
-    let unique = Part::Input(UNIQUE);
-    match kind {
-        ResourceKind::Registry => format!("cr{}{unique}", name.replace('-', "")),
-        // A vault's name has at most 24 characters, of which the suffix may take 8.
-        ResourceKind::Vault => format!("kv-{}-{unique}", name[..name.len().min(12)].trim_end_matches('-')),
-        ResourceKind::Group => format!("rg-{name}{stage}"),
-        ResourceKind::Network => format!("vnet-{name}{stage}"),
-        ResourceKind::Workspace => format!("log-{name}{stage}"),
-        ResourceKind::Insights => format!("appi-{name}{stage}"),
-        ResourceKind::Identity => format!("id-{name}-{}{stage}", heck::ToKebabCase::to_kebab_case(key)),
-        _ => format!("cae-{name}{stage}"),
     }
 }

@@ -35,7 +35,7 @@ impl Lowering<'_> {
         ]);
 
         // azurerm sends a suffix only when it changes, so there it is left empty unless a revision is created.
-        let suffix = match self.plan.workloads[position].uses_azapi {
+        let suffix = match self.plan.resources[self.plan.workloads[position].resource].provider.sends_arm_body() {
             true => release,
             false => Term::choose(release.clone().binary(Operator::Equal, ""), Term::default(), release),
         };
@@ -48,7 +48,7 @@ impl Lowering<'_> {
 
     fn release_inputs(&mut self, position: usize) -> Releases {
         let symbol = self.plan.resources[self.plan.workloads[position].resource].symbol.clone();
-        let release_help = match self.plan.workloads[position].uses_azapi {
+        let release_help = match self.plan.resources[self.plan.workloads[position].resource].provider.sends_arm_body() {
             true => "Suffix of the newest revision. Give a new one with every change to the template.",
             false => "Suffix of the revision that this deployment creates. Leave it empty when only traffic moves.",
         };

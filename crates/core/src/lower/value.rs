@@ -2,15 +2,16 @@
 
 use super::Lowering;
 use crate::azure::sizes::{Size, parse_memory};
-use crate::implied::is_system;
 use crate::inputs::InputType;
-use crate::plan::{Expr, Function, GROUP, ResourceKind, Term};
-use crate::reference::{self, Attribute, Owner, Part};
+use crate::plan::{Expr, Function, GROUP, Term};
+use crate::reference::{self, Part};
+use crate::resources::{Attribute, Owner, ResourceKind, app, environment};
+use crate::schema::is_system;
 use crate::schema::{self, Any, Kind, Names, Place, SYSTEM_IDENTITY, parse_decimal, parse_flag, parse_integer};
 
 impl Lowering<'_> {
     /// The value at `place`; None if it is absent, invalid or an empty collection.
-    pub(super) fn value(&mut self, place: &Place) -> Option<Term> {
+    pub fn value(&mut self, place: &Place) -> Option<Term> {
         let is_item = place.path.last().is_some_and(|step| step.key() != Some(place.field.key));
         if !place.is_set() && (!place.field.is_written || is_item) {
             return None;
@@ -35,6 +36,11 @@ impl Lowering<'_> {
     pub(super) fn value_or_default(&mut self, place: &Place) -> Term {
         let default = || place.field.default.unwrap_or_default();
         self.value(place).or_else(|| self.scalar(place, default())).unwrap_or_default().at(&place.path)
+    }
+
+    /// A flag, but None for a literal `false`, which says no more than leaving the setting out.
+    pub fn switch(&mut self, place: &Place) -> Option<Term> {
+        self.value(place).filter(|flag| flag.expr != Expr::Bool(false))
     }
 
     fn object(&mut self, place: &Place) -> Term {
@@ -63,7 +69,7 @@ impl Lowering<'_> {
             if is_system(text) {
                 return Some(SYSTEM_IDENTITY.into());
             } else if self.project.identities().contains(text) {
-                return self.attribute(Owner::Identity(text), Attribute::Id);
+                return self.attribute(Owner::Keyed(ResourceKind::Identity, text), Attribute::ID);
             }
         }
         // A name or a flag that referred to its own resource would be lowered without end.
@@ -116,27 +122,27 @@ impl Lowering<'_> {
     }
 
     /// A workload's attributes are built from its name, never read from it, so that apps may call each other.
-    pub(super) fn attribute(&mut self, owner: Owner, attribute: Attribute) -> Option<Term> {
-        let id = *self.owners.get(&owner.to_string())?;
+    pub fn attribute(&mut self, owner: Owner, attribute: Attribute) -> Option<Term> {
+        let id = self.id_of(owner)?;
         let resource = &self.plan.resources[id];
         let name = Term::from(resource.name.expr.clone());
         if !resource.kind.is_workload() {
             return Some(self.plan.attribute(id, attribute));
         }
         match (attribute, owner) {
-            (Attribute::Id, _) => {
+            (Attribute::ID, _) => {
                 let path = Term::text(format!("/providers/{}/", resource.kind.arm_type()));
-                Some(Term::join([self.plan.attribute(GROUP, Attribute::Id), path, name]))
+                Some(Term::join([self.plan.attribute(GROUP, Attribute::ID), path, name]))
             }
-            (Attribute::Url, _) => Some(Term::join(["https://".into(), self.attribute(owner, Attribute::Host)?])),
-            (Attribute::Host, Owner::App(key)) => {
+            (app::URL, _) => Some(Term::join(["https://".into(), self.attribute(owner, app::HOST)?])),
+            (app::HOST, Owner::Keyed(ResourceKind::App, key)) => {
                 let external = self.value_or_default(&self.project.apps().get(key).ingress().external());
                 let separator = match external.expr {
                     Expr::Bool(true) => ".".into(),
                     Expr::Bool(false) => ".internal.".into(),
                     _ => Term::choose(external, ".".into(), ".internal.".into()),
                 };
-                let domain = self.plan.attribute(self.plan.first(ResourceKind::Environment)?, Attribute::DefaultDomain);
+                let domain = self.attribute(Owner::Single(ResourceKind::Environment), environment::DEFAULT_DOMAIN)?;
                 Some(Term::join([name, separator, domain]))
             }
             _ => Some(name),

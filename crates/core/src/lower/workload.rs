@@ -4,34 +4,28 @@ use heck::ToKebabCase;
 
 use super::Lowering;
 use crate::azure::sizes::CONSUMPTION;
-use crate::inputs::InputType;
-use crate::plan::{Anchor, Domain, Expr, Operator, ResourceId, ResourceKind, Term, WorkloadPlan};
-use crate::reference::{Attribute, Owner};
+use crate::plan::{Expr, ResourceId, Term, WorkloadPlan};
+use crate::resources::{Attribute, Owner, ResourceKind, app};
 use crate::schema::{Any, App, At, Job, Workload};
 
 impl<'a> Lowering<'a> {
     /// Workloads get their names first, because anything may refer to them.
     pub(super) fn reserve_workloads(&mut self) {
         let group = self.add(ResourceKind::Group, "group", "main", Some(&self.project.resource_group().path));
-        self.owners.insert(Owner::ResourceGroup.to_string(), group);
+        self.register(Owner::Single(ResourceKind::Group), group);
         for (position, workload) in self.project.workloads().iter().enumerate() {
-            let key = workload.key();
-            let (kind, owner) = match workload.as_app() {
-                Some(_) => (ResourceKind::App, Owner::App(key)),
-                None => (ResourceKind::Job, Owner::Job(key)),
-            };
+            let (key, kind) = (workload.key(), workload.resource_kind());
             let words = if self.names.is_free(key) { key.to_owned() } else { format!("{key} {}", workload.noun()) };
             let id = self.add(kind, &words, key, Some(&workload.path));
             self.resource(id).name =
                 self.value(&workload.name()).unwrap_or_else(|| Term::text(workload.default_name()));
             self.resource(id).workload = Some(position);
             self.resource(id).when = self.value(&workload.enabled()).filter(|it| it.expr != Expr::Bool(true));
-            self.owners.insert(owner.to_string(), id);
+            self.register(Owner::Keyed(kind, key), id);
             self.plan.workloads.push(WorkloadPlan {
                 key: key.to_owned(),
                 file: self.plan.resources[id].symbol.to_kebab_case(),
                 resource: id,
-                uses_azapi: !self.target.uses_azurerm_for(workload),
                 ..WorkloadPlan::default()
             });
         }
@@ -45,9 +39,8 @@ impl<'a> Lowering<'a> {
 
     fn lower_workload(&mut self, position: usize, workload: &At<'a, Workload>) {
         let id = self.plan.workloads[position].resource;
-        let fields: At<Any> = workload.cast();
         let mut part = |key: &str| {
-            let place = fields.children::<Any>().into_iter().find(|child| child.field.key == key)?;
+            let place = workload.field_at(key)?;
             // An app without a configuration still gets the defaults that must be written.
             self.value(&place).or_else(|| self.defaults_of(&place))
         };
@@ -66,7 +59,7 @@ impl<'a> Lowering<'a> {
         let has_profiles = !environment.base().is_existing() && !environment.consumption_only().is_on();
         let profile = self.value(&workload.workload_profile_name()).filter(|name| name.as_text() != Some(""));
         let properties = Term::sparse([
-            ("environmentId", self.attribute(Owner::Environment, Attribute::Id)),
+            ("environmentId", self.attribute(Owner::Single(ResourceKind::Environment), Attribute::ID)),
             ("workloadProfileName", profile.or(has_profiles.then(|| CONSUMPTION.into()))),
             ("configuration", Some(configuration)),
             ("template", Some(template)),
@@ -147,7 +140,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn output_address(&mut self, id: ResourceId, app: &At<App>) {
-        let host = self.plan.attribute(id, Attribute::Host);
+        let host = self.plan.attribute(id, app::HOST);
         let (noun, address) = match app.ingress().is_tcp() {
             true => ("host", host),
             false => ("url", Term::join(["https://".into(), host])),
@@ -159,58 +152,6 @@ impl<'a> Lowering<'a> {
             &format!("The address of the app {}.", resource.label),
             address,
         );
-    }
-
-    /// A domain can be bound only once DNS points at the app, so one input holds them all back until then.
-    fn lower_domains(&mut self, position: usize, app: &At<App>, ingress: &mut Term) {
-        let Some(domains) = ingress.get_mut("customDomains") else { return };
-        let Some(environment) = self.plan.first(ResourceKind::Environment) else { return };
-        let is_bound = self.bind_domains_input(environment);
-        for domain in domains.items_mut() {
-            *domain = domain.clone().only_when(is_bound.clone());
-        }
-        let id = self.plan.workloads[position].resource;
-        for domain in app.ingress().custom_domains().items() {
-            let Some(name) = self.value(&domain.name()) else { continue };
-            let (is_apex, is_managed) = (domain.validation().is("HTTP"), domain.wants_managed_certificate());
-            self.plan.workloads[position].domains.push(Domain { name: name.clone(), is_apex, is_managed });
-            if !is_managed {
-                continue;
-            }
-            let host = name.as_text().unwrap_or(app.key());
-            let certificate =
-                self.add(ResourceKind::Certificate, &format!("{host} certificate"), host, Some(&domain.path));
-            let validation = self.value_or_default(&domain.validation());
-            self.set_properties(
-                certificate,
-                Term::object([("subjectName", name.clone()), ("domainControlValidation", validation)]),
-            );
-            let when = self.plan.resources[id].when.clone();
-            let resource = self.resource(certificate);
-            resource.name = name.as_text().map_or(name.clone(), |name| Term::text(name.replace('.', "-")));
-            resource.anchor = Some(Anchor::Resource(environment));
-            resource.when = Some(when.map_or(is_bound.clone(), |when| when.binary(Operator::And, is_bound.clone())));
-            resource.depends_on.push(id);
-            resource.workload = Some(position);
-        }
-    }
-
-    fn bind_domains_input(&mut self, environment: ResourceId) -> Term {
-        if self.plan.domain_switch.is_none() {
-            let description = "Whether to add the custom domains. Turn it off until their DNS records exist.";
-            let mut parameter = self.own_parameter("bind domains", InputType::Boolean, description);
-            parameter.default = Some(true.into());
-            self.plan.domain_switch = Some(parameter.name.clone());
-            self.add_parameter(parameter);
-            let outputs = [
-                ("domain verification id", "The value of each domain's asuid TXT record.", Attribute::VerificationId),
-                ("static ip", "The value of an apex domain's A record.", Attribute::StaticIp),
-            ];
-            for (name, description, attribute) in outputs {
-                self.output(name, description, self.plan.attribute(environment, attribute));
-            }
-        }
-        Term::input(self.plan.domain_switch.as_deref().unwrap_or_default())
     }
 
     /// Only the block of the chosen trigger is sent, and it is always there.
@@ -228,7 +169,7 @@ impl<'a> Lowering<'a> {
     fn wait_for_environment_contents(&mut self, id: ResourceId, workload: &At<Workload>) {
         let volumes = workload.template().volumes().items();
         let uses_dapr = workload.as_app().is_some_and(|app| app.configuration().dapr().enabled().is_on());
-        let reads_vault = workload.configuration().secrets().items().iter().any(|secret| secret.is_in_project_vault());
+        let reads_vault = !workload.needs_of(ResourceKind::Vault).is_empty();
         let is_needed = |resource: &crate::plan::Resource| match resource.kind {
             ResourceKind::Storage => volumes
                 .iter()

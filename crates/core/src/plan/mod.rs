@@ -2,15 +2,13 @@
 //!
 //! Every target prints this one plan, which is why they all deploy the same thing. It knows no target's syntax.
 
-pub mod kind;
 mod term;
 
-pub use kind::ResourceKind;
 pub use term::{Expr, Function, Operator, Term};
 
 use crate::document::Path;
 use crate::inputs::InputType;
-use crate::reference::Attribute;
+use crate::resources::{Attribute, ResourceKind, identity, workload};
 use crate::schema::Range;
 
 /// A position in [`Plan::resources`].
@@ -96,6 +94,7 @@ pub struct Output {
 #[derive(Clone)]
 pub struct Resource {
     pub kind: ResourceKind,
+    pub provider: Provider,
     /// In camel case, and unique among all names of the plan.
     pub symbol: String,
     /// A shorter name, unique among resources of its kind.
@@ -113,6 +112,25 @@ pub struct Resource {
     /// The workload in whose file it belongs.
     pub workload: Option<usize>,
     pub field: Option<Path>,
+    /// Why it is there, where a reader could not tell.
+    pub comment: Option<&'static str>,
+}
+
+/// What sends a resource to Azure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Provider {
+    Azurerm,
+    /// azurerm, through a call of the CloudAstro module.
+    CloudAstro,
+    Azapi,
+    /// A template, in Bicep or JSON.
+    Arm,
+}
+
+impl Provider {
+    pub fn sends_arm_body(self) -> bool {
+        matches!(self, Self::Azapi | Self::Arm)
+    }
 }
 
 #[derive(Clone, Default)]
@@ -151,7 +169,6 @@ pub struct WorkloadPlan {
     /// The stem of its file's name.
     pub file: String,
     pub resource: ResourceId,
-    pub uses_azapi: bool,
     /// Something else changes the image of the first container.
     pub has_foreign_image: bool,
     /// The look-up of the running image.
@@ -212,18 +229,34 @@ impl Plan {
     pub fn attribute(&self, id: ResourceId, attribute: Attribute) -> Term {
         let resource = &self.resources[id];
         match (&resource.existing, attribute) {
-            (Some(Existing { id: Some(term), .. }), Attribute::Id) => Term::from(term.expr.clone()),
-            (Some(_), Attribute::Name) if id != GROUP => Term::from(resource.name.expr.clone()),
+            (Some(Existing { id: Some(term), .. }), Attribute::ID) => Term::from(term.expr.clone()),
+            (Some(_), Attribute::NAME) if id != GROUP => Term::from(resource.name.expr.clone()),
             _ => Expr::Attribute(id, attribute).into(),
         }
+    }
+
+    /// The object id of an identity, or of a workload's system identity.
+    pub fn principal_of(&self, holder: ResourceId) -> Term {
+        let is_workload = self.resources[holder].kind.is_workload();
+        self.attribute(holder, if is_workload { workload::PRINCIPAL_ID } else { identity::PRINCIPAL_ID })
     }
 
     /// The full id of what a resource hangs from.
     pub fn anchor_id(&self, resource: &Resource) -> Term {
         match &resource.anchor {
-            Some(Anchor::Resource(id)) => self.attribute(*id, Attribute::Id),
+            Some(Anchor::Resource(id)) => self.attribute(*id, Attribute::ID),
             Some(Anchor::Foreign(id)) => id.clone(),
-            None => self.attribute(GROUP, Attribute::Id),
+            None => self.attribute(GROUP, Attribute::ID),
+        }
+    }
+
+    /// The name of the group that holds a resource, read so that Terraform creates the group first.
+    pub fn group_name(&self, resource: &Resource) -> Term {
+        let group = &self.resources[GROUP];
+        match resource.existing.as_ref().and_then(|existing| existing.group.as_ref()) {
+            Some(own) => own.clone(),
+            None if group.existing.is_some() => group.name.clone(),
+            None => self.attribute(GROUP, Attribute::NAME),
         }
     }
 
@@ -237,10 +270,6 @@ impl Plan {
 
     pub fn local(&self, name: &str) -> Option<&Local> {
         self.locals.iter().find(|local| local.name == name)
-    }
-
-    pub fn first(&self, kind: ResourceKind) -> Option<ResourceId> {
-        self.resources.iter().position(|resource| resource.kind == kind)
     }
 
     /// Replaces expressions throughout, wherever `replace` has an answer.
@@ -257,7 +286,7 @@ impl Plan {
         term.any(&|expr| match expr {
             Expr::Input(name) => self.parameter(name).is_some_and(|parameter| parameter.is_secret),
             Expr::Local(name) => self.local(name).is_some_and(|local| self.is_secret(&local.value)),
-            Expr::Attribute(_, attribute) => matches!(attribute, Attribute::SharedKey | Attribute::ConnectionString),
+            Expr::Attribute(_, attribute) => attribute.is_secret,
             _ => false,
         })
     }

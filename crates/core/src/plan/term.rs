@@ -4,7 +4,7 @@
 
 use super::ResourceId;
 use crate::document::Path;
-use crate::reference::Attribute;
+use crate::resources::Attribute;
 
 #[derive(Clone, Debug, Default)]
 pub struct Term {
@@ -82,6 +82,8 @@ pub enum Function {
     /// The full id of the role whose GUID is the argument.
     RoleDefinition,
     TenantId,
+    /// The object id of whoever deploys.
+    DeployerId,
     FromBase64,
 }
 
@@ -166,6 +168,11 @@ impl Term {
         Expr::Binary(operator, Box::new([self, right.into()])).into()
     }
 
+    /// The condition that all of these hold. None stands for one that always does.
+    pub fn all(conditions: [Option<Term>; 2]) -> Option<Self> {
+        conditions.into_iter().flatten().reduce(|all, next| all.binary(Operator::And, next))
+    }
+
     pub fn only_when(self, condition: Term) -> Self {
         Expr::When(Box::new([condition, self])).into()
     }
@@ -235,6 +242,16 @@ impl Term {
             entries.len() - 1
         });
         &mut entries[position].1
+    }
+
+    /// The value at a path of keys such as `properties.sku.name`.
+    pub fn get_at(&self, path: &str) -> Option<&Term> {
+        path.split('.').try_fold(self, |term, key| term.get(key))
+    }
+
+    /// Like [`Self::entry`], for a path of keys.
+    pub fn entry_at(&mut self, path: &str) -> &mut Term {
+        path.split('.').fold(self, |term, key| term.entry(key))
     }
 
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Term> {

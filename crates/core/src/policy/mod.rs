@@ -182,7 +182,7 @@ impl Constraint {
         if section == "tags" {
             tags.extend(project.tags().children::<Any>());
             tags.extend(project.workloads().iter().flat_map(|it| it.tags().children()));
-            tags.extend(project.neighbours().iter().flat_map(|it| it.tags().children()));
+            tags.extend(project.neighbours().iter().flat_map(|(_, it)| it.tags().children()));
         }
         tags.retain(|tag| key == "*" || tag.key().eq_ignore_ascii_case(key));
         tags

@@ -11,8 +11,8 @@ use super::writer::{File, Token, Writer};
 use crate::Target;
 use crate::document::{self, Node};
 use crate::inputs::InputType;
-use crate::plan::kind::APP_API_VERSION;
-use crate::plan::{Expr, Function, Local, Operator, Parameter, Plan, Purpose, ResourceKind, Term};
+use crate::plan::{Expr, Function, Local, Operator, Parameter, Plan, Purpose, Term};
+use crate::resources::{APP_API_VERSION, ResourceKind};
 
 pub fn with_bicep(plan: &Plan) -> Vec<File> {
     let mut plan = plan.clone();

@@ -9,6 +9,7 @@ mod writer;
 use std::cell::LazyCell;
 
 use terraform::Configuration;
+pub(crate) use terraform::{azurerm_block, hcl::Block};
 pub use writer::{File, Token};
 
 use crate::Target;

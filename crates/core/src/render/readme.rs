@@ -10,7 +10,7 @@ use super::terraform::{hcl, variables};
 use super::writer::{File, Token, Writer, comment_text};
 use crate::Target;
 use crate::plan::{Expr, GROUP, Parameter, Plan, Purpose, Releases, Term, WorkloadPlan};
-use crate::reference::Attribute;
+use crate::resources::{ResourceKind, registry};
 
 /// `parameters` are those that the target's files declare.
 pub fn readme(plan: &Plan, target: Target, parameters: Vec<Parameter>) -> File {
@@ -144,7 +144,7 @@ impl Readme<'_> {
 
     fn pulls_from_empty_registry(&self) -> bool {
         let resources = &self.plan.resources;
-        let is_new_registry = |expr: &Expr| matches!(*expr, Expr::Attribute(id, Attribute::LoginServer) if resources[id].existing.is_none());
+        let is_new_registry = |expr: &Expr| matches!(*expr, Expr::Attribute(id, registry::LOGIN_SERVER) if resources[id].existing.is_none());
         self.plan.workloads.iter().any(|it| !it.has_foreign_image && resources[it.resource].body.any(&is_new_registry))
     }
 
@@ -251,8 +251,7 @@ impl Readme<'_> {
         let is_pipeline_owned = |it: &&WorkloadPlan| it.has_foreign_image && it.source.is_none();
         for (position, workload) in self.plan.workloads.iter().enumerate().filter(|(_, it)| is_pipeline_owned(it)) {
             let resource = &self.plan.resources[workload.resource];
-            let noun =
-                if resource.kind == crate::plan::ResourceKind::Job { "containerapp job" } else { "containerapp" };
+            let noun = if resource.kind == ResourceKind::Job { "containerapp job" } else { "containerapp" };
             self.heading(&format!("## The image of {}", resource.label));
             self.paragraph("Your pipeline deploys it, and a later deployment of these files leaves it alone.");
             let name = self.word(&resource.name, "NAME");
@@ -294,15 +293,14 @@ impl Readme<'_> {
                     "TXT".to_owned(),
                     "the domain verification id".to_owned(),
                 ]);
-                if domain.is_managed && !workload.uses_azapi {
-                    let environment =
-                        self.plan.first(crate::plan::ResourceKind::Environment).map(|id| &self.plan.resources[id].name);
+                if domain.is_managed && !app.provider.sends_arm_body() {
+                    let environment = self.plan.resources.iter().find(|it| it.kind == ResourceKind::Environment);
                     bindings.push(format!(
                         "# azurerm creates the certificate, but cannot bind it.\naz containerapp hostname bind \
                          --resource-group {} --name {} --environment {} --hostname {host}",
                         self.group(),
                         self.word(&app.name, "NAME"),
-                        environment.map(|name| self.word(name, "ENVIRONMENT")).unwrap_or_default(),
+                        environment.map(|it| self.word(&it.name, "ENVIRONMENT")).unwrap_or_default(),
                     ));
                 }
             }
@@ -314,7 +312,7 @@ impl Readme<'_> {
 
     fn releases(&mut self, workload: &WorkloadPlan, names: &Releases) {
         // ARM is sent the newest suffix again. azurerm would refuse that, and is sent none.
-        let unchanged = if workload.uses_azapi { "r2" } else { "" };
+        let unchanged = if self.plan.resources[workload.resource].provider.sends_arm_body() { "r2" } else { "" };
         let steps = [
             ("First deployment: blue is r1.", ["r1", "r1", "", "blue", "100"]),
             ("Stage: change the image, and green is r2 with no traffic.", ["r2", "r1", "r2", "blue", "100"]),

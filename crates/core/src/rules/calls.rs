@@ -2,7 +2,8 @@
 
 use super::*;
 use crate::document::Node;
-use crate::reference::{Attribute, Owner, Part};
+use crate::reference::Part;
+use crate::resources::{Attribute, Owner, ResourceKind, app};
 
 pub(super) const RULES: &[Rule] = &[
     Rule {
@@ -77,7 +78,8 @@ pub(super) const RULES: &[Rule] = &[
             let Some(rest) = var.value().raw().and_then(|text| text.strip_prefix("https://")) else { return };
             let host = rest.split('/').next().unwrap_or_default();
             for callee in called_apps(&var.value()).iter().filter(|callee| callee.ingress().is_http()) {
-                let by_reference = Part::Attribute(Owner::App(callee.key()), Attribute::Name).to_string();
+                let by_reference =
+                    Part::Attribute(Owner::Keyed(ResourceKind::App, callee.key()), Attribute::NAME).to_string();
                 if host == by_reference || callee.base().azure_name().is_some_and(|name| name == host) {
                     let message = format!(
                         "This calls `{}` by its bare name over HTTPS, and no certificate covers that name. Use \
@@ -100,8 +102,8 @@ pub(crate) fn called_apps<'a>(value: &At<'a, Text>) -> Vec<At<'a, App>> {
     };
     let apps = value.project().apps();
     let referred = value.parts().into_iter().filter_map(|part| match part {
-        Part::Attribute(Owner::App(key), Attribute::Host | Attribute::Url) => Some(key),
-        Part::Attribute(Owner::App(key), Attribute::Name) if text.contains("://${{") => Some(key),
+        Part::Attribute(Owner::Keyed(ResourceKind::App, key), app::HOST | app::URL) => Some(key),
+        Part::Attribute(Owner::Keyed(ResourceKind::App, key), Attribute::NAME) if text.contains("://${{") => Some(key),
         _ => None,
     });
     let mut called: Vec<_> = referred.map(|key| apps.get(key)).filter(|app| app.is_set()).collect();

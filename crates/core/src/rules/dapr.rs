@@ -1,7 +1,7 @@
 //! Dapr sidecars and components.
 
-use super::name_format::{DNS_LABEL, NameFormat};
 use super::*;
+use crate::resources::NameFormat;
 use crate::words::{closest, did_you_mean};
 
 const DAPR: &str = docs!("enable-dapr");
@@ -31,7 +31,7 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::App(|app, report| {
             let dapr = app.configuration().dapr();
             if dapr.enabled().is_on() {
-                NameFormat { noun: "Dapr app", ..DNS_LABEL }.check(&dapr.app_id(), report);
+                NameFormat { noun: "Dapr app", ..NameFormat::DNS_LABEL }.check(&dapr.app_id(), report);
             }
         }),
     },

@@ -4,7 +4,7 @@ use super::*;
 use crate::azure::sizes::{CONSUMPTION, PROFILE_TYPES, is_serverless};
 use crate::azure::type_in_id;
 use crate::document::Node;
-use crate::plan::ResourceKind;
+use crate::resources::{Owner, ResourceKind, Section};
 use crate::schema::{Any, Names, WorkloadProfile};
 
 const PROFILES: &str = docs!("workload-profiles-overview");
@@ -16,15 +16,7 @@ pub(super) const RULES: &[Rule] = &[
         why: "An existing resource is found by its full id, which must be of the right type.",
         source: NAME_RULES,
         check: Check::Project(|project, report| {
-            for neighbour in project.neighbours() {
-                let kind = match neighbour.field.key {
-                    "environment" => ResourceKind::Environment,
-                    "workspace" => ResourceKind::Workspace,
-                    "appInsights" => ResourceKind::Insights,
-                    "registry" => ResourceKind::Registry,
-                    "keyVault" => ResourceKind::Vault,
-                    _ => ResourceKind::Identity,
-                };
+            for (kind, neighbour) in project.neighbours() {
                 if neighbour
                     .id()
                     .get()
@@ -53,9 +45,13 @@ pub(super) const RULES: &[Rule] = &[
         why: "A key without a value counts as left out. `registry: {}` asks for a registry with every default.",
         source: MANUAL,
         check: Check::Project(|project, report| {
-            let optional: [&Place; 4] =
-                [&project.app_insights(), &project.network(), &project.registry(), &project.key_vault()];
-            for place in optional {
+            // A project has the other sections whether it names them or not.
+            let is_optional = |kind: &&ResourceKind| {
+                let is_single = matches!(kind.declaration().section, Some(Section::Single(..)));
+                is_single && **kind != ResourceKind::Subnet && !project.holds(Owner::Single(**kind))
+            };
+            for kind in ResourceKind::ALL.iter().filter(is_optional) {
+                let place = &project.place_of(Owner::Single(*kind));
                 let key = place.key();
                 if place.parent.and_then(|parent| parent.get(key)).is_some_and(Node::is_null) {
                     report
@@ -89,7 +85,7 @@ pub(super) const RULES: &[Rule] = &[
                 "workloadProfiles",
             ];
             let mut unused: Vec<At<Any>> = Vec::new();
-            for neighbour in project.neighbours() {
+            for (_, neighbour) in project.neighbours() {
                 if neighbour.is_existing() {
                     unused.extend(
                         neighbour.children().into_iter().filter(|child: &At<Any>| !KEPT.contains(&child.field.key)),

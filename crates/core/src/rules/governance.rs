@@ -2,7 +2,8 @@
 
 use super::*;
 use crate::azure::{ROLE_NAMES, is_guid, role_guid};
-use crate::reference::{Attribute, Owner, Part};
+use crate::reference::Part;
+use crate::resources::{Owner, ResourceKind, identity};
 use crate::schema::Grant;
 use crate::words::{closest, did_you_mean};
 
@@ -151,7 +152,7 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::Workload(|workload, report| {
             for assignment in workload.role_assignments().items() {
                 let kind = assignment.principal_type();
-                if let [Part::Attribute(Owner::Identity(key), Attribute::PrincipalId)] =
+                if let [Part::Attribute(Owner::Keyed(ResourceKind::Identity, key), identity::PRINCIPAL_ID)] =
                     assignment.principal_id().parts()[..]
                     && !workload.project().identities().get(key).base().is_existing()
                     && kind.is_absent()

@@ -4,8 +4,9 @@ use super::*;
 use crate::azure::sizes::{Hardware, hardware};
 use crate::azure::{ACR_PULL, SECRETS_USER, is_guid, role_name, type_in_id};
 use crate::document::Node;
-use crate::implied::is_system;
-use crate::reference::{Attribute, Owner, Part};
+use crate::reference::Part;
+use crate::resources::{Attribute, Owner, ResourceKind, identity};
+use crate::schema::is_system;
 use crate::schema::{Names, Registry, SYSTEM_IDENTITY};
 use crate::words::{closest, did_you_mean};
 
@@ -23,10 +24,10 @@ pub(super) const RULES: &[Rule] = &[
             if place.field.refers != Some(Names::Identity) || !place.kind.is_scalar() {
                 return;
             }
-            if let [Part::Attribute(Owner::Identity(key), attribute)] = place.parts()[..]
-                && attribute != Attribute::Id
+            if let [Part::Attribute(Owner::Keyed(ResourceKind::Identity, key), attribute)] = place.parts()[..]
+                && attribute != Attribute::ID
             {
-                let message = format!("This is the identity's {}, and Azure needs its resource id.", attribute.key());
+                let message = format!("This is the identity's {}, and Azure needs its resource id.", attribute.key);
                 report.add(place, message).safe_fix(format!("Use {key}"), [place.replace(Node::text(key))]);
             }
             let (Some(text), Some(choices)) =
@@ -144,15 +145,16 @@ pub(super) const RULES: &[Rule] = &[
                      identity."
                 );
                 report.add(&value, message).fix("Remove it", [var.remove()]);
-            } else if let [Part::Attribute(owner @ Owner::Identity(_), attribute)] = value.parts()[..]
-                && attribute != Attribute::ClientId
+            } else if let [Part::Attribute(owner @ Owner::Keyed(ResourceKind::Identity, _), attribute)] =
+                value.parts()[..]
+                && attribute != identity::CLIENT_ID
             {
                 let message = format!(
                     "`{CLIENT_ID}` holds the identity's `{}`, so Azure's SDKs get no \
                      token. Use its `clientId`.",
-                    attribute.key()
+                    attribute.key
                 );
-                let client_id = Node::text(Part::Attribute(owner, Attribute::ClientId).to_string());
+                let client_id = Node::text(Part::Attribute(owner, identity::CLIENT_ID).to_string());
                 report.add(&value, message).safe_fix("Use the client id", [value.replace(client_id)]);
             }
         }),
@@ -179,7 +181,9 @@ pub(super) const RULES: &[Rule] = &[
             // Dapr's components carry client ids of their own.
             let has_dapr = workload.as_app().is_some_and(|app| !app.configuration().dapr().enabled().is_off());
             if is_certain && !has_dapr && !workload.has_system_identity() && !mentions_client_id(workload) {
-                let client_id = Node::text(Part::Attribute(Owner::Identity(key), Attribute::ClientId).to_string());
+                let client_id = Node::text(
+                    Part::Attribute(Owner::Keyed(ResourceKind::Identity, key), identity::CLIENT_ID).to_string(),
+                );
                 let var = Node::map([("name", Node::text(CLIENT_ID)), ("value", client_id)]).inline();
                 let message = format!(
                     "The identity `{key}` holds {role}, but nothing tells the code its client id, so signing in \
@@ -221,7 +225,7 @@ impl<'a> Named<'a> {
     /// None if the field is unknown or invalid.
     fn by(place: &At<'a, Text>) -> Option<Self> {
         match place.parts()[..] {
-            [Part::Literal(key) | Part::Attribute(Owner::Identity(key), Attribute::Id)]
+            [Part::Literal(key) | Part::Attribute(Owner::Keyed(ResourceKind::Identity, key), Attribute::ID)]
                 if place.project().identities().contains(key) =>
             {
                 Some(Self::Key(key))

@@ -1,82 +1,14 @@
-//! The shapes that Azure demands of names.
+//! Holds names to the shapes that Azure demands.
 
 use super::Report;
 use crate::finding::Finding;
 use crate::reference::Part;
+use crate::resources::NameFormat;
 use crate::schema::{At, Place, Text};
 
-#[derive(Clone, Copy)]
-pub(super) struct NameFormat {
-    pub noun: &'static str,
-    pub length: (usize, usize),
-    /// What may stand between the ends, besides lower-case letters and digits.
-    pub marks: &'static str,
-    pub allows_capitals: bool,
-    pub allows_digit_first: bool,
-    pub allows_double_hyphen: bool,
-}
-
-pub(super) const DNS_LABEL: NameFormat = NameFormat {
-    noun: "",
-    length: (1, 63),
-    marks: "-",
-    allows_capitals: false,
-    allows_digit_first: true,
-    allows_double_hyphen: true,
-};
-/// The format of apps and of what is named like them.
-pub(super) const STRICT: NameFormat =
-    NameFormat { allows_digit_first: false, allows_double_hyphen: false, ..DNS_LABEL };
-
 impl NameFormat {
-    fn allows(&self, c: char) -> bool {
-        c.is_ascii_lowercase()
-            || c.is_ascii_digit()
-            || self.marks.contains(c)
-            || self.allows_capitals && c.is_ascii_uppercase()
-    }
-
-    /// `unknown` is the number of characters that merely stand in for what is not known yet.
-    fn problem(&self, name: &str, unknown: usize) -> Option<String> {
-        let (min, max) = self.length;
-        let length = name.chars().count();
-        Some(match name.chars().find(|c| !self.allows(*c)) {
-            Some(c) if c.is_ascii_uppercase() => "has capital letters, and must be lower case".to_owned(),
-            Some('.') => "has a dot, which is not allowed".to_owned(),
-            Some('_') => "has an underscore, which is not allowed".to_owned(),
-            Some(c) => format!("has the character {c:?}, which is not allowed"),
-            None if length - unknown > max => {
-                format!("is too long: {} characters, where the most is {max}", length - unknown)
-            }
-            None if length < min && unknown == 0 => format!("is too short: the least is {min} characters"),
-            None if name.starts_with(|c| self.marks.contains(c)) || name.ends_with(|c| self.marks.contains(c)) => {
-                "must start and end with a letter or digit".to_owned()
-            }
-            None if !self.allows_digit_first && name.starts_with(|c: char| c.is_ascii_digit()) => {
-                "must start with a letter".to_owned()
-            }
-            None if !self.allows_double_hyphen && name.contains("--") => {
-                "has two hyphens in a row, which is not allowed".to_owned()
-            }
-            None => return None,
-        })
-    }
-
-    pub fn is_valid(&self, name: &str) -> bool {
-        self.problem(name, 0).is_none()
-    }
-
-    fn repair(&self, name: &str) -> Option<String> {
-        let name = if self.allows_capitals { name.to_owned() } else { heck::ToKebabCase::to_kebab_case(name) };
-        let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-        let joined = words.collect::<Vec<_>>().join(if self.marks.contains('-') { "-" } else { "" });
-
-        Some(joined[..joined.len().min(self.length.1)].trim_end_matches('-').to_owned())
-            .filter(|name| self.is_valid(name))
-    }
-
     /// Checks a name, or as much of it as is known. Its fix renames the references too.
-    pub fn check<'r>(&self, place: &At<Text>, report: &'r mut Report) -> Option<&'r mut Finding> {
+    pub(super) fn check<'r>(&self, place: &At<Text>, report: &'r mut Report) -> Option<&'r mut Finding> {
         let (name, unknown) = with_stand_ins(place).filter(|(name, _)| !name.is_empty())?;
         let problem = self.problem(&name, unknown)?;
         let shown = without_value(if unknown == 0 { &name } else { place.raw().unwrap_or_default() });
@@ -89,7 +21,7 @@ impl NameFormat {
     }
 
     /// Checks a name that is the key of a map entry, or follows from it.
-    pub fn check_key(&self, entry: &Place, name: &str, report: &mut Report) {
+    pub(super) fn check_key(&self, entry: &Place, name: &str, report: &mut Report) {
         let Some(problem) = self.problem(name, 0) else { return };
         let finding = report.add(entry, format!("The {} name `{name}` {problem}.", self.noun));
         if let Some(repaired) = self.repair(name) {

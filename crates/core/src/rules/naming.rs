@@ -1,16 +1,15 @@
 //! The names of resources and of their parts.
 
-use super::name_format::{DNS_LABEL, NameFormat, STRICT, with_stand_ins, without_value};
+use super::name_format::{with_stand_ins, without_value};
 use super::*;
-use crate::lower::default_name;
-use crate::plan::ResourceKind;
 use crate::reference::{Part, UNIQUE};
-use crate::schema::{Neighbour, Text};
+use crate::resources::{NameFormat, Owner, ResourceKind};
+use crate::schema::{Any, Neighbour, Text};
 
-const APP: NameFormat = NameFormat { noun: "app", length: (2, 32), ..STRICT };
-const JOB: NameFormat = NameFormat { noun: "job", length: (1, 32), allows_digit_first: true, ..STRICT };
-const CONTAINER: NameFormat = NameFormat { noun: "container", length: (1, 46), ..DNS_LABEL };
-pub(super) const SECRET: NameFormat = NameFormat { noun: "secret", length: (1, 253), ..DNS_LABEL };
+const APP: NameFormat = NameFormat { noun: "app", length: (2, 32), ..NameFormat::STRICT };
+const JOB: NameFormat = NameFormat { noun: "job", length: (1, 32), allows_digit_first: true, ..NameFormat::STRICT };
+const CONTAINER: NameFormat = NameFormat { noun: "container", length: (1, 46), ..NameFormat::DNS_LABEL };
+pub(super) const SECRET: NameFormat = NameFormat { noun: "secret", length: (1, 253), ..NameFormat::DNS_LABEL };
 
 pub(super) const RULES: &[Rule] = &[
     Rule {
@@ -20,7 +19,7 @@ pub(super) const RULES: &[Rule] = &[
               digits and single hyphens.",
         source: MANUAL,
         check: Check::Project(|project, report| {
-            NameFormat { noun: "project", length: (2, 30), ..STRICT }.check(&project.name(), report);
+            NameFormat { noun: "project", length: (2, 30), ..NameFormat::STRICT }.check(&project.name(), report);
         }),
     },
     Rule {
@@ -84,7 +83,7 @@ pub(super) const RULES: &[Rule] = &[
               deploy and never fire.",
         source: report!("958"),
         check: Check::Workload(|workload, report| {
-            let format = NameFormat { noun: "scale rule", length: (1, 253), marks: "-.", ..DNS_LABEL };
+            let format = NameFormat { noun: "scale rule", length: (1, 253), marks: "-.", ..NameFormat::DNS_LABEL };
             for name in workload.rule_names() {
                 format.check(&name, report);
             }
@@ -98,7 +97,7 @@ pub(super) const RULES: &[Rule] = &[
         source: docs!("storage-mounts"),
         check: Check::Workload(|workload, report| {
             for name in workload.template().volumes().items().iter().map(|volume| volume.name()) {
-                if let Some(finding) = (NameFormat { noun: "volume", ..DNS_LABEL }).check(&name, report) {
+                if let Some(finding) = (NameFormat { noun: "volume", ..NameFormat::DNS_LABEL }).check(&name, report) {
                     finding.only_warn_if(!with_stand_ins(&name).is_some_and(|(name, _)| name.contains('.')));
                 }
             }
@@ -110,7 +109,8 @@ pub(super) const RULES: &[Rule] = &[
         why: "An environment's name has 2 to 60 letters, digits and hyphens.",
         source: AZURERM,
         check: Check::Project(|project, report| {
-            let format = NameFormat { noun: "environment", length: (2, 60), allows_capitals: true, ..DNS_LABEL };
+            let format =
+                NameFormat { noun: "environment", length: (2, 60), allows_capitals: true, ..NameFormat::DNS_LABEL };
             check_created(&project.environment().base(), format, report);
         }),
     },
@@ -162,31 +162,8 @@ pub(super) const RULES: &[Rule] = &[
               of their own.",
         source: NAME_RULES,
         check: Check::Project(|project, report| {
-            let loose = NameFormat { allows_capitals: true, ..DNS_LABEL };
-            let registry = NameFormat { noun: "registry", length: (5, 50), marks: "", ..loose };
-            let vault = NameFormat { noun: "vault", length: (3, 24), allows_capitals: true, ..STRICT };
-            check_created(&project.registry().base(), registry, report);
-            check_created(&project.key_vault().base(), vault, report);
-            if project.has_registry() {
-                check_suffix(&project.registry().base(), ResourceKind::Registry, registry, report);
-            }
-            if project.key_vault().is_set() {
-                check_suffix(&project.key_vault().base(), ResourceKind::Vault, vault, report);
-            }
-            check_created(
-                &project.workspace().base(),
-                NameFormat { noun: "workspace", length: (4, 63), ..loose },
-                report,
-            );
-            for identity in project.identities().values() {
-                check_created(
-                    &identity.base(),
-                    NameFormat { noun: "identity", length: (3, 128), marks: "-_", ..loose },
-                    report,
-                );
-            }
-            for secret in project.key_vault().secrets().values() {
-                NameFormat { noun: "vault secret", length: (1, 127), ..loose }.check_key(&secret, secret.key(), report);
+            for owner in project.owners() {
+                check_neighbour_name(project, owner, report);
             }
             let group = project.resource_group().name();
             let is_allowed = |c: char| c.is_alphanumeric() || "-_.()".contains(c);
@@ -272,11 +249,26 @@ fn check_created(neighbour: &At<Neighbour>, format: NameFormat, report: &mut Rep
     }
 }
 
-/// A name that is left out ends in the unique suffix, which is the user's.
-fn check_suffix(neighbour: &At<Neighbour>, kind: ResourceKind, format: NameFormat, report: &mut Report) {
-    let project = neighbour.project();
-    let Some(suffix) = project.scope.value(UNIQUE) else { return };
-    let name = default_name(&project, kind, "").replace(&Part::Input(UNIQUE).to_string(), suffix);
+fn check_neighbour_name(project: &At<Project>, owner: Owner, report: &mut Report) {
+    let format_of = |kind: ResourceKind| kind.declaration().naming?.format;
+    let Some(format) = format_of(owner.kind()) else { return };
+    let neighbour = project.place_of(owner);
+    check_created(&neighbour, format, report);
+    check_suffix(&neighbour, owner, format, report);
+    for (key, kind) in owner.kind().declaration().children {
+        let (Some(children), Some(format)) = (neighbour.field_at(key), format_of(*kind)) else { continue };
+        for child in children.children::<Any>() {
+            format.check_key(&child, child.key(), report);
+        }
+    }
+}
+
+/// A name that is left out may end in the unique suffix, which is the user's.
+fn check_suffix(neighbour: &At<Neighbour>, owner: Owner, format: NameFormat, report: &mut Report) {
+    let (project, reference) = (neighbour.project(), Part::Input(UNIQUE).to_string());
+    let default = project.default_name(owner).filter(|name| name.contains(&reference));
+    let (Some(default), Some(suffix)) = (default, project.scope.value(UNIQUE)) else { return };
+    let name = default.replace(&reference, suffix);
     if neighbour.name().is_absent() && !neighbour.is_existing() && !format.is_valid(&name) {
         let message = format!(
             "With this suffix the {} is named `{name}`, which Azure refuses. Use 3 to 8 lower-case letters and digits.",
@@ -289,5 +281,9 @@ fn check_suffix(neighbour: &At<Neighbour>, kind: ResourceKind, format: NameForma
 fn check_part_of_environment(entry: &Place, noun: &'static str, most: usize, report: &mut Report) {
     // azurerm's pattern admits a name of the full length only if it ends in a letter.
     let is_shorter = report.is_azurerm && entry.key().ends_with(|c: char| c.is_ascii_digit());
-    NameFormat { noun, length: (1, most - usize::from(is_shorter)), ..STRICT }.check_key(entry, entry.key(), report);
+    NameFormat { noun, length: (1, most - usize::from(is_shorter)), ..NameFormat::STRICT }.check_key(
+        entry,
+        entry.key(),
+        report,
+    );
 }

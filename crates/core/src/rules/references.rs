@@ -139,9 +139,7 @@ fn key_problem(entry: &Place) -> Option<&'static str> {
             Some("must start with a letter, and have at most 64 letters, digits, hyphens and underscores")
         }
         ("inputs", STAGE) => Some("is taken: `${{ stage }}` is the name of the stage"),
-        ("identities", key) if crate::implied::is_system(key) => {
-            Some("is taken: it means the system-assigned identity")
-        }
+        ("identities", key) if crate::schema::is_system(key) => Some("is taken: it means the system-assigned identity"),
         _ => None,
     }
 }

@@ -4,7 +4,9 @@ use super::identities::offer_user_identity;
 use super::*;
 use crate::azure::role_name;
 use crate::document::Node;
-use crate::implied::{is_in_project_registry, is_system};
+use crate::needs::Holder;
+use crate::resources::{ResourceKind, registry};
+use crate::schema::is_system;
 use crate::schema::{Identity, Registry};
 
 pub(super) const RULES: &[Rule] = &[
@@ -76,7 +78,7 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::Container(|workload, container, report| {
             let is_first = workload.all_containers().first().is_some_and(|first| first.path == container.path);
             let is_new = !workload.project().registry().base().is_existing();
-            if is_new && is_in_project_registry(&container.image()) && !(is_first && workload.has_foreign_image()) {
+            if is_new && registry::holds(&container.image()) && !(is_first && workload.has_foreign_image()) {
                 report.add(
                     &container.image(),
                     "The registry is new, so the first deployment stops at this image. Push it then and deploy again, \
@@ -96,8 +98,7 @@ pub(super) const RULES: &[Rule] = &[
                 .iter()
                 .filter(|entry| entry.password_secret_ref().is_given() && entry.identity().is_blank())
             {
-                if entry.server().get().is_some_and(|server| is_acr(&server)) || is_in_project_registry(&entry.server())
-                {
+                if entry.server().get().is_some_and(|server| is_acr(&server)) || registry::holds(&entry.server()) {
                     report.add(
                         &entry.password_secret_ref(),
                         "This signs in to an Azure registry with a password. An identity with AcrPull is safer.",
@@ -114,8 +115,7 @@ pub(super) const RULES: &[Rule] = &[
         source: docs!("containers"),
         check: Check::Container(|workload, container, report| {
             let image = container.image();
-            let Some((text, _)) =
-                super::name_format::with_stand_ins(&image).filter(|_| !is_in_project_registry(&image))
+            let Some((text, _)) = super::name_format::with_stand_ins(&image).filter(|_| !registry::holds(&image))
             else {
                 return;
             };
@@ -181,15 +181,12 @@ pub(super) const RULES: &[Rule] = &[
         source: docs!("managed-identity-image-pull"),
         check: Check::Workload(|workload, report| {
             let project = workload.project();
-            let Some(identity) = workload.first_project_identity().map(|key| project.identities().get(key)) else {
-                return;
-            };
-            let is_implied = workload.pulls_from_project_registry() && workload.own_registry_entry().is_none();
-            if is_implied
-                && identity.base().is_existing()
-                && project.registry().base().is_existing()
-                && !may_pull(&identity)
-            {
+            for need in workload.needs_of(ResourceKind::Registry) {
+                let Holder::Identity(key) = need.holder else { continue };
+                let identity = project.identities().get(key);
+                if need.is_granted(&project) || may_pull(&identity) {
+                    continue;
+                }
                 report.add(
                     &workload.identities(),
                     format!(
@@ -207,7 +204,7 @@ pub(super) const RULES: &[Rule] = &[
         source: docs!("managed-identity-image-pull"),
         check: Check::Workload(|workload, report| {
             let identities = workload.project().identities();
-            for entry in registries(workload).iter().filter(|entry| !is_in_project_registry(&entry.server())) {
+            for entry in registries(workload).iter().filter(|entry| !registry::holds(&entry.server())) {
                 let Some(key) = entry.identity().raw().filter(|key| identities.contains(key)) else { continue };
                 let identity = identities.get(key);
                 if !identity.base().is_existing()

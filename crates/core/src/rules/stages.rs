@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::inputs::Scope;
+use crate::resources::ResourceKind;
 use crate::schema::Neighbour;
 
 /// Comparing every pair of very many stages would take too long.
@@ -14,7 +15,8 @@ pub(super) const RULES: &[Rule] = &[
         why: "The names of registries and vaults are unique in all of Azure, so only one stage can create each.",
         source: NAME_RULES,
         check: Check::Project(|project, report| {
-            for place in [project.registry().base(), project.key_vault().base()] {
+            let is_global = |kind: ResourceKind| kind.declaration().naming.is_some_and(|naming| naming.is_global);
+            for (_, place) in project.neighbours().into_iter().filter(|(kind, _)| is_global(*kind)) {
                 let created = |project: &At<Project>| {
                     let own = project.descend(&place.path)?.cast::<Neighbour>();
                     own.name().get().filter(|_| !own.is_existing()).map(String::from)

@@ -213,7 +213,7 @@ pub(super) const RULES: &[Rule] = &[
             if report.target != Some(Target::Marketplace) {
                 return;
             }
-            for neighbour in project.neighbours().iter().filter(|neighbour| neighbour.is_existing()) {
+            for (_, neighbour) in project.neighbours().iter().filter(|(_, neighbour)| neighbour.is_existing()) {
                 report.add(
                     neighbour,
                     format!(

@@ -1,8 +1,8 @@
 //! Revisions, labels and traffic.
 
-use super::name_format::{NameFormat, STRICT};
 use super::*;
 use crate::document::Node;
+use crate::resources::NameFormat;
 use crate::schema::Traffic;
 use crate::simulate::traffic::balance;
 
@@ -223,7 +223,7 @@ pub(super) const RULES: &[Rule] = &[
               app's name it must also fit a DNS label of 63.",
         source: docs!("revisions"),
         check: Check::App(|app, report| {
-            let format = NameFormat { noun: "label", length: (1, 64), ..STRICT };
+            let format = NameFormat { noun: "label", length: (1, 64), ..NameFormat::STRICT };
             for label in entries(app).iter().map(|entry| entry.label()) {
                 format.check(&label, report);
                 if let Some((name, text)) = app
@@ -251,7 +251,7 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::App(|app, report| {
             let (suffix, format) = (
                 app.template().revision_suffix(),
-                NameFormat { noun: "revision suffix", length: (1, 64), allows_digit_first: true, ..STRICT },
+                NameFormat { noun: "revision suffix", length: (1, 64), allows_digit_first: true, ..NameFormat::STRICT },
             );
             format.check(&suffix, report);
             if let Some((name, text)) =

@@ -3,10 +3,11 @@
 use super::secrets::secrets;
 use super::*;
 use crate::document::Node;
-use crate::implied::is_system;
 use crate::inputs::{free_key, input_key};
 use crate::reference::Part;
+use crate::resources::{ResourceKind, vault};
 use crate::schema::Secret;
+use crate::schema::is_system;
 
 pub(super) const RULES: &[Rule] = &[
     Rule {
@@ -52,7 +53,7 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::Workload(|workload, report| {
             for secret in secrets(workload) {
                 let (url, identity) = (secret.key_vault_url(), secret.identity());
-                if url.is_given() && identity.is_blank() && !secret.is_in_project_vault() {
+                if url.is_given() && identity.is_blank() && !vault::holds(&secret) {
                     let finding = report.add(
                         &identity,
                         "This secret has a Key Vault URL but no `identity` to read it with, so Azure refuses it.",
@@ -133,8 +134,7 @@ pub(super) const RULES: &[Rule] = &[
         source: docs!("manage-secrets"),
         check: Check::Workload(|workload, report| {
             let vault = workload.project().key_vault();
-            for secret in secrets(workload).iter().filter(|it| it.is_in_project_vault() && !vault.base().is_existing())
-            {
+            for secret in secrets(workload).iter().filter(|it| vault::holds(it) && !vault.base().is_existing()) {
                 let Some(url) = spelt_out(&secret.key_vault_url()) else { continue };
                 let is_stored = |name: &str| vault.secrets().keys().iter().any(|key| key.eq_ignore_ascii_case(name));
                 let Some((name, _)) =
@@ -183,24 +183,16 @@ pub(super) const RULES: &[Rule] = &[
         source: docs!("manage-secrets"),
         check: Check::Workload(|workload, report| {
             let project = workload.project();
+            let needs = workload.needs_of(ResourceKind::Vault);
             let is_granted = |secret: &At<Secret>| {
-                let identity = secret
-                    .identity()
-                    .raw()
-                    .or(workload.first_project_identity())
-                    .map(|key| project.identities().get(key));
-                let is_new = identity
-                    .as_ref()
-                    .is_none_or(|it| project.identities().contains(it.key()) && !it.base().is_existing());
-                let has_grant = identity.is_some_and(|it| {
-                    it.grants().items().iter().any(|it| it.role().raw().is_some_and(|it| it.starts_with("Key Vault")))
-                });
-                has_grant || secret.is_in_project_vault() && (is_new || !project.key_vault().base().is_existing())
+                let key = secret.identity().raw().or(workload.first_project_identity());
+                let grants = key.map(|key| project.identities().get(key).grants().items());
+                grants.iter().flatten().any(|it| it.role().raw().is_some_and(|role| role.starts_with("Key Vault")))
+                    || needs.iter().any(|need| need.because == secret.path && need.is_granted(&project))
             };
             // A secret that nothing reads has a finding of its own.
-            let is_read = |it: &At<Secret>| {
-                it.key_vault_url().is_given() && (it.identity().is_given() || it.is_in_project_vault())
-            };
+            let is_read =
+                |it: &At<Secret>| it.key_vault_url().is_given() && (it.identity().is_given() || vault::holds(it));
             if let Some(secret) = secrets(workload).iter().find(|it| is_read(it) && !is_granted(it)) {
                 report.add(
                     &secret.identity(),
@@ -237,7 +229,7 @@ fn spelt_out(url: &At<Text>) -> Option<String> {
     let part = |part: &Part| match part {
         Part::Literal(text) => Some((*text).to_owned()),
         Part::Input(name) => url.scope.value(name).map(String::from),
-        Part::Attribute(_, crate::reference::Attribute::Uri) => Some("https://project.vault.azure.net/".to_owned()),
+        Part::Attribute(_, vault::URI) => Some("https://project.vault.azure.net/".to_owned()),
         Part::Attribute(..) => None,
     };
     url.raw().and(url.parts().iter().map(part).collect())

@@ -7,7 +7,8 @@ use std::ops::Deref;
 use super::{Accepts, Any, Decimal, Declared, Field, Flag, Integer, Kind, List, Map, Project, Text, field};
 use crate::document::{Edit, Node, Path, Step};
 use crate::inputs::Scope;
-use crate::reference::{self, Attribute, Owner, Part};
+use crate::reference::{self, Part};
+use crate::resources::{Attribute, Owner, ResourceKind};
 
 /// The key that stands for whatever an import could not read of a list, map or object.
 pub const REST: &str = "...";
@@ -100,6 +101,11 @@ impl<'a> Place<'a> {
 
     pub fn child<T>(&self, field: &'static Field) -> At<'a, T> {
         self.below(Step::Field(field.key), self.node.and_then(|node| node.get(field.key)), field, field.kind)
+    }
+
+    /// The field of this object that has this key, if it declares one.
+    pub fn field_at(&self, key: &str) -> Option<At<'a, Any>> {
+        Some(self.child(self.kind.shape()?.field(key)?))
     }
 
     /// The place at `path`, if the declarations know of one.
@@ -228,7 +234,11 @@ impl<'a> Place<'a> {
             (Part::Literal(_), _) => true,
             (_, Accepts::LiteralOnly) => false,
             (Part::Input(_), _) => true,
-            (Part::Attribute(Owner::Identity(_), Attribute::Id), _) if self.field.key == "identities" => true,
+            (Part::Attribute(Owner::Keyed(ResourceKind::Identity, _), Attribute::ID), _)
+                if self.field.key == "identities" =>
+            {
+                true
+            }
             (Part::Attribute(..), accepts) => accepts == Accepts::AnyReference && matches!(self.kind, Kind::Text),
         }
     }

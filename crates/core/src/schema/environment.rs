@@ -24,14 +24,6 @@ shape!(WorkloadProfile {
     maximum_count: Integer = field("maximumCount", "Maximum nodes", "The most dedicated nodes.").range(0, UNLIMITED);
 });
 
-shape!(Network {
-    subnet_id: Text = field("subnetId", "Existing subnet", "The full id of a subnet. Left out, a network and subnet are created.").inputs_only();
-    name: Text = field("name", "Network name", "Left out, it is named after the project.").inputs_only();
-    address_prefix: Text = field("addressPrefix", "Network range", "The addresses of the new network.").default("10.0.0.0/16").inputs_only();
-    subnet_name: Text = field("subnetName", "Subnet name", "The environment takes the whole subnet.").default("container-apps").inputs_only();
-    subnet_prefix: Text = field("subnetPrefix", "Subnet range", "At least /27. It cannot grow later.").default("10.0.0.0/23").inputs_only();
-});
-
 const ACCESS_MODE: Field = field("accessMode", "Access", "Whether containers may write to the share.")
     .one_of(&["ReadWrite", "ReadOnly"])
     .written("ReadWrite");

@@ -37,8 +37,8 @@ impl Kind {
 #[derive(Debug)]
 pub struct Shape {
     pub name: &'static str,
-    pub(super) bases: &'static [Kind],
-    pub(super) own_fields: &'static [Field],
+    pub(crate) bases: &'static [Kind],
+    pub(crate) own_fields: &'static [Field],
 }
 
 impl Shape {
@@ -200,67 +200,67 @@ impl Field {
         self.options.iter().copied().find(|option| option.eq_ignore_ascii_case(text))
     }
 
-    pub(super) const fn holding(self, kind: Kind) -> Self {
+    pub(crate) const fn holding(self, kind: Kind) -> Self {
         Self { kind, ..self }
     }
-    pub(super) const fn default(self, value: &'static str) -> Self {
+    pub(crate) const fn default(self, value: &'static str) -> Self {
         Self { default: Some(value), ..self }
     }
-    pub(super) const fn written(self, default: &'static str) -> Self {
+    pub(crate) const fn written(self, default: &'static str) -> Self {
         Self { is_written: true, ..self.default(default) }
     }
-    pub(super) const fn one_of(self, options: &'static [&'static str]) -> Self {
+    pub(crate) const fn one_of(self, options: &'static [&'static str]) -> Self {
         Self { options, ..self }
     }
-    pub(super) const fn such_as(self, options: &'static [&'static str]) -> Self {
+    pub(crate) const fn such_as(self, options: &'static [&'static str]) -> Self {
         Self { options, is_open: true, ..self }
     }
-    pub(super) const fn range(self, min: i32, max: i32) -> Self {
+    pub(crate) const fn range(self, min: i32, max: i32) -> Self {
         Self { range: Some((min, max)), ..self }
     }
-    pub(super) const fn port(self) -> Self {
+    pub(crate) const fn port(self) -> Self {
         self.range(1, 65535)
     }
-    pub(super) const fn azurerm_range(self, min: i32, max: i32) -> Self {
+    pub(crate) const fn azurerm_range(self, min: i32, max: i32) -> Self {
         Self { narrower_range: Some(((min, max), Narrowed::ByAzurerm)), ..self }
     }
-    pub(super) const fn likely_range(self, min: i32, max: i32) -> Self {
+    pub(crate) const fn likely_range(self, min: i32, max: i32) -> Self {
         Self { narrower_range: Some(((min, max), Narrowed::ProbablyByAzure)), ..self }
     }
-    pub(super) const fn azurerm(self, name: &'static str) -> Self {
+    pub(crate) const fn azurerm(self, name: &'static str) -> Self {
         Self { azurerm: Azurerm::Named(name), ..self }
     }
-    pub(super) const fn flattened(self) -> Self {
+    pub(crate) const fn flattened(self) -> Self {
         Self { azurerm: Azurerm::Flattened, ..self }
     }
-    pub(super) const fn reshaped(self) -> Self {
+    pub(crate) const fn reshaped(self) -> Self {
         Self { azurerm: Azurerm::Reshaped, ..self }
     }
-    pub(super) const fn not_in_azurerm(self) -> Self {
+    pub(crate) const fn not_in_azurerm(self) -> Self {
         Self { azurerm: Azurerm::Lacks, ..self }
     }
-    pub(super) const fn inputs_only(self) -> Self {
+    pub(crate) const fn inputs_only(self) -> Self {
         Self { accepts: Accepts::InputsOnly, ..self }
     }
-    pub(super) const fn literal(self) -> Self {
+    pub(crate) const fn literal(self) -> Self {
         Self { accepts: Accepts::LiteralOnly, ..self }
     }
-    pub(super) const fn declares(self, names: Names) -> Self {
+    pub(crate) const fn declares(self, names: Names) -> Self {
         Self { declares: Some(names), ..self }
     }
-    pub(super) const fn refers(self, names: Names) -> Self {
+    pub(crate) const fn refers(self, names: Names) -> Self {
         Self { refers: Some(names), ..self }
     }
-    pub(super) const fn required(self) -> Self {
+    pub(crate) const fn required(self) -> Self {
         Self { is_required: true, ..self }
     }
-    pub(super) const fn secret(self) -> Self {
+    pub(crate) const fn secret(self) -> Self {
         Self { is_secret: true, ..self }
     }
-    pub(super) const fn advanced(self) -> Self {
+    pub(crate) const fn advanced(self) -> Self {
         Self { is_advanced: true, ..self }
     }
-    pub(super) const fn ours(self) -> Self {
+    pub(crate) const fn ours(self) -> Self {
         Self { is_ours: true, ..self }
     }
 }

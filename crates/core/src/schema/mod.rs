@@ -2,7 +2,7 @@
 //!
 //! A declaration gives the typed accessor, the type and range findings, the form's label and help, the azurerm
 //! mapping, the JSON Schema and the reference page. Inside `configuration` and `template`, keys are those of the
-//! Azure API, version 2026-01-01.
+//! Azure API, version 2026-01-01. The fields of a neighbour stand with its type, in [`crate::resources`].
 
 /// Declares an object of the definition. `Name: Base` inherits the fields of `Base` and may override them.
 macro_rules! shape {
@@ -29,6 +29,8 @@ macro_rules! shape {
     };
 }
 
+pub(crate) use shape;
+
 mod accessor;
 mod container;
 mod environment;
@@ -48,3 +50,10 @@ pub use job::*;
 pub use project::*;
 pub use scale::*;
 pub use workload::*;
+
+pub use crate::resources::group::ResourceGroup;
+pub use crate::resources::identity::Identity;
+pub use crate::resources::network::Network;
+pub use crate::resources::registry::ProjectRegistry;
+pub use crate::resources::vault::KeyVault;
+pub use crate::resources::workspace::Workspace;

@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::azure::REGIONS;
-use crate::reference::Owner;
 
 /// The version of the definition format that this release reads and writes.
 pub const FORMAT_VERSION: i64 = 1;
@@ -40,11 +39,6 @@ shape!(Stage {
     inputs: Map<Text> = field("inputs", "Values", "The value of each input that differs in this stage.").literal();
 });
 
-shape!(ResourceGroup {
-    name: Text = field("name", "Name", "Left out, a new group is named after the project, and an existing one is asked for.").inputs_only();
-    existing: Flag = field("existing", "Exists already", "Look it up instead of creating it.").default("false").literal();
-});
-
 shape!(
     /// A resource that the project either creates or finds.
     Neighbour {
@@ -55,22 +49,6 @@ shape!(
         tags: Map<Text> = field("tags", "Tags", "Added to the project's tags.").inputs_only().advanced();
     }
 );
-
-shape!(Workspace: Neighbour {
-    retention_in_days: Integer = field("retentionInDays", "Retention (days)", "How long logs are kept.").written("30").range(30, 730);
-});
-
-shape!(ProjectRegistry: Neighbour {
-    sku: Text = field("sku", "Tier", "Premium adds private endpoints and replication.").one_of(&["Basic", "Standard", "Premium"]).written("Basic").inputs_only();
-});
-
-shape!(KeyVault: Neighbour {
-    secrets: Map<Text> = field("secrets", "Secrets", "Stored in the vault before any workload starts. Each value is a secret input.").secret();
-});
-
-shape!(Identity: Neighbour {
-    grants: List<Grant> = field("grants", "Grants", "Roles that this identity holds on other resources.");
-});
 
 shape!(Grant {
     role: Text = field("role", "Role", "The name of a built-in role, or the GUID of any role.").such_as(crate::azure::ROLE_NAMES).required().literal();
@@ -89,42 +67,5 @@ impl<'a> At<'a, Project> {
         let mut workloads = self.apps().children();
         workloads.extend(self.jobs().children());
         workloads
-    }
-
-    /// The registry is implied by a workload that is built from source.
-    pub fn has_registry(&self) -> bool {
-        self.registry().is_set() || self.workloads().iter().any(|workload| workload.source().is_set())
-    }
-
-    pub fn has_workspace(&self) -> bool {
-        let environment = self.environment();
-        let takes_logs = !environment.base().is_existing() && environment.logs().is("log-analytics");
-        let takes_traces = self.app_insights().is_set() && !self.app_insights().is_existing();
-        self.workspace().is_set() || takes_logs || takes_traces
-    }
-
-    pub fn holds(&self, owner: Owner) -> bool {
-        match owner {
-            Owner::ResourceGroup | Owner::Environment => true,
-            Owner::Workspace => self.has_workspace(),
-            Owner::AppInsights => self.app_insights().is_set(),
-            Owner::Registry => self.has_registry(),
-            Owner::KeyVault => self.key_vault().is_set(),
-            Owner::Identity(key) => self.identities().contains(key),
-            Owner::App(key) => self.apps().contains(key),
-            Owner::Job(key) => self.jobs().contains(key),
-        }
-    }
-
-    /// Each resource that is created or found, where the definition mentions it.
-    pub fn neighbours(&self) -> Vec<At<'a, Neighbour>> {
-        let singles = [
-            self.environment().base(),
-            self.workspace().base(),
-            self.app_insights(),
-            self.registry().base(),
-            self.key_vault().base(),
-        ];
-        singles.into_iter().chain(self.identities().children()).filter(|it| it.is_set()).collect()
     }
 }

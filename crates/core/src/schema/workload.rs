@@ -3,9 +3,14 @@
 use std::borrow::Cow;
 
 use super::*;
+use crate::resources::ResourceKind;
 
 /// The word for a workload's system-assigned identity.
 pub const SYSTEM_IDENTITY: &str = "system";
+
+pub fn is_system(identity: &str) -> bool {
+    identity.eq_ignore_ascii_case(SYSTEM_IDENTITY)
+}
 
 shape!(Workload {
     name: Text = field("name", "Name in Azure", "Left out, it is the key.").inputs_only();
@@ -140,8 +145,12 @@ impl<'a> At<'a, Workload> {
         self.kind.is::<Job>().then(|| self.cast())
     }
 
+    pub fn resource_kind(&self) -> ResourceKind {
+        if self.kind.is::<App>() { ResourceKind::App } else { ResourceKind::Job }
+    }
+
     pub fn noun(&self) -> &'static str {
-        if self.kind.is::<App>() { "app" } else { "job" }
+        self.resource_kind().noun()
     }
 
     /// The name that Azure will see, where it is known.

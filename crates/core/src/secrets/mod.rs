@@ -8,7 +8,7 @@ pub use recognise::{is_credential, is_credential_name, plain_label};
 
 use crate::document::{Edit, Node, Path};
 use crate::inputs::{Scope, free_key, input_key, inputs_in};
-use crate::reference::{Attribute, Part, STAGE, UNIQUE};
+use crate::reference::{Part, STAGE, UNIQUE};
 use crate::schema::{At, Input, Place, Project, Text};
 
 /// Whether a field that is meant for secrets holds text that may itself be one.
@@ -23,7 +23,7 @@ pub(crate) fn holds_literal(place: &Place) -> bool {
         Part::Input(name) => {
             inputs.get(name).secret().is_on() || !inputs.contains(name) && ![STAGE, UNIQUE].contains(name)
         }
-        Part::Attribute(_, attribute) => *attribute == Attribute::ConnectionString,
+        Part::Attribute(_, attribute) => attribute.is_secret,
         Part::Literal(_) => false,
     });
     let is_attribute = matches!(parts[..], [Part::Attribute(..)]);

@@ -1,9 +1,12 @@
 //! Who is public, who calls whom, and which identity reaches what.
 
 use crate::document::Path;
-use crate::reference::{Attribute, Owner, Part};
+use crate::needs::Holder;
+use crate::reference::Part;
+use crate::resources::{Attribute, Owner};
 use crate::rules::called_apps;
 use crate::schema::{At, Grant, Project};
+use crate::words::capitalised;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
@@ -56,27 +59,23 @@ impl ProjectMap {
                 callee.into_iter().filter(|callee| *callee != own).for_each(|callee| map.link(own, callee, "calls"));
             }
             let identities = project.identities();
-            let mut holder = own;
-            for key in workload
-                .identities()
-                .items()
-                .iter()
-                .filter_map(|it| it.raw())
-                .filter(|key| identities.contains(key))
-                .rev()
-            {
-                holder = map.spot(key, Role::Identity, Some(&identities.get(key).path));
-                map.link(own, holder, "runs as");
-                identities.get(key).grants().items().iter().for_each(|grant| map.grant(holder, grant));
+            for key in workload.identities().items().iter().filter_map(|it| it.raw()) {
+                if identities.contains(key) {
+                    let holder = map.identity(own, key, &identities.get(key).path);
+                    identities.get(key).grants().items().iter().for_each(|grant| map.grant(holder, grant));
+                }
             }
             workload.grants().items().iter().for_each(|grant| map.grant(own, grant));
-            if workload.pulls_from_project_registry() {
-                let registry = map.spot("Registry", Role::Resource, Some(&project.registry().path));
-                map.link(holder, registry, "pulls from");
-            }
-            if workload.configuration().secrets().items().iter().any(|secret| secret.is_in_project_vault()) {
-                let vault = map.spot("Key Vault", Role::Resource, Some(&project.key_vault().path));
-                map.link(holder, vault, "reads secrets of");
+            for need in workload.needs() {
+                let holder = match need.holder {
+                    Holder::Identity(key) => map.identity(own, key, &identities.get(key).path),
+                    Holder::Added => {
+                        map.identity(own, &format!("{}'s own", workload.key()), &workload.identities().path)
+                    }
+                    Holder::System | Holder::Other => own,
+                };
+                let resource = map.spot(&label_of(need.resource), Role::Resource, Some(&need.resource.path()));
+                map.link(holder, resource, need.access.verb);
             }
         }
         map
@@ -89,6 +88,12 @@ impl ProjectMap {
         })
     }
 
+    fn identity(&mut self, workload: usize, label: &str, path: &Path) -> usize {
+        let identity = self.spot(label, Role::Identity, Some(path));
+        self.link(workload, identity, "runs as");
+        identity
+    }
+
     fn link(&mut self, from: usize, to: usize, verb: &str) {
         let link = (from, to, verb.to_owned());
         self.links.extend(Some(link).filter(|link| !self.links.contains(link)));
@@ -96,14 +101,19 @@ impl ProjectMap {
 
     fn grant(&mut self, holder: usize, grant: &At<Grant>) {
         let label = match grant.scope().parts()[..] {
-            [Part::Attribute(Owner::Registry, Attribute::Id)] => "Registry".to_owned(),
-            [Part::Attribute(Owner::KeyVault, Attribute::Id)] => "Key Vault".to_owned(),
-            [Part::Attribute(owner, Attribute::Id)] => owner.to_string(),
+            [Part::Attribute(owner, Attribute::ID)] => label_of(owner),
             [.., Part::Input(name)] => name.to_owned(),
             [.., Part::Literal(id)] => id.rsplit('/').next().unwrap_or(id).to_owned(),
             _ => return,
         };
         let scope = self.spot(&label, Role::Resource, Some(&grant.path));
         self.link(holder, scope, &format!("is {} on", grant.role().raw().unwrap_or("a role")));
+    }
+}
+
+fn label_of(owner: Owner) -> String {
+    match owner {
+        Owner::Single(kind) => capitalised(kind.noun()),
+        Owner::Keyed(..) => owner.to_string(),
     }
 }

@@ -3,6 +3,7 @@
 use crate::document::Path;
 use crate::inputs::Scope;
 use crate::reference::Part;
+use crate::resources::{Owner, ResourceKind};
 use crate::schema::{Any, Kind, Place};
 
 /// A value, or with an empty text the presence of an object.
@@ -38,8 +39,8 @@ fn collect(place: &Place, subject: String, sensitive: &[Path], settings: &mut Ve
         return;
     }
     let is_there = match subject.as_str() {
-        "workspace" => place.project().has_workspace(),
-        "registry" => place.project().has_registry(),
+        "workspace" => place.project().holds(Owner::Single(ResourceKind::Workspace)),
+        "registry" => place.project().holds(Owner::Single(ResourceKind::Registry)),
         _ => place.is_set(),
     };
     let mut add = |value: String| {

@@ -9,7 +9,7 @@ use heck::ToKebabCase;
 use interpolation::{interpolated, split_words};
 use stowplan_core::azure::sizes::Size;
 use stowplan_core::document::Node;
-use stowplan_core::plan::ResourceKind;
+use stowplan_core::resources::{Attribute, ResourceKind};
 use stowplan_core::rules::sources::LEFT_BEHIND;
 use stowplan_core::secrets::is_credential_name;
 use stowplan_core::{Finding, Severity};
@@ -126,7 +126,7 @@ impl Service<'_> {
             ("terminationGracePeriodSeconds", seconds(&grace).map(Val::from).unwrap_or_default().at(&grace.origin)),
         ]);
         let properties = Val::object([
-            ("environmentId", Piece::Attribute(environment, stowplan_core::reference::Attribute::Id).into()),
+            ("environmentId", Piece::Attribute(environment, Attribute::ID).into()),
             ("configuration", Val::object([("ingress", self.ingress()), ("secrets", secrets)])),
             ("template", template),
         ]);

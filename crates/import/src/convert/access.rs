@@ -1,8 +1,7 @@
 //! Role assignments and locks, where they concern something that has been carried.
 
 use stowplan_core::azure::{role_guid, role_name};
-use stowplan_core::plan::ResourceKind;
-use stowplan_core::reference::Attribute;
+use stowplan_core::resources::{Attribute, ResourceKind, identity, workload};
 use stowplan_core::schema::{self, Declared, Kind};
 
 use super::Converter;
@@ -19,9 +18,12 @@ impl Converter<'_, '_, '_> {
         }
         for role in self.resources.created(ResourceKind::Role) {
             let properties = role.body.read("properties").at(&role.body.origin);
-            let holder = self.carried(properties.read("principalId").attribute_of(Attribute::PrincipalId));
+            let principal = properties.read("principalId");
+            let holder =
+                principal.attribute_of(identity::PRINCIPAL_ID).or(principal.attribute_of(workload::PRINCIPAL_ID));
+            let holder = self.carried(holder);
             let is_plain = properties.read("condition").is_null() && !is_above_group(&role.anchor);
-            let is_carried = match (holder.filter(|_| is_plain), self.carried(role.anchor.attribute_of(Attribute::Id)))
+            let is_carried = match (holder.filter(|_| is_plain), self.carried(role.anchor.attribute_of(Attribute::ID)))
             {
                 (Some(holder), _) => self.add_grant(&holder, &properties, &role.anchor),
                 (None, Some(scope)) if is_workload(&scope) => self.add_assignment(&scope, &properties),
@@ -31,7 +33,7 @@ impl Converter<'_, '_, '_> {
         }
         for lock in self.resources.created(ResourceKind::Lock) {
             if let Some(scope) =
-                self.carried(lock.anchor.attribute_of(Attribute::Id)).filter(|scope| is_workload(scope))
+                self.carried(lock.anchor.attribute_of(Attribute::ID)).filter(|scope| is_workload(scope))
             {
                 self.owners.insert(lock.id, String::new());
                 let settings = lock.body.read("properties").with("name", lock.name.clone()).at(&lock.body.origin);

@@ -2,8 +2,7 @@
 
 use stowplan_core::Severity;
 use stowplan_core::document::Node;
-use stowplan_core::plan::ResourceKind;
-use stowplan_core::reference::Attribute;
+use stowplan_core::resources::{Attribute, ResourceKind, insights, workspace};
 use stowplan_core::rules::sources::SUBNET_DELEGATION;
 use stowplan_core::schema::{self, Declared, Kind};
 
@@ -18,7 +17,7 @@ const SHAPE: Kind = schema::Environment::KIND;
 impl Converter<'_, '_, '_> {
     pub(super) fn convert_environment(&mut self, id: &Val) {
         match id
-            .attribute_of(Attribute::Id)
+            .attribute_of(Attribute::ID)
             .and_then(|id| self.resources.get(id))
             .filter(|it| it.kind == ResourceKind::Environment)
         {
@@ -57,7 +56,7 @@ impl Converter<'_, '_, '_> {
             self.resources.is_created(instance)
                 || self.resources.evaluator.argument_of(instance, "name").text().is_some()
         };
-        id.attribute_of(Attribute::Id).map_or(id.text().is_some(), is_certain)
+        id.attribute_of(Attribute::ID).map_or(id.text().is_some(), is_certain)
     }
 
     fn environment_settings(&mut self, environment: &Resource) {
@@ -84,7 +83,7 @@ impl Converter<'_, '_, '_> {
         self.put(PATH, SHAPE, "infrastructureResourceGroup", &read("infrastructureResourceGroup"));
         self.convert_logs(&read("appLogsConfiguration"));
         let tracing = read("daprAIConnectionString");
-        if tracing.attribute_of(Attribute::ConnectionString).and_then(|id| self.owner(id)).is_some() {
+        if tracing.attribute_of(insights::CONNECTION_STRING).and_then(|id| self.owner(id)).is_some() {
             *self.section(PATH).entry("daprTracing") = Node::bare(true);
         }
         for key in [
@@ -118,8 +117,8 @@ impl Converter<'_, '_, '_> {
         }
         let id = logs.read("workspaceId");
         let workspace = id
-            .attribute_of(Attribute::Id)
-            .or(logs.read("logAnalyticsConfiguration.customerId").attribute_of(Attribute::CustomerId));
+            .attribute_of(Attribute::ID)
+            .or(logs.read("logAnalyticsConfiguration.customerId").attribute_of(workspace::CUSTOMER_ID));
         if workspace.and_then(|id| self.owner(id)).is_none() {
             let unknown = Val::opaque("the id of the Log Analytics workspace", "").at(&logs.origin);
             self.put(&["workspace"], schema::Workspace::KIND, "id", &id.or(unknown));
@@ -132,7 +131,7 @@ impl Converter<'_, '_, '_> {
             return;
         }
         let subnet = subnet_id
-            .attribute_of(Attribute::Id)
+            .attribute_of(Attribute::ID)
             .filter(|id| self.resources.is_created(*id))
             .and_then(|id| self.resources.get(id));
         let Some(subnet) = subnet else { return self.put(&["network"], NETWORK, "subnetId", subnet_id) };
@@ -141,7 +140,7 @@ impl Converter<'_, '_, '_> {
         let networks = self.resources.created(ResourceKind::Network);
         let network = networks
             .iter()
-            .find(|it| subnet.anchor.attribute_of(Attribute::Id) == Some(it.id) || is_same(&it.name, &name));
+            .find(|it| subnet.anchor.attribute_of(Attribute::ID) == Some(it.id) || is_same(&it.name, &name));
         let prefix = subnet.property("addressPrefix").or(subnet
             .property("addressPrefixes")
             .items()

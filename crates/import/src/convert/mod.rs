@@ -15,7 +15,7 @@ pub use inputs::Keys;
 pub use secrets::without_secret_values;
 use stowplan_core::Finding;
 use stowplan_core::document::{Node, Origin};
-use stowplan_core::plan::ResourceKind;
+use stowplan_core::resources::{Attribute, ResourceKind};
 use stowplan_core::rules::sources::LEFT_BEHIND;
 use stowplan_core::schema::FORMAT_VERSION;
 
@@ -102,7 +102,7 @@ impl<'e, 'l> Resources<'e, 'l> {
     pub fn environment_of(&mut self, resource: &Resource) -> Val {
         let id = match resource.kind {
             ResourceKind::Environment => {
-                return Piece::Attribute(resource.id, stowplan_core::reference::Attribute::Id).into();
+                return Piece::Attribute(resource.id, Attribute::ID).into();
             }
             kind if kind.is_workload() => resource
                 .property("environmentId")
@@ -110,9 +110,8 @@ impl<'e, 'l> Resources<'e, 'l> {
                 .or(resource.property("kubeEnvironmentId")),
             _ => resource.anchor.clone(),
         };
-        let instance =
-            id.attribute_of(stowplan_core::reference::Attribute::Id).map(|instance| self.canonical(instance));
-        instance.map_or(id, |instance| Piece::Attribute(instance, stowplan_core::reference::Attribute::Id).into())
+        let instance = id.attribute_of(Attribute::ID).map(|instance| self.canonical(instance));
+        instance.map_or(id, |instance| Piece::Attribute(instance, Attribute::ID).into())
     }
 }
 

@@ -5,8 +5,7 @@ use std::rc::Rc;
 use stowplan_core::Severity;
 use stowplan_core::document::Node;
 use stowplan_core::inputs::{Scope, input_key};
-use stowplan_core::plan::ResourceKind;
-use stowplan_core::reference::Attribute;
+use stowplan_core::resources::{Attribute, ResourceKind, Section, SettingValue};
 use stowplan_core::rules::sources::IGNORED;
 use stowplan_core::schema::{self, Declared, Kind};
 use stowplan_core::words::series;
@@ -17,33 +16,10 @@ use crate::evaluate::{AMBIENT_GROUP, Dialect, is_same};
 use crate::shapes::Resource;
 use crate::value::Val;
 
-/// A neighbour's settings that are carried or have a report of their own, in lower case and without underscores.
-const CARRIED: [&str; 15] = [
-    "name",
-    "location",
-    "resourcegroupname",
-    "tags",
-    "lifecycle",
-    "timeouts",
-    "tenantid",
-    "retentionindays",
-    "workspaceid",
-    "workspaceresourceid",
-    "adminenabled",
-    "adminuserenabled",
-    "rbacauthorizationenabled",
-    "enablerbacauthorization",
-    "accesspolicies",
-];
-/// Settings that a definition always gives these values.
-const FIXED: [(&str, &str); 6] = [
-    ("sku", "PerGB2018"),
-    ("sku", "standard"),
-    ("skuname", "standard"),
-    ("applicationtype", "web"),
-    ("publicnetworkaccess", "Enabled"),
-    ("publicnetworkaccessenabled", "true"),
-];
+/// What any neighbour may set that is carried or has a report of its own, in lower case and without underscores.
+const CARRIED: [&str; 7] = ["name", "location", "resourcegroupname", "tags", "lifecycle", "timeouts", "accesspolicies"];
+/// Azure's defaults, which a definition leaves as they are.
+const DEFAULTS: [(&str, &str); 2] = [("publicnetworkaccess", "Enabled"), ("publicnetworkaccessenabled", "true")];
 
 impl Converter<'_, '_, '_> {
     /// Sets a field under `section`, unless the value says nothing.
@@ -66,7 +42,7 @@ impl Converter<'_, '_, '_> {
     /// The project's group and region are those of its first workload, or else of its environment.
     pub(super) fn convert_place(&mut self, environment: &Val, workloads: &[Rc<Resource>]) {
         let environment = environment
-            .attribute_of(Attribute::Id)
+            .attribute_of(Attribute::ID)
             .filter(|id| self.resources.is_created(*id))
             .and_then(|id| self.resources.get(id))
             .filter(|it| !it.name.is_null());
@@ -127,17 +103,15 @@ impl Converter<'_, '_, '_> {
         let instance = self.resources.evaluator.instances[id].clone();
         let is_there = instance.is_existing || instance.enabled.flag() == Some(true);
         let resource = self.resources.get(id).filter(|_| is_there)?;
-        let section = match resource.kind {
-            ResourceKind::Workspace => "workspace",
-            ResourceKind::Insights => "appInsights",
-            ResourceKind::Registry => "registry",
-            ResourceKind::Vault => "keyVault",
-            ResourceKind::Identity => "identities",
-            _ => return None,
-        };
+        // The group, the environment and the workloads are carried before anything refers to them.
+        let declaration = resource.kind.declaration();
+        let is_carried_first =
+            resource.kind.is_workload() || matches!(resource.kind, ResourceKind::Group | ResourceKind::Environment);
+        let home = declaration.section.filter(|_| !is_carried_first && !declaration.attributes.is_empty())?;
+        let section = home.key();
         let mut path = vec![section];
         let key;
-        if resource.kind == ResourceKind::Identity {
+        if let Section::Keyed(_) = home {
             let label = self.resources.evaluator.label_of(id).unwrap_or("runtime");
             let wanted = input_key(label);
             key = self.keys.key(
@@ -213,11 +187,10 @@ impl Converter<'_, '_, '_> {
         let is_azurerm = self.resources.evaluator.instances[resource.id].dialect == Dialect::Azurerm;
         let settings = if is_azurerm { source } else { resource.body.read("properties") };
         let is_lost = |key: &str, value: &Val| {
-            let key = key.replace('_', "").to_lowercase();
-            let value = if key == "sku" && value.is_map() { value.read("name") } else { value.clone() };
-            let is_same = |(own, fixed): &(&str, &str)| *own == key && value.is(fixed);
-            let is_carried = CARRIED.contains(&key.as_str()) || key == "sku" && resource.kind == ResourceKind::Registry;
-            !is_carried && !FIXED.iter().any(is_same) && says_something(&value)
+            let squashed = key.replace('_', "").to_lowercase();
+            let is_default = DEFAULTS.iter().any(|(own, default)| *own == squashed && value.is(default));
+            let is_known = CARRIED.contains(&squashed.as_str()) || is_declared(resource.kind, key, value);
+            !is_known && !is_default && says_something(value)
         };
         let lost = settings.entries().iter().filter_map(|(key, value)| key.text().filter(|key| is_lost(key, value)));
         let lost: Vec<_> = lost.map(|key| format!("`{key}`")).collect();
@@ -231,39 +204,61 @@ impl Converter<'_, '_, '_> {
     }
 
     fn neighbour_settings(&mut self, path: &[&str], resource: &Resource) {
+        let declaration = resource.kind.declaration();
+        let Some(section) = schema::Project::KIND.shape().and_then(|project| project.field(path[0])) else { return };
+        let shape = section.kind.item();
         let is_created = self.resources.is_created(resource.id);
-        let lost = match resource.kind {
-            ResourceKind::Workspace if is_created => {
-                self.put(path, schema::Workspace::KIND, "retentionInDays", &resource.property("retentionInDays"));
-                None
+        for setting in declaration.settings.iter().filter(|_| is_created) {
+            let value = resource.body.read(setting.arm);
+            match (setting.value, setting.otherwise) {
+                (SettingValue::Field(key), _) => self.put(path, shape, key, &value),
+                (SettingValue::Flag(fixed), Some(message)) if (value.flag() == Some(true)) != fixed => {
+                    let message = format!("{message} To keep it as it is, mark it `existing`.");
+                    self.leave_behind(&resource.body.origin, message);
+                }
+                _ => {}
             }
-            ResourceKind::Registry if is_created => {
-                self.put(path, schema::ProjectRegistry::KIND, "sku", &resource.body.read("sku.name"));
-                (resource.property("adminUserEnabled").flag() == Some(true))
-                    .then_some("This registry has an admin user, which a definition's registry never has.")
-            }
-            ResourceKind::Vault => {
-                let vault = Val::from(crate::value::Piece::Attribute(resource.id, Attribute::Id));
-                let secrets = self.resources.created(ResourceKind::VaultSecret).into_iter();
-                let own: Vec<_> = secrets
-                    .filter(|it| it.name.text().is_some() && is_same(&self.resources.environment_of(it), &vault))
-                    .collect();
-                self.owners.extend(own.iter().map(|secret| (secret.id, String::new())));
-                self.put(
-                    path,
-                    schema::KeyVault::KIND,
-                    "secrets",
-                    &Val::map(own.iter().map(|it| (it.name.clone(), it.property("value")))),
-                );
-                (is_created && resource.property("enableRbacAuthorization").flag() != Some(true))
-                    .then_some("This vault uses access policies, and a definition's vault uses roles.")
-            }
-            _ => None,
-        };
-        if let Some(message) = lost {
-            self.leave_behind(&resource.body.origin, format!("{message} To keep it as it is, mark it `existing`."));
+        }
+        for (key, kind) in declaration.children {
+            let children = self.children_of(resource, *kind);
+            self.put(path, shape, key, &children);
         }
     }
+
+    /// The children of one kind, as the map that a definition keeps them in.
+    fn children_of(&mut self, parent: &Resource, kind: ResourceKind) -> Val {
+        let parent = Val::from(crate::value::Piece::Attribute(parent.id, Attribute::ID));
+        let mut children = self.resources.created(kind);
+        children.retain(|it| it.name.text().is_some() && is_same(&self.resources.environment_of(it), &parent));
+        self.owners.extend(children.iter().map(|child| (child.id, String::new())));
+        let whole = kind.declaration().settings.iter().find(|setting| matches!(setting.value, SettingValue::Entry));
+        let path = whole.map_or("properties", |setting| setting.arm);
+        Val::map(children.iter().map(|child| (child.name.clone(), child.body.read(path))))
+    }
+}
+
+/// Whether a definition keeps what a resource says at `key`, which is an azurerm argument or one of ARM's properties.
+fn is_declared(kind: ResourceKind, key: &str, value: &Val) -> bool {
+    let mut is_mentioned = false;
+    for setting in kind.declaration().settings {
+        let property = setting.arm.strip_prefix("properties.").unwrap_or(setting.arm);
+        let (head, rest) = property.split_once('.').unwrap_or((property, ""));
+        let own = if setting.azurerm.contains(&key) || head.eq_ignore_ascii_case(key) && rest.is_empty() {
+            value.clone()
+        } else if head.eq_ignore_ascii_case(key) {
+            value.read(rest)
+        } else {
+            continue;
+        };
+        is_mentioned = true;
+        if let SettingValue::Text(fixed) = setting.value
+            && !own.is_null()
+            && !own.is(fixed)
+        {
+            return false;
+        }
+    }
+    is_mentioned
 }
 
 /// Azure takes `West Europe` for `westeurope`.

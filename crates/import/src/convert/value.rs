@@ -1,7 +1,8 @@
 //! Converts any value by the declaration of the field that it fills.
 
 use stowplan_core::document::Node;
-use stowplan_core::reference::{Attribute, Part, escape};
+use stowplan_core::reference::{Part, escape};
+use stowplan_core::resources::Attribute;
 use stowplan_core::rules::sources::IGNORED;
 use stowplan_core::schema::{self, Accepts, Field, Kind, Names, REST, SYSTEM_IDENTITY};
 
@@ -171,7 +172,7 @@ impl Converter<'_, '_, '_> {
         }
         if field.refers == Some(Names::Identity) {
             let key = value
-                .attribute_of(Attribute::Id)
+                .attribute_of(Attribute::ID)
                 .and_then(|id| self.owner(id))
                 .and_then(|it| Some(it.strip_prefix("identities.")?.to_owned()));
             if let Some(key) = key.or(value.is(SYSTEM_IDENTITY).then(|| SYSTEM_IDENTITY.to_owned())) {
@@ -216,13 +217,13 @@ impl Converter<'_, '_, '_> {
             Piece::Opaque(opaque) => self.input_for(opaque, field, hint, is_secret, &whole.origin),
             Piece::Attribute(id, attribute) => {
                 let owner = (field.accepts == Accepts::AnyReference).then(|| self.owner(*id)).flatten();
-                let reference = owner.map(|owner| format!("${{{{ {owner}.{} }}}}", attribute.key()));
+                let reference = owner.map(|owner| format!("${{{{ {owner}.{} }}}}", attribute.key));
                 if let Some(reference) = reference.filter(|text| stowplan_core::reference::parse(text).is_ok()) {
                     return reference;
                 }
                 let id = self.resources.canonical(*id);
-                let unknown = self.resources.evaluator.unknown_attribute(id, attribute.key());
-                let is_secret = is_secret || *attribute == Attribute::SharedKey;
+                let unknown = self.resources.evaluator.unknown_attribute(id, attribute.key);
+                let is_secret = is_secret || attribute.action.is_some();
                 self.input_for(&unknown.as_opaque().unwrap_or_default(), field, hint, is_secret, &whole.origin)
             }
         };

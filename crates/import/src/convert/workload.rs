@@ -3,8 +3,8 @@
 use heck::ToKebabCase;
 use stowplan_core::azure::PLACEHOLDER_IMAGE;
 use stowplan_core::document::{Edit, Node, Path};
-use stowplan_core::plan::ResourceKind;
-use stowplan_core::reference::{Attribute, is_key};
+use stowplan_core::reference::is_key;
+use stowplan_core::resources::{Attribute, ResourceKind, workload};
 use stowplan_core::rules::sources::{IGNORED, REFUSED};
 use stowplan_core::schema::{self, Declared, Kind, REST};
 
@@ -173,7 +173,7 @@ impl Converter<'_, '_, '_> {
             let instance = &evaluator.instances[id];
             if instance.type_name == "azurerm_container_app_custom_domain" && instance.enabled.flag() != Some(false) {
                 let body = evaluator.body_of(id);
-                if let Some(app) = body.read("container_app_id").attribute_of(Attribute::Id) {
+                if let Some(app) = body.read("container_app_id").attribute_of(Attribute::ID) {
                     self.domains.entry(app).or_default().push((id, body));
                 }
             }
@@ -241,7 +241,7 @@ fn without_running_image(template: &Val) -> Option<Val> {
     let mut containers = template.read("containers").items().to_vec();
     let first = containers.first_mut()?;
     let pieces = first.read("image").pieces()?;
-    let [Piece::Attribute(_, Attribute::Image), rest @ ..] = &pieces[..] else { return None };
+    let [Piece::Attribute(_, workload::IMAGE), rest @ ..] = &pieces[..] else { return None };
     *first = first.with("image", Val::from_pieces(rest));
     Some(template.with("containers", Val::list(containers).at(&template.read("containers").origin)))
 }

@@ -1,7 +1,6 @@
 //! ARM's functions that ask Azure. They stay symbolic: an id names a resource of the files wherever one fits.
 
-use stowplan_core::plan::ResourceKind;
-use stowplan_core::reference::Attribute;
+use stowplan_core::resources::{Attribute, ResourceKind};
 use stowplan_core::secrets::is_credential_name;
 
 use super::{AMBIENT_GROUP, Caller, Dialect, Env, Evaluator};
@@ -20,7 +19,7 @@ impl Evaluator<'_> {
         match (name, values) {
             // Before azapi 2, a resource's output was JSON text.
             ("jsondecode", [output]) if matches!(output.data, Data::Resource(..)) => Some(output.clone()),
-            ("split", [slash, id] | [id, slash]) if slash.is("/") => self.segments_of(id.attribute_of(Attribute::Id)?),
+            ("split", [slash, id] | [id, slash]) if slash.is("/") => self.segments_of(id.attribute_of(Attribute::ID)?),
             _ if self.language(env) == Language::Terraform => None,
             ("resourcegroup", []) => Some(handle(self.group_of_frame(env.frame), "")),
             ("resourcegroup", [name]) => Some(handle(self.group_named(Val::default(), name.clone(), env), "")),
@@ -83,7 +82,7 @@ impl Evaluator<'_> {
         if matches!(target.data, Data::Resource(..) | Data::Module(..)) {
             return Some(target.data.clone());
         }
-        let by_id = target.attribute_of(Attribute::Id).map(|id| Data::Resource(id, "".into()));
+        let by_id = target.attribute_of(Attribute::ID).map(|id| Data::Resource(id, "".into()));
         by_id
             .or_else(|| Some(self.symbol(env.frame, &target.text()?)?.data))
             .or_else(|| self.deployment_named(target, env))
@@ -99,7 +98,7 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn group_named(&mut self, subscription: Val, name: Val, env: &Env) -> usize {
-        if name.attribute_of(Attribute::Name) == Some(AMBIENT_GROUP) {
+        if name.attribute_of(Attribute::NAME) == Some(AMBIENT_GROUP) {
             return AMBIENT_GROUP;
         }
         self.find(ResourceKind::Group, &name, env).unwrap_or_else(|| {
@@ -142,7 +141,7 @@ impl Evaluator<'_> {
             ("extensionresourceid", [scope]) => self.group_in_id(scope, env),
             _ => None,
         };
-        let kind = ResourceKind::ALL.into_iter().find(|kind| kind.arm_type().eq_ignore_ascii_case(type_name));
+        let kind = ResourceKind::of_arm_type(type_name);
         let name = Val::join(&names.iter().flat_map(|name| ["/".into(), name.clone()]).skip(1).collect::<Vec<_>>())?;
         if let Some(kind) = kind.filter(|kind| kind.has_location() || *kind == ResourceKind::Subnet) {
             let looked_up = |this: &mut Self| {
@@ -151,11 +150,11 @@ impl Evaluator<'_> {
                 (names.len() == 1).then(|| this.add_known(Some(kind), Dialect::Arm, &label, body, true))
             };
             if let Some(id) = self.find(kind, &name, env).or_else(|| looked_up(self)) {
-                return Some(Piece::Attribute(id, Attribute::Id).into());
+                return Some(Piece::Attribute(id, Attribute::ID).into());
             }
         }
         let mut parts = match (group, function) {
-            (Some(group), _) => vec![Piece::Attribute(group, Attribute::Id).into()],
+            (Some(group), _) => vec![Piece::Attribute(group, Attribute::ID).into()],
             (None, "extensionresourceid") => place.to_vec(),
             (None, _) => vec!["/subscriptions/".into(), place.first().cloned().unwrap_or_else(subscription_id)],
         };
@@ -169,7 +168,7 @@ impl Evaluator<'_> {
     pub fn group_for(&mut self, id: usize, name: Val, group_id: &Val) -> usize {
         let env = self.instances[id].env.clone();
         let by_id =
-            group_id.attribute_of(Attribute::Id).filter(|it| self.instances[*it].kind == Some(ResourceKind::Group));
+            group_id.attribute_of(Attribute::ID).filter(|it| self.instances[*it].kind == Some(ResourceKind::Group));
         let named = (!name.is_null()).then(|| self.group_named(Val::default(), name, &env));
         named.or(by_id).or_else(|| self.group_in_id(group_id, &env)).unwrap_or(AMBIENT_GROUP)
     }

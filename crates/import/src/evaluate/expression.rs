@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use stowplan_core::document::MAX_DEPTH;
+use stowplan_core::resources::workload;
 use stowplan_core::schema::REST;
 
 use super::{Closure, Env, Evaluator};
@@ -182,7 +183,7 @@ impl Evaluator<'_> {
             return self.eval(if is_met { then } else { otherwise }, env);
         }
         let branches = [self.eval(then, env), self.eval(otherwise, env)];
-        let is_running_image = |it: &Val| it.attribute_of(stowplan_core::reference::Attribute::Image).is_some();
+        let is_running_image = |it: &Val| it.attribute_of(workload::IMAGE).is_some();
         match branches {
             [then, otherwise] if then == otherwise => then,
             // "Keep the running image, else use this one" is what `imageOwner` says.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Closure, Env, Evaluator, collections, known_inputs, secret, text};
 use crate::syntax::{Expr, Kind, Language};
 use crate::value::{Data, Piece, Val};
-use stowplan_core::reference::Attribute;
+use stowplan_core::resources::workload;
 
 impl Evaluator<'_> {
     pub(super) fn call(&mut self, name: &str, arguments: &[Expr], expr: &Expr, env: &Env) -> Val {
@@ -162,7 +162,7 @@ pub(super) fn equals(a: &Val, b: &Val) -> Option<bool> {
         // A variable without a default must be given, and nobody gives one in order to make it null.
         let is_required = |it: &Val| matches!(it.pieces().as_deref(), Some([Piece::Input(_)]));
         // Templates compare the running image with a placeholder, and the definition describes the time after it.
-        let is_running = |it: &Val| matches!(it.pieces().as_deref(), Some([Piece::Attribute(_, Attribute::Image), ..]));
+        let is_running = |it: &Val| matches!(it.pieces().as_deref(), Some([Piece::Attribute(_, workload::IMAGE), ..]));
         let differs =
             |a: &Val, b: &Val| is_something(a) && is_unset(b) || is_required(a) && b.is_null() || is_running(a);
         return (a == b).then_some(true).or((differs(a, b) || differs(b, a)).then_some(false));

@@ -1,7 +1,6 @@
 //! What reading a member of a module or a resource gives.
 
-use stowplan_core::plan::ResourceKind;
-use stowplan_core::reference::Attribute;
+use stowplan_core::resources::{Attribute, ResourceKind, app, vault};
 use stowplan_core::secrets::is_credential_name;
 
 use super::{AMBIENT_GROUP, Caller, Dialect, Env, Evaluator, named, secret, something};
@@ -65,7 +64,7 @@ impl Evaluator<'_> {
         let is_verified = matches!(instance.dialect, Dialect::VerifiedBicep | Dialect::VerifiedTerraform);
         let own = VERIFIED_OUTPUTS.iter().find(|(output, _)| is_verified && *output == own).map_or(own, |(_, it)| it);
         if is_verified && own == "fqdn_url" {
-            return Val::from_pieces(&[Piece::Literal("https://".into()), Piece::Attribute(id, Attribute::Host)]);
+            return Val::from_pieces(&[Piece::Literal("https://".into()), Piece::Attribute(id, app::HOST)]);
         }
         if own == "id" && instance.type_name.eq_ignore_ascii_case("Microsoft.Authorization/roleDefinitions") {
             let guid = self.argument_of(id, "name");
@@ -74,10 +73,10 @@ impl Evaluator<'_> {
         }
         let mut is_on_the_way = is_verified && path == "outputs"
             || matches!(path, "output" | "container_app" | "container_job" | "container_app[0]" | "container_job[0]");
-        for attribute in kind.map(attributes).unwrap_or_default() {
-            for known in kind.iter().flat_map(|kind| [kind.arm_path(*attribute), kind.azurerm_path(*attribute)]) {
+        for attribute in kind.into_iter().flat_map(attributes) {
+            for known in [attribute.arm, attribute.azurerm] {
                 if known.eq_ignore_ascii_case(own) {
-                    return Piece::Attribute(id, *attribute).into();
+                    return Piece::Attribute(id, attribute).into();
                 }
                 is_on_the_way |= known.strip_prefix(own).is_some_and(|rest| rest.starts_with(['.', '[']));
             }
@@ -87,18 +86,17 @@ impl Evaluator<'_> {
         }
         if kind == Some(ResourceKind::VaultSecret) && matches!(own, "versionless_id" | "properties.secretUri") {
             let vault = if is_azurerm {
-                self.argument_of(id, "key_vault_id").attribute_of(Attribute::Id)
+                self.argument_of(id, "key_vault_id").attribute_of(Attribute::ID)
             } else {
                 self.parent_of(id)
             };
             let name = self.argument_of(id, "name");
-            let url = vault.and_then(|vault| {
-                Val::join(&[Piece::Attribute(vault, Attribute::Uri).into(), "secrets/".into(), name])
-            });
+            let url = vault
+                .and_then(|vault| Val::join(&[Piece::Attribute(vault, vault::URI).into(), "secrets/".into(), name]));
             return url.unwrap_or_else(|| self.opaque(expr, env, &[]));
         }
         if id == AMBIENT_GROUP && own == "name" {
-            return Piece::Attribute(id, Attribute::Name).into();
+            return Piece::Attribute(id, Attribute::NAME).into();
         }
         // What the file itself sets can be read back. A secret that is stored somewhere cannot.
         let steps: Vec<_> = own.split(['.', '[']).map(|step| step.trim_end_matches(']')).collect();
@@ -153,19 +151,8 @@ fn is_secret_attribute(type_name: &str, path: &str) -> bool {
     is_key || is_credential_name(path) || path.rsplit('.').next() == Some("value") || type_name == "random_password"
 }
 
-/// The attributes of a kind that stay references.
-fn attributes(kind: ResourceKind) -> &'static [Attribute] {
-    use Attribute::*;
-    match kind {
-        ResourceKind::Environment => &[Id, DefaultDomain, StaticIp, VerificationId],
-        ResourceKind::Workspace => &[Id, CustomerId, SharedKey],
-        ResourceKind::Insights => &[Id, ConnectionString],
-        ResourceKind::Registry => &[Id, LoginServer],
-        ResourceKind::Vault => &[Id, Uri],
-        ResourceKind::Identity => &[Id, ClientId, PrincipalId],
-        ResourceKind::App => &[Id, Host, PrincipalId, Image],
-        ResourceKind::Job => &[Id, PrincipalId, Image],
-        ResourceKind::Group | ResourceKind::Network | ResourceKind::Subnet => &[Id],
-        _ => &[],
-    }
+/// The attributes of a kind that stay references. What a file names a resource is read from the file.
+fn attributes(kind: ResourceKind) -> impl Iterator<Item = Attribute> {
+    let declaration = kind.declaration();
+    declaration.attributes.iter().chain(declaration.internal_attributes).copied().filter(|it| *it != Attribute::NAME)
 }

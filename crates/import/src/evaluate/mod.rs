@@ -18,7 +18,7 @@ use std::rc::Rc;
 pub use azure::is_same;
 pub use resources::{Dialect, Instance};
 use stowplan_core::document::Origin;
-use stowplan_core::plan::ResourceKind;
+use stowplan_core::resources::ResourceKind;
 use stowplan_core::{Finding, ReadError};
 
 use crate::files::Loader;
@@ -226,7 +226,7 @@ impl<'l> Evaluator<'l> {
         let name = |piece: &Piece| match piece {
             Piece::Literal(text) => text.to_string(),
             Piece::Input(input) => format!("<{}>", self.inputs[*input].name),
-            Piece::Attribute(id, attribute) => format!("<{}.{}>", self.instances[*id].address, attribute.key()),
+            Piece::Attribute(id, attribute) => format!("<{}.{}>", self.instances[*id].address, attribute.key),
             Piece::Opaque(opaque) => format!("<{} {}>", opaque.context, opaque.source),
         };
         let pieces = value.pieces().filter(|_| value.weight < 100)?;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use stowplan_core::plan::ResourceKind;
+use stowplan_core::resources::ResourceKind;
 use stowplan_core::rules::sources::LEFT_BEHIND;
 
 use super::{AMBIENT_GROUP, Caller, Env, Evaluator, Frame};
@@ -138,7 +138,7 @@ impl Evaluator<'_> {
                 (name.to_string(), kind_of_arm_type(&name), Dialect::Azapi)
             }
             Declared::Resource(name) if self.language(env) == Language::Terraform => {
-                (name.clone(), ResourceKind::ALL.into_iter().find(|kind| kind.azurerm_type() == name), Dialect::Azurerm)
+                (name.clone(), ResourceKind::of_azurerm_type(name), Dialect::Azurerm)
             }
             Declared::Resource(name) => (name.clone(), kind_of_arm_type(name), Dialect::Arm),
             Declared::Module(source) if !source.starts_with('.') => {

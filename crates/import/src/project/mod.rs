@@ -11,7 +11,7 @@ use heck::ToKebabCase;
 pub use import::import;
 use stowplan_core::document::{Edit, Node};
 use stowplan_core::inputs::Scope;
-use stowplan_core::plan::ResourceKind;
+use stowplan_core::resources::{Attribute, ResourceKind};
 use stowplan_core::rules::sources::LEFT_BEHIND;
 use stowplan_core::{Finding, ReadError, Severity, Target};
 
@@ -89,9 +89,7 @@ impl<'j> Job<'j> {
             groups[position].1.extend(resource.kind.is_workload().then(|| resource.clone()));
         }
         if !self.is_check {
-            groups.sort_by_key(|(id, members)| {
-                (members.is_empty(), id.attribute_of(stowplan_core::reference::Attribute::Id).is_none())
-            });
+            groups.sort_by_key(|(id, members)| (members.is_empty(), id.attribute_of(Attribute::ID).is_none()));
             for other in groups.iter().skip(1).filter_map(|(_, members)| members.first()) {
                 let mut finding = LEFT_BEHIND.finding(
                     other.body.origin.as_ref(),

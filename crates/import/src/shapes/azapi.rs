@@ -1,10 +1,9 @@
 //! The bodies of azapi, which are in ARM's shape but may come in several parts.
 
-use stowplan_core::reference::Attribute;
-
 use super::Resource;
 use crate::evaluate::Evaluator;
 use crate::value::Val;
+use stowplan_core::resources::Attribute;
 
 pub fn body(source: &Val) -> Val {
     merged(&source.read("body"), &source.read("sensitive_body"))
@@ -13,7 +12,7 @@ pub fn body(source: &Val) -> Val {
 /// Merges each `azapi_update_resource` that names the resource by id. People add this way what azurerm lacks.
 pub fn apply_updates(evaluator: &mut Evaluator, resource: &mut Resource) {
     for update in evaluator.of_foreign_type("azapi_update_resource") {
-        let is_own = evaluator.argument_of(update, "resource_id").attribute_of(Attribute::Id) == Some(resource.id);
+        let is_own = evaluator.argument_of(update, "resource_id").attribute_of(Attribute::ID) == Some(resource.id);
         if is_own && evaluator.instances[update].enabled.flag() != Some(false) {
             let changes = body(&evaluator.body_of(update));
             if changes.is_map() {

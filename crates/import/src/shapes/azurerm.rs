@@ -1,6 +1,6 @@
 //! Whole resources of azurerm, and calls of the modules that wrap them.
 
-use stowplan_core::plan::ResourceKind;
+use stowplan_core::resources::{Attribute, Parent, Placement, ResourceKind, environment};
 use stowplan_core::rules::sources::REFUSED;
 use stowplan_core::schema::{self, Declared};
 
@@ -10,68 +10,74 @@ use super::meta_arguments::{extras, ignores};
 use crate::evaluate::Dialect;
 use crate::value::Val;
 
-const ENVIRONMENT_ID: &str = "container_app_environment_id";
+const ENVIRONMENT_ID: &str = environment::ID_ARGUMENT;
 
 /// The id of what the resource hangs from, and its body in ARM's shape.
 pub fn body(mapper: &mut Mapper, kind: ResourceKind, source: &Val, is_existing: bool) -> (Val, Val) {
+    let declaration = kind.declaration();
+    let anchor = match declaration.placement {
+        Placement::Parent(Parent { azurerm: (argument, Attribute::ID), .. }) => source.read(argument),
+        Placement::Scope => source.read("scope"),
+        Placement::Parent(_) | Placement::Group | Placement::Subscription => Val::default(),
+    };
+    let mut body = Val::object([("location", source.read("location")), ("tags", source.read("tags"))]);
+    if is_existing {
+        return (anchor, body.at(&source.origin));
+    }
+    for setting in declaration.settings {
+        let value = setting.azurerm.iter().fold(Val::default(), |value, name| value.or(source.read(name)));
+        body = with_path(&body, setting.arm, value);
+    }
+    body = with_oddities(mapper, kind, source, body.at(&source.origin));
+    (anchor, body.with("properties", body.read("properties").at(&source.origin)))
+}
+
+fn with_path(object: &Val, path: &str, value: Val) -> Val {
+    match path.split_once('.') {
+        Some((key, rest)) => object.with(key, with_path(&object.read(key), rest, value)),
+        None => object.with(path, value),
+    }
+}
+
+/// Adds what azurerm shapes in a way that a type's settings do not say.
+fn with_oddities(mapper: &mut Mapper, kind: ResourceKind, source: &Val, body: Val) -> Val {
     let read = |key: &str| source.read(key);
-    let mut body = Val::object([("location", read("location")), ("tags", read("tags"))]).at(&source.origin);
     let own = ["name", ENVIRONMENT_ID, "timeouts", "lifecycle"];
     let properties = match kind {
-        _ if is_existing => Val::default(),
-        ResourceKind::App | ResourceKind::Job => return (Val::default(), workload(mapper, kind, source, body)),
-        ResourceKind::Environment => {
-            body = body.with("identity", read("identity"));
-            environment(mapper, source)
+        ResourceKind::App | ResourceKind::Job => return workload(mapper, kind, source, body),
+        ResourceKind::Environment => return with_logs_and_profiles(mapper, source, &body),
+        ResourceKind::Subnet => {
+            let properties = subnet(source);
+            return body.with("networkName", read("virtual_network_name")).with("properties", properties);
         }
         ResourceKind::Storage => {
-            let shape = if read("nfs_server_url").is_null() {
+            let (key, shape) = if read("nfs_server_url").is_null() {
                 ("azureFile", schema::SmbShare::KIND)
             } else {
                 ("nfsAzureFile", schema::NfsShare::KIND)
             };
-            Val::object([(shape.0, mapper.object(shape.1, source, &own))])
+            Val::object([(key, mapper.object(shape, source, &own))])
         }
         ResourceKind::DaprComponent => mapper.object(schema::DaprComponent::KIND, source, &own),
-        ResourceKind::Network => {
-            Val::object([("addressSpace", Val::object([("addressPrefixes", read("address_space"))]))])
-        }
-        ResourceKind::Subnet => {
-            let delegation = |it: &Val| {
-                Val::object([(
-                    "properties",
-                    Val::object([("serviceName", single(&it.read("service_delegation")).read("name"))]),
-                )])
-            };
-            // Something else sets a delegation whose changes are ignored.
-            let blocks =
-                if ignores(source, "delegation") { Val::opaque("the delegation", "") } else { read("delegation") };
-            let delegations = each(&blocks).into_iter().map(|it| if it.is_rest() { it } else { delegation(&it) });
-            body = body.with("networkName", read("virtual_network_name"));
-            Val::object([("addressPrefix", single(&read("address_prefixes"))), ("delegations", Val::list(delegations))])
-        }
-        ResourceKind::Workspace => Val::object([("retentionInDays", read("retention_in_days"))]),
-        ResourceKind::Registry => {
-            body = body.with("sku", Val::object([("name", read("sku"))]));
-            Val::object([("adminUserEnabled", read("admin_enabled"))])
-        }
-        ResourceKind::Vault => Val::object([(
-            "enableRbacAuthorization",
-            read("rbac_authorization_enabled").or(read("enable_rbac_authorization")),
-        )]),
-        ResourceKind::VaultSecret => Val::object([("value", read("value").or(read("value_wo")))]),
-        ResourceKind::Certificate => Val::object([
-            ("subjectName", read("subject_name")),
-            ("domainControlValidation", read("domain_control_validation")),
-        ]),
         ResourceKind::Role => role_assignment(source),
         ResourceKind::Lock => Val::object([("level", read("lock_level")), ("notes", read("notes"))]),
-        ResourceKind::Group | ResourceKind::Insights | ResourceKind::Identity => Val::default(),
+        _ => return body,
     };
-    (
-        read(ENVIRONMENT_ID).or(read("scope")).or(read("key_vault_id")),
-        body.with("properties", properties.at(&source.origin)),
-    )
+    body.with("properties", properties)
+}
+
+fn subnet(source: &Val) -> Val {
+    let delegation = |block: Val| {
+        let service = single(&block.read("service_delegation")).read("name");
+        if block.is_rest() { block } else { Val::object([("properties", Val::object([("serviceName", service)]))]) }
+    };
+    // Something else sets a delegation whose changes are ignored.
+    let blocks =
+        if ignores(source, "delegation") { Val::opaque("the delegation", "") } else { source.read("delegation") };
+    Val::object([
+        ("addressPrefix", single(&source.read("address_prefixes"))),
+        ("delegations", Val::list(each(&blocks).into_iter().map(delegation))),
+    ])
 }
 
 fn workload(mapper: &mut Mapper, kind: ResourceKind, source: &Val, body: Val) -> Val {
@@ -175,7 +181,7 @@ fn role_assignment(source: &Val) -> Val {
     .at(&source.origin)
 }
 
-fn environment(mapper: &mut Mapper, source: &Val) -> Val {
+fn with_logs_and_profiles(mapper: &mut Mapper, source: &Val, body: &Val) -> Val {
     let read = |key: &str| source.read(key);
     let workspace = read("log_analytics_workspace_id");
     let destination =
@@ -199,20 +205,9 @@ fn environment(mapper: &mut Mapper, source: &Val) -> Val {
         .iter()
         .map(|it| mapper.object(schema::WorkloadProfile::KIND, it, &[]))
         .collect::<Vec<_>>();
-    Val::object([
-        ("appLogsConfiguration", Val::object([("destination", destination), ("workspaceId", workspace)])),
-        (
-            "vnetConfiguration",
-            Val::object([
-                ("infrastructureSubnetId", read("infrastructure_subnet_id")),
-                ("internal", read("internal_load_balancer_enabled")),
-            ]),
-        ),
-        ("zoneRedundant", read("zone_redundancy_enabled")),
-        ("publicNetworkAccess", read("public_network_access")),
-        ("infrastructureResourceGroup", read("infrastructure_resource_group_name")),
-        ("peerAuthentication", Val::object([("mtls", Val::object([("enabled", read("mutual_tls_enabled"))]))])),
-        ("daprAIConnectionString", read("dapr_application_insights_connection_string")),
-        ("workloadProfiles", Val::list(profiles).at(&read("workload_profile").origin)),
-    ])
+    let properties = body
+        .read("properties")
+        .with("appLogsConfiguration", Val::object([("destination", destination), ("workspaceId", workspace)]))
+        .with("workloadProfiles", Val::list(profiles).at(&read("workload_profile").origin));
+    body.with("identity", read("identity")).with("properties", properties)
 }

@@ -7,11 +7,9 @@ mod blocks;
 mod meta_arguments;
 mod verified_bicep;
 
-use stowplan_core::plan::ResourceKind;
-use stowplan_core::reference::Attribute;
-
 use crate::evaluate::{Dialect, Evaluator};
 use crate::value::{Piece, Val};
+use stowplan_core::resources::{Attribute, Placement, ResourceKind};
 
 /// The key under which a body carries settings that only a definition has, such as `timeouts`.
 pub const EXTRAS: &str = "$stowplan";
@@ -40,7 +38,7 @@ impl Resource {
 pub fn kind_of_arm_type(name: &str) -> Option<ResourceKind> {
     let name = name.split('@').next().unwrap_or_default();
     let is_retired_app = name.eq_ignore_ascii_case("Microsoft.Web/containerApps").then_some(ResourceKind::App);
-    ResourceKind::ALL.into_iter().find(|kind| kind.arm_type().eq_ignore_ascii_case(name)).or(is_retired_app)
+    ResourceKind::of_arm_type(name).or(is_retired_app)
 }
 
 pub fn normalise(evaluator: &mut Evaluator, id: usize) -> Option<Resource> {
@@ -97,7 +95,7 @@ pub fn normalise(evaluator: &mut Evaluator, id: usize) -> Option<Resource> {
 
 /// A child is tied to its parent by `parent`, or by a name of two parts. An extension has a `scope`.
 fn arm_anchor(evaluator: &mut Evaluator, resource: &mut Resource) -> Val {
-    let id_of = |id| Val::from(Piece::Attribute(id, Attribute::Id));
+    let id_of = |id| Val::from(Piece::Attribute(id, Attribute::ID));
     let scope = resource.body.read("scope");
     if resource.kind.is_extension() {
         return match scope.data {
@@ -107,10 +105,8 @@ fn arm_anchor(evaluator: &mut Evaluator, resource: &mut Resource) -> Val {
             _ => by_relative_id(evaluator, &scope).map_or(scope, id_of),
         };
     }
-    if resource.kind.has_location() && resource.kind != ResourceKind::Certificate {
-        return Val::default();
-    }
-    let (parent_type, _) = resource.kind.arm_type().rsplit_once('/').unwrap_or_default();
+    let Placement::Parent(parent) = resource.kind.declaration().placement else { return Val::default() };
+    let parent_type = parent.kind.arm_type();
     let named = split_last(&resource.name).and_then(|(parent, own)| {
         resource.name = own;
         find(evaluator, parent_type, &parent)
@@ -124,7 +120,7 @@ fn by_relative_id(evaluator: &mut Evaluator, scope: &Val) -> Option<usize> {
 }
 
 fn find(evaluator: &mut Evaluator, type_name: &str, name: &Val) -> Option<usize> {
-    let kind = ResourceKind::ALL.into_iter().find(|kind| kind.arm_type().eq_ignore_ascii_case(type_name))?;
+    let kind = ResourceKind::of_arm_type(type_name)?;
     let alike = evaluator.of_kind(kind).to_vec();
     let found = alike.into_iter().find(|id| crate::evaluate::is_same(&evaluator.argument_of(*id, "name"), name));
     found.or_else(|| {

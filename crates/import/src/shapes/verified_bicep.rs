@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use stowplan_core::Finding;
 use stowplan_core::document::Origin;
-use stowplan_core::plan::ResourceKind;
+use stowplan_core::resources::ResourceKind;
 use stowplan_core::rules::sources::LEFT_BEHIND;
 
 use super::EXTRAS;

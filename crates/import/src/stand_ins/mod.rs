@@ -5,7 +5,7 @@
 use std::rc::Rc;
 
 use stowplan_core::Finding;
-use stowplan_core::plan::ResourceKind;
+use stowplan_core::resources::ResourceKind;
 use stowplan_core::rules::sources::LEFT_BEHIND;
 
 use crate::files::Loader;

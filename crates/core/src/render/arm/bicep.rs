@@ -7,9 +7,9 @@ use super::deployment::{Deployment, Uses, default_of, is_foreign_grant, limits, 
 use super::template::grant_template;
 use crate::inputs::InputType;
 use crate::order;
-use crate::plan::{Anchor, Expr, Function, GROUP, Parameter, Plan, Purpose, ResourceId, ResourceKind, Term};
-use crate::reference::Attribute;
+use crate::plan::{Anchor, Expr, Function, GROUP, Parameter, Plan, Purpose, ResourceId, Term};
 use crate::render::writer::{File, Token, Writer};
+use crate::resources::{Attribute, ResourceKind};
 use crate::schema::UNLIMITED;
 
 const GRANT_MODULE: &str = "modules/grant.json";
@@ -136,12 +136,12 @@ fn module_file(deployment: &Deployment, index: usize, main_terms: &[Term]) -> Fi
     module.parameters.iter().for_each(|(parameter, _)| template.parameter(parameter, None));
     if let Some(id) = module.borrowed {
         let resource = &deployment.plan.resources[id];
-        let name = Term::object([("name", Expr::Attribute(id, Attribute::Name).into())]);
+        let name = Term::object([("name", Expr::Attribute(id, Attribute::NAME).into())]);
         template.declaration("resource", &resource.symbol, &resource.kind.versioned_type(), true, None, &name);
     }
     deployment.resources_in(Some(index)).into_iter().for_each(|id| template.resource(id));
     for (id, attribute) in deployment.outputs_of(index, main_terms) {
-        template.output(attribute.key(), None, &Expr::Attribute(id, attribute).into());
+        template.output(attribute.key, None, &Expr::Attribute(id, attribute).into());
     }
     template.out.finish(format!("modules/{}.bicep", module.file))
 }
@@ -207,13 +207,15 @@ impl Template<'_> {
         // What a condition may leave out is read only under that condition.
         let sure = if resource.when.is_some() && self.home.is_none() { "!" } else { "" };
         Some(match (module, attribute) {
-            (Some(_), Attribute::Id) => {
+            (Some(_), Attribute::ID) => {
                 Term::call("resourceId", [resource.kind.arm_type().into(), self.resolve(&resource.name)])
             }
-            (Some(module), _) => Term::name(format!("{}{sure}.outputs.{}", module.symbol, attribute.key())),
-            (None, Attribute::SharedKey) => Term::name(format!("{}.listKeys().primarySharedKey", resource.symbol)),
-            (None, Attribute::Id | Attribute::Name) => Term::name(format!("{}.{}", resource.symbol, attribute.key())),
-            (None, _) => Term::name(format!("{}{sure}.{}", resource.symbol, resource.kind.arm_path(attribute))),
+            (Some(module), _) => Term::name(format!("{}{sure}.outputs.{}", module.symbol, attribute.key)),
+            (None, _) if attribute.action.is_some() => {
+                Term::name(format!("{}.listKeys().{}", resource.symbol, attribute.arm))
+            }
+            (None, Attribute::ID | Attribute::NAME) => Term::name(format!("{}.{}", resource.symbol, attribute.key)),
+            (None, _) => Term::name(format!("{}{sure}.{}", resource.symbol, attribute.arm)),
         })
     }
 

@@ -7,9 +7,9 @@ use heck::{ToKebabCase, ToUpperCamelCase};
 
 use crate::inputs::{InputType, free_key};
 use crate::order;
-use crate::plan::{Anchor, Expr, Function, GROUP, Local, Parameter, Plan, Resource, ResourceId, ResourceKind, Term};
-use crate::reference::Attribute;
+use crate::plan::{Anchor, Expr, Function, GROUP, Local, Parameter, Plan, Resource, ResourceId, Term};
 use crate::render::terraform::words;
+use crate::resources::{Attribute, ResourceKind};
 
 pub struct Deployment<'p> {
     pub plan: &'p Plan,
@@ -162,13 +162,13 @@ impl<'p> Deployment<'p> {
     pub fn is_local_to(&self, module: usize, reference: &Expr) -> bool {
         let Expr::Attribute(id, attribute) = *reference else { return false };
         let module = &self.modules[module];
-        let is_borrowed = module.borrowed == Some(id) && attribute == Attribute::Id;
+        let is_borrowed = module.borrowed == Some(id) && attribute == Attribute::ID;
         module.resources.contains(&id) || is_borrowed || id == GROUP && module.group.is_none()
     }
 
     fn parameters_of(&self, module: usize) -> Vec<(Parameter, Expr)> {
         let mut references: Vec<_> =
-            self.modules[module].borrowed.map(|id| Expr::Attribute(id, Attribute::Name)).into_iter().collect();
+            self.modules[module].borrowed.map(|id| Expr::Attribute(id, Attribute::NAME)).into_iter().collect();
         for term in self.modules[module].resources.iter().flat_map(|id| self.terms(*id)) {
             term.visit(&mut |expr| {
                 let is_reference = matches!(expr, Expr::Input(_) | Expr::Local(_) | Expr::Attribute(..));
@@ -190,11 +190,11 @@ impl<'p> Deployment<'p> {
             Expr::Attribute(id, attribute) => {
                 let owner = &self.plan.resources[*id].symbol;
                 let name =
-                    free_key(&format!("{owner}{}", attribute.key().to_upper_camel_case()), |name| self.is_taken(name));
+                    free_key(&format!("{owner}{}", attribute.key.to_upper_camel_case()), |name| self.is_taken(name));
                 Parameter::new(
                     name,
                     InputType::String,
-                    format!("The {} of the {}.", words(attribute.key()), words(owner)),
+                    format!("The {} of the {}.", words(attribute.key), words(owner)),
                 )
             }
             _ => return None,
@@ -216,7 +216,7 @@ impl<'p> Deployment<'p> {
     /// What the main template passes for a module's parameter.
     pub fn argument(&self, reference: &Expr) -> Term {
         match *reference {
-            Expr::Attribute(id, Attribute::Name) if id != GROUP && self.homes[id].is_some() => {
+            Expr::Attribute(id, Attribute::NAME) if id != GROUP && self.homes[id].is_some() => {
                 self.plan.resources[id].name.clone()
             }
             Expr::Attribute(id, attribute) => self.plan.attribute(id, attribute),
@@ -243,7 +243,7 @@ impl<'p> Deployment<'p> {
         let mut outputs = Vec::new();
         for term in main {
             term.visit(&mut |expr| match *expr {
-                Expr::Attribute(id, attribute) if self.homes[id] == Some(module) && attribute != Attribute::Id => {
+                Expr::Attribute(id, attribute) if self.homes[id] == Some(module) && attribute != Attribute::ID => {
                     outputs.extend(Some((id, attribute)).filter(|output| !outputs.contains(output)));
                 }
                 _ => {}
@@ -258,7 +258,7 @@ impl<'p> Deployment<'p> {
         let mut terms: Vec<Term> = plan.outputs.iter().map(|output| output.value.clone()).collect();
         for id in self.resources_in(None) {
             terms.extend(self.terms(id));
-            terms.extend(plan.resources[id].parent().map(|parent| Expr::Attribute(parent, Attribute::Id).into()));
+            terms.extend(plan.resources[id].parent().map(|parent| Expr::Attribute(parent, Attribute::ID).into()));
         }
         for module in &self.modules {
             terms.extend(module.parameters.iter().map(|(_, reference)| self.argument(reference)));
@@ -348,9 +348,10 @@ pub fn shared_syntax(expr: &Expr) -> Option<Term> {
                 ["Microsoft.Authorization/roleDefinitions".into(), arguments[0].clone()],
             ),
             Function::TenantId => Term::call("subscription", []).access(".tenantId"),
+            Function::DeployerId => Term::call("deployer", []).access(".objectId"),
             Function::FromBase64 => Term::call("base64ToString", &arguments[..]),
         },
-        Expr::Attribute(GROUP, attribute) => Term::call("resourceGroup", []).access(format!(".{}", attribute.key())),
+        Expr::Attribute(GROUP, attribute) => Term::call("resourceGroup", []).access(format!(".{}", attribute.key)),
         _ => return None,
     })
 }

@@ -8,9 +8,9 @@ use super::json::{self, to_data};
 use super::names_cloud_host;
 use super::template::main_template;
 use crate::inputs::{InputType, free_key};
-use crate::plan::{Expr, Operator, Parameter, Plan, Purpose, ResourceKind, Term};
-use crate::reference::Attribute;
+use crate::plan::{Expr, Operator, Parameter, Plan, Purpose, Term};
 use crate::render::File;
+use crate::resources::{Attribute, ResourceKind};
 use crate::schema::UNLIMITED;
 
 const UI_SCHEMA: &str = "https://schema.management.azure.com/schemas/0.1.2-preview/CreateUIDefinition.MultiVm.json#";
@@ -52,7 +52,7 @@ fn delegate_grants(plan: &mut Plan) {
         let is_undelegated = resource.kind == ResourceKind::Role && resource.properties().get(DELEGATE).is_none();
         let principal = resource.properties().get("principalId").filter(|_| is_undelegated);
         if let Some(&Expr::Attribute(holder, _)) = principal.map(|principal| &principal.expr) {
-            let holder = plan.attribute(holder, Attribute::Id);
+            let holder = plan.attribute(holder, Attribute::ID);
             *plan.resources[id].body.entry("properties").entry(DELEGATE) = holder;
         }
     }

@@ -2,9 +2,9 @@
 
 use super::deployment::{Deployment, Uses, default_of, limits, parameter_value, shared_syntax};
 use super::json::{self, to_data};
-use crate::plan::{Anchor, Expr, Function, GROUP, Parameter, Plan, ResourceId, ResourceKind, Term};
-use crate::reference::Attribute;
+use crate::plan::{Anchor, Expr, Function, GROUP, Parameter, Plan, ResourceId, Term};
 use crate::render::File;
+use crate::resources::{Attribute, ResourceKind};
 
 const DEPLOYMENTS: (&str, &str) = ("Microsoft.Resources/deployments", "2025-04-01");
 
@@ -142,13 +142,15 @@ impl Template<'_> {
     fn attribute(&self, id: ResourceId, attribute: Attribute) -> Term {
         let resource = &self.deployment.plan.resources[id];
         let (target, version) = (self.resource_id(id), Term::text(resource.kind.api_version()));
-        let path = resource.kind.arm_path(attribute);
+        let path = attribute.arm;
         match (self.deployment.home(id).filter(|_| self.home.is_none()), attribute) {
-            (_, Attribute::Id) => target,
-            (_, Attribute::Name) => self.resolve(&resource.name),
+            (_, Attribute::ID) => target,
+            (_, Attribute::NAME) => self.resolve(&resource.name),
             (Some(module), _) => Term::call("reference", [self.deployment_id(module), DEPLOYMENTS.1.into()])
-                .access(format!(".outputs.{}.value", attribute.key())),
-            (None, Attribute::SharedKey) => Term::call("listKeys", [target, version]).access(format!(".{path}")),
+                .access(format!(".outputs.{}.value", attribute.key)),
+            (None, _) if attribute.action.is_some() => {
+                Term::call("listKeys", [target, version]).access(format!(".{path}"))
+            }
             (None, _) => match path.strip_prefix("properties") {
                 Some(rest) => Term::call("reference", [target, version]).access(rest),
                 None => Term::call("reference", [target, version, "full".into()]).access(format!(".{path}")),
@@ -164,7 +166,7 @@ impl Template<'_> {
     fn names(&self, id: ResourceId) -> Vec<Term> {
         let resource = &self.deployment.plan.resources[id];
         if self.is_borrowed(id) {
-            return vec![self.resolve(&Expr::Attribute(id, Attribute::Name).into())];
+            return vec![self.resolve(&Expr::Attribute(id, Attribute::NAME).into())];
         }
         let mut names =
             resource.parent().filter(|_| !resource.kind.is_extension()).map(|it| self.names(it)).unwrap_or_default();
@@ -251,10 +253,7 @@ impl Template<'_> {
                     deployment.resources_in(Some(index)).into_iter().map(|id| inner.resource(id)).collect::<Vec<_>>(),
                 ),
             ),
-            (
-                "outputs",
-                Term::object(outputs.map(|(id, it)| (it.key(), inner.output(&Expr::Attribute(id, it).into())))),
-            ),
+            ("outputs", Term::object(outputs.map(|(id, it)| (it.key, inner.output(&Expr::Attribute(id, it).into()))))),
         ];
         let arguments: Vec<_> = module.parameters.iter().map(|(_, reference)| deployment.argument(reference)).collect();
         let values = module

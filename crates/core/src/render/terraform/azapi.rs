@@ -5,8 +5,8 @@ use heck::ToSnakeCase;
 use super::configuration::{Configuration, SUBSCRIPTION_ID};
 use super::hcl::Block;
 use crate::Target;
-use crate::plan::{Expr, Function, GROUP, Plan, Resource, ResourceId, ResourceKind, Term};
-use crate::reference::Attribute;
+use crate::plan::{Expr, Function, GROUP, Plan, Provider, Resource, ResourceId, Term};
+use crate::resources::Attribute;
 
 fn subscription() -> Term {
     Term::join(["/subscriptions/".into(), Term::input(SUBSCRIPTION_ID)])
@@ -41,10 +41,7 @@ pub fn fill(configuration: &Configuration, id: ResourceId, block: &mut Block) {
     let secrets = take_secrets(plan, &mut body);
     block.set("body", Some(body).filter(|body| !body.entries().is_empty()));
     block.set("sensitive_body", secrets);
-    if let Some(kind) = resource.identity.type_name(", ") {
-        let ids = Some(resource.identity.user_assigned.clone()).filter(|ids| !ids.is_empty()).map(Term::list);
-        block.blocks.push(Block::new("identity", &[]).with("type", Term::text(kind)).with("identity_ids", ids));
-    }
+    block.blocks.extend(Block::of_identity(&resource.identity));
 }
 
 fn parent_id(configuration: &Configuration, id: ResourceId) -> Term {
@@ -89,31 +86,41 @@ fn take_secrets(plan: &Plan, body: &mut Term) -> Option<Term> {
     taken.map(|expr| Term { expr, field })
 }
 
-fn is_exported(resource: &Resource, attribute: Attribute) -> bool {
-    resource.kind.arm_path(attribute).starts_with("properties.")
+fn is_exported(attribute: Attribute) -> bool {
+    attribute.arm.starts_with("properties.")
 }
 
 pub fn attribute(resource: &Resource, instance: &str, attribute: Attribute) -> String {
-    match attribute {
-        Attribute::SharedKey => {
-            format!("data.azapi_resource_action.{}.sensitive_output.primarySharedKey", keys_label(resource))
-        }
-        _ if is_exported(resource, attribute) => format!("{instance}.output.{}", resource.kind.arm_path(attribute)),
-        _ => format!("{instance}.{}", resource.kind.azurerm_path(attribute)),
+    if attribute.action.is_some() {
+        format!("data.azapi_resource_action.{}.sensitive_output.{}", keys_label(resource), attribute.arm)
+    } else if is_exported(attribute) {
+        format!("{instance}.output.{}", attribute.arm)
+    } else {
+        format!("{instance}.{}", attribute.azurerm)
     }
 }
 
-fn keys_label(workspace: &Resource) -> String {
-    format!("{}_keys", workspace.symbol.to_snake_case())
+fn keys_label(resource: &Resource) -> String {
+    format!("{}_keys", resource.symbol.to_snake_case())
 }
 
-/// A workspace gives its key only when asked for it.
-pub fn workspace_keys(plan: &Plan, id: ResourceId) -> Block {
-    Block::new("data", &["azapi_resource_action", &keys_label(&plan.resources[id])])
-        .with("type", Term::text(ResourceKind::Workspace.versioned_type()))
-        .with("resource_id", plan.attribute(id, Attribute::Id))
-        .with("action", Term::text("sharedKeys"))
-        .with("sensitive_response_export_values", Term::list(["primarySharedKey".into()]))
+/// The look-ups of the keys that `reader` needs. A resource gives its keys only when asked for them.
+pub fn key_lookups(plan: &Plan, reader: &Resource) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    reader.body.visit(&mut |expr| {
+        let Expr::Attribute(id, attribute) = *expr else { return };
+        let resource = &plan.resources[id];
+        if let (Some(action), Provider::Azapi) = (attribute.action, resource.provider) {
+            blocks.push(
+                Block::new("data", &["azapi_resource_action", &keys_label(resource)])
+                    .with("type", Term::text(resource.kind.versioned_type()))
+                    .with("resource_id", plan.attribute(id, Attribute::ID))
+                    .with("action", Term::text(action))
+                    .with("sensitive_response_export_values", Term::list([attribute.arm.into()])),
+            );
+        }
+    });
+    blocks
 }
 
 /// Names what others read of a resource. Unnamed, the provider would keep every read-only property in its state.
@@ -124,8 +131,8 @@ pub fn export_values(configuration: &Configuration, used: &[(ResourceId, Attribu
     else {
         return;
     };
-    let attributes = used.iter().filter(|(used, attribute)| *used == id && is_exported(&resources[id], *attribute));
-    let paths = attributes.filter_map(|(_, attribute)| resources[id].kind.arm_path(*attribute).split('[').next());
+    let attributes = used.iter().filter(|(used, attribute)| *used == id && is_exported(*attribute));
+    let paths = attributes.filter_map(|(_, attribute)| attribute.arm.split('[').next());
     let paths: std::collections::BTreeSet<_> = paths.collect();
     block.trailing.insert(
         0,

@@ -1,30 +1,67 @@
-//! Apps and jobs on the azurerm provider. Plain fields map by their declarations; the reshaped ones map here.
+//! Resources on the azurerm provider. Settings and plain fields map by their declarations; the reshaped ones map here.
 
-use super::configuration::{Configuration, count};
 use super::hcl::Block;
 use crate::order;
-use crate::plan::{Expr, Function, Operator, Resource, ResourceId, ResourceKind, Term};
-use crate::reference::Attribute;
+use crate::plan::{Function, Plan, Resource, Term};
+use crate::resources::{Attribute, Placement, ResourceKind, environment};
 use crate::schema::{self, Azurerm, Declared, Field, Kind, Names, SYSTEM_IDENTITY};
 
-pub fn fill_workload(configuration: &Configuration, resource: &Resource, block: &mut Block) {
-    let properties = resource.properties();
-    let is_app = resource.kind == ResourceKind::App;
+pub fn fill_lookup(plan: &Plan, resource: &Resource, block: &mut Block) {
     block.set("name", resource.name.clone());
-    block.set("resource_group_name", configuration.group_name(resource));
-    block.set("location", (!is_app).then(|| configuration.plan.location.clone()));
-    block.set("container_app_environment_id", properties.get("environmentId").cloned());
-    if let Some(kind) = resource.identity.type_name(", ") {
-        let ids = Some(resource.identity.user_assigned.clone()).filter(|ids| !ids.is_empty()).map(Term::list);
-        let identity = Block::new("identity", &[]).with("type", Term::text(kind)).with("identity_ids", ids);
+    if resource.kind != ResourceKind::Group {
+        block.set("resource_group_name", plan.group_name(resource));
+    }
+}
+
+pub fn fill_resource(plan: &Plan, resource: &Resource, block: &mut Block) {
+    let declaration = resource.kind.declaration();
+    block.set("name", resource.name.clone());
+    fill_placement(plan, resource, block);
+    if let Some(identity) = Block::of_identity(&resource.identity) {
         block.blocks.push(Block { field: resource.field.as_ref().map(|path| path.key("identities")), ..identity });
     }
-    fill(block, if is_app { schema::App::KIND } else { schema::Job::KIND }, properties);
+    for setting in declaration.settings {
+        let (Some(argument), Some(value)) = (setting.azurerm.first(), resource.body.get_at(setting.arm)) else {
+            continue;
+        };
+        match setting.to_azurerm {
+            Some(convert) => block.set(argument, convert(plan, value)),
+            None => block.set(argument, value.clone()),
+        }
+    }
+    if let Some(kind) = declaration.properties {
+        fill(block, kind, resource.properties());
+    }
     block.set("tags", resource.tags.clone());
+    if let Some(complete) = declaration.complete_azurerm {
+        complete(plan, resource, block);
+    }
+}
+
+fn fill_placement(plan: &Plan, resource: &Resource, block: &mut Block) {
+    match resource.kind.declaration().placement {
+        Placement::Subscription => block.set("location", plan.location.clone()),
+        Placement::Group => {
+            block.set("resource_group_name", plan.group_name(resource));
+            // The provider puts an app where its environment is.
+            if resource.kind != ResourceKind::App {
+                block.set("location", plan.location.clone());
+            }
+            block.set(environment::ID_ARGUMENT, resource.properties().get("environmentId").cloned());
+        }
+        Placement::Parent(parent) => {
+            let (argument, attribute) = parent.azurerm;
+            if attribute == Attribute::NAME {
+                block.set("resource_group_name", plan.group_name(resource));
+            }
+            block.set(argument, resource.parent().map(|id| plan.attribute(id, attribute)));
+        }
+        Placement::Scope => block.set("scope", plan.anchor_id(resource)),
+    }
 }
 
 /// Writes the fields of an object of the given kind into `block`.
-pub fn fill(block: &mut Block, kind: Kind, object: &Term) {
+fn fill(block: &mut Block, kind: Kind, object: &Term) {
     for (key, value) in object.entries() {
         let Some(field) = key.as_text().and_then(|key| kind.shape()?.field(key)) else { continue };
         match (field.azurerm, field.azurerm_name()) {
@@ -59,7 +96,8 @@ fn is_capitalised_system(parent: Kind, field: &Field, value: &Term) -> bool {
         && !parent.is::<schema::Registry>()
 }
 
-fn nested(name: &str, kind: Kind, item: &Term) -> Block {
+/// The block of an object of the given kind.
+pub fn nested(name: &str, kind: Kind, item: &Term) -> Block {
     let (when, object) = item.guarded();
     let mut block = Block { when: when.cloned(), field: object.field.clone(), ..Block::new(name, &[]) };
     fill(&mut block, kind, object);
@@ -106,34 +144,4 @@ fn scale_rule(rule: &Term) -> Option<Block> {
         block.set("concurrent_requests", target.unwrap_or_else(|| "10".into()));
     }
     Some(block)
-}
-
-/// The provider keeps an app's domains in resources of their own.
-pub fn custom_domains(configuration: &Configuration, app: ResourceId) -> Vec<Block> {
-    let resource = &configuration.plan.resources[app];
-    let ingress = resource.properties().get("configuration").and_then(|it| it.get("ingress"));
-    let domains = ingress.and_then(|ingress| ingress.get("customDomains")).map_or(&[][..], Term::items);
-    let block = |(index, item): (usize, &Term)| {
-        let (when, domain) = item.guarded();
-        let mut block =
-            Block::new("resource", &["azurerm_container_app_custom_domain", &domain_label(resource, index)]);
-        let when = resource.when.iter().chain(when).cloned().reduce(|a, b| a.binary(Operator::And, b));
-        block.leading.extend(when.as_ref().map(count));
-        block.field.clone_from(&domain.field);
-        block.set("name", domain.get("name").cloned());
-        block.set("container_app_id", Term::from(Expr::Attribute(app, Attribute::Id)));
-        let arguments = ["certificate_binding_type", "container_app_environment_certificate_id"];
-        if let Some(certificate) = domain.get("certificateId") {
-            block.set(arguments[0], domain.get("bindingType").cloned());
-            block.set(arguments[1], certificate.clone());
-            return block;
-        }
-        let lifecycle = Block::new("lifecycle", &[]).with("ignore_changes", Term::list(arguments.map(Term::name)));
-        block.with_block(Block { comment: Some("The certificate is bound outside Terraform.".to_owned()), ..lifecycle })
-    };
-    domains.iter().enumerate().map(block).collect()
-}
-
-pub fn domain_label(app: &Resource, index: usize) -> String {
-    format!("{}_{}", app.label, index + 1)
 }

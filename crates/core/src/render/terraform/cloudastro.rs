@@ -1,7 +1,8 @@
 //! Calls of the CloudAstro module, version 1.1.0, whose inputs mirror azurerm's blocks.
 
 use super::hcl::Block;
-use crate::plan::{Expr, Resource, ResourceKind, Term};
+use crate::plan::{Expr, Resource, Term};
+use crate::resources::ResourceKind;
 
 /// The module's address in the registry is in doubt; this tag is known to exist.
 const SOURCE: &str = "git::https://github.com/CloudAstro/terraform-azurerm-container-apps.git?ref=v1.1.0";

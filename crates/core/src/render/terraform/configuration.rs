@@ -5,13 +5,14 @@ use std::collections::{BTreeSet, HashSet};
 use heck::ToSnakeCase;
 
 use super::hcl::{self, Block};
-use super::{azapi, azurerm, cloudastro, neighbours, variables};
+use super::{azapi, azurerm, cloudastro, variables};
 use crate::Target;
 use crate::inputs::InputType;
 use crate::order;
-use crate::plan::{Expr, Function, GROUP, Parameter, Plan, Resource, ResourceId, ResourceKind, Term};
-use crate::reference::Attribute;
+use crate::plan::{Expr, Function, Parameter, Plan, Provider, Resource, ResourceId, Term};
 use crate::render::File;
+use crate::resources::workload::IMAGE;
+use crate::resources::{Attribute, ResourceKind};
 
 pub const SUBSCRIPTION_ID: &str = "subscriptionId";
 
@@ -28,7 +29,7 @@ pub struct Configuration {
 struct Uses {
     names: HashSet<String>,
     attributes: Vec<(ResourceId, Attribute)>,
-    has_tenant: bool,
+    reads_client_config: bool,
 }
 
 impl Configuration {
@@ -54,28 +55,13 @@ impl Configuration {
         this
     }
 
-    pub fn uses_azapi(&self, resource: &Resource) -> bool {
-        let is_opted_in =
-            resource.kind.is_workload() && resource.workload.is_some_and(|it| self.plan.workloads[it].uses_azapi);
-        self.target == Target::Azapi || is_opted_in
-    }
-
-    fn is_module_call(&self, resource: &Resource) -> bool {
-        self.target == Target::CloudAstro
-            && resource.kind.is_workload()
-            && resource.existing.is_none()
-            && !self.uses_azapi(resource)
-    }
-
     /// The kind of a resource's block, and its labels.
     fn header(&self, resource: &Resource) -> (&'static str, Vec<String>) {
         let kind = if resource.existing.is_some() { "data" } else { "resource" };
-        if self.is_module_call(resource) {
-            ("module", vec![resource.symbol.to_snake_case()])
-        } else if self.uses_azapi(resource) {
-            (kind, vec!["azapi_resource".to_owned(), resource.symbol.to_snake_case()])
-        } else {
-            (kind, vec![resource.kind.azurerm_type().to_owned(), resource.label.clone()])
+        match (resource.provider, resource.kind.declaration().azurerm_type) {
+            (Provider::CloudAstro, _) => ("module", vec![resource.symbol.to_snake_case()]),
+            (Provider::Azurerm, Some(name)) => (kind, vec![name.to_owned(), resource.label.clone()]),
+            _ => (kind, vec!["azapi_resource".to_owned(), resource.symbol.to_snake_case()]),
         }
     }
 
@@ -92,35 +78,25 @@ impl Configuration {
         let (kind, labels) = self.header(resource);
         let mut block = Block { kind: kind.to_owned(), labels, field: resource.field.clone(), ..Block::default() };
         block.leading.extend(resource.when.as_ref().map(count));
-        let mut blocks = Vec::new();
-        if self.uses_azapi(resource) {
+        block.comment = resource.comment.map(String::from);
+        if resource.provider == Provider::Azapi {
             azapi::fill(self, id, &mut block);
-            let needs_key = resource.body.any(&|expr| matches!(expr, Expr::Attribute(_, Attribute::SharedKey)));
-            blocks.extend(
-                self.plan
-                    .first(ResourceKind::Workspace)
-                    .filter(|_| needs_key)
-                    .map(|it| azapi::workspace_keys(&self.plan, it)),
-            );
         } else if resource.existing.is_some() {
-            neighbours::fill_lookup(self, resource, &mut block);
-        } else if resource.kind.is_workload() {
-            azurerm::fill_workload(self, resource, &mut block);
-            blocks = azurerm::custom_domains(self, id);
+            azurerm::fill_lookup(&self.plan, resource, &mut block);
         } else {
-            blocks = neighbours::fill(self, id, &mut block);
+            azurerm::fill_resource(&self.plan, resource, &mut block);
         }
-        if self.is_module_call(resource) {
+        if resource.provider == Provider::CloudAstro {
             let timeouts = resource.workload.map_or(&[][..], |it| &self.plan.workloads[it].timeouts);
             cloudastro::convert(resource, timeouts, &mut block);
         } else if resource.kind.is_workload() && resource.existing.is_none() {
             self.add_workload_settings(resource, &mut block);
         }
-        let mut waits_for: Vec<_> = resource.depends_on.iter().map(|id| Term::name(self.address(*id))).collect();
-        waits_for.extend(block.remove("depends_on").iter().flat_map(Term::items).cloned());
-        block.trailing.extend((!waits_for.is_empty()).then(|| ("depends_on".to_owned(), Term::list(waits_for))));
-        blocks.insert(0, block);
-        blocks
+        let waits_for: Vec<_> = resource.depends_on.iter().map(|id| Term::name(self.address(*id))).collect();
+        if !waits_for.is_empty() {
+            block.trailing.push(("depends_on".to_owned(), Term::list(waits_for)));
+        }
+        [vec![block], azapi::key_lookups(&self.plan, resource)].concat()
     }
 
     fn add_workload_settings(&self, resource: &Resource, block: &mut Block) {
@@ -130,12 +106,11 @@ impl Configuration {
             block.blocks.push(Block { arguments, ..Block::new("timeouts", &[]) });
         }
         if workload.has_foreign_image {
-            let image = match workload.uses_azapi {
-                true => format!("body.{}", resource.kind.arm_path(Attribute::Image)),
-                false => resource.kind.azurerm_path(Attribute::Image).to_owned(),
+            let image = match resource.provider {
+                Provider::Azapi => format!("body.{}", IMAGE.arm),
+                _ => IMAGE.azurerm.to_owned(),
             };
-            let lifecycle = Block::new("lifecycle", &[]).with("ignore_changes", Term::list([Term::name(image)]));
-            block.blocks.push(Block { comment: Some("The image is deployed separately.".to_owned()), ..lifecycle });
+            block.ignore_changes(&[&image], "The image is deployed separately.");
         }
     }
 
@@ -170,7 +145,7 @@ impl Configuration {
                         lookups.push((id, block));
                     }
                 }
-                Expr::Function(Function::TenantId, _) => self.used.has_tenant = true,
+                Expr::Function(Function::TenantId | Function::DeployerId, _) => self.used.reads_client_config = true,
                 _ => {}
             }
         }
@@ -196,7 +171,7 @@ impl Configuration {
     }
 
     fn client_config(&self) -> Option<Block> {
-        self.used.has_tenant.then(|| Block::new("data", &[self.client_config_type(), "current"]))
+        self.used.reads_client_config.then(|| Block::new("data", &[self.client_config_type(), "current"]))
     }
 
     fn client_config_type(&self) -> &'static str {
@@ -233,6 +208,7 @@ impl Configuration {
                     Term::call("uuidv5", ["url".into(), Term::join(parts)])
                 }
                 Function::TenantId => Term::name(format!("data.{}.current.tenant_id", self.client_config_type())),
+                Function::DeployerId => Term::name(format!("data.{}.current.object_id", self.client_config_type())),
                 Function::FromBase64 => Term::call("base64decode", &arguments[..]),
             },
             _ => return None,
@@ -242,23 +218,15 @@ impl Configuration {
     fn attribute_name(&self, id: ResourceId, attribute: Attribute) -> String {
         let resource = &self.plan.resources[id];
         let instance = self.address(id) + if resource.when.is_some() { "[0]" } else { "" };
-        if self.uses_azapi(resource) {
+        if resource.provider == Provider::Azapi {
             return azapi::attribute(resource, &instance, attribute);
         }
         let output = match resource.kind {
-            _ if !self.is_module_call(resource) => "",
+            _ if resource.provider != Provider::CloudAstro => "",
             ResourceKind::App => ".container_app[0]",
             _ => ".container_job[0]",
         };
-        format!("{instance}{output}.{}", resource.kind.azurerm_path(attribute))
-    }
-
-    /// The name of the group that holds a resource, read so that Terraform creates the group first.
-    pub fn group_name(&self, resource: &Resource) -> Term {
-        let group = &self.plan.resources[GROUP];
-        let own = resource.existing.as_ref().and_then(|existing| existing.group.clone());
-        own.or(group.existing.as_ref().map(|_| group.name.clone()))
-            .unwrap_or_else(|| self.plan.attribute(GROUP, Attribute::Name))
+        format!("{instance}{output}.{}", attribute.azurerm)
     }
 
     pub fn variables(&self) -> impl Iterator<Item = &Parameter> {
@@ -312,8 +280,7 @@ impl Configuration {
 
     fn file_name(&self, position: usize) -> String {
         let workload = &self.plan.workloads[position];
-        let noun = if self.plan.resources[workload.resource].kind == ResourceKind::App { "app" } else { "job" };
-        format!("{noun}-{}.tf", workload.file)
+        format!("{}-{}.tf", self.plan.resources[workload.resource].kind.noun(), workload.file)
     }
 
     pub fn files(&self) -> Vec<File> {
@@ -372,7 +339,10 @@ fn references(term: &Term) -> Vec<Expr> {
     term.visit(&mut |expr| {
         let is_reference = matches!(
             expr,
-            Expr::Input(_) | Expr::Local(_) | Expr::Attribute(..) | Expr::Function(Function::TenantId, _)
+            Expr::Input(_)
+                | Expr::Local(_)
+                | Expr::Attribute(..)
+                | Expr::Function(Function::TenantId | Function::DeployerId, _)
         );
         found.extend(is_reference.then(|| expr.clone()));
     });

@@ -1,7 +1,7 @@
 //! HCL blocks, laid out as `terraform fmt` leaves them. Quoting comes from hcl-rs.
 
 use crate::document::Path;
-use crate::plan::{Expr, Term};
+use crate::plan::{Expr, Identity, Term};
 use crate::render::writer::{File, Token, Writer, comment_text};
 
 /// A list of plain values stays on one line up to this width.
@@ -44,6 +44,35 @@ impl Block {
     pub fn with_block(mut self, block: Block) -> Self {
         self.blocks.push(block);
         self
+    }
+
+    /// Both providers take a resource's identities in this block.
+    pub fn of_identity(identity: &Identity) -> Option<Self> {
+        let ids = Some(identity.user_assigned.clone()).filter(|ids| !ids.is_empty()).map(Term::list);
+        Some(Self::new("identity", &[]).with("type", Term::text(identity.type_name(", ")?)).with("identity_ids", ids))
+    }
+
+    /// The one `lifecycle` block, whose comment gains `reason`.
+    pub fn lifecycle(&mut self, reason: &str) -> &mut Block {
+        let position = self.blocks.iter().position(|block| block.kind == "lifecycle").unwrap_or(self.blocks.len());
+        if position == self.blocks.len() {
+            self.blocks.push(Block::new("lifecycle", &[]));
+        }
+        let lifecycle = &mut self.blocks[position];
+        lifecycle.comment = Some(match &lifecycle.comment {
+            Some(earlier) => format!("{earlier} {reason}"),
+            None => reason.to_owned(),
+        });
+        lifecycle
+    }
+
+    pub fn ignore_changes(&mut self, arguments: &[&str], reason: &str) {
+        let lifecycle = self.lifecycle(reason);
+        let mut ignored = lifecycle.remove("ignore_changes").unwrap_or_default();
+        for argument in arguments {
+            ignored.push(Term::name(*argument));
+        }
+        lifecycle.set("ignore_changes", ignored);
     }
 
     pub fn has(&self, name: &str) -> bool {

@@ -5,11 +5,11 @@ mod azurerm;
 mod cloudastro;
 mod configuration;
 pub(super) mod hcl;
-mod neighbours;
 pub(super) mod variables;
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
+pub(crate) use azurerm::nested as azurerm_block;
 pub(super) use configuration::Configuration;
 use hcl::Block;
 
@@ -71,9 +71,9 @@ pub fn alone(plan: &Plan, position: usize) -> File {
         let Expr::Attribute(id, attribute) = *expr else { return None };
         let resource = Some(&plan.resources[id]).filter(|_| !is_own[id])?;
         let owner = if id == crate::plan::GROUP { "resourceGroup" } else { &resource.symbol };
-        let description = format!("The {} of the {}.", words(attribute.key()), words(owner));
+        let description = format!("The {} of the {}.", words(attribute.key), words(owner));
         let parameter =
-            Parameter::new(format!("{owner}{}", attribute.key().to_upper_camel_case()), InputType::String, description);
+            Parameter::new(format!("{owner}{}", attribute.key.to_upper_camel_case()), InputType::String, description);
         Some(Parameter { is_secret: plan.is_secret(&expr.clone().into()), ..parameter })
     };
     Configuration::unresolved(&plan, Target::Terraform, &|id| is_own[id]).resolve(&stand_in).single_file(position)

@@ -1,8 +1,8 @@
 //! What a new workload, object or item starts as: valid where it can be, and empty where only the user can know.
 
-use stowplan_core::document::{Edit, Node, Path};
-use stowplan_core::inputs::Scope;
-use stowplan_core::schema::{At, Job, Kind, Place};
+use crate::document::{Edit, Node, Path};
+use crate::inputs::Scope;
+use crate::schema::{At, Job, Kind, Place};
 
 use super::{Outcome, scalers, yaml};
 
@@ -77,7 +77,7 @@ impl Blueprint {
         let is_taken = |key: &str| {
             ["apps", "jobs"].iter().any(|list| outcome.document.get(list).is_some_and(|it| it.get(key).is_some()))
         };
-        let path = list.key(stowplan_core::inputs::free_key(self.key, is_taken));
+        let path = list.key(crate::inputs::free_key(self.key, is_taken));
         let image = if self.list == "apps" { SAMPLE_APP } else { SAMPLE_JOB };
         let template = yaml(&format!("containers:\n- name: main\n  image: {image}"));
         outcome.set(&path, Node::map([("configuration", yaml(self.configuration)), ("template", template)]));

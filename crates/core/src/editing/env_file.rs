@@ -1,16 +1,16 @@
 //! Pasting a `.env` file. Nothing is expanded: `$HOME` stays as it is written.
 
+use crate::document::Node;
+use crate::reference::escape;
+use crate::schema::{At, EnvVar, List};
+use crate::secrets::sensitive_paths;
+use crate::words::{count, series};
 use heck::ToKebabCase;
-use stowplan_core::document::Node;
-use stowplan_core::reference::escape;
-use stowplan_core::schema::{At, EnvVar, List};
-use stowplan_core::secrets::sensitive_paths;
-use stowplan_core::words::{count, series};
 
 use super::Outcome;
 
 /// Names and values. An error quotes nothing, for it might be a secret.
-pub fn parse(text: &str) -> Result<Vec<(String, String)>, String> {
+pub(super) fn parse(text: &str) -> Result<Vec<(String, String)>, String> {
     let mut lines = text.trim_start_matches('\u{feff}').lines().zip(1..);
     let mut vars: Vec<(String, String)> = Vec::new();
     while let Some((line, number)) = lines.next() {

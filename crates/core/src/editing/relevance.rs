@@ -1,7 +1,7 @@
 //! Which fields a form puts forward. A field that has a value or a finding is always shown.
 
-use stowplan_core::document::Path;
-use stowplan_core::schema::{Place, Read, Text};
+use crate::document::Path;
+use crate::schema::{Place, Read, Text};
 
 /// Whether an object's fields are shown even while it is left out, because its defaults apply.
 pub fn is_always_shown(object: &Place) -> bool {

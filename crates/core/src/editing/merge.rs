@@ -1,9 +1,9 @@
 //! Adds an imported project to the open one. Where both say something, the open one wins, and the user is told.
 
-use stowplan_core::document::{Edit, Node, Path};
-use stowplan_core::inputs::free_key;
-use stowplan_core::names::rename_key;
-use stowplan_core::words::series;
+use crate::document::{Edit, Node, Path};
+use crate::inputs::{Scope, free_key};
+use crate::names::rename_key;
+use crate::words::series;
 
 use super::Outcome;
 
@@ -23,7 +23,7 @@ pub(super) fn merge(outcome: &mut Outcome, mut other: Node) {
     for (key, node) in other.entries().iter().filter(|(key, _)| !matches!(&**key, "name" | "stowplan")) {
         take(outcome, &Path::root().key(key.clone()), node, &mut kept);
     }
-    outcome.focus = Some(crate::pages::Page::first(&other).owner);
+    outcome.focus = Scope::unresolved(&other).project().workloads().first().map(|workload| workload.path.clone());
     let message = match &kept[..] {
         [] => "Added to the project.".to_owned(),
         kept => format!("Added to the project, which keeps its own {}.", series(kept, "and")),
@@ -35,7 +35,7 @@ pub(super) fn merge(outcome: &mut Outcome, mut other: Node) {
 
 fn take(outcome: &mut Outcome, path: &Path, node: &Node, kept: &mut Vec<String>) {
     let is_collection = |path: &Path| {
-        let scope = stowplan_core::inputs::Scope::unresolved(&outcome.document);
+        let scope = Scope::unresolved(&outcome.document);
         scope
             .project()
             .descend(path)

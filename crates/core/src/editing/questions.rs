@@ -1,9 +1,9 @@
 //! Changes that need one answer from the user first.
 
-use stowplan_core::document::{Edit, Node, Path};
-use stowplan_core::inputs::input_key;
-use stowplan_core::reference::{self, Part};
-use stowplan_core::schema::{Kind, Names, Place};
+use crate::document::{Edit, Node, Path};
+use crate::inputs::input_key;
+use crate::reference::{self, Part};
+use crate::schema::{Kind, Names, Place};
 
 use super::{Outcome, env_file, yaml};
 

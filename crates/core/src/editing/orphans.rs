@@ -1,8 +1,8 @@
 //! Clears away the secrets that a change leaves unused, so that nobody is asked for them at deployment.
 
-use stowplan_core::document::Edit;
-use stowplan_core::inputs::{Scope, inputs_in};
-use stowplan_core::schema::{At, Names, Place, Workload};
+use crate::document::Edit;
+use crate::inputs::{Scope, inputs_in};
+use crate::schema::{At, Names, Place, Workload};
 
 use super::Outcome;
 

@@ -1,7 +1,7 @@
 //! Ready-made traffic splits.
 
-use stowplan_core::document::Node;
-use stowplan_core::schema::{App, At, List, Traffic};
+use crate::document::Node;
+use crate::schema::{App, At, List, Traffic};
 
 use super::{Outcome, yaml};
 
@@ -28,9 +28,9 @@ impl Preset {
             Self::Canary => {
                 let input = yaml("description: Suffix of the revision that keeps most of the traffic.");
                 let hint = format!("{} stable revision", app.key());
-                let key = stowplan_core::inputs::input_key(&hint);
+                let key = crate::inputs::input_key(&hint);
                 let suffix = match app.project().inputs().contains(&key) {
-                    true => stowplan_core::reference::Part::Input(&key).to_string(),
+                    true => crate::reference::Part::Input(&key).to_string(),
                     false => outcome.add_input(&hint, input),
                 };
                 let name = app.base().name().raw().map_or_else(|| app.base().default_name(), String::from);

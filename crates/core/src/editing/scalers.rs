@@ -1,10 +1,10 @@
 //! Choosing what a scale rule watches, and how it signs in.
 
+use crate::azure::scalers::ScalerSpec;
+use crate::document::Node;
+use crate::inputs::Scope;
+use crate::schema::{At, Place, ScaleRule, Scaler};
 use heck::ToKebabCase;
-use stowplan_core::azure::scalers::ScalerSpec;
-use stowplan_core::document::Node;
-use stowplan_core::inputs::Scope;
-use stowplan_core::schema::{At, Place, ScaleRule, Scaler};
 
 use super::Outcome;
 

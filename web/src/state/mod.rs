@@ -1,12 +1,12 @@
 //! The state of one designer, and what each action makes of it. It knows nothing of the browser.
 
 use stowplan_core::document::{self, Node, Path};
+use stowplan_core::editing::Change;
 use stowplan_core::inputs::Scope;
 use stowplan_core::{Definition, Options, ReadError, Target};
 
 use crate::action::{Action, Pane};
 use crate::dialogs::Dialog;
-use crate::edits::Change;
 use crate::history::{History, Version};
 use crate::host::Settings;
 use crate::pages::{self, Page, Section};
@@ -223,3 +223,8 @@ impl State {
         self.wanted_focus = Some(path);
     }
 }
+
+#[cfg(test)]
+mod random_tests;
+#[cfg(test)]
+mod tests;

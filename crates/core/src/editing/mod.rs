@@ -1,21 +1,25 @@
-//! Every way in which the forms change a definition.
+//! What an editor needs to know: what new things start as, which fields apply, and every way to change a definition.
+//!
+//! It knows nothing of any one editor.
 
 mod env_file;
+pub mod gallery;
 mod merge;
 mod orphans;
 mod questions;
+pub mod relevance;
 pub mod scalers;
 pub mod starters;
 pub mod traffic;
 
+use crate::azure::sizes::Size;
+use crate::document::{Edit, Node, Path, Step};
+use crate::inputs::{Scope, free_key, input_key};
+use crate::reference::Part;
+use crate::schema::{At, Kind, Names, Place, Resources, Workload};
+use crate::words::count;
+use crate::{Definition, Options, names};
 pub use questions::{Question, Topic, noun_of};
-use stowplan_core::azure::sizes::Size;
-use stowplan_core::document::{Edit, Node, Path, Step};
-use stowplan_core::inputs::{Scope, free_key, input_key};
-use stowplan_core::reference::Part;
-use stowplan_core::schema::{At, Kind, Names, Place, Resources, Workload};
-use stowplan_core::words::count;
-use stowplan_core::{Definition, Options, names};
 
 #[derive(Clone)]
 pub enum Change {
@@ -77,7 +81,7 @@ impl Change {
             orphans::drop_secrets(&mut outcome, &place);
         }
         if let Some(added) = &outcome.added {
-            crate::gallery::apply_presets(&mut outcome.document, added, options.policy.as_deref());
+            gallery::apply_presets(&mut outcome.document, added, options.policy.as_deref());
         }
         outcome
     }
@@ -264,12 +268,7 @@ impl Outcome {
     }
 }
 
-/// A node from a fixed text of this crate.
+/// A node from a fixed text of this module.
 fn yaml(text: &str) -> Node {
-    stowplan_core::document::read("", text).unwrap_or_default()
+    crate::document::read("", text).unwrap_or_default()
 }
-
-#[cfg(test)]
-mod random_tests;
-#[cfg(test)]
-mod tests;

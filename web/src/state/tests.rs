@@ -1,11 +1,12 @@
 use stowplan_core::Target;
+use stowplan_core::azure::sizes::Size;
+use stowplan_core::editing::gallery;
+use stowplan_core::editing::*;
 
 use super::*;
 use crate::action::Action;
-use crate::gallery;
 use crate::history::Version;
 use crate::host::Settings;
-use crate::state::State;
 
 pub(super) fn open(document: Node) -> State {
     let settings = Settings { targets: Target::ALL.to_vec(), ..Settings::default() };
@@ -94,7 +95,8 @@ fn an_env_file_keeps_values_and_drops_passwords() {
     let values: Vec<_> = (0..5).map(|at| value(&state, &format!("{ENV}.{at}.value"))).collect();
     assert_eq!(values, [Some("debug"), Some("x # y"), Some("two\nlines\n"), Some("${{ '${{' }} d }}"), None]);
     assert!(!format!("{:?}", state.document()).contains("hunter2"));
-    assert_eq!(env_file::parse("A=1\nhunter2").unwrap_err(), "Line 2 is not of the form NAME=value.");
+    let question = Question { topic: Topic::EnvFile, path: path(ENV) };
+    assert_eq!(question.objection(state.document(), "A=1\nhunter2").unwrap(), "Line 2 is not of the form NAME=value.");
 }
 
 #[test]

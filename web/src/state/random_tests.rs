@@ -1,13 +1,13 @@
 //! Seeded sequences of edits, fixes, undo and target switches.
 
 use stowplan_core::Target;
+use stowplan_core::editing::gallery;
+use stowplan_core::editing::*;
 use stowplan_core::schema::Any;
 
 use super::tests::open;
 use super::*;
 use crate::action::Action;
-use crate::gallery;
-use crate::state::State;
 
 struct Random(u64);
 

@@ -1,0 +1,49 @@
+//! The starter templates.
+
+use crate::Policy;
+use crate::document::{self, Node, Path};
+use crate::inputs::Scope;
+use crate::policy::Starter;
+
+/// The name and text of each file in `examples`.
+const EXAMPLES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/examples.rs"));
+const EMPTY: &str =
+    "# Empty project\n# Add apps and jobs one by one.\nstowplan: 1\nname: project\nlocation: westeurope\n";
+
+pub struct Template {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub description: &'static str,
+    pub definition: &'static str,
+}
+
+/// The usual first choice comes first.
+pub fn templates() -> Vec<Template> {
+    EXAMPLES.iter().chain(&[("empty", EMPTY)]).filter_map(|(name, text)| template(name, text)).collect()
+}
+
+/// An example's first two comments are its title and description.
+fn template(name: &'static str, text: &'static str) -> Option<Template> {
+    let mut parts = text.splitn(3, '\n');
+    let mut comment = || Some(parts.next()?.trim_start_matches('#').trim());
+    Some(Template { name, title: comment()?, description: comment()?, definition: parts.next()? })
+}
+
+/// The policy's own templates, then the examples with the policy's presets.
+pub fn starters(policy: Option<&Policy>) -> Vec<Starter> {
+    let own = policy.iter().flat_map(|policy| policy.templates.iter().cloned());
+    own.chain(templates().iter().filter_map(|template| starter(template, policy))).collect()
+}
+
+fn starter(template: &Template, policy: Option<&Policy>) -> Option<Starter> {
+    let mut document = document::read("stowplan.yaml", template.definition).ok()?;
+    apply_presets(&mut document, &Path::root(), policy);
+    Some(Starter { title: template.title.to_owned(), description: template.description.to_owned(), document })
+}
+
+pub(super) fn apply_presets(document: &mut Node, added: &Path, policy: Option<&Policy>) {
+    if let Some(policy) = policy {
+        let edits = policy.presets(&Scope::unresolved(document).project(), added);
+        document.apply(&edits);
+    }
+}

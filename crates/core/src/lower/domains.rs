@@ -1,0 +1,85 @@
+//! Custom domains, and the certificates that Azure issues for them.
+
+use super::Lowering;
+use crate::inputs::InputType;
+use crate::plan::{Anchor, Domain, ResourceId, Term};
+use crate::resources::{Owner, ResourceKind, environment};
+use crate::schema::{App, At, CustomDomain};
+
+impl Lowering<'_> {
+    /// A domain can be bound only once DNS points at the app, so one input holds them all back until then.
+    pub(super) fn lower_domains(&mut self, position: usize, app: &At<App>, ingress: &mut Term) {
+        let Some(settings) = ingress.get("customDomains").cloned() else { return };
+        let Some(environment) = self.id_of(Owner::Single(ResourceKind::Environment)) else { return };
+        let is_bound = self.bind_domains_input(environment);
+        let app_id = self.plan.workloads[position].resource;
+        let is_setting = self.plan.resources[app_id].provider.sends_arm_body();
+        if is_setting {
+            for domain in ingress.entry("customDomains").items_mut() {
+                *domain = domain.clone().only_when(is_bound.clone());
+            }
+        } else {
+            ingress.take("customDomains");
+        }
+        let when = Term::all([self.plan.resources[app_id].when.clone(), Some(is_bound)]);
+        for (index, settings) in settings.items().iter().enumerate() {
+            let place = settings.field.as_ref().and_then(|path| self.project.descend(path));
+            let (Some(place), Some(name)) = (place, settings.get("name")) else { continue };
+            let domain = place.cast::<CustomDomain>();
+            let (is_apex, is_managed) = (domain.validation().is("HTTP"), domain.wants_managed_certificate());
+            self.plan.workloads[position].domains.push(Domain { name: name.clone(), is_apex, is_managed });
+            let mut added = Vec::new();
+            if !is_setting {
+                added.push(self.add_domain(app_id, index, settings));
+            }
+            if is_managed {
+                let certificate = self.add_certificate(app, &domain, name);
+                self.resource(certificate).anchor = Some(Anchor::Resource(environment));
+                // Azure issues a certificate only for a domain that an app already has.
+                self.resource(certificate).depends_on = [vec![app_id], added.clone()].concat();
+                added.push(certificate);
+            }
+            for id in added {
+                self.resource(id).when.clone_from(&when);
+                self.resource(id).workload = Some(position);
+            }
+        }
+    }
+
+    fn add_domain(&mut self, app: ResourceId, index: usize, settings: &Term) -> ResourceId {
+        let label = format!("{} {}", self.plan.resources[app].label, index + 1);
+        let id = self.add(ResourceKind::Domain, &format!("{label} domain"), &label, settings.field.as_ref());
+        let mut properties = settings.clone();
+        self.resource(id).name = properties.take("name").unwrap_or_default();
+        self.resource(id).anchor = Some(Anchor::Resource(app));
+        self.set_properties(id, properties);
+        id
+    }
+
+    fn add_certificate(&mut self, app: &At<App>, domain: &At<CustomDomain>, name: &Term) -> ResourceId {
+        let host = name.as_text().unwrap_or(app.key());
+        let id = self.add(ResourceKind::Certificate, &format!("{host} certificate"), host, Some(&domain.path));
+        let validation = self.value_or_default(&domain.validation());
+        self.set_properties(id, Term::object([("subjectName", name.clone()), ("domainControlValidation", validation)]));
+        self.resource(id).name = name.as_text().map_or(name.clone(), |name| Term::text(name.replace('.', "-")));
+        id
+    }
+
+    fn bind_domains_input(&mut self, environment: ResourceId) -> Term {
+        if let Some(name) = &self.plan.domain_switch {
+            return Term::input(name);
+        }
+        let description = "Whether to add the custom domains. Turn it off until their DNS records exist.";
+        let mut parameter = self.own_parameter("bind domains", InputType::Boolean, description);
+        parameter.default = Some(true.into());
+        self.plan.domain_switch = Some(parameter.name.clone());
+        let outputs = [
+            ("domain verification id", "The value of each domain's asuid TXT record.", environment::VERIFICATION_ID),
+            ("static ip", "The value of an apex domain's A record.", environment::STATIC_IP),
+        ];
+        for (name, description, attribute) in outputs {
+            self.output(name, description, self.plan.attribute(environment, attribute));
+        }
+        self.add_parameter(parameter)
+    }
+}

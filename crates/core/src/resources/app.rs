@@ -1,0 +1,20 @@
+//! A container app. Its fields are declared in [`crate::schema`].
+
+use super::attribute::attribute;
+use super::*;
+use crate::schema::{App, Declared};
+
+pub const HOST: Attribute = Attribute(&attribute("host", "properties.configuration.ingress.fqdn", "ingress[0].fqdn"));
+/// Lowering builds it from the host.
+pub const URL: Attribute = Attribute(&attribute("url", HOST.0.arm, HOST.0.azurerm));
+
+pub static TYPE: ResourceType = ResourceType {
+    azurerm_type: Some("azurerm_container_app"),
+    section: Some(Section::Keyed("apps")),
+    naming: Some(workload::NAMING),
+    attributes: &[Attribute::ID, Attribute::NAME, HOST, URL],
+    internal_attributes: &[workload::PRINCIPAL_ID, workload::IMAGE],
+    properties: Some(App::KIND),
+    fixed: &[workload::ENVIRONMENT],
+    ..ResourceType::new("app", "Microsoft.App/containerApps", APP_API_VERSION)
+};

@@ -1,0 +1,51 @@
+//! What can be read of a resource once it exists. Each type declares its own.
+
+use std::ops::Deref;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Attribute(pub(super) &'static AttributeType);
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct AttributeType {
+    /// Its name in a reference.
+    pub key: &'static str,
+    /// Where ARM keeps it in the resource's JSON.
+    pub arm: &'static str,
+    pub azurerm: &'static str,
+    pub is_secret: bool,
+    /// The action that gives it, where ARM keeps it out of the resource's JSON.
+    pub action: Option<&'static str>,
+    /// What stands before and after the resource's name, where the value follows from that name.
+    pub around_name: Option<(&'static str, &'static str)>,
+}
+
+pub(super) const fn attribute(key: &'static str, arm: &'static str, azurerm: &'static str) -> AttributeType {
+    AttributeType { key, arm, azurerm, is_secret: false, action: None, around_name: None }
+}
+
+impl AttributeType {
+    pub(super) const fn secret(self) -> Self {
+        Self { is_secret: true, ..self }
+    }
+
+    pub(super) const fn given_by(self, action: &'static str) -> Self {
+        Self { action: Some(action), ..self }
+    }
+
+    pub(super) const fn around_name(self, before: &'static str, after: &'static str) -> Self {
+        Self { around_name: Some((before, after)), ..self }
+    }
+}
+
+impl Attribute {
+    pub const ID: Self = Self(&attribute("id", "id", "id"));
+    pub const NAME: Self = Self(&attribute("name", "name", "name"));
+}
+
+impl Deref for Attribute {
+    type Target = AttributeType;
+
+    fn deref(&self) -> &AttributeType {
+        self.0
+    }
+}

@@ -1,0 +1,197 @@
+//! What a declaration can say about a type of resource. Whatever is odd about a type goes into one of its hooks.
+
+use super::{Attribute, Naming, ResourceKind};
+use crate::lower::Lowering;
+use crate::needs::Use;
+use crate::plan::{Plan, Resource, ResourceId, Term};
+use crate::render::Block;
+use crate::schema::{At, Kind, Project, Workload};
+
+pub struct ResourceType {
+    /// What messages and the manual call it.
+    pub noun: &'static str,
+    /// The words from which its identifiers are made. Deployed addresses hold them, so they never change.
+    pub symbol: &'static str,
+    pub arm_type: &'static str,
+    pub api_version: &'static str,
+    /// Without one, Terraform deploys it with azapi.
+    pub azurerm_type: Option<&'static str>,
+    pub placement: Placement,
+    /// Where a definition asks for it. A type without one is a child, or follows from a workload.
+    pub section: Option<Section>,
+    pub naming: Option<Naming>,
+    /// What a definition may refer to.
+    pub attributes: &'static [Attribute],
+    /// What generated code alone reads.
+    pub internal_attributes: &'static [Attribute],
+    pub settings: &'static [Setting],
+    /// The object of the definition whose fields are its `properties`, and carry their own azurerm names.
+    pub properties: Option<Kind>,
+    /// What cannot change in place, besides its name, its place and its region.
+    pub fixed: &'static [Fixed],
+    /// Each map in its section whose entries are child resources.
+    pub children: &'static [(&'static str, ResourceKind)],
+    pub access: Option<Access>,
+    /// What goes with it when it is destroyed, as a sentence.
+    pub loss: Option<&'static str>,
+    /// Adds to a resource that is created what its settings cannot say.
+    pub(crate) complete: Option<fn(&mut Lowering, ResourceId)>,
+    /// The same for its azurerm block.
+    pub(crate) complete_azurerm: Option<fn(&Plan, &Resource, &mut Block)>,
+}
+
+impl ResourceType {
+    /// A resource in the project's group about which nothing more is said.
+    pub(super) const fn new(noun: &'static str, arm_type: &'static str, api_version: &'static str) -> Self {
+        Self {
+            noun,
+            symbol: noun,
+            arm_type,
+            api_version,
+            azurerm_type: None,
+            placement: Placement::Group,
+            section: None,
+            naming: None,
+            attributes: &[],
+            internal_attributes: &[],
+            settings: &[],
+            properties: None,
+            fixed: &[],
+            children: &[],
+            access: None,
+            loss: None,
+            complete: None,
+            complete_azurerm: None,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Placement {
+    Subscription,
+    Group,
+    Parent(Parent),
+    /// It applies to any other resource.
+    Scope,
+}
+
+#[derive(Clone, Copy)]
+pub struct Parent {
+    pub kind: ResourceKind,
+    /// The argument by which azurerm names the parent, and the parent's attribute that it takes.
+    pub azurerm: (&'static str, Attribute),
+    pub has_own_location: bool,
+}
+
+pub(super) const fn child_of(kind: ResourceKind, id_argument: &'static str) -> Parent {
+    Parent { kind, azurerm: (id_argument, Attribute::ID), has_own_location: false }
+}
+
+#[derive(Clone, Copy)]
+pub enum Section {
+    /// The object at this key, and whether a project has the resource. It may have it without naming it.
+    Single(&'static str, fn(&At<Project>) -> bool),
+    /// Each entry of the map at this key.
+    Keyed(&'static str),
+}
+
+impl Section {
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Single(key, _) | Self::Keyed(key) => key,
+        }
+    }
+}
+
+/// One value of a resource, in ARM's spelling and in azurerm's.
+#[derive(Clone, Copy)]
+pub struct Setting {
+    /// Its path in the resource's JSON.
+    pub arm: &'static str,
+    /// The argument that is written, then any other that users' files may have.
+    pub azurerm: &'static [&'static str],
+    pub value: SettingValue,
+    /// For an argument that takes the value in another form.
+    pub to_azurerm: Option<fn(&Plan, &Term) -> Option<Term>>,
+    /// What an import says of a resource that has the other value of a fixed flag.
+    pub otherwise: Option<&'static str>,
+}
+
+#[derive(Clone, Copy)]
+pub enum SettingValue {
+    /// The field at this key of the section, or else its default.
+    Field(&'static str),
+    /// The same, as the only item of a list.
+    ListOfField(&'static str),
+    /// The whole entry, for a child that is a single value.
+    Entry,
+    Text(&'static str),
+    Flag(bool),
+    TenantId,
+    /// The id of the project's resource of this kind.
+    IdOf(ResourceKind),
+    /// Whatever adds the resource sets it.
+    Computed,
+}
+
+pub(super) const fn setting(arm: &'static str, azurerm: &'static [&'static str], value: SettingValue) -> Setting {
+    Setting { arm, azurerm, value, to_azurerm: None, otherwise: None }
+}
+
+impl Setting {
+    pub(super) const fn converted(self, to_azurerm: fn(&Plan, &Term) -> Option<Term>) -> Self {
+        Self { to_azurerm: Some(to_azurerm), ..self }
+    }
+
+    pub(super) const fn otherwise(self, message: &'static str) -> Self {
+        Self { otherwise: Some(message), ..self }
+    }
+}
+
+/// A value that takes a new resource to change.
+#[derive(Clone, Copy)]
+pub struct Fixed {
+    /// Its path in the resource's JSON. All below it is fixed too.
+    pub arm: &'static str,
+    pub by: FixedBy,
+    /// Where only some changes count: whether the one from the first value to the second does.
+    pub counts: Option<ChangeTest>,
+}
+
+type ChangeTest = fn(Option<&Term>, Option<&Term>) -> bool;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FixedBy {
+    /// Azure refuses the change, and azurerm replaces the resource.
+    Azure,
+    /// azurerm replaces the resource, and no source says that Azure would refuse.
+    Azurerm,
+}
+
+pub(super) const fn fixed_by_azure(arm: &'static str) -> Fixed {
+    Fixed { arm, by: FixedBy::Azure, counts: None }
+}
+
+pub(super) const fn fixed_by_azurerm(arm: &'static str) -> Fixed {
+    Fixed { arm, by: FixedBy::Azurerm, counts: None }
+}
+
+/// How workloads come to use a resource, and what they need for it.
+pub struct Access {
+    pub role: &'static str,
+    /// What an identity with that role does to the resource, as in "pulls from".
+    pub verb: &'static str,
+    pub(crate) uses: for<'a> fn(&At<'a, Workload>) -> Vec<Use<'a>>,
+    /// Makes a workload sign in where the definition names no identity.
+    pub(crate) sign_in: fn(SignIn),
+}
+
+pub(crate) struct SignIn<'s> {
+    pub plan: &'s Plan,
+    pub resource: ResourceId,
+    pub identity: ResourceId,
+    /// The field that uses the resource.
+    pub because: &'s crate::document::Path,
+    /// The workload's own.
+    pub configuration: &'s mut Term,
+}

@@ -1,0 +1,106 @@
+//! The types of resource that Stowplan knows, each declared in a file of its own.
+//!
+//! Lowering, printing, importing, rules, forms, the map, `diff` and the manual read these declarations. So a new type
+//! is one file, and one line in the list below.
+
+mod attribute;
+mod declaration;
+mod naming;
+mod owner;
+pub mod workload;
+
+pub use attribute::Attribute;
+pub use declaration::*;
+pub use naming::{NameFormat, Naming};
+pub use owner::Owner;
+
+/// The version of the Container Apps API whose names the definition uses.
+pub const APP_API_VERSION: &str = "2026-01-01";
+
+macro_rules! resource_types {
+    ($($kind:ident in $module:ident,)*) => {
+        $(pub mod $module;)*
+
+        /// The order is the one in which resources are lowered and written.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum ResourceKind {
+            $($kind,)*
+        }
+
+        impl ResourceKind {
+            pub const ALL: &[Self] = &[$(Self::$kind,)*];
+
+            pub fn declaration(self) -> &'static ResourceType {
+                match self {
+                    $(Self::$kind => &$module::TYPE,)*
+                }
+            }
+        }
+    };
+}
+
+resource_types! {
+    Group in group,
+    Network in network,
+    Subnet in subnet,
+    Workspace in workspace,
+    Insights in insights,
+    Environment in environment,
+    Storage in file_share,
+    DaprComponent in dapr_component,
+    Registry in registry,
+    Vault in vault,
+    VaultSecret in vault_secret,
+    Identity in identity,
+    App in app,
+    Job in job,
+    Domain in domain,
+    Certificate in certificate,
+    Role in role,
+    Lock in lock,
+}
+
+impl ResourceKind {
+    /// The kind of an ARM type, with or without its API version.
+    pub fn of_arm_type(name: &str) -> Option<Self> {
+        let name = name.split_once('@').map_or(name, |(name, _)| name);
+        Self::ALL.iter().copied().find(|kind| kind.arm_type().eq_ignore_ascii_case(name))
+    }
+
+    pub fn of_azurerm_type(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|kind| kind.declaration().azurerm_type == Some(name))
+    }
+
+    pub fn noun(self) -> &'static str {
+        self.declaration().noun
+    }
+
+    pub fn arm_type(self) -> &'static str {
+        self.declaration().arm_type
+    }
+
+    pub fn api_version(self) -> &'static str {
+        self.declaration().api_version
+    }
+
+    pub fn versioned_type(self) -> String {
+        format!("{}@{}", self.arm_type(), self.api_version())
+    }
+
+    pub fn is_workload(self) -> bool {
+        matches!(self, Self::App | Self::Job)
+    }
+
+    /// Whether it applies to another resource, instead of being its child.
+    pub fn is_extension(self) -> bool {
+        matches!(self.declaration().placement, Placement::Scope)
+    }
+
+    pub fn has_location(self) -> bool {
+        match self.declaration().placement {
+            Placement::Subscription | Placement::Group => true,
+            Placement::Parent(parent) => parent.has_own_location,
+            Placement::Scope => false,
+        }
+    }
+}

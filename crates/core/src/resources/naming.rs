@@ -1,0 +1,134 @@
+//! How a resource is named when the definition does not name it, and the shapes that Azure demands of names.
+
+use heck::ToKebabCase;
+
+use super::Owner;
+use crate::reference::{Part, STAGE, UNIQUE, is_key};
+use crate::schema::{At, Project};
+
+#[derive(Clone, Copy)]
+pub struct Naming {
+    /// The key of the field that names it.
+    pub field: &'static str,
+    /// Its name where that field is left out and has no default.
+    pub default: Option<fn(&Stems) -> String>,
+    /// What the rule `neighbour-name-format` holds the name to.
+    pub format: Option<NameFormat>,
+    /// Whether all of Azure has room for one resource of the name.
+    pub is_global: bool,
+}
+
+impl Naming {
+    pub(super) const BY_NAME: Self = Self { field: "name", default: None, format: None, is_global: false };
+
+    pub(super) const fn by_default(default: fn(&Stems) -> String) -> Self {
+        Self { default: Some(default), ..Self::BY_NAME }
+    }
+
+    pub(super) const fn in_format(self, format: NameFormat) -> Self {
+        Self { format: Some(format), ..self }
+    }
+
+    pub(super) const fn global(self) -> Self {
+        Self { is_global: true, ..self }
+    }
+}
+
+/// What default names are made of, spelt as the definition would spell it.
+pub struct Stems {
+    pub project: String,
+    /// The resource's key, or nothing if it has none.
+    pub key: String,
+    /// A hyphen and the stage, or nothing in a project without stages.
+    pub stage: String,
+    pub unique: String,
+}
+
+impl At<'_, Project> {
+    /// The project's name, if it can be part of others.
+    pub(crate) fn usable_name(&self) -> &str {
+        self.name().raw().filter(|name| is_key(name)).unwrap_or("project")
+    }
+
+    /// The name of a resource that the definition does not name, spelt as the definition would spell it.
+    pub fn default_name(&self, owner: Owner) -> Option<String> {
+        let default = owner.kind().declaration().naming?.default?;
+        Some(default(&Stems {
+            project: self.usable_name().to_lowercase().replace('_', "-"),
+            key: owner.key().unwrap_or_default().to_kebab_case(),
+            stage: if self.stages().keys().is_empty() { String::new() } else { format!("-{}", Part::Input(STAGE)) },
+            unique: Part::Input(UNIQUE).to_string(),
+        }))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct NameFormat {
+    pub noun: &'static str,
+    pub length: (usize, usize),
+    /// What may stand between the ends, besides lower-case letters and digits.
+    pub marks: &'static str,
+    pub allows_capitals: bool,
+    pub allows_digit_first: bool,
+    pub allows_double_hyphen: bool,
+}
+
+impl NameFormat {
+    pub(crate) const DNS_LABEL: Self = Self {
+        noun: "",
+        length: (1, 63),
+        marks: "-",
+        allows_capitals: false,
+        allows_digit_first: true,
+        allows_double_hyphen: true,
+    };
+    /// The format of apps and of what is named like them.
+    pub(crate) const STRICT: Self = Self { allows_digit_first: false, allows_double_hyphen: false, ..Self::DNS_LABEL };
+    pub(crate) const ANY_CASE: Self = Self { allows_capitals: true, ..Self::DNS_LABEL };
+
+    fn allows(&self, c: char) -> bool {
+        c.is_ascii_lowercase()
+            || c.is_ascii_digit()
+            || self.marks.contains(c)
+            || self.allows_capitals && c.is_ascii_uppercase()
+    }
+
+    /// `unknown` is the number of characters that merely stand in for what is not known yet.
+    pub(crate) fn problem(&self, name: &str, unknown: usize) -> Option<String> {
+        let (min, max) = self.length;
+        let length = name.chars().count();
+        Some(match name.chars().find(|c| !self.allows(*c)) {
+            Some(c) if c.is_ascii_uppercase() => "has capital letters, and must be lower case".to_owned(),
+            Some('.') => "has a dot, which is not allowed".to_owned(),
+            Some('_') => "has an underscore, which is not allowed".to_owned(),
+            Some(c) => format!("has the character {c:?}, which is not allowed"),
+            None if length - unknown > max => {
+                format!("is too long: {} characters, where the most is {max}", length - unknown)
+            }
+            None if length < min && unknown == 0 => format!("is too short: the least is {min} characters"),
+            None if name.starts_with(|c| self.marks.contains(c)) || name.ends_with(|c| self.marks.contains(c)) => {
+                "must start and end with a letter or digit".to_owned()
+            }
+            None if !self.allows_digit_first && name.starts_with(|c: char| c.is_ascii_digit()) => {
+                "must start with a letter".to_owned()
+            }
+            None if !self.allows_double_hyphen && name.contains("--") => {
+                "has two hyphens in a row, which is not allowed".to_owned()
+            }
+            None => return None,
+        })
+    }
+
+    pub fn is_valid(&self, name: &str) -> bool {
+        self.problem(name, 0).is_none()
+    }
+
+    pub(crate) fn repair(&self, name: &str) -> Option<String> {
+        let name = if self.allows_capitals { name.to_owned() } else { heck::ToKebabCase::to_kebab_case(name) };
+        let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        let joined = words.collect::<Vec<_>>().join(if self.marks.contains('-') { "-" } else { "" });
+
+        Some(joined[..joined.len().min(self.length.1)].trim_end_matches('-').to_owned())
+            .filter(|name| self.is_valid(name))
+    }
+}

@@ -1,0 +1,70 @@
+//! The project's container registry.
+
+use super::attribute::attribute;
+use super::*;
+use crate::azure::ACR_PULL;
+use crate::needs::Use;
+use crate::plan::Term;
+use crate::schema::*;
+
+shape!(ProjectRegistry: Neighbour {
+    sku: Text = field("sku", "Tier", "Premium adds private endpoints and replication.")
+        .one_of(&["Basic", "Standard", "Premium"])
+        .written("Basic")
+        .inputs_only();
+});
+
+pub const LOGIN_SERVER: Attribute =
+    Attribute(&attribute("loginServer", "properties.loginServer", "login_server").around_name("", ".azurecr.io"));
+
+const NAME: NameFormat = NameFormat { noun: "registry", length: (5, 50), marks: "", ..NameFormat::ANY_CASE };
+
+pub static TYPE: ResourceType = ResourceType {
+    azurerm_type: Some("azurerm_container_registry"),
+    section: Some(Section::Single("registry", is_needed)),
+    naming: Some(
+        Naming::by_default(|stems| format!("cr{}{}", stems.project.replace('-', ""), stems.unique))
+            .in_format(NAME)
+            .global(),
+    ),
+    attributes: &[Attribute::ID, Attribute::NAME, LOGIN_SERVER],
+    settings: &[
+        setting("sku.name", &["sku"], SettingValue::Field("sku")),
+        setting("properties.adminUserEnabled", &["admin_enabled"], SettingValue::Flag(false))
+            // That is azurerm's default.
+            .converted(|_, _| None)
+            .otherwise("This registry has an admin user, which a definition's registry never has."),
+    ],
+    access: Some(Access { role: ACR_PULL, verb: "pulls from", uses: pulls, sign_in: add_entry }),
+    loss: Some("Its images go with it."),
+    ..ResourceType::new("registry", "Microsoft.ContainerRegistry/registries", "2023-07-01")
+};
+
+/// A workload that is built from source needs a registry, named or not.
+fn is_needed(project: &At<Project>) -> bool {
+    project.registry().is_set() || project.workloads().iter().any(|workload| workload.source().is_set())
+}
+
+/// Whether an image or a server is in the project's registry.
+pub fn holds(address: &At<Text>) -> bool {
+    address.starts_with_address(ResourceKind::Registry, LOGIN_SERVER)
+}
+
+/// A workload signs in to a registry once, for all its images.
+fn pulls<'a>(workload: &At<'a, Workload>) -> Vec<Use<'a>> {
+    let because = if workload.source().is_set() {
+        Some(workload.source().path.clone())
+    } else {
+        workload.all_containers().iter().map(|it| it.image()).find(holds).map(|image| image.path.clone())
+    };
+    let Some(because) = because else { return Vec::new() };
+    let entry = workload.configuration().registries().items().into_iter().find(|entry| holds(&entry.server()));
+    vec![Use { because, identity: entry.map(|entry| entry.identity()) }]
+}
+
+fn add_entry(SignIn { plan, resource, identity, configuration, .. }: SignIn) {
+    configuration.entry("registries").push(Term::object([
+        ("server", plan.attribute(resource, LOGIN_SERVER)),
+        ("identity", plan.attribute(identity, Attribute::ID)),
+    ]));
+}

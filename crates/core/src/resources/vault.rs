@@ -1,0 +1,68 @@
+//! The project's Key Vault.
+
+use super::attribute::attribute;
+use super::naming::Stems;
+use super::*;
+use crate::azure::SECRETS_USER;
+use crate::needs::Use;
+use crate::schema::*;
+
+shape!(KeyVault: Neighbour {
+    secrets: Map<Text> = field("secrets", "Secrets", "Stored in the vault before any workload starts. Each value is a secret input.")
+        .secret();
+});
+
+pub const URI: Attribute =
+    Attribute(&attribute("uri", "properties.vaultUri", "vault_uri").around_name("https://", ".vault.azure.net/"));
+
+const NAME: NameFormat = NameFormat { noun: "vault", length: (3, 24), allows_capitals: true, ..NameFormat::STRICT };
+
+pub static TYPE: ResourceType = ResourceType {
+    symbol: "key vault",
+    azurerm_type: Some("azurerm_key_vault"),
+    section: Some(Section::Single("keyVault", |project| project.key_vault().is_set())),
+    naming: Some(Naming::by_default(default_name).in_format(NAME).global()),
+    attributes: &[Attribute::ID, Attribute::NAME, URI],
+    settings: &[
+        setting("properties.tenantId", &["tenant_id"], SettingValue::TenantId),
+        setting("properties.sku.family", &[], SettingValue::Text("A")),
+        setting("properties.sku.name", &["sku_name"], SettingValue::Text("standard")),
+        setting(
+            "properties.enableRbacAuthorization",
+            &["rbac_authorization_enabled", "enable_rbac_authorization"],
+            SettingValue::Flag(true),
+        )
+        .otherwise("This vault uses access policies, and a definition's vault uses roles."),
+    ],
+    children: &[("secrets", ResourceKind::VaultSecret)],
+    access: Some(Access { role: SECRETS_USER, verb: "reads secrets of", uses: reads, sign_in: name_reader }),
+    loss: Some("Its secrets go with it, and azurerm purges them."),
+    ..ResourceType::new("Key Vault", "Microsoft.KeyVault/vaults", "2023-07-01")
+};
+
+/// A vault's name has at most 24 characters, of which the suffix may take 8.
+fn default_name(stems: &Stems) -> String {
+    let project = &stems.project[..stems.project.len().min(12)];
+    format!("kv-{}-{}", project.trim_end_matches('-'), stems.unique)
+}
+
+/// Whether a workload's secret is read from the project's vault.
+pub fn holds(secret: &At<Secret>) -> bool {
+    secret.key_vault_url().starts_with_address(ResourceKind::Vault, URI)
+}
+
+fn reads<'a>(workload: &At<'a, Workload>) -> Vec<Use<'a>> {
+    let secrets = workload.configuration().secrets().items().into_iter().filter(holds);
+    let read = |secret: At<'a, Secret>| Use {
+        because: secret.path.clone(),
+        identity: Some(secret.identity()).filter(|identity| identity.is_given()),
+    };
+    secrets.map(read).collect()
+}
+
+fn name_reader(SignIn { plan, identity, because, configuration, .. }: SignIn) {
+    let secrets = configuration.entry("secrets").items_mut();
+    if let Some(secret) = secrets.iter_mut().find(|secret| secret.field.as_ref() == Some(because)) {
+        *secret.entry("identity") = plan.attribute(identity, Attribute::ID);
+    }
+}
