@@ -62,6 +62,16 @@ function scaling() {
   }
 }
 
+function comparing() {
+  const older = project(32, 48);
+  const cwd = path.dirname(write(folder(), "old.yaml", older));
+  write(cwd, "new.yaml", `${older.replaceAll("value 7", "another")}environment: { name: cae-new }\n`);
+  const [check, diff] = ["check new.yaml", "diff old.yaml new.yaml"].map(
+    (step) => measure([command, ...step.split(" ")], cwd, 21).time,
+  );
+  report("`diff`, 32 workloads", `${diff.toFixed(0)} ms, ${(diff / check).toFixed(1)} times one \`check\``);
+}
+
 /** Runs in the page. Each time ends when the output shows the edit and the layout is done. */
 async function type({ count, fields }) {
   const { shadowRoot } = document.querySelector("stowplan-designer");
@@ -131,4 +141,5 @@ async function inBrowser() {
 console.log(`${os.cpus().length} cores of ${os.cpus()[0].model}`);
 await besidePeers();
 scaling();
+comparing();
 await inBrowser();

@@ -26,6 +26,7 @@ import {
 const home = await installPackage();
 const {
   check,
+  diff,
   importFiles,
   render: renderInNode,
 } = await import(write(home, "library.js", 'export * from "stowplan";'));
@@ -54,6 +55,19 @@ test("it finds and imports what the command does", async () => {
   assert.deepEqual(imported.apps, YAML.parse((await stowplan("import", infra)).stdout).apps);
 });
 
+test("it compares as the command does", async () => {
+  const older = example("api-key-vault");
+  const newer = write(folder(), "stowplan.yaml", `${read(older)}resourceGroup: { name: rg-new }\n`);
+  for (const [options, flags] of [
+    [undefined, []],
+    [{ target: "bicep", stage: "prod" }, ["--target", "bicep", "--stage", "prod"]],
+  ]) {
+    const expected = JSON.parse((await stowplan("diff", older, newer, "--format", "json", ...flags)).stdout);
+    assert.ok(expected.changes.length > 0);
+    assert.deepEqual(diff(read(older), YAML.parse(read(newer)), options), expected);
+  }
+});
+
 test("bad arguments throw an ordinary error, and leave it usable", () => {
   const cyclic = {};
   cyclic.self = cyclic;
@@ -69,6 +83,8 @@ test("bad arguments throw an ordinary error, and leave it usable", () => {
     [() => renderInNode(webApp), /Give a target/],
     [() => renderInNode(webApp, { target: "pulumi" }), /terraform/],
     [() => importFiles([{ path: 1 }]), /`files` must be/],
+    [() => diff(webApp), /`newer` must be/],
+    [() => diff(webApp, "a: ["), /the new definition:\d/],
     [() => importFiles([]), /./],
   ]) {
     assert.throws(

@@ -9,12 +9,14 @@ import {
   fixture,
   folder,
   nameOf,
+  read,
   render,
   root,
   run,
   stowplan,
   validateAll,
   validateTerraform,
+  write,
 } from "../support/tools.js";
 
 const definitions = [
@@ -48,6 +50,27 @@ describe("terraform", () => {
       await run("terraform", ["fmt", "-check", "-diff", "-recursive"], { cwd: out });
       await run("tflint", ["--no-color", "--recursive"], { cwd: out });
       await validateTerraform(path.dirname(filesIn(path.join(out, "examples")).at(-1)));
+    }
+  });
+
+  test("an input reads the user's own resource beside the output", async () => {
+    const search = `resource "azurerm_search_service" "main" {
+  name                = "search"
+  resource_group_name = azurerm_resource_group.main.name
+  location            = "westeurope"
+  sku                 = "free"
+}
+`;
+    for (const [target, infra] of [
+      ["terraform", ""],
+      ["terraform-module", ""],
+      ["azd-terraform", "infra"],
+    ]) {
+      const out = path.join(await render(fixture("own-code"), target), infra);
+      await assert.rejects(validateTerraform(out), /azurerm_search_service/);
+      write(out, "search.tf", search);
+      await validateTerraform(out);
+      assert.doesNotMatch(read(out, "variables.tf"), /search/);
     }
   });
 

@@ -137,8 +137,21 @@ test("the review says what the command's diff says", async (t) => {
   await designer.field("Name").first().fill("cae-new");
   const after = write(folder(), "stowplan.yaml", await (await designer.text()).inputValue());
   await designer.click("Review changes");
-  const shown = await designer.dialog.locator("h2, li").allTextContents();
+  const review = () => designer.dialog.locator("h2, .changed-address, p.change, .advice").allTextContents();
+  const shown = await review();
   const { stdout } = await stowplan("diff", example("web-app"), after);
-  assert.deepEqual(shown, stdout.trim().split(/:?\n */));
-  assert.ok(shown.includes("Makes a new revision") && shown.includes("Terraform destroys and recreates it"));
+  const lines = stdout.trim().split(/:?\n */);
+  assert.deepEqual(
+    shown,
+    lines.filter((line) => !line.startsWith("Because of")),
+  );
+  assert.ok(shown.includes("azurerm_container_app.web") && shown.includes("Terraform destroys and recreates it"));
+
+  await designer.page.reload();
+  await designer.click("Review changes");
+  assert.deepEqual(await review(), shown, "a reload keeps the point of comparison");
+  await designer.click("Compare with this version from now on");
+  await designer.page.reload();
+  await designer.click("Review changes");
+  await shows(designer.dialog, /Nothing that is deployed has changed/);
 });

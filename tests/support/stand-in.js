@@ -1,11 +1,16 @@
 // A loopback server that records what the real azurerm sends. It says nothing about what Azure would accept.
 import { createHash } from "node:crypto";
+import http from "node:http";
 import https from "node:https";
+import net from "node:net";
 import path from "node:path";
 import { folder, read, run } from "./tools.js";
 
 const ZERO = "00000000-0000-0000-0000-000000000000";
 export const subscription = `/subscriptions/${ZERO}`;
+
+/** A vault that is created gets a host under this name, which only the stand-in's own tunnel answers for. */
+const VAULTS = "vault.stand-in.test";
 
 const guid = (text) =>
   createHash("md5")
@@ -37,6 +42,8 @@ export function withReadOnlyFields(id, body) {
     ...answer.properties,
   };
   answer.properties.provisioningState = "Succeeded";
+  answer.properties.customDomainConfiguration ??= {};
+  if (id.includes("/roleAssignments/")) answer.properties.scope = id.split("/providers/Microsoft.Authorization/")[0];
   if (answer.properties.configuration?.ingress) answer.properties.configuration.ingress.fqdn = `${name}.test`;
   if (answer.identity?.type?.includes("System")) answer.identity.principalId = others.principalId;
   // The provider reads the older name.
@@ -48,6 +55,9 @@ export class StandIn {
   /** The last body that was put for each id, in lower case. */
   sent = new Map();
   #existing = new Map();
+  /** The name of each role that was asked for, by the GUID that it was given here. */
+  #roles = new Map();
+  #secrets = new Map();
 
   addExisting(id, body = {}) {
     this.#existing.set(id.toLowerCase(), { id, body });
@@ -56,7 +66,7 @@ export class StandIn {
   async start() {
     this.home = folder();
     const [key, certificate] = ["key.pem", "certificate.pem"].map((name) => path.join(this.home, name));
-    const subject = ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost"];
+    const subject = ["-subj", "/CN=localhost", "-addext", `subjectAltName=DNS:localhost,DNS:*.${VAULTS}`];
     await run("openssl", [
       "req",
       "-x509",
@@ -71,18 +81,22 @@ export class StandIn {
     ]);
     this.server = https.createServer({ key: read(key), cert: read(certificate) }, async (request, response) => {
       const text = Buffer.concat(await Array.fromAsync(request)).toString();
-      const id = decodeURIComponent(request.url.split("?")[0]).replace(/^\/+/, "/");
-      const answer = this.#answer(request.method, id, text);
+      const [id, query = ""] = decodeURIComponent(request.url).replace(/^\/+/, "/").split("?");
+      const answer = request.headers.host.includes(VAULTS)
+        ? this.#answerAsVault(request.method, `https://${request.headers.host}`, id, text)
+        : this.#answer(request.method, id, query, text);
       response.writeHead(answer ? 200 : 404, { "Content-Type": "application/json", "Retry-After": "0" });
       response.end(JSON.stringify(answer ?? { error: { code: "ResourceNotFound", message: id } }));
     });
     await new Promise((resolve) => this.server.listen(0, "127.0.0.1", resolve));
     this.host = `localhost:${this.server.address().port}`;
+    await this.#startTunnel();
     // Nothing else is inherited, so no real credential or host can be reached.
     this.env = {
       PATH: process.env.PATH,
       HOME: this.home,
       CHECKPOINT_DISABLE: "1",
+      HTTPS_PROXY: `http://127.0.0.1:${this.tunnel.address().port}`,
       SSL_CERT_FILE: certificate,
       ARM_METADATA_HOSTNAME: this.host,
       ARM_USE_CLI: "false",
@@ -97,16 +111,30 @@ export class StandIn {
     return this;
   }
 
+  /** Whatever host the provider asks for, the connection ends at the stand-in. */
+  #startTunnel() {
+    this.tunnel = http.createServer().on("connect", (_, client) => {
+      const server = net.connect(this.server.address().port, "127.0.0.1", () => {
+        client.write("HTTP/1.1 200 OK\r\n\r\n");
+        client.pipe(server).pipe(client);
+      });
+      for (const socket of [client, server]) socket.unref().on("error", () => socket.destroy());
+    });
+    return new Promise((resolve) => this.tunnel.listen(0, "127.0.0.1", resolve));
+  }
+
   stop() {
-    this.server.close();
-    this.server.closeAllConnections();
+    for (const server of [this.server, this.tunnel]) {
+      server.close();
+      server.closeAllConnections();
+    }
   }
 
   apply(directory, args = []) {
     return run("terraform", ["apply", "-auto-approve", "-input=false", "-no-color", ...args], {
       cwd: directory,
       env: this.env,
-      timeout: 240_000,
+      timeout: 600_000,
     });
   }
 
@@ -118,7 +146,27 @@ export class StandIn {
     });
   }
 
-  #answer(method, id, text) {
+  #answerAsVault(method, base, route, text) {
+    const [, collection, name] = route.split("/");
+    if (collection !== "secrets") return collection ? undefined : {};
+    const id = `${base}/secrets/${name}`;
+    // The client first sends each request without its body, to learn how to sign in.
+    if (method === "PUT" && text) this.#secrets.set(id, { attributes: {}, ...JSON.parse(text), id: `${id}/1` });
+    return this.#secrets.get(id);
+  }
+
+  #answerAboutRoles(key, query) {
+    const role = (id) => ({
+      id: `${subscription}/providers/Microsoft.Authorization/roleDefinitions/${id}`,
+      properties: { roleName: this.#roles.get(id) ?? "Role" },
+    });
+    if (!key.endsWith("/roledefinitions")) return role(path.basename(key));
+    const name = query.match(/'(.*)'/)[1].replaceAll("+", " ");
+    this.#roles.set(guid(name), name);
+    return { value: [role(guid(name))] };
+  }
+
+  #answer(method, id, query, text) {
     const key = id.toLowerCase();
     const find = (wanted) => this.sent.get(wanted) ?? this.#existing.get(wanted);
     const base = `https://${this.host}`;
@@ -136,6 +184,7 @@ export class StandIn {
       const token = `${part({ alg: "none" })}.${part({ oid: ZERO, tid: ZERO, appid: ZERO })}.`;
       return { access_token: token, token_type: "Bearer", expires_in: 3600 };
     }
+    if (key.includes("/roledefinitions")) return this.#answerAboutRoles(key, query);
     if (method === "PUT" || method === "PATCH") {
       this.sent.set(key, { id, body: JSON.parse(text) });
     } else if (key.endsWith("/listsecrets")) {
@@ -144,26 +193,31 @@ export class StandIn {
       return { primarySharedKey: attributesOf(path.basename(path.dirname(id))).sharedKey };
     }
     const found = find(key);
-    return found ? withReadOnlyFields(found.id, found.body) : this.#list(key);
+    if (!found) return this.#list(key);
+    const answer = withReadOnlyFields(found.id, found.body);
+    if (this.sent.has(key)) answer.properties.vaultUri = `https://${answer.name}.${VAULTS}/`;
+    return answer;
   }
 
   #list(key) {
     if (key === subscription) return { id: subscription, subscriptionId: ZERO, tenantId: ZERO };
     if (key === `${subscription}/providers`) {
-      const namespaces = ["App", "OperationalInsights", "ManagedIdentity", "ContainerRegistry", "Network"];
+      const namespaces = [
+        "App",
+        "OperationalInsights",
+        "ManagedIdentity",
+        "ContainerRegistry",
+        "Network",
+        "KeyVault",
+        "Insights",
+      ];
       return { value: namespaces.map((it) => ({ namespace: `Microsoft.${it}`, registrationState: "Registered" })) };
-    }
-    if (key.includes("/roledefinitions")) {
-      const role = {
-        id: `${subscription}/providers/Microsoft.Authorization/roleDefinitions/${ZERO}`,
-        properties: { roleName: "Role" },
-      };
-      return key.endsWith("/roledefinitions") ? { value: [role] } : role;
     }
     if (key.endsWith("/workspaces")) {
       const workspaces = [...this.sent.values()].filter(({ id }) => id.includes("/workspaces/"));
       return { value: workspaces.map(({ id, body }) => withReadOnlyFields(id, body)) };
     }
+    if (key.endsWith("/currentbillingfeatures")) return { CurrentBillingFeatures: ["Basic"], DataVolumeCap: {} };
     if (key.endsWith("/checknameavailability")) return { nameAvailable: true };
     return /\/(deletedworkspaces|replications)$/.test(key) ? { value: [] } : undefined;
   }

@@ -11,7 +11,7 @@ pub struct Version {
     /// The name under which the browser saves it.
     pub project: String,
     pub document: Node,
-    /// The document as it was opened.
+    /// What Review changes compares with: the document as it was first opened, or as it was last marked.
     pub baseline: Node,
 }
 

@@ -16,7 +16,11 @@ const fn section(name: &'static str, title: &'static str, fields: &'static [&'st
 }
 
 pub const PROJECT: &[Section] = &[
-    section("project", "Project", &["name", "location", "resourceGroup", "tags", "ignore", "stowplan"]),
+    section(
+        "project",
+        "Project",
+        &["name", "location", "resourceGroup", "tags", "ignoreTagChanges", "ignore", "stowplan"],
+    ),
     section("map", "Map", &[]),
     section("inputs", "Inputs and stages", &["stages", "inputs"]),
     section("environment", "Environment", &["environment", "workspace", "appInsights"]),
@@ -25,6 +29,7 @@ pub const PROJECT: &[Section] = &[
     section("keyVault", "Key Vault", &["keyVault"]),
     section("identities", "Identities", &["identities"]),
     section("sharedEnv", "Shared env vars", &["sharedEnv"]),
+    section("outputs", "Outputs", &["outputs"]),
 ];
 
 const CONTAINERS: Section = section(
@@ -46,6 +51,7 @@ const SETTINGS: Section = section(
         "roleAssignments",
         "lock",
         "provider",
+        "movedFrom",
         "kind",
         "template.terminationGracePeriodSeconds",
         "template.serviceBinds",

@@ -1,7 +1,10 @@
 //! Projects saved in the browser. Each is its definition's text, under a key of its own.
+//!
+//! A second key holds the version with which Review changes compares it.
 
 use std::collections::HashMap;
 
+use stowplan_core::Definition;
 use stowplan_core::document::{self, Node};
 use stowplan_core::schema::{FORMAT_VERSION, parse_integer};
 use web_sys::Storage;
@@ -9,11 +12,14 @@ use web_sys::Storage;
 use crate::state::DEFINITION_FILE;
 
 const PROJECT: &str = "project:";
+const BASELINE: &str = "baseline:";
 
 pub struct Store {
     prefix: String,
     /// Each project's text as this tab last read or wrote it.
     seen: HashMap<String, String>,
+    /// The same for each project's baseline.
+    baselines: HashMap<String, Node>,
 }
 
 pub enum Refusal {
@@ -53,11 +59,15 @@ fn of_this_tab() -> Option<Storage> {
 
 impl Store {
     pub fn new(name: &str) -> Self {
-        Self { prefix: format!("{name}:"), seen: HashMap::new() }
+        Self { prefix: format!("{name}:"), seen: HashMap::new(), baselines: HashMap::new() }
     }
 
     fn key_of(&self, project: &str) -> String {
         format!("{}{PROJECT}{project}", self.prefix)
+    }
+
+    fn baseline_key_of(&self, project: &str) -> String {
+        format!("{}{BASELINE}{project}", self.prefix)
     }
 
     /// What this tab last chose, or else what any tab did.
@@ -112,7 +122,27 @@ impl Store {
         Ok(())
     }
 
-    pub fn delete(&self, project: &str) {
-        lasting().and_then(|storage| storage.remove_item(&self.key_of(project)).ok());
+    pub fn load_baseline(&mut self, project: &str) -> Option<Node> {
+        let baseline = read(&lasting()?.get_item(&self.baseline_key_of(project)).ok()??).ok()?;
+        self.baselines.insert(project.to_owned(), baseline.clone());
+        Some(baseline)
+    }
+
+    pub fn save_baseline(&mut self, project: &str, baseline: &Node) -> Result<(), Refusal> {
+        if self.baselines.get(project) != Some(baseline) {
+            let text = Definition { document: baseline.clone() }.to_yaml();
+            lasting()
+                .and_then(|storage| storage.set_item(&self.baseline_key_of(project), &text).ok())
+                .ok_or(Refusal::FullOrBlocked)?;
+            self.baselines.insert(project.to_owned(), baseline.clone());
+        }
+        Ok(())
+    }
+
+    pub fn delete(&mut self, project: &str) {
+        self.baselines.remove(project);
+        for key in [self.key_of(project), self.baseline_key_of(project)] {
+            lasting().and_then(|storage| storage.remove_item(&key).ok());
+        }
     }
 }

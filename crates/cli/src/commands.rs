@@ -3,15 +3,28 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use stowplan_core::simulate::changes;
-use stowplan_core::words::{closest, count, did_you_mean};
-use stowplan_core::{Definition, Finding, Options, Policy, Rule, Severity, document};
+use stowplan_core::editing::gallery;
+use stowplan_core::words::{closest, did_you_mean};
+use stowplan_core::{Definition, Effect, Finding, Options, Policy, Rule, Severity, document};
 use stowplan_import::Imported;
 
-use crate::{Check, Failure, Format, Import, Outcome, Render, SchemaFormat, disk, generate, report};
+use crate::out_folder::OutFolder;
+use crate::{Check, Diff, DiffFormat, Failure, Format, Gate, Import, Init, Outcome, Render, SchemaFormat};
+use crate::{changes, disk, generate, report};
 
 fn policy(path: Option<&PathBuf>) -> Result<Option<Rc<Policy>>, Failure> {
     path.map(|path| Ok(Rc::new(Policy::parse(&disk::name(path), &disk::read(path)?)?))).transpose()
+}
+
+pub fn init(arguments: &Init) -> Result<Outcome, Failure> {
+    let templates = gallery::templates();
+    let template = templates.iter().find(|it| it.name == arguments.template).ok_or("There is no such template.")?;
+    disk::create(&arguments.out, template.definition)?;
+    let path = arguments.out.display();
+    let stdout = format!(
+        "Wrote {path}. Edit it, and then:\n  stowplan check {path}\n  stowplan render {path} --target terraform --out infra\n"
+    );
+    Ok(Outcome { stdout, ..Outcome::default() })
 }
 
 pub fn check(arguments: &Check) -> Result<Outcome, Failure> {
@@ -59,7 +72,7 @@ fn fix(path: &Path, options: &Options) -> Result<String, Failure> {
     } else {
         document::write(&definition.document)
     };
-    disk::write_all(&[(path.to_owned(), if text.contains("\r\n") { fixed.replace('\n', "\r\n") } else { fixed })])?;
+    disk::replace(path, &if text.contains("\r\n") { fixed.replace('\n', "\r\n") } else { fixed })?;
     Ok(format!(
         "{}: applied {}.\n",
         path.display(),
@@ -82,25 +95,14 @@ pub fn render(arguments: &Render) -> Result<Outcome, Failure> {
         outcome.stderr += "Nothing was written.\n";
         return Ok(outcome);
     }
-    let files: Vec<_> = rendered.files.into_iter().map(|file| (arguments.out.join(&file.path), file.text)).collect();
-    let leftovers = disk::leftovers(&files);
-    outcome.stderr.extend(leftovers.iter().map(|path| {
-        format!("{}: the definition no longer gives this file. Delete it if it is an old one.\n", path.display())
-    }));
+    let folder = OutFolder::survey(&arguments.out, rendered.files);
+    outcome.stderr += &folder.warnings();
     if arguments.check {
-        let stale: Vec<_> = files
-            .iter()
-            .filter(|(path, text)| !disk::read(path).is_ok_and(|old| old.replace("\r\n", "\n") == *text))
-            .collect();
-        outcome.stdout.extend(stale.iter().map(|(path, _)| format!("{} is stale or missing.\n", path.display())));
-        outcome.has_errors = !stale.is_empty() || !leftovers.is_empty();
-        return Ok(outcome);
+        outcome.stdout = folder.stale_files();
+        outcome.has_errors = !outcome.stdout.is_empty() || !folder.warnings().is_empty();
+    } else {
+        outcome.stdout = folder.write(arguments.force)?;
     }
-    if let Some((path, _)) = files.iter().find(|(path, _)| !arguments.force && path.symlink_metadata().is_ok()) {
-        return Err(format!("{} exists, so nothing was written. Use --force to overwrite it.", path.display()).into());
-    }
-    disk::write_all(&files)?;
-    outcome.stdout = format!("Wrote {} to {}.\n", count(files.len(), "file"), arguments.out.display());
     Ok(outcome)
 }
 
@@ -115,22 +117,31 @@ pub fn import(arguments: &Import) -> Result<Outcome, Failure> {
     };
     let yaml = imported.definition.to_yaml();
     let Some(out) = &arguments.out else { return Ok(Outcome { stdout: yaml, ..outcome }) };
-    if out.symlink_metadata().is_ok() {
-        return Err(format!("{} exists, so nothing was written.", out.display()).into());
-    }
-    disk::write_all(&[(out.clone(), yaml)])?;
+    disk::create(out, &yaml)?;
     Ok(outcome)
 }
 
-pub fn diff(old: &Path, new: &Path) -> Result<Outcome, Failure> {
-    let (old, new) = (disk::sources(old)?.import(None)?, disk::sources(new)?.import(None)?);
-    let changes = changes::between(&old.definition.document, &new.definition.document);
-    let mut stdout = if changes.is_empty() { "No changes.\n".to_owned() } else { String::new() };
-    for group in changes.chunk_by(|a, b| a.effect == b.effect) {
-        stdout += &format!("{}:\n", group[0].effect.in_words());
-        stdout.extend(group.iter().map(|change| format!("  {}\n", report::printable(&change.to_string()))));
+pub fn diff(arguments: &Diff) -> Result<Outcome, Failure> {
+    let (old, new) = (disk::sources(&arguments.old)?.import(None)?, disk::sources(&arguments.new)?.import(None)?);
+    let mut diff = old.definition.diff(&new.definition, arguments.target, arguments.stage.as_deref())?;
+    for (path, imported) in [(&arguments.old, &old), (&arguments.new, &new)] {
+        if !imported.is_definition {
+            diff.not_compared.push(format!(
+                "The addresses in {}, and whatever its import leaves behind. It was compared as Stowplan would render it.",
+                path.display()
+            ));
+        }
     }
-    Ok(Outcome { stdout, ..Outcome::default() })
+    let stdout = match arguments.format {
+        DiffFormat::Text => changes::text(&diff, arguments.target),
+        DiffFormat::Json => format!("{:#}\n", serde_json::json!(diff)),
+        DiffFormat::Markdown => changes::markdown(&diff, arguments.target),
+    };
+    let stops = |effect: Effect, gate: Gate| {
+        matches!(effect, Effect::Destroy | Effect::Replace) || gate == Gate::Restart && effect == Effect::Restart
+    };
+    let fails = |gate| !diff.is_complete || diff.changes.iter().any(|change| stops(change.effect, gate));
+    Ok(Outcome { stdout, has_errors: arguments.fail_on.is_some_and(fails), ..Outcome::default() })
 }
 
 pub fn explain(name: Option<&str>) -> Result<Outcome, Failure> {

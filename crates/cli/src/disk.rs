@@ -1,8 +1,7 @@
 //! Reading and writing files.
 
-use std::collections::BTreeSet;
 use std::io::{Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::{fs, io};
 
 use stowplan_core::ReadError;
@@ -62,40 +61,35 @@ pub fn sources(path: &Path) -> Result<Sources, Failure> {
     Ok(Sources::new(Disk, paths))
 }
 
-/// Writes every file beside its place before it moves any there, so that a full disk changes nothing.
-pub fn write_all(files: &[(PathBuf, String)]) -> Result<(), Failure> {
-    let explain = |path: &Path, error: io::Error| format!("cannot write {}: {error}", path.display());
-    let staged = files
-        .iter()
-        .map(|(path, text)| stage(path, text).map_err(|error| explain(path, error)))
-        .collect::<Result<Vec<_>, _>>()?;
-    for (temporary, path) in staged {
-        temporary.persist(&path).map_err(|error| explain(&path, error.error))?;
-    }
-    Ok(())
+pub fn cannot_write(path: &Path, error: &io::Error) -> Failure {
+    format!("cannot write {}: {error}", path.display()).into()
 }
 
-fn stage(path: &Path, text: &str) -> io::Result<(tempfile::TempPath, PathBuf)> {
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    if path.is_dir() {
-        return Err(io::ErrorKind::IsADirectory.into());
+/// Writes a file that must not exist yet.
+pub fn create(path: &Path, text: &str) -> Result<(), Failure> {
+    if path.symlink_metadata().is_ok() {
+        return Err(format!("{} exists, so nothing was written.", path.display()).into());
     }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    if let Ok(old) = fs::metadata(&path) {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.write_all(text.as_bytes())?;
-    Ok((file.into_temp_path(), path))
+    replace(path, text)
 }
 
-/// Terraform files of workloads that are gone. Terraform would go on deploying them.
-pub fn leftovers(files: &[(PathBuf, String)]) -> Vec<PathBuf> {
-    let folders: BTreeSet<_> =
-        files.iter().filter(|(path, _)| path.ends_with("versions.tf")).filter_map(|(path, _)| path.parent()).collect();
-    let present = folders.into_iter().flat_map(|folder| fs::read_dir(folder).into_iter().flatten().flatten());
-    let is_workload = |name: &str| name.ends_with(".tf") && (name.starts_with("app-") || name.starts_with("job-"));
-    let workloads = present.filter(|entry| is_workload(&entry.file_name().to_string_lossy())).map(|entry| entry.path());
-    workloads.filter(|path| files.iter().all(|(own, _)| own != path)).collect::<BTreeSet<_>>().into_iter().collect()
+/// Writes a file beside its place and then moves it there, so that a full disk changes nothing.
+pub fn replace(path: &Path, text: &str) -> Result<(), Failure> {
+    let write = || {
+        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let staged = tempfile::Builder::new().make_in(folder, |staged| stage(staged, text, &path))?;
+        staged.persist(&path).map_err(|error| error.error)
+    };
+    write().map_err(|error| cannot_write(path, &error))
+}
+
+/// Writes a new file that is to take the place of `old`, with the permissions of that.
+pub fn stage(path: &Path, text: &str, old: &Path) -> io::Result<()> {
+    let mut file = fs::File::create_new(path)?;
+    if let Ok(old) = fs::metadata(old) {
+        file.set_permissions(old.permissions())?;
+    }
+    file.write_all(text.as_bytes()).inspect_err(|_| drop(fs::remove_file(path)))
 }

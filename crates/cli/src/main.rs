@@ -1,16 +1,20 @@
 //! The `stowplan` command.
 
+mod changes;
 mod commands;
 mod disk;
 mod generate;
+mod out_folder;
 mod report;
 
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use stowplan_core::Target;
+use stowplan_core::editing::gallery;
 
 /// Checks, renders and imports definitions of Azure Container Apps and jobs.
 ///
@@ -24,6 +28,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Write a stowplan.yaml to start from
+    Init(Init),
     /// Report what Azure would refuse, and what would misbehave
     Check(Check),
     /// Write the files of a target
@@ -31,7 +37,7 @@ enum Command {
     /// Turn Terraform, Bicep, ARM, az YAML or Compose into a definition
     Import(Import),
     /// Say what deploying NEW over OLD would do
-    Diff { old: PathBuf, new: PathBuf },
+    Diff(Diff),
     /// Say what a rule checks, and why; without a rule, print the page of all rules
     Explain { rule: Option<String> },
     /// Print the JSON Schema of a definition
@@ -39,6 +45,19 @@ enum Command {
         #[arg(long, value_enum, default_value_t = SchemaFormat::Json)]
         format: SchemaFormat,
     },
+}
+
+#[derive(Args)]
+struct Init {
+    #[arg(default_value = "web-app", value_parser = template_names())]
+    template: String,
+    /// The file to create
+    #[arg(long, value_name = "FILE", default_value = "stowplan.yaml")]
+    out: PathBuf,
+}
+
+fn template_names() -> PossibleValuesParser {
+    gallery::templates().iter().map(|it| PossibleValue::new(it.name).help(it.description)).collect::<Vec<_>>().into()
 }
 
 #[derive(Args)]
@@ -74,7 +93,7 @@ struct Render {
     /// Enforce a platform team's policy
     #[arg(long, value_name = "FILE")]
     policy: Option<PathBuf>,
-    /// Overwrite files that exist
+    /// Also overwrite files that were edited, or that Stowplan did not write
     #[arg(long)]
     force: bool,
     /// Write nothing, and fail if DIR is not what would be written
@@ -91,6 +110,39 @@ struct Import {
     /// Write the definition to a new file instead of standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+}
+
+#[derive(Args)]
+struct Diff {
+    /// The definition that is deployed, or a file or folder to import
+    old: PathBuf,
+    new: PathBuf,
+    /// The target that deploys them
+    #[arg(long, default_value_t = Target::Terraform)]
+    target: Target,
+    /// Compare one stage alone
+    #[arg(long)]
+    stage: Option<String>,
+    #[arg(long, value_enum, default_value_t = DiffFormat::Text)]
+    format: DiffFormat,
+    /// Exit with status 1 on such a change, or if a definition cannot be understood
+    #[arg(long, value_enum, value_name = "EFFECT")]
+    fail_on: Option<Gate>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum DiffFormat {
+    Text,
+    Json,
+    Markdown,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Gate {
+    /// Anything is destroyed or replaced
+    Destroy,
+    /// The same, or anything restarts
+    Restart,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -120,10 +172,11 @@ type Failure = Box<dyn std::error::Error>;
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
+        Command::Init(arguments) => commands::init(&arguments),
         Command::Check(arguments) => commands::check(&arguments),
         Command::Render(arguments) => commands::render(&arguments),
         Command::Import(arguments) => commands::import(&arguments),
-        Command::Diff { old, new } => commands::diff(&old, &new),
+        Command::Diff(arguments) => commands::diff(&arguments),
         Command::Explain { rule } => commands::explain(rule.as_deref()),
         Command::Schema { format } => Ok(commands::schema(format)),
     };

@@ -48,7 +48,9 @@ fn every_example_renders_to_its_baseline() {
                 let errors = rendered.findings.iter().filter(|finding| finding.is_error());
                 outputs.insert(folder.join("refused.txt"), errors.map(|it| format!("{}\n", it.message)).collect());
             }
-            outputs.extend(rendered.files.into_iter().map(|file| (folder.join(file.path), file.text)));
+            // The manifest's checksums would only repeat each change.
+            let files = rendered.files.into_iter().filter(|file| file.path != ".stowplan-files");
+            outputs.extend(files.map(|file| (folder.join(file.path), file.text)));
         }
     }
     assert_baseline("examples", &outputs);

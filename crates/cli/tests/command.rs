@@ -31,6 +31,11 @@ impl Folder {
         fs::read_to_string(self.0.path().join(name)).ok()
     }
 
+    fn names_in(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.0.path().join(folder)).unwrap();
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
+    }
+
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_stowplan"));
         command.args(arguments.split(' ')).current_dir(self.0.path());
@@ -118,17 +123,95 @@ fn render_writes_nothing_while_there_is_an_error() {
     assert!(!folder.0.path().join("infra").exists());
 }
 
+const WORKER: &str =
+    "  worker:\n    template: { containers: [{ name: a, image: 'nginx:1' }], scale: { minReplicas: 1 } }\n";
+
 #[test]
-fn render_overwrites_only_when_forced_and_reports_stale_files() {
-    let folder = Folder::with(WEB_APP);
-    let status = |flag| folder.run(&format!("{RENDER} {flag}")).status;
-    assert_eq!([status("--check"), folder.run(RENDER).status, status("--check")], [1, 0, 0]);
+fn render_replaces_and_removes_its_own_files() {
+    for (target, own) in [("terraform", "infra/app-worker.tf"), ("bicep", "infra/modules/worker.bicep")] {
+        let folder = Folder::with(&format!("{WEB_APP}{WORKER}stages: {{ dev: {{}} }}\n"));
+        let status =
+            |flag| folder.run(format!("render stowplan.yaml --target {target} --out infra {flag}").trim()).status;
+        assert_eq!([status("--check"), status(""), status("--check")], [1, 0, 0]);
+        folder.write(own, folder.read(own).unwrap().replace('\n', "\r\n"));
+        folder.write("stowplan.yaml", WEB_APP);
+        assert_eq!([status("--check"), status(""), status("--check")], [1, 0, 0]);
+        let names = folder.names_in("infra");
+        assert!(folder.read(own).is_none() && names.iter().all(|name| !name.starts_with("dev.")), "{names:?}");
+    }
+}
+
+#[test]
+fn render_keeps_an_edited_file_and_never_claims_the_users() {
+    let folder = Folder::with(&format!("{WEB_APP}{WORKER}"));
+    let status = |flag| folder.run(format!("{RENDER} {flag}").trim()).status;
+    status("");
+    folder.write("infra/app-insights-alerts.tf", "mine");
+    assert_eq!(status("--check"), 0);
     folder.write("infra/app-web.tf", "mine");
-    assert_eq!([folder.run(RENDER).status, status("--check")], [2, 1]);
+    folder.write("infra/app-worker.tf", "mine");
+    folder.write("stowplan.yaml", WEB_APP);
+    assert!(folder.run(RENDER).stderr.contains("app-web.tf was edited, so nothing was written"));
+    assert_eq!([status(""), status("--check")], [2, 1]);
     assert_eq!(folder.read("infra/app-web.tf").unwrap(), "mine");
-    assert_eq!([status("--force"), status("--check")], [0, 0]);
-    folder.write("infra/app-gone.tf", "");
-    assert_eq!(status("--check"), 1);
+    assert_eq!([status("--force"), status("--check")], [0, 1]);
+    assert!(folder.run(RENDER).stderr.contains("app-worker.tf: the definition no longer gives"));
+    assert_eq!(
+        [folder.read("infra/app-worker.tf"), folder.read("infra/app-insights-alerts.tf")],
+        [0; 2].map(|_| Some("mine".into()))
+    );
+}
+
+#[test]
+fn a_folder_of_the_first_release_still_works() {
+    let released = Path::new("../../tests/formats/1/deployed/web-app");
+    let folder = Folder::with(&fs::read_to_string(released.join("stowplan.yaml")).unwrap());
+    fs::create_dir(folder.0.path().join("infra")).unwrap();
+    for file in fs::read_dir(released.join("terraform")).unwrap().map(Result::unwrap) {
+        fs::copy(file.path(), folder.0.path().join("infra").join(file.file_name())).unwrap();
+    }
+    folder.write("infra/app-insights-alerts.tf", "mine");
+    let status = |flag| folder.run(format!("{RENDER} {flag}").trim()).status;
+    assert_eq!(status("--check"), 0);
+    folder.write("infra/app-gone.tf", folder.read("infra/app-web.tf").unwrap().replace("\"web\"", "\"gone\""));
+    assert_eq!([status("--check"), status(""), status("--check")], [1, 0, 1]);
+    fs::remove_file(folder.0.path().join("infra/app-gone.tf")).unwrap();
+    assert_eq!(status("--check"), 0);
+}
+
+#[test]
+fn a_manifest_cannot_reach_outside_its_folder() {
+    let folder = Folder::with(WEB_APP);
+    folder.run(RENDER);
+    folder.write("victim", folder.read("infra/main.tf").unwrap());
+    let manifest = folder.read("infra/.stowplan-files").unwrap();
+    folder.write("infra/.stowplan-files", manifest.clone() + &manifest.replace("  main.tf", "  ../victim"));
+    assert!(folder.run(RENDER).status == 0 && folder.read("victim").is_some());
+}
+
+#[cfg(unix)]
+#[test]
+fn render_writes_through_no_link_and_clears_what_an_interruption_left() {
+    let folder = Folder::with(WEB_APP);
+    fs::create_dir_all(folder.0.path().join("infra/.stowplan-staging")).unwrap();
+    folder.write("infra/.stowplan-staging/0", "half");
+    folder.write("shared.tf", "mine");
+    let link = folder.0.path().join("infra/providers.tf");
+    std::os::unix::fs::symlink("../shared.tf", &link).unwrap();
+    let ran = folder.run(&format!("{RENDER} --force"));
+    assert!(ran.status == 2 && ran.stderr.contains("../shared.tf") && folder.read("shared.tf").unwrap() == "mine");
+    fs::remove_file(link).unwrap();
+    assert_eq!(folder.run(RENDER).status, 0);
+    assert!(!folder.names_in("infra").contains(&".stowplan-staging".to_owned()));
+}
+
+#[test]
+fn init_writes_a_valid_template_and_overwrites_nothing() {
+    let folder = Folder::with("mine");
+    assert_eq!((folder.run("init").status, folder.read("stowplan.yaml").unwrap()), (2, "mine".to_owned()));
+    assert!(folder.run("init nonsense").stderr.contains("queue-worker"));
+    assert_eq!(folder.run("init queue-worker --out new/a.yaml").status, 0);
+    assert_eq!(folder.run("render new/a.yaml --target bicep --out infra").status, 0);
 }
 
 #[test]
@@ -137,6 +220,40 @@ fn diff_groups_changes_by_their_effect() {
     folder.write("new.yaml", WEB_APP.replace("value: info", "value: debug"));
     let stdout = folder.run("diff stowplan.yaml new.yaml").stdout;
     assert!(stdout.starts_with("Makes a new revision:\n") && stdout.contains("info → debug"), "{stdout}");
+    assert_eq!(folder.run("diff new.yaml new.yaml").stdout, "No changes.\n");
+    assert_eq!(folder.run("diff new.yaml new.yaml --stage prod").status, 2);
+}
+
+#[test]
+fn diff_gates_a_merge() {
+    let folder = Folder::with(WEB_APP);
+    for (old, new, statuses) in [
+        ("value: info", "value: debug", [0, 0, 0]),
+        ("      ingress:", "      dapr: { enabled: true }\n      ingress:", [0, 0, 1]),
+        ("name: shop", "name: mall", [0, 1, 1]),
+        ("name: shop", "name: shop\nenviroment: { name: other }", [0, 1, 1]),
+    ] {
+        folder.write("new.yaml", WEB_APP.replace(old, new));
+        let status = |flag| folder.run(&format!("diff stowplan.yaml new.yaml{flag}")).status;
+        assert_eq!(["", " --fail-on destroy", " --fail-on restart"].map(status), statuses, "{new}");
+    }
+}
+
+#[test]
+fn diff_comes_as_json_and_as_markdown_in_which_text_stays_text() {
+    let folder = Folder::with(WEB_APP);
+    let hostile = "value: \"`</details>` @all\\n# [x](y)\"";
+    folder.write("new.yaml", WEB_APP.replace("value: info", hostile) + "environment: { name: other }\n");
+    let json: Value = serde_json::from_str(&folder.run("diff stowplan.yaml new.yaml --format json").stdout).unwrap();
+    let app = &json["changes"][1];
+    assert_eq!(
+        [&app["effect"], &app["address"], &app["causes"][0]],
+        ["replace", "azurerm_container_app.web", "environment.name"]
+    );
+    assert_eq!(json["notCompared"], serde_json::json!([]));
+    let markdown = folder.run("diff stowplan.yaml new.yaml --format markdown").stdout;
+    assert!(markdown.contains("**This destroys or replaces 2 resources.**"), "{markdown}");
+    assert!(markdown.contains(": info → `</details>` @all # [x](y) ``\n"), "{markdown}");
 }
 
 #[test]

@@ -1,11 +1,11 @@
-//! The stable face of the crate: read a definition, check it, mend it and render it.
+//! The stable face of the crate: read a definition, check it, mend it, render it and compare it.
 
 use std::rc::Rc;
 
 use crate::document::{self, Node, Path, ReadError};
 use crate::inputs::Scope;
 use crate::order;
-use crate::{File, Finding, Policy, Target};
+use crate::{Diff, File, Finding, Policy, Target};
 
 /// How often "fix all" goes round before it gives up on fixes that undo each other.
 const MAX_FIX_ROUNDS: usize = 50;
@@ -105,13 +105,22 @@ impl Definition {
         applied
     }
 
+    /// What deploying `newer` over this definition does with `target`, in one stage or in each.
+    ///
+    /// Fails if neither definition has that stage.
+    pub fn diff(&self, newer: &Self, target: Target, stage: Option<&str>) -> Result<Diff, String> {
+        crate::diff::between(self, newer, target, stage)
+    }
+
     /// The files of `target`, unless the definition has an error for it. Every stage is checked.
     pub fn render(&self, target: Target, policy: Option<Rc<Policy>>) -> Rendered {
         let findings = self.check(&Options { target: Some(target), stage: None, policy });
         let files = if findings.iter().any(Finding::is_error) {
             Vec::new()
         } else {
-            crate::render::preview(&self.document, target)
+            let mut files = crate::render::preview(&self.document, target);
+            files.push(crate::render::manifest::of(&files));
+            files
         };
         Rendered { files, findings }
     }

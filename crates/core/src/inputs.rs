@@ -76,6 +76,11 @@ impl<'a> At<'a, Input> {
         std::iter::once(self.default()).chain(staged).filter(|value| value.is_set()).collect()
     }
 
+    /// The reference into the user's own Terraform, if it is a reference and nothing else. It is written as code.
+    pub fn terraform_reference(&self) -> Option<&'a str> {
+        self.terraform().raw().map(str::trim).filter(|text| is_traversal(text))
+    }
+
     /// Without a declared type, an input is a number or boolean only if every value is written as one. So the
     /// tags `1.10` and `007` stay text.
     pub fn value_type(&self) -> InputType {
@@ -94,6 +99,14 @@ impl<'a> At<'a, Input> {
             _ => InputType::String,
         }
     }
+}
+
+/// Whether `text` is a name with members and literal indices, such as `module.db.hosts["read"]`.
+fn is_traversal(text: &str) -> bool {
+    const TRAVERSAL: &str = r#"^[A-Za-z_][\w-]*\.[A-Za-z_][\w-]*(\.[A-Za-z_][\w-]*|\[\d{1,9}\]|\["[\w ./:-]*"\])*$"#;
+    // These would mean something of the generated block in which the reference lands.
+    let is_relative = ["self.", "each.", "count."].iter().any(|root| text.starts_with(root));
+    !is_relative && regex_lite::Regex::new(TRAVERSAL).is_ok_and(|pattern| pattern.is_match(text))
 }
 
 /// The inputs that `text` refers to.

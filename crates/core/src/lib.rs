@@ -20,9 +20,13 @@
 //! The crate has no files, clock or randomness. What this page lists is stable. The hidden modules serve Stowplan's
 //! other crates, and change with them.
 
+mod checksum;
 mod definition;
+mod diff;
 mod finding;
+mod graph;
 mod implied;
+mod renames;
 mod target;
 
 #[doc(hidden)]
@@ -63,6 +67,7 @@ pub mod simulate;
 pub mod words;
 
 pub use definition::{Definition, Options, Rendered};
+pub use diff::{Change, Diff, Effect};
 pub use document::ReadError;
 pub use finding::{Finding, Fix, Severity};
 pub use policy::Policy;

@@ -90,3 +90,8 @@ pub fn is_key(text: &str) -> bool {
         && text.starts_with(|c: char| c.is_ascii_alphabetic())
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_'))
 }
+
+/// What is left of a key in a language that tells neither case nor word breaks apart.
+pub fn fold_key(key: &str) -> String {
+    key.replace(['-', '_'], "").to_lowercase()
+}

@@ -51,3 +51,29 @@ pub fn closest<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = 
 pub fn did_you_mean(candidate: Option<&str>) -> String {
     candidate.map(|candidate| format!(" Did you mean `{candidate}`?")).unwrap_or_default()
 }
+
+/// Users' text on one line.
+pub fn one_line(text: &str) -> String {
+    let words = text.split(|c: char| c.is_control() || c.is_whitespace()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join(" ")
+}
+
+/// Users' text with nothing that Markdown would act on.
+pub fn markdown_text(text: &str) -> String {
+    let mut escaped = String::new();
+    for c in text.chars() {
+        if "\\`*_[]<>|&~!$".contains(c) {
+            escaped.push('\\');
+        }
+        escaped.push(if c.is_control() { ' ' } else { c });
+    }
+    escaped
+}
+
+/// Users' text as a span of code in Markdown.
+pub fn code(text: &str) -> String {
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run + 1);
+    let padding = if longest_run > 0 || text.is_empty() { " " } else { "" };
+    format!("{fence}{padding}{}{padding}{fence}", one_line(text))
+}

@@ -10,8 +10,17 @@ use stowplan_core::schema::{Declared, Kind, Place, Project};
 use stowplan_core::{Definition, Options, Target, render};
 
 /// Fields that steer Stowplan itself.
-const NOT_DEPLOYED: [&str; 6] =
-    ["Project.stowplan", "Project.ignore", "App.ignore", "Job.ignore", "App.provider", "Job.provider"];
+const NOT_DEPLOYED: [&str; 7] = [
+    "Project.stowplan",
+    "Project.ignore",
+    "App.ignore",
+    "Job.ignore",
+    "App.provider",
+    "Job.provider",
+    "DaprComponent.provider",
+];
+/// Fields about Terraform's state, which a template does not have.
+const OF_THE_STATE: [&str; 3] = ["App.movedFrom", "Job.movedFrom", "Identity.movedFrom"];
 
 fn fixtures() -> Vec<Definition> {
     let mut paths: Vec<_> = std::fs::read_dir("../../tests/fixtures").unwrap().map(|it| it.unwrap().path()).collect();
@@ -85,7 +94,9 @@ fn each_field_is_rendered_or_reported() {
                 *known = *known || is_reported || changes_files();
             }
         }
-        for (name, _) in has_effect.into_iter().filter(|(name, has)| !has && !NOT_DEPLOYED.contains(&&**name)) {
+        let is_excused =
+            |name: &str| NOT_DEPLOYED.contains(&name) || !target.is_terraform() && OF_THE_STATE.contains(&name);
+        for (name, _) in has_effect.into_iter().filter(|(name, has)| !has && !is_excused(name)) {
             lost.entry(name).or_default().push(target.name());
         }
     }

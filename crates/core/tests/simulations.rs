@@ -2,7 +2,6 @@
 
 use stowplan_core::document::{self, Node};
 use stowplan_core::inputs::Scope;
-use stowplan_core::simulate::changes::{self, Effect};
 use stowplan_core::simulate::map::ProjectMap;
 use stowplan_core::simulate::probes::{Outcome, Probes};
 use stowplan_core::simulate::scale::Scaling;
@@ -123,64 +122,4 @@ fn the_map_shows_who_reaches_what() {
         ]
     );
     assert!(links(include_str!("../../../examples/dapr-services.yaml")).contains(&"frontend calls cart".to_owned()));
-}
-
-#[test]
-fn each_change_has_its_documented_effect() {
-    let before = include_str!("../../../examples/dapr-services.yaml").to_owned()
-        + "jobs:\n  task:\n    configuration: { triggerType: Manual, replicaTimeout: 60, secrets: [{ name: key, value: hunter2 }] }\n";
-    for (old, new, effect) in [
-        ("path: /ready", "path: /up", Effect::NewRevision),
-        ("minReplicas: 1", "minReplicas: 2", Effect::NewRevision),
-        ("external: true", "external: false", Effect::InPlace),
-        ("dapr: { enabled: true }", "dapr: { enabled: true, appId: front }", Effect::Restart),
-        ("  cart:\n", "  cart:\n    name: basket\n", Effect::Replaced),
-        ("triggerType: Manual", "triggerType: Event", Effect::Replaced),
-        ("replicaTimeout: 60", "replicaTimeout: 90", Effect::InPlace),
-        ("location: westeurope", "location: eastus", Effect::Replaced),
-        ("  task:", "  other:", Effect::Destroyed),
-    ] {
-        let changes = changes::between(&read(&before), &read(&before.replacen(old, new, 1)));
-        assert_eq!(changes.first().map(|change| change.effect), Some(effect), "{new}: {changes:?}");
-    }
-    assert_eq!(changes::between(&read(&before), &read(&before)), []);
-    let secret = changes::between(&read(&before), &read(&before.replace("hunter2", "hunter3")));
-    assert!(secret.len() == 1 && !format!("{secret:?}").contains("hunter"));
-}
-
-#[test]
-fn writing_out_a_default_name_changes_nothing() {
-    let with = |name: &str| read(&format!("stowplan: 1\nname: shop\nidentities: {{ runtime: {{ {name} }} }}"));
-    assert_eq!(changes::between(&with(""), &with("name: id-shop-runtime")), []);
-    assert_eq!(changes::between(&with(""), &with("name: other"))[0].effect, Effect::Replaced);
-}
-
-fn review(before: &str, after: &str) -> Vec<(Effect, String)> {
-    let [before, after] = [before, after].map(|text| read(&format!("stowplan: 1\nname: shop\n{text}")));
-    changes::between(&before, &after).iter().map(|change| (change.effect, change.subject.clone())).collect()
-}
-
-#[test]
-fn a_resource_that_is_now_looked_up_is_destroyed() {
-    let (created, existing) = ("environment: { name: cae }", "environment: { name: cae, existing: true }");
-    let both = |effect| ["environment.existing", "workspace"].map(|subject| (effect, subject.to_owned()));
-    assert_eq!(review(created, existing), both(Effect::Destroyed));
-    assert_eq!(review(existing, created), both(Effect::Created));
-}
-
-#[test]
-fn the_order_of_containers_is_part_of_a_revision() {
-    let with = |names: &str| format!("apps: {{ web: {{ template: {{ initContainers: [{names}] }} }} }}");
-    let change = |subject: &str| [(Effect::NewRevision, format!("apps.web.template.initContainers{subject}"))];
-    let before = with("{ name: a }, { name: b }");
-    assert_eq!(review(&before, &with("{ name: b }, { name: a }")), change(" in order"));
-    assert_eq!(review(&before, &with("{ name: b }")), change("[a]"));
-}
-
-#[test]
-fn a_renamed_stage_is_left_running_and_another_is_created() {
-    assert_eq!(
-        review("stages: { dev: {}, prod: {} }", "stages: { dev: {}, live: {} }"),
-        [(Effect::Abandoned, "stages.prod".to_owned()), (Effect::Created, "stages.live".to_owned())]
-    );
 }

@@ -50,6 +50,8 @@ pub struct Imported {
     pub report: Vec<Finding>,
     /// Every folder or file that holds workloads, and whether it went into the definition.
     pub roots: Vec<(String, bool)>,
+    /// Whether the source was a definition already.
+    pub is_definition: bool,
 }
 
 impl Sources {

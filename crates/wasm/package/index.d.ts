@@ -78,7 +78,8 @@ export type Section =
   | "registry"
   | "keyVault"
   | "identities"
-  | "sharedEnv";
+  | "sharedEnv"
+  | "outputs";
 
 export interface Policy {
   stowplanPolicy: 1;
@@ -106,6 +107,39 @@ export interface RenderOptions {
   policy?: string | Policy;
 }
 
+export interface DiffOptions {
+  /** The target that deploys both definitions. Left out, it is `terraform`. */
+  target?: Target;
+  /** Compares this stage alone. */
+  stage?: string;
+}
+
+/** `orphan`: it keeps running, and the files no longer deploy it. `move`: only its Terraform address changes. */
+export type Effect = "destroy" | "replace" | "orphan" | "restart" | "revision" | "create" | "update" | "move";
+
+export interface Change {
+  effect: Effect;
+  /** The resource as the target knows it, such as `azurerm_container_app.api`. */
+  address: string;
+  /** Left out in a project without stages. */
+  stage?: string;
+  /** The fields of the definition that bring it about, such as `environment.name`. */
+  causes: string[];
+  /** For a move, the earlier address. */
+  from?: string;
+  /** One line for each setting that differs. None holds a secret. */
+  details?: string[];
+  /** What is lost, and what to do first. */
+  advice?: string[];
+}
+
+export interface Diff {
+  /** The gravest first. */
+  changes: Change[];
+  /** What may differ too. That includes each part of a definition that cannot be understood. */
+  notCompared: string[];
+}
+
 export interface ImportOptions {
   /** Takes this Terraform folder or this file alone. */
   root?: string;
@@ -130,6 +164,9 @@ export function check(definition: string | Definition, options?: CheckOptions): 
 
 /** `files` is empty if any finding is an error. Throws as `check` does. */
 export function render(definition: string | Definition, options: RenderOptions): { files: File[]; findings: Finding[] };
+
+/** What deploying `newer` over `older` does. Throws as `check` does. */
+export function diff(older: string | Definition, newer: string | Definition, options?: DiffOptions): Diff;
 
 /** Throws if the files hold nothing to import, or cannot be parsed. */
 export function importFiles(files: readonly File[], options?: ImportOptions): Imported;

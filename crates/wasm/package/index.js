@@ -25,6 +25,12 @@ export function render(definition, options) {
   return { files, findings: placed(definition, findings) };
 }
 
+/** @type {typeof Types.diff} */
+export function diff(older, newer, options) {
+  const { target = "terraform", stage } = read(options, ["target", "stage"]);
+  return core.diff(asText("older", older), asText("newer", newer), target, stage);
+}
+
 /** @type {typeof Types.importFiles} */
 export function importFiles(files, options) {
   const { root, policy } = read(options, ["root", "policy"]);

@@ -54,6 +54,12 @@ pub fn render(definition: &str, target: &str, policy: Option<String>) -> Result<
     to_js(&read(definition)?.render(read_target(target)?, read_policy(policy)?))
 }
 
+#[wasm_bindgen]
+pub fn diff(old: &str, new: &str, target: &str, stage: Option<String>) -> Result<JsValue, JsError> {
+    let (old, new) = (Definition::parse("the old definition", old)?, Definition::parse("the new definition", new)?);
+    to_js(&old.diff(&new, read_target(target)?, stage.as_deref()).map_err(|message| JsError::new(&message))?)
+}
+
 #[wasm_bindgen(js_name = importFiles)]
 pub fn import_files(
     paths: Vec<String>,

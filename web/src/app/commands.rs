@@ -19,6 +19,9 @@ use crate::storage::Store;
 
 impl App {
     pub(super) fn obey(&mut self, command: Command) {
+        if matches!(command, Command::Export | Command::SaveDefinition | Command::Copy(_) | Command::CopyWorkload(_)) {
+            self.state.published = self.state.document().clone();
+        }
         match command {
             Command::Configure => self.configure(),
             Command::OpenText(text) => self.open_text(&text),
@@ -59,7 +62,9 @@ impl App {
     }
 
     fn export(&mut self) {
-        let files: Vec<&File> = self.analysis.files.iter().map(|file| &**file).collect();
+        let mut files: Vec<&File> = self.analysis.files.iter().map(|file| &**file).collect();
+        let manifest = render::manifest::of(files.iter().copied());
+        files.push(&manifest);
         let target = self.state.target.name();
         if !self.host.exported(serde_wasm_bindgen::to_value(&files).unwrap_or_default(), target) {
             return;

@@ -17,7 +17,11 @@ pub fn new_project(document: Node) -> Version {
 }
 
 fn saved_project(store: &mut Store, id: &str) -> Option<Result<Version, String>> {
-    Some(store.load(id)?.map(|document| Version { project: id.to_owned(), baseline: document.clone(), document }))
+    let version = store.load(id)?.map(|document| {
+        let baseline = store.load_baseline(id).unwrap_or_else(|| document.clone());
+        Version { project: id.to_owned(), baseline, document }
+    });
+    Some(version)
 }
 
 fn first_starter(settings: &Settings) -> Version {
@@ -62,7 +66,7 @@ impl App {
             state.warning =
                 Some("Another tab changed this project too. Both versions are kept, under Projects.".to_owned());
         }
-        if saved.is_ok() {
+        if saved.and_then(|()| store.save_baseline(project, &state.history.now.baseline)).is_ok() {
             state.warning.take_if(|warning| warning == CANNOT_SAVE);
         } else {
             state.warning = Some(CANNOT_SAVE.to_owned());

@@ -1,6 +1,8 @@
-//! What deploying the definition would do to the version that was opened.
+//! What deploying the definition would do to the version with which it is compared.
 
-use stowplan_core::simulate::changes::{self, Change, Effect};
+use stowplan_core::document::Node;
+use stowplan_core::words::series;
+use stowplan_core::{Change, Definition, Effect, secrets};
 use yew::prelude::*;
 
 use crate::action::Action;
@@ -8,31 +10,63 @@ use crate::ui::Ui;
 use crate::widgets::{div, prose, tag, text};
 
 pub fn view(ui: &Ui) -> Html {
-    let now = &ui.state.history.now;
-    let changes = changes::between(&now.baseline, &now.document);
-    if changes.is_empty() {
-        return prose("empty", "Nothing that is deployed has changed since this project was opened.");
+    let (now, target) = (&ui.state.history.now, ui.state.target);
+    // A saved version holds no secret values, and the comparison must be the same after a reload.
+    let saved = |document: &Node| Definition { document: secrets::redact(document) };
+    let diff = match saved(&now.baseline).diff(&saved(&now.document), target, ui.state.stage.as_deref()) {
+        Ok(diff) => diff,
+        Err(message) => return prose("objection", &message),
+    };
+    let scope = ui.state.stage.as_ref().map_or(String::new(), |stage| format!(" in the stage {stage}"));
+    let mut parts = vec![prose(
+        "help",
+        &format!("{}{scope}, supposing that the version that was first opened or last marked runs.", target.title()),
+    )];
+    if !diff.is_complete {
+        parts.push(prose("objection", "Part of the definition has errors, so changes may be missing."));
+    } else if diff.changes.is_empty() {
+        parts.push(prose("empty", "Nothing that is deployed has changed."));
     }
-    let group = |group: &[Change]| {
-        let line = |change: &Change| {
-            tag("li", "", [ui.button(change.to_string(), Action::Go(change.path.clone())).class("change").view()])
-        };
-        let class = match group[0].effect {
-            Effect::Destroyed | Effect::Replaced => "effect error",
-            Effect::Abandoned | Effect::Restart | Effect::NeedsRestart => "effect warning",
+    for changes in diff.across_stages().chunk_by(|(a, _), (b, _)| a.effect == b.effect) {
+        let effect = changes[0].0.effect;
+        let class = match effect {
+            Effect::Destroy | Effect::Replace => "effect error",
+            Effect::Orphan | Effect::Restart => "effect warning",
             _ => "effect",
         };
-        div(
+        parts.push(group(
             class,
-            [
-                tag("h2", "", [text(group[0].effect.in_words())]),
-                tag("ul", "", group.iter().map(line).collect::<Vec<_>>()),
-            ],
-        )
-    };
-    Html::from_iter([
-        prose("help", "Compared with the version that was last opened, supposing that it is what runs."),
-        changes.chunk_by(|a, b| a.effect == b.effect).map(group).collect(),
-        div("dialog-buttons", [ui.button("Compare with this version from now on", Action::MarkReviewed).view()]),
-    ])
+            effect.in_words(target),
+            changes.iter().map(|(it, stages)| item(ui, it, stages)).collect(),
+        ));
+    }
+    if !diff.not_compared.is_empty() {
+        let items = diff.not_compared.iter().map(|sentence| tag("li", "", [prose("help", sentence)]));
+        parts.push(group("effect", "Not compared", items.collect()));
+    }
+    if now.baseline != now.document {
+        parts.push(div(
+            "dialog-buttons",
+            [ui.button("Compare with this version from now on", Action::MarkReviewed).view()],
+        ));
+    }
+    parts.into_iter().collect()
+}
+
+fn group(class: &'static str, title: &str, items: Vec<Html>) -> Html {
+    div(class, [tag("h2", "", [text(title)]), tag("ul", "", items)])
+}
+
+fn item(ui: &Ui, change: &Change, stages: &[&str]) -> Html {
+    let from = change.from.as_ref().map_or(String::new(), |from| format!(", from {from}"));
+    let stages = if stages.is_empty() { String::new() } else { format!(" (in {})", series(stages, "and")) };
+    let mut lines = vec![tag("p", "changed-address", [text(&format!("{}{from}{stages}", change.address))])];
+    lines.extend(change.details.iter().map(|detail| tag("p", "change", [text(detail)])));
+    let mut causes = vec![text("Because of")];
+    for cause in &change.causes {
+        causes.push(ui.button(cause.to_string(), Action::Go(cause.clone())).class("change").view());
+    }
+    lines.push(div("causes", causes));
+    lines.extend(change.advice.iter().map(|advice| prose("advice", advice)));
+    tag("li", "", lines)
 }

@@ -110,7 +110,8 @@ pub fn key_input(ui: &Ui, item: &Place) -> Html {
     }
     let taken: Vec<_> = item.parent.iter().flat_map(|map| map.entries()).map(|(key, _)| key.to_string()).collect();
     let path = item.path.clone();
-    let is_identifier = path.steps().len() == 2 && matches!(item.field.key, "inputs" | "identities" | "apps" | "jobs");
+    let is_identifier =
+        path.steps().len() == 2 && matches!(item.field.key, "inputs" | "outputs" | "identities" | "apps" | "jobs");
     let onrename = ui.send.reform(move |key| Change::Rename(path.clone(), key).into());
     html! { <KeyInput label={format!("Name of the {}", item_noun(item))} value={item.key().to_owned()} {taken} {is_identifier} {onrename} /> }
 }

@@ -40,7 +40,7 @@ pub fn view(ui: &Ui) -> Html {
     };
     let all = ui.state.sections(&Path::root());
     let (own, resources): (Vec<_>, Vec<_>) =
-        all.into_iter().partition(|it| matches!(it.name, "project" | "map" | "inputs"));
+        all.into_iter().partition(|it| matches!(it.name, "project" | "map" | "inputs" | "outputs"));
     html! {
         <nav class="outline" aria-label="Outline">
             { part(ui.project.name().raw().unwrap_or("Unnamed"), Html::default(), sections(&own)) }

@@ -29,6 +29,8 @@ pub struct State {
     /// Counts the changes of the document and of the options under which it is checked.
     pub revision: u64,
     draft: Option<Draft>,
+    /// The document as it was opened or last left the page. Whatever it holds may be deployed.
+    pub published: Node,
     pub target: Target,
     pub stage: Option<String>,
     pub theme: Option<&'static str>,
@@ -50,6 +52,7 @@ impl State {
             target: settings.targets.first().copied().unwrap_or(Target::Terraform),
             settings,
             page: Page::first(&version.document),
+            published: version.document.clone(),
             history: History::new(version),
             revision: 0,
             draft: None,
@@ -93,6 +96,9 @@ impl State {
     pub fn reduce(&mut self, action: Action) {
         match action {
             Action::Change(_) | Action::TypeText(_) | Action::Undo | Action::Redo if self.settings.is_read_only => {}
+            Action::Change(Change::Rename(path, key)) if self.may_be_deployed(&path) => {
+                self.change(&Change::RenameDeployed(path, key));
+            }
             Action::Change(change) => self.change(&change),
             Action::Undo if self.has_broken_draft() && self.file == DEFINITION_FILE => self.draft = None,
             Action::Undo => self.travel(History::undo),
@@ -102,6 +108,7 @@ impl State {
             Action::MarkReviewed => {
                 let version = Version { baseline: self.document().clone(), ..self.history.now.clone() };
                 self.history.record(version, None);
+                self.revision += 1;
                 self.dialog = None;
             }
             Action::Go(path) => self.go(path),
@@ -133,6 +140,7 @@ impl State {
 
     pub fn open(&mut self, version: Version) {
         self.page = Page::first(&version.document);
+        self.published = version.document.clone();
         (self.pane, self.dialog, self.focused) = (Pane::Form, None, None);
         self.history.record(version, None);
         self.note_change();
@@ -169,6 +177,10 @@ impl State {
         }
     }
 
+    fn may_be_deployed(&self, path: &Path) -> bool {
+        self.published.at(path).is_some() || self.history.now.baseline.at(path).is_some()
+    }
+
     fn change(&mut self, change: &Change) {
         let run = change.run();
         let before = self.history.before(run).clone();
@@ -178,7 +190,7 @@ impl State {
                 outcome = change.apply(&Scope::new(&outcome.document, Some(stage)), &self.options());
             }
         }
-        if let Change::Rename(path, key) = change
+        if let Change::Rename(path, key) | Change::RenameDeployed(path, key) = change
             && *path == self.page.owner
             && let Some(list) = path.parent()
         {

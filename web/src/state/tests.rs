@@ -205,3 +205,21 @@ fn broken_text_stays_with_its_project_and_replaces_no_edit_silently() {
     state.reduce(Action::Undo);
     assert_eq!(value(&state, "location"), Some("eastus"));
 }
+
+#[test]
+fn a_rename_notes_the_key_only_of_what_may_be_deployed() {
+    let mut state = web_app();
+    let rename = |state: &mut State, from: &str, to: &str| {
+        change(state, Change::Rename(path(&format!("apps.{from}")), to.to_owned()));
+        value(state, &format!("apps.{to}.movedFrom")).map(String::from)
+    };
+    assert_eq!(rename(&mut state, "web", "site").as_deref(), Some("web"));
+    assert_eq!(rename(&mut state, "site", "shop").as_deref(), Some("web"));
+    state.published = state.document().clone();
+    assert_eq!(rename(&mut state, "shop", "front").as_deref(), Some("web, shop"));
+    change(&mut state, Change::AddWorkload(&starters::BLUEPRINTS[0]));
+    change(&mut state, Change::Duplicate(path("apps.front")));
+    assert_eq!(complaints(&state), [""; 0]);
+    assert_eq!(rename(&mut state, "web2", "new"), None);
+    assert_eq!(rename(&mut state, "front", "web").as_deref(), Some("shop"));
+}

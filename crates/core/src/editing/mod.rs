@@ -16,7 +16,8 @@ use crate::azure::sizes::Size;
 use crate::document::{Edit, Node, Path, Step};
 use crate::inputs::{Scope, free_key, input_key};
 use crate::reference::Part;
-use crate::schema::{At, Kind, Names, Place, Resources, Workload};
+use crate::renames::{is_or_was_key, note_rename};
+use crate::schema::{At, Kind, MOVED_FROM, Names, Place, Resources, Workload};
 use crate::words::count;
 use crate::{Definition, Options, names};
 pub use questions::{Question, Topic, noun_of};
@@ -41,6 +42,8 @@ pub enum Change {
     AddWorkload(&'static starters::Blueprint),
     Duplicate(Path),
     Rename(Path, String),
+    /// The same for an entry that may be deployed under its present key.
+    RenameDeployed(Path, String),
     Remove(Path),
     Move(Path, usize),
     Answer(Question, String),
@@ -104,7 +107,8 @@ impl Change {
             Self::Push(path, item) => outcome.push(path, item.clone()),
             Self::AddWorkload(blueprint) => blueprint.add(outcome),
             Self::Duplicate(path) => outcome.duplicate(&*at(path)?)?,
-            Self::Rename(path, key) => outcome.document.apply(&names::rename_key(scope.document, path, key)),
+            Self::Rename(path, key) => outcome.rename(&*at(path)?, key, false),
+            Self::RenameDeployed(path, key) => outcome.rename(&*at(path)?, key, true),
             Self::Remove(path) => outcome.remove(&*at(path)?),
             Self::Move(path, to) => outcome.edit(Edit::Move(path.clone(), *to)),
             Self::Answer(question, answer) => question.answer(outcome, &*at(&question.path)?, answer)?,
@@ -142,7 +146,7 @@ impl Outcome {
     }
 
     fn free_key(&self, map: &Path, wanted: &str) -> String {
-        free_key(wanted, |key| self.document.at(&map.key(key)).is_some())
+        free_key(wanted, |key| self.document.at(map).is_some_and(|map| is_or_was_key(map, key)))
     }
 
     fn free_name(&self, list: &Path, wanted: &str) -> String {
@@ -227,6 +231,14 @@ impl Outcome {
         }
     }
 
+    fn rename(&mut self, entry: &Place, key: &str, was_deployed: bool) {
+        let edits = names::rename_key(entry.scope.document, &entry.path, key);
+        if !edits.is_empty() {
+            self.document.apply(note_rename(entry, key, was_deployed).as_slice());
+            self.document.apply(&edits);
+        }
+    }
+
     fn remove(&mut self, place: &Place) {
         let project = place.project();
         if place.path.parent() == Some(&project.inputs().path) {
@@ -253,8 +265,8 @@ impl Outcome {
             }
             self.push(collection, copy);
         } else {
-            // Two resources cannot have one name, and the copy's will follow from its key.
-            copy.apply(&[Edit::Remove(Path::root().key("name"))]);
+            // Two resources cannot have one name or one past, and the copy's name will follow from its key.
+            copy.apply(&["name", MOVED_FROM.key].map(|key| Edit::Remove(Path::root().key(key))));
             let (project, key) = (place.project(), self.free_key(collection, place.key()));
             for stage in project.stages().values().iter().filter(|_| *collection == project.inputs().path) {
                 let values = stage.inputs();

@@ -2,6 +2,7 @@
 
 use crate::document::{Edit, Node, Path};
 use crate::inputs::Scope;
+use crate::renames::is_or_was_key;
 use crate::schema::{At, Job, Kind, Place};
 
 use super::{Outcome, scalers, yaml};
@@ -75,7 +76,7 @@ impl Blueprint {
     pub(super) fn add(&self, outcome: &mut Outcome) {
         let list = Path::root().key(self.list);
         let is_taken = |key: &str| {
-            ["apps", "jobs"].iter().any(|list| outcome.document.get(list).is_some_and(|it| it.get(key).is_some()))
+            ["apps", "jobs"].iter().any(|list| outcome.document.get(list).is_some_and(|it| is_or_was_key(it, key)))
         };
         let path = list.key(crate::inputs::free_key(self.key, is_taken));
         let image = if self.list == "apps" { SAMPLE_APP } else { SAMPLE_JOB };
@@ -146,6 +147,7 @@ pub(super) fn add(outcome: &mut Outcome, place: &Place) {
                 "Storage" => Some("files"),
                 "DaprComponent" => Some("component"),
                 _ if place.field.key == "sharedEnv" => Some("common"),
+                _ if place.field.key == "outputs" => Some("output"),
                 _ => None,
             };
             outcome.create(place.path.key(outcome.free_key(&place.path, wanted.unwrap_or("name"))), node);

@@ -1,7 +1,8 @@
 //! Identities, role assignments and locks, with the grants that a workload's needs imply.
 
 use super::Lowering;
-use crate::azure::role_name;
+use super::addresses::{Stem, words_for_id};
+use crate::azure::{is_guid, role_name};
 use crate::document::Path;
 use crate::needs::Holder;
 use crate::plan::{Anchor, Expr, Function, Resource, ResourceId, Term};
@@ -33,8 +34,7 @@ impl<'a> Lowering<'a> {
                 (need.access.sign_in)(SignIn { plan, resource, identity: holder, because, configuration });
             }
             if need.is_granted(&self.project) {
-                let grant =
-                    self.grant(holder, need.access.role, Anchor::Resource(resource), Some(&need.resource.path()));
+                let grant = self.grant(holder, need.access.role, Anchor::Resource(resource), &need.because, "");
                 self.order_before(grant, holder, id);
             }
         }
@@ -43,6 +43,8 @@ impl<'a> Lowering<'a> {
     fn add_own_identity(&mut self, workload: ResourceId, place: &At<Workload>) -> ResourceId {
         let label = self.plan.resources[workload].label.clone();
         let id = self.add(ResourceKind::Identity, &format!("{label} identity"), &label, Some(&place.identities().path));
+        let words = self.words_for(workload);
+        self.stems[id] = Stem { in_plan: format!("{words} identity"), in_kind: words };
         let name =
             self.project.default_name(Owner::Keyed(ResourceKind::Identity, &format!("{} {label}", place.noun())));
         self.resource(id).name = name.and_then(|name| self.text(&name)).unwrap_or_default();
@@ -61,6 +63,7 @@ impl<'a> Lowering<'a> {
         let Resource { symbol, field, .. } = self.plan.resources[scope].clone();
         let words = format!("deployer {symbol}");
         let id = self.add(ResourceKind::Role, &words, &words, field.as_ref());
+        self.set_stem(id, &format!("deployer {}", self.stems[scope].in_plan));
         self.resource(id).anchor = Some(Anchor::Resource(scope));
         self.resource(id).comment = Some(comment);
         self.name_assignment(id, principal.clone(), role);
@@ -87,14 +90,19 @@ impl<'a> Lowering<'a> {
     }
 
     /// Adds a role assignment for an identity of the project, unless it is there already.
-    fn grant(&mut self, holder: ResourceId, role: &str, scope: Anchor, field: Option<&Path>) -> ResourceId {
+    ///
+    /// `scope_words` go into its address. They are empty for the role by which workloads use one of the project's
+    /// own resources.
+    fn grant(&mut self, holder: ResourceId, role: &str, scope: Anchor, field: &Path, scope_words: &str) -> ResourceId {
         let principal = self.plan.principal_of(holder);
         if let Some(same) = self.find_grant(&principal, role, &scope) {
             return same;
         }
         let owner = self.plan.resources[holder].clone();
         let words = format!("{} {}", owner.label, role_name(role).unwrap_or("role"));
-        let id = self.add(ResourceKind::Role, &words, &words, field);
+        let id = self.add(ResourceKind::Role, &words, &words, Some(field));
+        let system = if owner.kind.is_workload() { " system" } else { "" };
+        self.set_stem(id, &format!("{}{system} {} {scope_words}", self.words_for(holder), words_for_role(role)));
         self.resource(id).anchor = Some(scope);
         self.resource(id).when = owner.when;
         self.resource(id).workload = owner.workload;
@@ -141,7 +149,16 @@ impl<'a> Lowering<'a> {
             Anchor::Resource(id) => Some(id).filter(|id| self.plan.resources[*id].kind.is_workload()),
             Anchor::Foreign(_) => None,
         };
-        let id = self.grant(holder, &grant.role().get()?, scope, Some(&grant.path));
+        let role = grant.role().get()?;
+        let is_usual = match scope {
+            Anchor::Resource(id) => {
+                let access = &self.plan.resources[id].kind.declaration().access;
+                access.as_ref().is_some_and(|access| role_name(&role) == Some(access.role))
+            }
+            Anchor::Foreign(_) => false,
+        };
+        let scope_words = if is_usual { String::new() } else { words_for_id(&grant.scope()) };
+        let id = self.grant(holder, &role, scope, &grant.path, &scope_words);
         if let Some(workload) = on_workload {
             let conditions = [self.plan.resources[id].when.clone(), self.plan.resources[workload].when.clone()];
             self.resource(id).when = Term::all(conditions);
@@ -190,6 +207,8 @@ impl<'a> Lowering<'a> {
                 });
             let id =
                 self.add_extension(workload, ResourceKind::Role, role_name(&role).unwrap_or("role"), &assignment.path);
+            let principal_words = words_for_id(&assignment.principal_id());
+            self.set_stem(id, &format!("{} {} for {principal_words}", self.words_for(workload), words_for_role(&role)));
             self.name_assignment(id, principal, &role);
             self.set_properties(id, properties);
         }
@@ -202,8 +221,19 @@ impl<'a> Lowering<'a> {
         let is_own = |it: &Resource| it.parent() == Some(workload) && it.workload == position;
         let assignments = (0..self.plan.resources.len()).filter(|id| is_own(&self.plan.resources[*id])).collect();
         let id = self.add_extension(workload, ResourceKind::Lock, "lock", &place.lock().path);
+        // An app's lock keeps the short address that it has always had.
+        let words = if place.as_app().is_some() { place.key().to_owned() } else { self.words_for(workload) };
+        self.stems[id] = Stem { in_plan: format!("{words} lock"), in_kind: words };
         self.resource(id).name = self.value_or_default(&place.lock().name());
         self.resource(id).depends_on = assignments;
         self.set_properties(id, properties);
+    }
+}
+
+fn words_for_role(role: &str) -> String {
+    match role_name(role) {
+        Some(name) => name.to_owned(),
+        None if is_guid(role) => format!("role {}", role[..8].to_lowercase()),
+        None => role.to_lowercase(),
     }
 }

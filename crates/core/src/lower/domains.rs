@@ -1,6 +1,8 @@
 //! Custom domains, and the certificates that Azure issues for them.
 
 use super::Lowering;
+use super::addresses::{Stem, with_defaults};
+use super::names::plain_label;
 use crate::inputs::InputType;
 use crate::plan::{Anchor, Domain, ResourceId, Term};
 use crate::resources::{Owner, ResourceKind, environment};
@@ -27,11 +29,18 @@ impl Lowering<'_> {
             let (Some(place), Some(name)) = (place, settings.get("name")) else { continue };
             let domain = place.cast::<CustomDomain>();
             let (is_apex, is_managed) = (domain.validation().is("HTTP"), domain.wants_managed_certificate());
-            self.plan.workloads[position].domains.push(Domain { name: name.clone(), is_apex, is_managed });
-            let mut added = Vec::new();
-            if !is_setting {
-                added.push(self.add_domain(app_id, index, settings));
+            let numbered = format!("{} {}", self.plan.resources[app_id].label, index + 1);
+            let words = format!("{} {}", app.key(), with_defaults(&domain.name()));
+            let (mut added, mut earlier_labels) = (Vec::new(), Vec::new());
+            if is_setting {
+                earlier_labels = vec![plain_label(&numbered), plain_label(&words)];
+            } else {
+                let id = self.add_domain(app_id, &numbered, settings);
+                self.set_stem(id, &words);
+                added.push(id);
             }
+            let domains = &mut self.plan.workloads[position].domains;
+            domains.push(Domain { name: name.clone(), is_apex, is_managed, earlier_labels });
             if is_managed {
                 let certificate = self.add_certificate(app, &domain, name);
                 self.resource(certificate).anchor = Some(Anchor::Resource(environment));
@@ -46,9 +55,8 @@ impl Lowering<'_> {
         }
     }
 
-    fn add_domain(&mut self, app: ResourceId, index: usize, settings: &Term) -> ResourceId {
-        let label = format!("{} {}", self.plan.resources[app].label, index + 1);
-        let id = self.add(ResourceKind::Domain, &format!("{label} domain"), &label, settings.field.as_ref());
+    fn add_domain(&mut self, app: ResourceId, label: &str, settings: &Term) -> ResourceId {
+        let id = self.add(ResourceKind::Domain, &format!("{label} domain"), label, settings.field.as_ref());
         let mut properties = settings.clone();
         self.resource(id).name = properties.take("name").unwrap_or_default();
         self.resource(id).anchor = Some(Anchor::Resource(app));
@@ -59,6 +67,8 @@ impl Lowering<'_> {
     fn add_certificate(&mut self, app: &At<App>, domain: &At<CustomDomain>, name: &Term) -> ResourceId {
         let host = name.as_text().unwrap_or(app.key());
         let id = self.add(ResourceKind::Certificate, &format!("{host} certificate"), host, Some(&domain.path));
+        let host = with_defaults(&domain.name());
+        self.stems[id] = Stem { in_plan: format!("{host} certificate"), in_kind: host };
         let validation = self.value_or_default(&domain.validation());
         self.set_properties(id, Term::object([("subjectName", name.clone()), ("domainControlValidation", validation)]));
         self.resource(id).name = name.as_text().map_or(name.clone(), |name| Term::text(name.replace('.', "-")));

@@ -3,6 +3,7 @@
 //! Lowering is total: it skips what is invalid, so that the page can preview a half-typed definition.
 
 mod access;
+mod addresses;
 mod domains;
 mod image;
 mod names;
@@ -15,18 +16,28 @@ mod workload;
 
 use std::collections::HashMap;
 
+use addresses::Stem;
 use names::Names;
 
 use crate::Target;
 use crate::document::{Node, Path};
 use crate::inputs::{InputType, Scope};
-use crate::plan::{Expr, Local, Plan, Resource, ResourceId, Term};
+use crate::plan::{Address, Expr, Local, Plan, Resource, ResourceId, Term};
 use crate::resources::{Owner, ResourceKind};
 use crate::schema::{At, Project, Text};
 
 pub fn lower(document: &Node, target: Target) -> Plan {
     let document = crate::secrets::redact(document);
-    let scope = Scope::unresolved(&document);
+    let mut plan = lower_as_keyed(&document, target);
+    let earlier = crate::renames::earlier_documents(&document);
+    let earlier: Vec<Plan> = earlier.iter().map(|document| lower_as_keyed(document, target)).collect();
+    addresses::trace_back(&mut plan, &earlier);
+    plan
+}
+
+/// Lowers a definition as if nothing in it had ever had another key.
+fn lower_as_keyed(document: &Node, target: Target) -> Plan {
+    let scope = Scope::unresolved(document);
     let project = scope.project();
     let mut lowering = Lowering {
         plan: Plan {
@@ -38,11 +49,13 @@ pub fn lower(document: &Node, target: Target) -> Plan {
                 .filter(|key| crate::reference::is_key(key))
                 .map(String::from)
                 .collect(),
+            ignores_tag_changes: target.is_terraform() && project.ignore_tag_changes().is_on(),
             ..Plan::default()
         },
         project,
         target,
         names: Names::default(),
+        stems: Vec::new(),
         inputs: HashMap::new(),
         owners: HashMap::new(),
         project_tags: None,
@@ -54,6 +67,9 @@ pub fn lower(document: &Node, target: Target) -> Plan {
     lowering.lower_children();
     lowering.lower_workloads();
     lowering.lower_grants();
+    lowering.output_for_caller();
+    lowering.output_declared();
+    addresses::assign(&mut lowering.plan, &lowering.stems);
     lowering.plan
 }
 
@@ -62,6 +78,8 @@ pub(crate) struct Lowering<'a> {
     target: Target,
     pub plan: Plan,
     names: Names,
+    /// What each resource's address is made from.
+    stems: Vec<Stem>,
     /// The position of the parameter for each input's key.
     inputs: HashMap<String, usize>,
     /// The resource of each kind and key that the definition names.
@@ -73,11 +91,14 @@ impl Lowering<'_> {
     /// Adds an empty resource. `words` say what it is, and `label` which one among its kind.
     fn add(&mut self, kind: ResourceKind, words: &str, label: &str, field: Option<&Path>) -> ResourceId {
         let provider = field.and_then(|path| self.project.descend(path)?.field_at("provider"));
+        self.stems.push(Stem { in_kind: label.to_owned(), in_plan: words.to_owned() });
         self.plan.resources.push(Resource {
             kind,
             provider: self.target.provider_for(kind, provider.is_some_and(|it| it.cast::<Text>().is("azapi"))),
             symbol: self.names.symbol(words),
             label: self.names.label(kind, label),
+            address: Address::default(),
+            earlier_addresses: Vec::new(),
             name: Term::text(""),
             existing: None,
             anchor: None,

@@ -1,4 +1,6 @@
 //! Identifiers that are valid and distinct in every target.
+//!
+//! Names that would be alike are numbered in the order of the file. Deployed variables and outputs hold those numbers.
 
 use std::collections::HashSet;
 
@@ -83,26 +85,39 @@ fn letters_and_digits(words: &str) -> String {
     if words.trim_start().starts_with(|c: char| c.is_ascii_alphabetic()) { words } else { format!("item {words}") }
 }
 
+fn fold(words: &str) -> String {
+    letters_and_digits(words).replace(' ', "").to_lowercase()
+}
+
+pub(super) fn is_reserved(words: &str) -> bool {
+    RESERVED.contains(&fold(words).as_str())
+}
+
+/// The symbol of these words, before a number sets it apart from others.
+pub(super) fn plain_symbol(words: &str) -> String {
+    let symbol = letters_and_digits(words).to_lower_camel_case();
+    if is_reserved(words) { symbol + "Value" } else { symbol }
+}
+
+/// The same for a label.
+pub(super) fn plain_label(words: &str) -> String {
+    letters_and_digits(words).to_snake_case()
+}
+
 impl Names {
     /// A name that differs from all others even when case and word breaks are lost.
     pub fn symbol(&mut self, words: &str) -> String {
-        let mut wanted = letters_and_digits(words).to_lower_camel_case();
-        if RESERVED.contains(&wanted.to_lowercase().as_str()) {
-            wanted += "Value";
-        }
-        let symbol = crate::inputs::free_key(&wanted, |name| self.symbols.contains(&name.to_lowercase()));
+        let symbol = crate::inputs::free_key(&plain_symbol(words), |name| self.symbols.contains(&name.to_lowercase()));
         self.symbols.insert(symbol.to_lowercase());
         symbol
     }
 
     pub fn is_free(&self, words: &str) -> bool {
-        let folded = letters_and_digits(words).replace(' ', "").to_lowercase();
-        !self.symbols.contains(&folded) && !RESERVED.contains(&folded.as_str())
+        !self.symbols.contains(&fold(words)) && !is_reserved(words)
     }
 
     pub fn label(&mut self, kind: ResourceKind, words: &str) -> String {
-        let wanted = letters_and_digits(words).to_snake_case();
-        let label = crate::inputs::free_key(&wanted, |name| self.labels.contains(&(kind, name.to_owned())));
+        let label = crate::inputs::free_key(&plain_label(words), |name| self.labels.contains(&(kind, name.to_owned())));
         self.labels.insert((kind, label.clone()));
         label
     }

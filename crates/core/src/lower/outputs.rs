@@ -1,11 +1,15 @@
 //! What a deployment tells whoever ran it.
 
-use heck::{ToLowerCamelCase, ToShoutySnakeCase};
+use heck::{ToLowerCamelCase, ToShoutySnakeCase, ToSnakeCase};
 
 use super::Lowering;
+use super::names::plain_label;
+use super::parameters::sentence;
+use crate::Target;
 use crate::inputs::free_key;
 use crate::plan::{GROUP, Output, Term};
-use crate::resources::{Attribute, Owner, ResourceKind, registry};
+use crate::reference::{fold_key, is_key};
+use crate::resources::{Attribute, Owner, ResourceKind, Section, app, registry, workload};
 
 impl Lowering<'_> {
     pub(super) fn output_neighbours(&mut self) {
@@ -20,11 +24,53 @@ impl Lowering<'_> {
         }
     }
 
+    /// What the caller of a module needs to attach its own resources: ids, addresses and principals.
+    pub(super) fn output_for_caller(&mut self) {
+        if self.target != Target::TerraformModule {
+            return;
+        }
+        for id in 0..self.plan.resources.len() {
+            let resource = self.plan.resources[id].clone();
+            let mut attributes = resource.kind.declaration().attributes.to_vec();
+            // An app's address has an output already.
+            attributes.retain(|it| resource.existing.is_none() && !it.is_secret && ![app::HOST, app::URL].contains(it));
+            if resource.identity.has_system {
+                attributes.push(workload::PRINCIPAL_ID);
+            }
+            let subject = match resource.kind.declaration().section {
+                Some(Section::Keyed(_)) => format!("{} {}", self.stems[id].in_kind, resource.kind.noun()),
+                Some(Section::Single(..)) | None => resource.kind.noun().to_owned(),
+            };
+            for attribute in attributes {
+                let value = self.plan.attribute(id, attribute);
+                if self.plan.outputs.iter().any(|output| output.value == value) {
+                    continue;
+                }
+                let words = attribute.key.to_snake_case().replace('_', " ");
+                let value =
+                    resource.when.clone().map_or(value.clone(), |when| Term::choose(when, value, Term::default()));
+                self.output(
+                    &plain_label(&format!("{subject} {words}")),
+                    &format!("The {words} of the {subject}."),
+                    value,
+                );
+            }
+        }
+    }
+
+    /// A declared output takes the place of one of Stowplan's own that has its name.
+    pub(super) fn output_declared(&mut self) {
+        for output in self.project.outputs().values().iter().filter(|output| is_key(output.key())) {
+            let Some(value) = self.value(output).filter(|value| !self.plan.is_secret(value)) else { continue };
+            self.plan.outputs.retain(|own| fold_key(&own.name) != fold_key(output.key()));
+            self.output(output.key(), &sentence(output.key()), value);
+        }
+    }
+
     /// azd takes the names of outputs as environment variables, so there they are in capitals.
     pub(super) fn output(&mut self, words: &str, description: &str, value: Term) {
         let wanted = if self.target.is_azd() { words.to_shouty_snake_case() } else { words.to_lower_camel_case() };
-        let fold = |name: &str| name.replace('_', "").to_lowercase();
-        let name = free_key(&wanted, |name| self.plan.outputs.iter().any(|it| fold(&it.name) == fold(name)));
+        let name = free_key(&wanted, |name| self.plan.outputs.iter().any(|it| fold_key(&it.name) == fold_key(name)));
         self.plan.outputs.push(Output { name, description: description.to_owned(), value });
     }
 }

@@ -49,6 +49,7 @@ impl Lowering<'_> {
             is_secret,
             default: literal(&input.default(), kind),
             stage_values: staged.collect(),
+            reference: input.terraform_reference().filter(|_| self.target.is_terraform()).map(String::from),
             field: Some(input.path.clone()),
             purpose: if is_unique { Purpose::Unique } else { Purpose::General },
             ..Parameter::new(self.names.symbol(input.key()), kind, description)
@@ -129,7 +130,7 @@ impl Lowering<'_> {
 const UNIQUE_DESCRIPTION: &str =
     "3 to 8 lower-case letters and digits that make names unique worldwide. Give each stage its own.";
 
-fn sentence(key: &str) -> String {
+pub(super) fn sentence(key: &str) -> String {
     let title = key.to_title_case();
     let (first, rest) = title.split_at(title.chars().next().map_or(0, char::len_utf8));
     format!("{first}{}.", rest.to_lowercase())

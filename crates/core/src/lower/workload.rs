@@ -3,6 +3,7 @@
 use heck::ToKebabCase;
 
 use super::Lowering;
+use super::names::is_reserved;
 use crate::azure::sizes::CONSUMPTION;
 use crate::plan::{Expr, ResourceId, Term, WorkloadPlan};
 use crate::resources::{Attribute, Owner, ResourceKind, app};
@@ -15,8 +16,9 @@ impl<'a> Lowering<'a> {
         self.register(Owner::Single(ResourceKind::Group), group);
         for (position, workload) in self.project.workloads().iter().enumerate() {
             let (key, kind) = (workload.key(), workload.resource_kind());
-            let words = if self.names.is_free(key) { key.to_owned() } else { format!("{key} {}", workload.noun()) };
-            let id = self.add(kind, &words, key, Some(&workload.path));
+            let with_noun = format!("{key} {}", workload.noun());
+            let id = self.add(kind, if self.names.is_free(key) { key } else { &with_noun }, key, Some(&workload.path));
+            self.stems[id].in_plan = if is_reserved(key) { with_noun } else { key.to_owned() };
             self.resource(id).name =
                 self.value(&workload.name()).unwrap_or_else(|| Term::text(workload.default_name()));
             self.resource(id).workload = Some(position);

@@ -28,6 +28,8 @@ pub struct Plan {
     pub location: Term,
     /// The parameter that holds back custom domains until DNS is ready.
     pub domain_switch: Option<String>,
+    /// Whether Terraform leaves tags alone once it has created a resource.
+    pub ignores_tag_changes: bool,
 }
 
 #[derive(Clone)]
@@ -42,6 +44,8 @@ pub struct Parameter {
     pub stage_values: Vec<(String, Term)>,
     pub range: Option<Range>,
     pub options: Vec<String>,
+    /// What stands for it in Terraform, in place of a variable: a checked reference into the user's own files.
+    pub reference: Option<String>,
     pub field: Option<Path>,
 }
 
@@ -67,6 +71,7 @@ impl Parameter {
             stage_values: Vec::new(),
             range: None,
             options: Vec::new(),
+            reference: None,
             field: None,
         }
     }
@@ -99,6 +104,9 @@ pub struct Resource {
     pub symbol: String,
     /// A shorter name, unique among resources of its kind.
     pub label: String,
+    pub address: Address,
+    /// The addresses that it may have had when it was last deployed, oldest first.
+    pub earlier_addresses: Vec<Address>,
     pub name: Term,
     pub existing: Option<Existing>,
     /// The parent of a child resource, or what a lock or role assignment applies to.
@@ -114,6 +122,15 @@ pub struct Resource {
     pub field: Option<Path>,
     /// Why it is there, where a reader could not tell.
     pub comment: Option<&'static str>,
+}
+
+/// The names by which Terraform's state knows a resource. Unlike a symbol, they do not depend on position.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Address {
+    /// For azurerm, which has a type for each kind.
+    pub in_kind: String,
+    /// For azapi and module calls, where all kinds share one namespace.
+    pub in_plan: String,
 }
 
 /// What sends a resource to Azure.
@@ -204,6 +221,8 @@ pub struct Domain {
     pub name: Term,
     pub is_apex: bool,
     pub is_managed: bool,
+    /// Where the domain is a setting of its app: the labels that azurerm may have known it by.
+    pub earlier_labels: Vec<String>,
 }
 
 impl Resource {
@@ -258,6 +277,12 @@ impl Plan {
             None if group.existing.is_some() => group.name.clone(),
             None => self.attribute(GROUP, Attribute::NAME),
         }
+    }
+
+    /// Whether a later deployment leaves a resource's tags as they are. A module call has no `lifecycle` to say so.
+    pub fn keeps_tags_of(&self, resource: &Resource) -> bool {
+        let takes_tags = resource.kind.has_location() && resource.anchor.is_none() && resource.existing.is_none();
+        self.ignores_tag_changes && takes_tags && resource.provider != Provider::CloudAstro
     }
 
     pub fn parameter(&self, name: &str) -> Option<&Parameter> {

@@ -15,7 +15,7 @@ use crate::words::one_of;
 
 /// The parts of the page that a policy can hide.
 #[doc(hidden)]
-pub const SECTIONS: [&str; 18] = [
+pub const SECTIONS: [&str; 19] = [
     "containers",
     "probes",
     "ingress",
@@ -34,6 +34,7 @@ pub const SECTIONS: [&str; 18] = [
     "keyVault",
     "identities",
     "sharedEnv",
+    "outputs",
 ];
 
 #[derive(Clone, Debug, Default)]

@@ -6,6 +6,7 @@
 use heck::{ToShoutySnakeCase, ToSnakeCase};
 
 use super::arm::{self, json};
+use super::manifest::NOTICE;
 use super::terraform::Configuration;
 use super::writer::{File, Token, Writer};
 use crate::Target;
@@ -31,10 +32,9 @@ pub fn with_terraform(plan: &Plan) -> Vec<File> {
     let configuration = Configuration::new(&plan, Target::AzdTerraform);
     let values: Vec<_> =
         configuration.variables().map(|it| (it.name.to_snake_case(), substitution(&plan, it))).collect();
-    let values = json::file(
-        "main.tfvars.json",
-        &Term::object(values.iter().map(|(name, value)| (name.as_str(), value.clone()))),
-    );
+    let values = values.iter().map(|(name, value)| (name.as_str(), value.clone()));
+    // Terraform takes this key for a comment.
+    let values = json::file("main.tfvars.json", &Term::object([("//", NOTICE.into())].into_iter().chain(values)));
     project(&plan, "terraform", configuration.files().into_iter().chain([values]))
 }
 
@@ -57,7 +57,8 @@ fn fold_stages_into_defaults(plan: &mut Plan) {
 /// Terraform gets an empty string for a variable that azd lacks, so a local applies the default instead. A secret
 /// arrives in base64, and a local decodes it.
 fn pass_through_locals(plan: &mut Plan) {
-    let is_wrapped = |parameter: &Parameter| parameter.is_secret || parameter.default.is_some();
+    let is_wrapped =
+        |parameter: &Parameter| parameter.reference.is_none() && (parameter.is_secret || parameter.default.is_some());
     let wrapped: Vec<_> = plan.parameters.iter().filter(|it| is_wrapped(it)).map(|it| it.name.clone()).collect();
     plan.rewrite(&|expr| match expr {
         Expr::Input(name) if wrapped.contains(name) => Some(Expr::Local(name.clone()).into()),

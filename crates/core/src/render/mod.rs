@@ -2,6 +2,7 @@
 
 mod arm;
 mod azd;
+pub mod manifest;
 mod readme;
 mod terraform;
 mod writer;
@@ -9,7 +10,7 @@ mod writer;
 use std::cell::LazyCell;
 
 use terraform::Configuration;
-pub(crate) use terraform::{azurerm_block, hcl::Block};
+pub(crate) use terraform::{addresses, azurerm_block, hcl::Block};
 pub use writer::{File, Token};
 
 use crate::Target;
@@ -32,7 +33,7 @@ pub fn preview(document: &Node, target: Target) -> Vec<File> {
     let parameters =
         if target.is_terraform() { configuration.variables().cloned().collect() } else { arm::used_parameters(&plan) };
     files.push(readme::readme(&plan, target, parameters));
-    files
+    files.into_iter().map(manifest::with_notice).collect()
 }
 
 /// One workload as a single file, with a variable for everything that it needs from outside.

@@ -53,6 +53,20 @@ impl File {
         self.lines[index].tokens.iter().map(move |(range, token)| (*token, &self.line(index)[range.clone()]))
     }
 
+    /// The file with a comment and a blank line above it.
+    pub(super) fn below_comment(mut self, comment: &str) -> Self {
+        let mut out = Writer::default();
+        out.line(Token::Comment, comment);
+        out.gap();
+        let mut file = out.finish(self.path);
+        for line in &mut self.lines {
+            line.range = line.range.start + file.text.len()..line.range.end + file.text.len();
+        }
+        file.text += &self.text;
+        file.lines.append(&mut self.lines);
+        file
+    }
+
     pub(super) fn in_folder(self, folder: &str) -> Self {
         Self { path: format!("{folder}/{}", self.path), ..self }
     }
@@ -165,12 +179,4 @@ impl Writer {
         }
         File { path: path.into(), text: self.text, lines: self.lines }
     }
-}
-
-/// Users' text as one line of a comment.
-pub(super) fn comment_text(text: &str) -> String {
-    text.split(|c: char| c.is_control() || c.is_whitespace())
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join(" ")
 }

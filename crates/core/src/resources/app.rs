@@ -16,5 +16,11 @@ pub static TYPE: ResourceType = ResourceType {
     internal_attributes: &[workload::PRINCIPAL_ID, workload::IMAGE],
     properties: Some(App::KIND),
     fixed: &[workload::ENVIRONMENT],
+    disruptions: &[
+        ("properties.template", Disruption::Revision),
+        ("properties.configuration.dapr", Disruption::Restart),
+        ("properties.configuration.secrets.value", Disruption::Stale),
+        ("properties.configuration.secrets.keyVaultUrl", Disruption::Stale),
+    ],
     ..ResourceType::new("app", "Microsoft.App/containerApps", APP_API_VERSION)
 };

@@ -29,6 +29,8 @@ pub struct ResourceType {
     pub properties: Option<Kind>,
     /// What cannot change in place, besides its name, its place and its region.
     pub fixed: &'static [Fixed],
+    /// What a change at or below each of these paths does to what is running.
+    pub disruptions: &'static [(&'static str, Disruption)],
     /// Each map in its section whose entries are child resources.
     pub children: &'static [(&'static str, ResourceKind)],
     pub access: Option<Access>,
@@ -57,6 +59,7 @@ impl ResourceType {
             settings: &[],
             properties: None,
             fixed: &[],
+            disruptions: &[],
             children: &[],
             access: None,
             loss: None,
@@ -174,6 +177,14 @@ pub(super) const fn fixed_by_azure(arm: &'static str) -> Fixed {
 
 pub(super) const fn fixed_by_azurerm(arm: &'static str) -> Fixed {
     Fixed { arm, by: FixedBy::Azurerm, counts: None }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Disruption {
+    Revision,
+    Restart,
+    /// Replicas keep the old value until someone restarts them.
+    Stale,
 }
 
 /// How workloads come to use a resource, and what they need for it.

@@ -6,6 +6,7 @@ use crate::schema::*;
 
 shape!(Identity: Neighbour {
     grants: List<Grant> = field("grants", "Grants", "Roles that this identity holds on other resources.");
+    moved_from: Text = MOVED_FROM;
 });
 
 pub const CLIENT_ID: Attribute = Attribute(&attribute("clientId", "properties.clientId", "client_id"));

@@ -20,7 +20,7 @@ pub static TYPE: ResourceType = ResourceType {
         fixed_by_azure("properties.principalId"),
         fixed_by_azurerm("properties"),
     ],
-    complete_azurerm: Some(leave_name_to_provider),
+    complete_azurerm: Some(name_as_arm_does),
     ..ResourceType::new("role assignment", "Microsoft.Authorization/roleAssignments", "2022-04-01")
 };
 
@@ -48,6 +48,19 @@ fn by_id(_: &Plan, definition: &Term) -> Option<Term> {
     Some(Term { field: definition.field.clone(), ..id })
 }
 
-fn leave_name_to_provider(_: &Plan, _: &Resource, block: &mut Block) {
+/// The namespace in which ARM's `guid()` makes a UUID of its arguments, joined by hyphens.
+const ARM_GUID_NAMESPACE: &str = "11fb06fb-712d-4ddd-98c7-e71bbd588830";
+
+/// Azure refuses the same assignment under a second GUID, so a new one gets the GUID that a template would give it.
+fn name_as_arm_does(_: &Plan, assignment: &Resource, block: &mut Block) {
     block.remove("name");
+    let Expr::Function(Function::StableGuid, arguments) = &assignment.name.expr else { return };
+    // No template has this assignment.
+    if assignment.name.any(&|expr| matches!(expr, Expr::Function(Function::DeployerId, _))) {
+        return;
+    }
+    let parts: Vec<Term> = arguments.iter().flat_map(|argument| ["-".into(), argument.clone()]).skip(1).collect();
+    let name = Term::call("uuidv5", [ARM_GUID_NAMESPACE.into(), Term::join(parts)]);
+    block.arguments.insert(0, ("name".to_owned(), name));
+    block.ignore_changes(&["name"], "An assignment that exists keeps its GUID.");
 }

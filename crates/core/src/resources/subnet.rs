@@ -18,7 +18,7 @@ pub static TYPE: ResourceType = ResourceType {
     settings: &[setting("properties.addressPrefix", &["address_prefixes"], SettingValue::Field("subnetPrefix"))
         .converted(|_, prefix| Some(Term::list([prefix.clone()])))],
     complete: Some(delegate),
-    complete_azurerm: Some(write_delegations),
+    complete_azurerm: Some(complete_block),
     ..ResourceType::new("subnet", "Microsoft.Network/virtualNetworks/subnets", network::API_VERSION)
 };
 
@@ -31,7 +31,14 @@ fn delegate(lowering: &mut Lowering, id: ResourceId) {
     *lowering.resource(id).body.entry_at("properties.delegations") = Term::list([delegation]);
 }
 
-fn write_delegations(_: &Plan, subnet: &Resource, block: &mut Block) {
+fn complete_block(plan: &Plan, subnet: &Resource, block: &mut Block) {
+    write_delegations(subnet, block);
+    // azurerm names the network by its name alone, which a new network in another region still has.
+    let network = Term::list([plan.anchor_id(subnet)]);
+    block.lifecycle("A network takes its subnets with it.").set("replace_triggered_by", network);
+}
+
+fn write_delegations(subnet: &Resource, block: &mut Block) {
     for delegation in subnet.properties().get("delegations").map_or(&[][..], Term::items) {
         let service = Block::new("service_delegation", &[])
             .with("name", delegation.get_at("properties.serviceName").cloned())

@@ -16,6 +16,7 @@ macro_rules! report {
     };
 }
 
+mod addresses;
 mod calls;
 mod containers;
 mod dapr;
@@ -30,6 +31,7 @@ mod keys;
 mod name_format;
 mod naming;
 mod network;
+mod outputs;
 mod ports;
 mod probes;
 mod references;
@@ -51,7 +53,7 @@ mod volumes;
 
 pub(crate) use calls::called_apps;
 pub use run::unknown_keys;
-pub(crate) use run::{is_switched_off, run};
+pub(crate) use run::{is_switched_off, run, type_errors};
 
 use crate::Target;
 use crate::finding::{Finding, Severity};
@@ -110,6 +112,8 @@ const TOPICS: &[&[Rule]] = &[
     structure::RULES,
     keys::RULES,
     references::RULES,
+    outputs::RULES,
+    addresses::RULES,
     naming::RULES,
     stages::RULES,
     containers::RULES,

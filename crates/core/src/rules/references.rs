@@ -14,11 +14,17 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "key-format",
         level: Level::TypeError,
-        why: "The keys of inputs, stages, identities and workloads become identifiers and file names.",
+        why: "The keys of inputs, outputs, stages, identities and workloads become identifiers and file names.",
         source: MANUAL,
         check: Check::Project(|project, report| {
-            let sections: [&Place; 5] =
-                [&project.inputs(), &project.stages(), &project.identities(), &project.apps(), &project.jobs()];
+            let sections: [&Place; 6] = [
+                &project.inputs(),
+                &project.outputs(),
+                &project.stages(),
+                &project.identities(),
+                &project.apps(),
+                &project.jobs(),
+            ];
             for section in sections {
                 let entries = section.children::<crate::schema::Any>();
                 let mut problems: Vec<_> =

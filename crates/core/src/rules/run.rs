@@ -14,9 +14,14 @@ use crate::schema::{At, Map, Project, Text, Workload};
 const MAX_FINDINGS: usize = 5000;
 
 pub(crate) fn run(document: &Node, options: &Options) -> Vec<Finding> {
-    let mut findings = check_stages(document, options);
+    let mut findings = check_stages(document, options, &Rules::all());
     drop_consequences_of_typos(&mut findings, document, options);
     findings
+}
+
+/// The findings about what cannot be understood, and so is missing from a plan.
+pub(crate) fn type_errors(document: &Node) -> Vec<Finding> {
+    check_stages(document, &Options::default(), &Rules::that(|rule| !rule.can_be_switched_off()))
 }
 
 /// A misspelt key hides a setting, which other rules then miss. What mending the key would mend is not reported.
@@ -30,11 +35,12 @@ fn drop_consequences_of_typos(findings: &mut Vec<Finding>, document: &Node, opti
     }
     let mut mended = document.clone();
     mended.apply(&edits);
-    let lasting: HashSet<_> = check_stages(&mended, options).into_iter().map(|it| (it.rule, it.path)).collect();
+    let lasting: HashSet<_> =
+        check_stages(&mended, options, &Rules::all()).into_iter().map(|it| (it.rule, it.path)).collect();
     findings.retain(|it| is_typo(it) || lasting.contains(&(it.rule, it.path.clone())));
 }
 
-fn check_stages(document: &Node, options: &Options) -> Vec<Finding> {
+fn check_stages(document: &Node, options: &Options, rules: &Rules) -> Vec<Finding> {
     let all = Scope::of_each_stage(document);
     let scopes: Vec<_> =
         all.iter().filter(|scope| options.stage.is_none() || scope.stage == options.stage.as_deref()).collect();
@@ -42,7 +48,7 @@ fn check_stages(document: &Node, options: &Options) -> Vec<Finding> {
     let mut positions = HashMap::new();
     let mut settled = Vec::new();
     for scope in &scopes {
-        for mut finding in check_stage(scope, &all, options, &mut settled) {
+        for mut finding in check_stage(scope, &all, options, rules, &mut settled) {
             let position =
                 *positions.entry((finding.rule, finding.path.clone(), finding.message.clone())).or_insert(merged.len());
             finding.stages.extend(scope.stage.map(String::from));
@@ -89,11 +95,16 @@ fn merge(earlier: &mut Finding, later: Finding) {
     }
 }
 
-fn check_stage(scope: &Scope, all: &[Scope], options: &Options, settled: &mut Vec<Settled>) -> Vec<Finding> {
+fn check_stage(
+    scope: &Scope,
+    all: &[Scope],
+    options: &Options,
+    rules: &Rules,
+    settled: &mut Vec<Settled>,
+) -> Vec<Finding> {
     let project = scope.project();
     let is_azurerm = options.target.is_some_and(|target| target.uses_azurerm());
     let mut report = Report { rule: &TOPICS[0][0], target: options.target, is_azurerm, findings: Vec::new() };
-    let rules = Rules::all();
     report.each_rule(&rules.of_project, &mut |check, report| {
         if let Check::Project(check) = check {
             check(&project, report);
@@ -120,7 +131,7 @@ fn check_stage(scope: &Scope, all: &[Scope], options: &Options, settled: &mut Ve
             break;
         }
         report.is_azurerm = options.target.is_some_and(|target| target.uses_azurerm_for(workload));
-        report.check_workload(&rules, workload, settled);
+        report.check_workload(rules, workload, settled);
         findings.extend(report.findings.drain(..).filter(|finding| is_on(finding, Some(workload))));
     }
     findings.extend(options.policy.iter().flat_map(|policy| policy.check(&project)));

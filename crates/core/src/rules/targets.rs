@@ -9,21 +9,20 @@ pub(super) const RULES: &[Rule] = &[
         name: "azurerm-cannot-express",
         level: Level::AzurermOnly,
         why: "azurerm lacks some of Azure's settings, and would wipe them on each update if they were patched on. One \
-              workload can use azapi inside the same configuration.",
+              workload or Dapr component can use azapi inside the same configuration.",
         source: AZURERM,
         check: Check::Field(|place, report| {
             let is_item = matches!(place.field.kind, Kind::List(_) | Kind::Map(_))
                 && !matches!(place.kind, Kind::List(_) | Kind::Map(_));
             if place.field.azurerm == Azurerm::Lacks && !is_item && says_something(place) && !is_inside_lacking(place) {
-                let advice =
-                    if place.workload().is_some() { "Render this workload with azapi" } else { "Use the target azapi" };
-                offer_azapi(
-                    place,
-                    report.add(
-                        place,
-                        format!("azurerm has no `{}`, so the setting would be lost. {advice}.", place.field.key),
-                    ),
+                let subject = if place.workload().is_some() { "workload" } else { "component" };
+                let message = format!(
+                    "azurerm has no `{}`, so the setting would be lost. Render this {subject} with azapi.",
+                    place.field.key
                 );
+                if !provider_of(place).is_some_and(|provider| provider.is("azapi")) {
+                    offer_azapi(place, report.add(place, message));
+                }
             } else if place.kind.is::<ConcurrencyRule>() {
                 let entries = place.cast::<ConcurrencyRule>().metadata().values();
                 for entry in entries.iter().filter(|it| {
@@ -277,10 +276,16 @@ pub(super) const RULES: &[Rule] = &[
     },
 ];
 
+/// The `provider` of the resource to which a place belongs.
+fn provider_of<'a>(place: &Place<'a>) -> Option<At<'a, Text>> {
+    let project = place.project();
+    place.path.ancestors().find_map(|path| project.descend(path)?.field_at("provider")).map(|field| field.cast())
+}
+
 pub(super) fn offer_azapi(place: &Place, finding: &mut Finding) {
-    if let Some(workload) = place.workload() {
-        finding
-            .fix(format!("Render {} with azapi", workload.key()), [workload.provider().replace(Node::text("azapi"))]);
+    let Some(provider) = provider_of(place) else { return };
+    if let Some(key) = provider.path.parent().and_then(|owner| owner.last()?.key()) {
+        finding.fix(format!("Render {key} with azapi"), [provider.replace(Node::text("azapi"))]);
     }
 }
 

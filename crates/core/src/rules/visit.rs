@@ -75,6 +75,9 @@ impl Report {
                 _ => {}
             });
         });
+        if rules.of_variables.is_empty() {
+            return;
+        }
         for variable in workload.all_vars() {
             settled.step(workload.scope, self, &mut |_, report| {
                 report.each_rule(&rules.of_variables, &mut |check, report| {
@@ -98,8 +101,12 @@ pub(super) struct Rules {
 
 impl Rules {
     pub fn all() -> Self {
+        Self::that(|_| true)
+    }
+
+    pub fn that(is_wanted: fn(&Rule) -> bool) -> Self {
         let mut rules = Self::default();
-        for rule in Rule::all() {
+        for rule in Rule::all().filter(|rule| is_wanted(rule)) {
             match rule.check {
                 Check::Project(_) => rules.of_project.push(rule),
                 Check::Field(_) => rules.of_fields.push(rule),

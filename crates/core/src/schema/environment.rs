@@ -55,6 +55,7 @@ shape!(DaprComponent {
     init_timeout: Text = field("initTimeout", "Start timeout", "How long the component may take to start.").written("5s").advanced();
     ignore_errors: Flag = field("ignoreErrors", "Ignore errors", "Start the sidecar even if the component fails.").default("false").advanced();
     secret_store_component: Text = field("secretStoreComponent", "Secret store", "The component from which secret references are read.").not_in_azurerm().advanced();
+    provider: Text = PROVIDER;
 });
 
 shape!(DaprMetadata {

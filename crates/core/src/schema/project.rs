@@ -11,6 +11,10 @@ shape!(Project {
     name: Text = field("name", "Project name", "Resources without a name of their own are named after it.").required().literal();
     location: Text = field("location", "Region", "The Azure region. Left out, it is asked for at deployment.").such_as(REGIONS).inputs_only();
     tags: Map<Text> = field("tags", "Tags", "Put on every resource that the project creates.").inputs_only();
+    ignore_tag_changes: Flag = field("ignoreTagChanges", "Ignore changes to tags", "Terraform sets tags when it creates a resource, and then leaves them to others, such as Azure Policy.")
+        .default("false")
+        .literal()
+        .advanced();
     inputs: Map<Input> = field("inputs", "Inputs", "Values given at deployment: Terraform variables and Bicep parameters.");
     stages: Map<Stage> = field("stages", "Stages", "Each stage gives values to inputs and becomes a values file.");
     resource_group: ResourceGroup = field("resourceGroup", "Resource group", "The group that holds the project.");
@@ -24,6 +28,7 @@ shape!(Project {
     shared_env: Map<List<EnvVar>> = field("sharedEnv", "Shared env vars", "Named sets of variables that several workloads use.").declares(Names::SharedEnv);
     apps: Map<App> = field("apps", "Apps", "The key names the Terraform resource, the Bicep module and the azd service.");
     jobs: Map<Job> = field("jobs", "Jobs", "The key names the Terraform resource, the Bicep module and the azd service.");
+    outputs: Map<Text> = field("outputs", "Outputs", "Values that a deployment prints, and that a module gives its caller.");
     ignore: Map<Text> = field("ignore", "Rules switched off", "The name of a rule, and why it does not apply to this project.").literal().advanced();
 });
 
@@ -32,6 +37,9 @@ shape!(Input {
     default: Text = field("default", "Default", "Used where a stage gives no value.").literal();
     description: Text = field("description", "Description", "Shown to whoever deploys.").literal();
     secret: Flag = field("secret", "Secret", "The value is asked for at deployment and written to no file.").default("false").literal();
+    terraform: Text = field("terraform", "From your Terraform", "A reference into your own files beside the output, such as azurerm_search_service.main.name.")
+        .literal()
+        .advanced();
     imported_from: Text = field("importedFrom", "Imported from", "The expression that this input stands for.").literal().advanced();
 });
 
@@ -49,6 +57,22 @@ shape!(
         tags: Map<Text> = field("tags", "Tags", "Added to the project's tags.").inputs_only().advanced();
     }
 );
+
+pub(crate) const MOVED_FROM: Field = field(
+    "movedFrom",
+    "Earlier key",
+    "The key under which it was deployed before, so that Terraform moves it. Separate several by commas, oldest first.",
+)
+.literal()
+.advanced();
+
+pub(crate) const PROVIDER: Field =
+    field("provider", "Terraform provider", "azapi can express every setting; azurerm gives plainer code.")
+        .one_of(&["azurerm", "azapi"])
+        .default("azurerm")
+        .literal()
+        .ours()
+        .advanced();
 
 shape!(Grant {
     role: Text = field("role", "Role", "The name of a built-in role, or the GUID of any role.").such_as(crate::azure::ROLE_NAMES).required().literal();

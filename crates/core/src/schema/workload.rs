@@ -20,7 +20,8 @@ shape!(Workload {
     source: Source = field("source", "Build from source", "azd builds and deploys the image of the first container.");
     image_owner: Text = field("imageOwner", "Image is set by", "With `pipeline`, a later deployment leaves the first container's running image alone.").one_of(&["definition", "pipeline"]).default("definition").literal();
     enabled: Flag = field("enabled", "Deployed", "Bind it to a boolean input for a workload that only some stages have.").default("true").inputs_only().advanced();
-    provider: Text = field("provider", "Terraform provider", "azapi can express every setting; azurerm gives plainer code.").one_of(&["azurerm", "azapi"]).default("azurerm").literal().advanced();
+    provider: Text = PROVIDER;
+    moved_from: Text = MOVED_FROM;
     configuration: Configuration = field("configuration", "Configuration", "Settings that all revisions share.").flattened();
     template: Template = field("template", "Template", "What runs.").required();
     tags: Map<Text> = field("tags", "Tags", "Added to the project's tags.").inputs_only();

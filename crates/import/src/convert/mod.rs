@@ -168,11 +168,27 @@ impl<'c, 'e, 'l> Converter<'c, 'e, 'l> {
         self.gather_domains();
         workloads.iter().for_each(|workload| self.convert_workload(workload));
         self.convert_access();
+        self.convert_tag_lifecycle(workloads);
         self.forget_placeholder_defaults();
         secrets::mark_secret_inputs(&mut self.document);
         self.find_rewritten_secrets();
         self.report_left_behind();
         (in_order(&self.document), self.findings)
+    }
+
+    /// A definition has one switch for all its resources. Undoing a policy's tags does more harm than keeping old ones.
+    fn convert_tag_lifecycle(&mut self, workloads: &[Rc<Resource>]) {
+        let mut ids: Vec<usize> = self.owners.keys().copied().filter(|id| self.resources.is_created(*id)).collect();
+        ids.sort_unstable();
+        let mut carried: Vec<_> = ids.into_iter().filter_map(|id| self.resources.get(id)).collect();
+        carried.extend(workloads.iter().cloned());
+        carried.retain(|resource| resource.kind.declaration().section.is_some() && resource.kind.has_location());
+        let Some(first) = carried.iter().find(|resource| resource.ignores_tag_changes) else { return };
+        *self.document.entry("ignoreTagChanges") = Node::bare(true);
+        if carried.iter().any(|resource| !resource.ignores_tag_changes) {
+            let message = "Only some resources ignore changes to tags. With `ignoreTagChanges`, all of them do.";
+            self.leave_behind(&first.body.origin, message);
+        }
     }
 
     fn leave_behind(&mut self, origin: &Option<Origin>, message: impl Into<String>) -> &mut Finding {

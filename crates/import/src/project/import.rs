@@ -121,7 +121,8 @@ pub fn import(loader: &Loader, paths: &[String], wanted: Option<&str>) -> Result
         _ => evaluate(&taken).map(|(parts, keys)| merged(parts, keys, &mut report))?,
     };
     report.extend(others);
-    Ok(Imported { definition: Definition { document }, report: distinct(report, &[]), roots })
+    let is_definition = matches!(first.root.content, Content::Definition(_));
+    Ok(Imported { definition: Definition { document }, report: distinct(report, &[]), roots, is_definition })
 }
 
 fn merged(parts: Vec<Part>, mut keys: Keys, report: &mut Vec<Finding>) -> Node {

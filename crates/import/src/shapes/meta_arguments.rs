@@ -1,6 +1,7 @@
 //! Terraform's own blocks in a resource: `lifecycle` and `timeouts`.
 
 use stowplan_core::Finding;
+use stowplan_core::resources::ResourceKind;
 use stowplan_core::rules::sources::LEFT_BEHIND;
 use stowplan_core::words::series;
 
@@ -17,17 +18,20 @@ pub fn extras(source: &Val) -> Val {
     Val::object([("imageOwner", if is_foreign { "pipeline".into() } else { Val::default() }), ("timeouts", timeouts)])
 }
 
-pub fn left_behind(source: &Val) -> Vec<Finding> {
+pub fn left_behind(kind: ResourceKind, source: &Val) -> Vec<Finding> {
     let lifecycle = single(&source.read("lifecycle"));
+    // What Stowplan's own output ignores too.
+    let is_carried = |path: &str| is_image(path) || path == "tags" || path == "name" && kind == ResourceKind::Role;
     let others: Vec<_> =
-        ignored(source).iter().filter(|path| !is_image(path)).map(|path| format!("`{path}`")).collect();
+        ignored(source).iter().filter(|path| !is_carried(path)).map(|path| format!("`{path}`")).collect();
     let note = |(key, value): &(Val, Val)| {
         let message = match &*key.text()? {
             "ignore_changes" if others.is_empty() => return None,
             "ignore_changes" => format!(
-                "A definition can ignore changes to the image alone. A deployment will undo changes to {}.",
+                "A definition can ignore changes to the image and to all tags. A deployment will undo changes to {}.",
                 series(&others, "and")
             ),
+            "replace_triggered_by" if kind == ResourceKind::Subnet => return None,
             _ if value.flag() == Some(false) => return None,
             "prevent_destroy" => "A definition has no `prevent_destroy`. A `lock` guards a workload.".to_owned(),
             key => format!("A definition has no `{key}`, so it is not carried."),

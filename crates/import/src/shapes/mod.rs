@@ -26,6 +26,7 @@ pub struct Resource {
     pub body: Val,
     /// The instances of `azapi_update_resource` that are merged into the body.
     pub updates: Vec<usize>,
+    pub ignores_tag_changes: bool,
 }
 
 impl Resource {
@@ -53,6 +54,7 @@ pub fn normalise(evaluator: &mut Evaluator, id: usize) -> Option<Resource> {
         anchor: Val::default(),
         body: source.clone(),
         updates: Vec::new(),
+        ignores_tag_changes: meta_arguments::ignores(&source, "tags"),
     };
     match instance.dialect {
         Dialect::Arm | Dialect::Az => {
@@ -89,7 +91,7 @@ pub fn normalise(evaluator: &mut Evaluator, id: usize) -> Option<Resource> {
         api_versions::check(&resource, &instance.api_version, &mut evaluator.findings);
     }
     azapi::apply_updates(evaluator, &mut resource);
-    evaluator.findings.extend(meta_arguments::left_behind(&source));
+    evaluator.findings.extend(meta_arguments::left_behind(kind, &source));
     Some(resource)
 }
 

@@ -4,6 +4,7 @@ use super::deployment::{Deployment, Uses, default_of, limits, parameter_value, s
 use super::json::{self, to_data};
 use crate::plan::{Anchor, Expr, Function, GROUP, Parameter, Plan, ResourceId, Term};
 use crate::render::File;
+use crate::render::manifest::NOTICE;
 use crate::resources::{Attribute, ResourceKind};
 
 const DEPLOYMENTS: (&str, &str) = ("Microsoft.Resources/deployments", "2025-04-01");
@@ -34,6 +35,10 @@ fn document<const N: usize>(schema: &str, sections: [(&str, Term); N]) -> Term {
     Term::object([("$schema", schema), ("contentVersion", "1.0.0.0".into())].into_iter().chain(sections))
 }
 
+fn notice() -> (&'static str, Term) {
+    ("metadata", Term::object([("comments", NOTICE.into())]))
+}
+
 /// The template as data, and the parameters that it declares.
 pub fn main_template(plan: &Plan) -> (Term, Vec<&Parameter>) {
     let deployment = Deployment::new(plan, &|position| plan.workloads[position].live.is_some());
@@ -46,6 +51,7 @@ pub fn main_template(plan: &Plan) -> (Term, Vec<&Parameter>) {
     resources.extend((0..deployment.modules.len()).map(|module| main.nested_deployment(module, &terms)));
     let outputs = plan.outputs.iter().map(|output| (output.name.as_str(), main.output(&output.value)));
     let sections = [
+        notice(),
         (
             "parameters",
             Term::object(parameters.iter().map(|it| (it.name.as_str(), main.parameter(it, default_of(it))))),
@@ -94,7 +100,7 @@ pub fn grant_template(path: &str) -> File {
         path,
         &document(
             "deploymentTemplate",
-            [("parameters", Term::object(declarations)), ("resources", to_data(&Term::list([assignment])))],
+            [notice(), ("parameters", Term::object(declarations)), ("resources", to_data(&Term::list([assignment])))],
         ),
     )
 }

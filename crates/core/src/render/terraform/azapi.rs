@@ -127,8 +127,8 @@ pub fn key_lookups(plan: &Plan, reader: &Resource) -> Vec<Block> {
 pub fn export_values(configuration: &Configuration, used: &[(ResourceId, Attribute)], block: &mut Block) {
     let [kind, label] = &block.labels[..] else { return };
     let resources = &configuration.plan.resources;
-    let Some(id) = resources.iter().position(|it| kind == "azapi_resource" && it.symbol.to_snake_case() == *label)
-    else {
+    let is_labelled = |it: &Resource| it.address.in_plan == *label && it.existing.is_some() == (block.kind == "data");
+    let Some(id) = resources.iter().position(|it| kind == "azapi_resource" && is_labelled(it)) else {
         return;
     };
     let attributes = used.iter().filter(|(used, attribute)| *used == id && is_exported(*attribute));

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use heck::ToSnakeCase;
 
+use super::addresses::{self, address};
 use super::hcl::{self, Block};
 use super::{azapi, azurerm, cloudastro, variables};
 use crate::Target;
@@ -22,6 +23,7 @@ pub struct Configuration {
     /// Each block with the workload in whose file it goes.
     blocks: Vec<(Option<usize>, Block)>,
     outputs: Vec<Block>,
+    moves: Vec<Block>,
     used: Uses,
 }
 
@@ -39,8 +41,14 @@ impl Configuration {
 
     /// Builds the resources that `is_wanted` chooses. Their terms still hold the plan's own references.
     pub fn unresolved(plan: &Plan, target: Target, is_wanted: &dyn Fn(ResourceId) -> bool) -> Self {
-        let mut this =
-            Self { plan: plan.clone(), target, blocks: Vec::new(), outputs: Vec::new(), used: Uses::default() };
+        let mut this = Self {
+            plan: plan.clone(),
+            target,
+            blocks: Vec::new(),
+            outputs: plan.outputs.iter().map(|output| variables::output(output, target)).collect(),
+            moves: addresses::blocks(plan, target, &|id| is_wanted(id) && plan.resources[id].existing.is_none()),
+            used: Uses::default(),
+        };
         let subscription =
             Parameter::new(SUBSCRIPTION_ID.to_owned(), InputType::String, "Id of the subscription to deploy into.");
         this.plan.parameters.insert(0, subscription);
@@ -51,31 +59,13 @@ impl Configuration {
             .into_iter()
             .flat_map(|id| this.build(id).into_iter().map(move |it| (plan.resources[id].workload, it)))
             .collect();
-        this.outputs = plan.outputs.iter().map(|output| variables::output(output, target)).collect();
         this
-    }
-
-    /// The kind of a resource's block, and its labels.
-    fn header(&self, resource: &Resource) -> (&'static str, Vec<String>) {
-        let kind = if resource.existing.is_some() { "data" } else { "resource" };
-        match (resource.provider, resource.kind.declaration().azurerm_type) {
-            (Provider::CloudAstro, _) => ("module", vec![resource.symbol.to_snake_case()]),
-            (Provider::Azurerm, Some(name)) => (kind, vec![name.to_owned(), resource.label.clone()]),
-            _ => (kind, vec!["azapi_resource".to_owned(), resource.symbol.to_snake_case()]),
-        }
-    }
-
-    pub fn address(&self, id: ResourceId) -> String {
-        match self.header(&self.plan.resources[id]) {
-            ("resource", labels) => labels.join("."),
-            (kind, labels) => format!("{kind}.{}", labels.join(".")),
-        }
     }
 
     /// The block of a resource, and any that must go with it.
     fn build(&self, id: ResourceId) -> Vec<Block> {
         let resource = &self.plan.resources[id];
-        let (kind, labels) = self.header(resource);
+        let (kind, labels) = addresses::header(resource);
         let mut block = Block { kind: kind.to_owned(), labels, field: resource.field.clone(), ..Block::default() };
         block.leading.extend(resource.when.as_ref().map(count));
         block.comment = resource.comment.map(String::from);
@@ -92,7 +82,11 @@ impl Configuration {
         } else if resource.kind.is_workload() && resource.existing.is_none() {
             self.add_workload_settings(resource, &mut block);
         }
-        let waits_for: Vec<_> = resource.depends_on.iter().map(|id| Term::name(self.address(*id))).collect();
+        if self.plan.keeps_tags_of(resource) {
+            block.ignore_changes(&["tags"], "Tags are set once.");
+        }
+        let waits_for: Vec<_> =
+            resource.depends_on.iter().map(|id| Term::name(address(&self.plan.resources[*id]))).collect();
         if !waits_for.is_empty() {
             block.trailing.push(("depends_on".to_owned(), Term::list(waits_for)));
         }
@@ -190,7 +184,10 @@ impl Configuration {
 
     fn syntax(&self, expr: &Expr) -> Option<Term> {
         Some(match expr {
-            Expr::Input(name) => Term::name(format!("var.{}", name.to_snake_case())),
+            Expr::Input(name) => match self.plan.parameter(name).and_then(|it| it.reference.as_ref()) {
+                Some(reference) => Term::name(reference),
+                None => Term::name(format!("var.{}", name.to_snake_case())),
+            },
             Expr::Local(name) => Term::name(format!("local.{}", name.to_snake_case())),
             Expr::Attribute(id, attribute) => Term::name(self.attribute_name(*id, *attribute)),
             Expr::Function(function, arguments) => match function {
@@ -217,7 +214,7 @@ impl Configuration {
 
     fn attribute_name(&self, id: ResourceId, attribute: Attribute) -> String {
         let resource = &self.plan.resources[id];
-        let instance = self.address(id) + if resource.when.is_some() { "[0]" } else { "" };
+        let instance = address(resource) + if resource.when.is_some() { "[0]" } else { "" };
         if resource.provider == Provider::Azapi {
             return azapi::attribute(resource, &instance, attribute);
         }
@@ -230,7 +227,7 @@ impl Configuration {
     }
 
     pub fn variables(&self) -> impl Iterator<Item = &Parameter> {
-        self.plan.parameters.iter().filter(|parameter| self.used.names.contains(&parameter.name))
+        self.plan.parameters.iter().filter(|it| self.used.names.contains(&it.name) && it.reference.is_none())
     }
 
     fn has_provider(&self, provider: &str) -> bool {
@@ -248,9 +245,11 @@ impl Configuration {
             _ if self.has_provider("azapi") => (">= 1.11", ">= 4.74, < 6.0"),
             _ => (">= 1.5", ">= 4.74, < 6.0"),
         };
+        // That version has the last fix to moving from azurerm.
+        let moves_to_azapi = self.plan.resources.iter().any(|it| addresses::has_left_azurerm(it, self.target));
+        let azapi = if moves_to_azapi { "~> 2.12" } else { "~> 2.11" };
         let mut providers = Block::new("required_providers", &[]);
-        for (name, source, version) in [("azurerm", "hashicorp/azurerm", azurerm), ("azapi", "Azure/azapi", "~> 2.11")]
-        {
+        for (name, source, version) in [("azurerm", "hashicorp/azurerm", azurerm), ("azapi", "Azure/azapi", azapi)] {
             providers.set(
                 name,
                 self.has_provider(name).then(|| Term::object([("source", source.into()), ("version", version.into())])),
@@ -293,6 +292,7 @@ impl Configuration {
             ("main.tf", self.blocks_of(None)),
             ("variables.tf", variables.iter().collect()),
             ("outputs.tf", self.outputs.iter().collect()),
+            ("moved.tf", self.moves.iter().collect()),
             ("providers.tf", providers.iter().collect()),
             ("versions.tf", vec![&versions]),
         ];
@@ -307,7 +307,7 @@ impl Configuration {
     pub fn single_file(&self, position: usize) -> File {
         let versions = self.has_provider("azapi").then(|| self.versions());
         let mut blocks: Vec<_> = versions.into_iter().chain(self.variables().map(variables::declaration)).collect();
-        blocks.extend(self.blocks.iter().map(|(_, block)| block).chain(&self.outputs).cloned());
+        blocks.extend(self.blocks.iter().map(|(_, block)| block).chain(&self.outputs).chain(&self.moves).cloned());
         hcl::file(&self.file_name(position), &blocks)
     }
 }

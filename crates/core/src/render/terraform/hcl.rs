@@ -2,7 +2,8 @@
 
 use crate::document::Path;
 use crate::plan::{Expr, Identity, Term};
-use crate::render::writer::{File, Token, Writer, comment_text};
+use crate::render::writer::{File, Token, Writer};
+use crate::words::one_line;
 
 /// A list of plain values stays on one line up to this width.
 const INLINE_WIDTH: usize = 80;
@@ -111,7 +112,7 @@ pub fn values_file(path: &str, comment: &str, values: &[(String, Term)]) -> File
 fn write_block(out: &mut Writer, block: &Block) {
     out.for_field(block.field.as_ref(), |out| {
         if let Some(comment) = &block.comment {
-            out.line(Token::Comment, format!("# {}", comment_text(comment)).trim_end());
+            out.line(Token::Comment, format!("# {}", one_line(comment)).trim_end());
         }
         if let Some(when) = &block.when {
             let mut dynamic = Block::new("dynamic", &[&block.kind]);

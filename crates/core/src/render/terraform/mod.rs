@@ -1,5 +1,6 @@
 //! The Terraform targets: which files there are, and what goes in each.
 
+pub(crate) mod addresses;
 mod azapi;
 mod azurerm;
 mod cloudastro;

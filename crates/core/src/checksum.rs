@@ -1,0 +1,10 @@
+//! A checksum that is the same on every machine and in every release. It does not withstand an attacker.
+
+use std::hash::Hasher;
+
+/// Sixteen hexadecimal digits.
+pub fn checksum(text: &str) -> String {
+    let mut hasher = fnv::FnvHasher::default();
+    hasher.write(text.as_bytes());
+    format!("{:016x}", hasher.finish())
+}

@@ -1,0 +1,114 @@
+//! What a change costs, and what to do where the target cannot do it alone.
+
+use super::matching::{address, deployed, same_in_azure};
+use super::{Change, Effect};
+use crate::graph::{Spelling, Vertex};
+use crate::plan::{Provider, ResourceId};
+use crate::resources::{Disruption, Owner, ResourceKind};
+
+fn loss(vertex: &Vertex) -> Vec<String> {
+    Vec::from_iter(vertex.kind.declaration().loss.map(String::from))
+}
+
+pub fn on_destruction(old: &Spelling, id: ResourceId, new: &Spelling) -> Vec<String> {
+    let way_out = same_in_azure(old, id, new).map(|twin| way_to_keep(old, id, new, twin));
+    way_out.into_iter().chain(loss(&old.graph.vertices[id])).collect()
+}
+
+/// For a resource that Terraform would delete, although the new definition has the very same one as `twin_id`.
+pub fn way_to_keep(old: &Spelling, id: ResourceId, new: &Spelling, twin_id: ResourceId) -> String {
+    let (vertex, own) = (&old.graph.vertices[id], address(old, id));
+    let (twin, its) = (&new.graph.vertices[twin_id], address(new, twin_id));
+    if twin.is_found {
+        format!("The new definition still uses it. To keep it, first run `terraform state rm '{own}'`.")
+    } else if vertex.provider == Provider::Azapi && twin.provider != Provider::Azapi {
+        format!(
+            "Terraform cannot move it from azapi. To keep it, first run `terraform state rm '{own}'`, and import it \
+             as `{its}`."
+        )
+    } else if let Some((earlier, later)) = key_of(vertex).zip(key_of(twin)).filter(|(earlier, later)| earlier != later)
+    {
+        format!("It is the same {} as `{later}`. To keep it, give that `movedFrom: {earlier}`.", vertex.kind.noun())
+    } else {
+        format!("It is the same resource as `{its}`. To keep it, first run `terraform state mv '{own}' '{its}'`.")
+    }
+}
+
+fn key_of(vertex: &Vertex) -> Option<&str> {
+    Owner::at(vertex.origin.as_ref()?)?.key()
+}
+
+pub fn on_creation(old: &Spelling, new: &Spelling, id: ResourceId) -> Option<String> {
+    let was_found = old.graph.vertices[same_in_azure(new, id, old)?].is_found;
+    match (was_found, &new.graph.vertices[id].state) {
+        (false, _) => None,
+        (true, Some(_)) => Some("It exists already, so Terraform fails unless you import it first.".to_owned()),
+        (true, None) => Some("It exists already, so the deployment overwrites its settings.".to_owned()),
+    }
+}
+
+pub fn on_orphan(old: &Spelling, id: ResourceId, new: &Spelling) -> Option<String> {
+    let vertex = &old.graph.vertices[id];
+    if same_in_azure(old, id, new).is_some() {
+        return Some("The new definition still uses it, so do not delete it.".to_owned());
+    }
+    let is_triggered = || {
+        let trigger = vertex.body.get_at("properties.configuration.triggerType");
+        trigger.is_some_and(|trigger| trigger.as_text() != Some("Manual"))
+    };
+    let sentence = match vertex.kind {
+        ResourceKind::App => "It runs, and is billed, until you delete it.",
+        ResourceKind::Job if is_triggered() => "It goes on starting runs until you delete it.",
+        ResourceKind::Role => "The access stays until you remove it.",
+        _ => return None,
+    };
+    Some(sentence.to_owned())
+}
+
+/// `is_of_identity` says whether its name, parent or region is among the causes.
+pub fn on_replacement(vertex: &Vertex, is_of_identity: bool) -> Vec<String> {
+    let refusal = match vertex.provider {
+        Provider::Arm => Some("The deployment fails until you delete it."),
+        Provider::Azapi if !is_of_identity => {
+            Some("azapi plans this as an update, which Azure refuses. Apply it with `-replace`.")
+        }
+        Provider::Azapi | Provider::Azurerm | Provider::CloudAstro => None,
+    };
+    refusal.map(String::from).into_iter().chain(loss(vertex)).collect()
+}
+
+pub fn on_move(old: &Vertex, new: &Vertex) -> Option<String> {
+    let sentence = "azapi takes over only the id, so the plan also shows an update.";
+    (old.provider != new.provider).then(|| sentence.to_owned())
+}
+
+pub fn on_disruption(disruption: Disruption) -> Option<String> {
+    let sentence = match disruption {
+        Disruption::Revision => return None,
+        Disruption::Restart => "Every revision restarts.",
+        Disruption::Stale => "Running replicas keep the old secret until you restart them.",
+    };
+    Some(sentence.to_owned())
+}
+
+/// A lock that stays refuses the removal of what it covers. One that Terraform removes too protects nothing.
+pub fn on_locks(old: &Spelling, changes: &mut [Change]) {
+    let is_removal = |change: &Change| change.effect <= Effect::Replace;
+    for (lock_id, lock) in deployed(old).filter(|(_, vertex)| vertex.kind == ResourceKind::Lock) {
+        let lock_address = address(old, lock_id);
+        let goes_too = lock.state.is_some() && changes.iter().any(|it| is_removal(it) && it.address == lock_address);
+        for (id, vertex) in deployed(old).filter(|(id, _)| *id != lock_id) {
+            let sentence = if Some(id) == lock.anchor && goes_too {
+                "Terraform removes its lock first, so the lock does not protect it."
+            } else if (Some(id) == lock.anchor || vertex.anchor == lock.anchor) && !goes_too {
+                "A lock refuses this until it is removed."
+            } else {
+                continue;
+            };
+            let own = address(old, id);
+            for change in changes.iter_mut().filter(|change| is_removal(change) && change.address == own) {
+                change.advice.push(sentence.to_owned());
+            }
+        }
+    }
+}

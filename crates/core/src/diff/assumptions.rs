@@ -1,0 +1,120 @@
+//! What a comparison cannot see or has to suppose, so that it can say so.
+
+use std::collections::BTreeSet;
+
+use super::matching::{counterpart, deployed};
+use crate::Definition;
+use crate::graph::{Spelling, subscription};
+use crate::words::series;
+
+/// More faults than this are only counted.
+const MAX_FAULTS: usize = 5;
+
+#[derive(Default)]
+pub struct Assumptions {
+    unknown_inputs: BTreeSet<String>,
+    renamed_inputs: BTreeSet<(String, String)>,
+    subscriptions: BTreeSet<String>,
+    foreign_images: BTreeSet<String>,
+    ignores_tags: bool,
+    shifts_released_addresses: bool,
+}
+
+impl Assumptions {
+    /// Notes what holds for one stage, and makes both sides spell alike what is supposed to be the same.
+    pub fn make(&mut self, old: &mut Spelling, new: &mut Spelling) {
+        self.pair_inputs(old, new);
+        let supposed = subscription_named_by(old, new).or_else(|| subscription_named_by(new, old));
+        self.subscriptions.extend(supposed.clone());
+        old.subscription.clone_from(&supposed);
+        new.subscription = supposed;
+        self.unknown_inputs.extend(new.graph.unknown_inputs.keys().cloned());
+        for (_, vertex) in deployed(new) {
+            self.ignores_tags |= vertex.keeps_tags;
+            if vertex.keeps_image {
+                self.foreign_images.insert(new.brief(&vertex.name));
+            }
+        }
+        self.shifts_released_addresses |= shifts_released_addresses(old, new);
+    }
+
+    /// An input without a value that is gone, and a new one in all the same places, are one input under two names.
+    fn pair_inputs(&mut self, old: &mut Spelling, new: &Spelling) {
+        let (before, after) = (&old.graph.unknown_inputs, &new.graph.unknown_inputs);
+        let mut fresh: Vec<_> = after.iter().filter(|(key, _)| !before.contains_key(*key)).collect();
+        for (key, uses) in before.iter().filter(|(key, uses)| !after.contains_key(*key) && !uses.is_empty()) {
+            if let Some(position) = fresh.iter().position(|(_, others)| *others == uses) {
+                let (new_key, _) = fresh.remove(position);
+                old.aliases.insert(key.clone(), new_key.clone());
+                self.renamed_inputs.insert((key.clone(), new_key.clone()));
+            }
+        }
+    }
+
+    pub fn into_sentences(self) -> Vec<String> {
+        let list =
+            |names: &BTreeSet<String>| series(&names.iter().map(|it| format!("`{it}`")).collect::<Vec<_>>(), "and");
+        let mut sentences = Vec::new();
+        if !self.unknown_inputs.is_empty() {
+            sentences.push(format!("What is given at deployment for {}.", list(&self.unknown_inputs)));
+        }
+        for (old, new) in &self.renamed_inputs {
+            sentences.push(format!("Whether `{new}` is given the value that `{old}` had. That is supposed."));
+        }
+        if !self.subscriptions.is_empty() {
+            let ids = list(&self.subscriptions);
+            sentences.push(format!("Whether you deploy into the subscription {ids}. That is supposed."));
+        }
+        if !self.foreign_images.is_empty() {
+            sentences.push(format!("The image that azd or a pipeline deploys to {}.", list(&self.foreign_images)));
+        }
+        if self.ignores_tags {
+            sentences.push("Tags, because `ignoreTagChanges` is on.".to_owned());
+        }
+        if self.shifts_released_addresses {
+            sentences.push(
+                "A state that Stowplan 0.1 wrote, in which addresses were numbered. If yours is one, apply the old \
+                 definition again first, so that each resource is moved from its own number."
+                    .to_owned(),
+            );
+        }
+        sentences
+    }
+}
+
+/// The subscription in an id on one side, where the other side has that resource in the project's own subscription.
+fn subscription_named_by(side: &Spelling, other: &Spelling) -> Option<String> {
+    let own = side.exact(&subscription());
+    side.graph.vertices.iter().filter(|vertex| vertex.is_found).find_map(|vertex| {
+        let parent = side.exact(&vertex.parent);
+        let named = parent.split('/').nth(2).filter(|named| *named != own)?;
+        let its = other.exact(&other.graph.vertices[counterpart(vertex, other)?].parent);
+        (its != parent && its.replace(&own, named) == parent).then(|| named.to_owned())
+    })
+}
+
+/// Whether an address of release 0.1 leads to another resource on each side.
+fn shifts_released_addresses(old: &Spelling, new: &Spelling) -> bool {
+    let mut before = deployed(old).filter_map(|(_, vertex)| vertex.state.as_ref());
+    before.any(|earlier| {
+        let mut after = deployed(new).filter_map(|(_, vertex)| vertex.state.as_ref());
+        after.any(|later| {
+            let is_same = later.address == earlier.address || later.origins.contains(&earlier.address);
+            !is_same && !later.origins.is_empty() && later.origins.first() == earlier.origins.first()
+        })
+    })
+}
+
+/// A sentence for each part of a definition that cannot be understood. `age` says which definition it is.
+pub fn unreadable(definition: &Definition, age: &str) -> Vec<String> {
+    let faults = crate::rules::type_errors(&definition.document);
+    let mut sentences = Vec::new();
+    for fault in faults.iter().take(MAX_FAULTS) {
+        // The finding's own message may quote what was typed.
+        sentences.push(format!("`{}` in the {age} definition, which has the error {}.", fault.path, fault.rule));
+    }
+    if faults.len() > MAX_FAULTS {
+        sentences.push(format!("{} more such places in the {age} definition.", faults.len() - MAX_FAULTS));
+    }
+    sentences
+}

@@ -1,0 +1,129 @@
+//! A graph's values as text, so that those of two graphs can be compared and shown.
+
+use std::cell::OnceCell;
+use std::collections::HashMap;
+
+use super::evaluate::TYPED_SECRET;
+use super::{Graph, Vertex};
+use crate::plan::{Expr, Function, GROUP, ResourceId, Term};
+use crate::reference::{Part, escape};
+use crate::resources::{Attribute, Placement, role};
+
+const SUBSCRIPTION: &str = "subscription";
+
+/// The subscription into which the project is deployed, which no definition names.
+pub fn subscription() -> Term {
+    Term::name(SUBSCRIPTION)
+}
+
+pub struct Spelling<'g> {
+    pub graph: &'g Graph,
+    /// The name to use for an input, where it is not its key.
+    pub aliases: HashMap<String, String>,
+    /// The id to use for [`subscription`].
+    pub subscription: Option<String>,
+    ids: Vec<OnceCell<String>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reader {
+    /// Equal texts must mean equal values.
+    Program,
+    Person,
+}
+
+impl<'g> Spelling<'g> {
+    pub fn new(graph: &'g Graph) -> Self {
+        Self { graph, aliases: HashMap::new(), subscription: None, ids: vec![OnceCell::new(); graph.vertices.len()] }
+    }
+
+    /// Two values that are spelt alike are the same value.
+    pub fn exact(&self, term: &Term) -> String {
+        self.spell(term, Reader::Program)
+    }
+
+    /// Shorter, with resources by their names alone.
+    pub fn brief(&self, term: &Term) -> String {
+        self.spell(term, Reader::Person)
+    }
+
+    /// The resource's id in Azure.
+    pub fn id(&self, id: ResourceId) -> &str {
+        self.ids[id].get_or_init(|| {
+            let vertex = &self.graph.vertices[id];
+            format!("{}/{}/{}", self.exact(&vertex.parent), segment_of(vertex), self.exact(&vertex.name))
+        })
+    }
+
+    /// The id from the resource's type on. A GUID says nothing, so an assignment goes by its label.
+    pub fn relative_id(&self, id: ResourceId) -> String {
+        let vertex = &self.graph.vertices[id];
+        if vertex.grant().is_some() {
+            return format!("{}/{}", vertex.kind.arm_type(), vertex.label);
+        }
+        match vertex.anchor.filter(|anchor| *anchor != GROUP) {
+            Some(anchor) => format!("{}/{}/{}", self.relative_id(anchor), segment_of(vertex), self.brief(&vertex.name)),
+            None => format!("{}/{}", vertex.kind.arm_type(), self.brief(&vertex.name)),
+        }
+    }
+
+    fn spell(&self, term: &Term, reader: Reader) -> String {
+        let all = |terms: &[Term]| terms.iter().map(|term| self.spell(term, reader)).collect::<Vec<_>>();
+        match &term.expr {
+            Expr::Null => String::new(),
+            Expr::Bool(value) => value.to_string(),
+            Expr::Number(number) => number.clone(),
+            Expr::Text(text) => escape(text),
+            Expr::Template(parts) => all(parts).concat(),
+            Expr::List(items) => format!("[{}]", all(items).join(", ")),
+            Expr::Object(entries) => {
+                let entry = |(key, value): &(Term, Term)| format!("{}: {}", self.exact(key), self.spell(value, reader));
+                format!("{{{}}}", entries.iter().map(entry).collect::<Vec<_>>().join(", "))
+            }
+            Expr::If(parts) => computed(&format!("if({})", all(&**parts).join(", "))),
+            Expr::Binary(operator, operands) => computed(&all(&**operands).join(&format!(" {} ", operator.symbol()))),
+            Expr::When(parts) => computed(&format!("when({})", all(&**parts).join(", "))),
+            Expr::Input(key) => Part::Input(self.aliases.get(key).unwrap_or(key)).to_string(),
+            Expr::Name(name) if name == SUBSCRIPTION => self.subscription.clone().unwrap_or_else(|| computed(name)),
+            Expr::Name(name) | Expr::Local(name) => computed(name),
+            Expr::Attribute(id, attribute) => self.attribute(*id, *attribute, reader),
+            Expr::Call(TYPED_SECRET, _) if reader == Reader::Person => "(secret)".to_owned(),
+            Expr::Call(function, arguments) => computed(&format!("{function}({})", all(arguments).join(", "))),
+            Expr::Access(base, suffix) => self.spell(base, reader) + suffix,
+            Expr::Function(Function::RoleDefinition, _) if let Some(name) = role::named_by(term) => name.to_owned(),
+            Expr::Function(Function::DeployerId, _) => "whoever deploys".to_owned(),
+            Expr::Function(Function::Piece(index), arguments) => {
+                computed(&format!("split({})[{index}]", all(arguments).join(", ")))
+            }
+            Expr::Function(Function::ToInteger | Function::ToDecimal | Function::ToBoolean, arguments) => {
+                all(arguments).concat()
+            }
+            Expr::Function(_, arguments) => computed(&all(arguments).join(", ")),
+        }
+    }
+
+    fn attribute(&self, id: ResourceId, attribute: Attribute, reader: Reader) -> String {
+        let name = || self.spell(&self.graph.vertices[id].name, reader);
+        match (attribute, attribute.around_name, reader) {
+            (Attribute::NAME, ..) | (Attribute::ID, _, Reader::Person) => name(),
+            (Attribute::ID, _, Reader::Program) => self.id(id).to_owned(),
+            (_, Some((before, after)), _) => format!("{before}{}{after}", name().to_lowercase()),
+            (_, None, Reader::Program) => computed(&format!("{} of {}", attribute.key, self.id(id))),
+            (_, None, Reader::Person) => format!("({} of {})", attribute.key, name()),
+        }
+    }
+}
+
+/// Literal text is escaped, so it never looks like this.
+fn computed(text: &str) -> String {
+    format!("${{{{ {text} }}}}")
+}
+
+/// What stands in an id between the parent's id and the resource's name.
+fn segment_of(vertex: &Vertex) -> String {
+    let arm_type = vertex.kind.arm_type();
+    match vertex.kind.declaration().placement {
+        Placement::Subscription | Placement::Parent(_) => arm_type.rsplit('/').next().unwrap_or(arm_type).to_owned(),
+        Placement::Group | Placement::Scope => format!("providers/{arm_type}"),
+    }
+}

@@ -1,0 +1,151 @@
+//! Terraform addresses that follow from what a resource is, and not from where it stands in the file.
+//!
+//! Release 0.1 used each resource's numbered label and symbol. Where the address differs from those, they count as an
+//! earlier address, and the output moves the resource.
+
+use std::collections::{HashMap, HashSet};
+
+use heck::ToSnakeCase;
+
+use super::Lowering;
+use super::names::{plain_label, plain_symbol};
+use crate::checksum::checksum;
+use crate::inputs::free_key;
+use crate::plan::{Address, Plan, Resource, ResourceId};
+use crate::reference::Part;
+use crate::resources::{Attribute, Owner, ResourceKind};
+use crate::schema::Place;
+
+/// The words of an [`Address`], with keys as they were typed.
+pub(super) struct Stem {
+    pub in_kind: String,
+    pub in_plan: String,
+}
+
+impl Lowering<'_> {
+    pub(super) fn set_stem(&mut self, id: ResourceId, words: &str) {
+        self.stems[id] = Stem { in_kind: words.to_owned(), in_plan: words.to_owned() };
+    }
+
+    /// A workload's key and kind, since an app and a job may share a key. Any other resource goes by its own stem.
+    pub(super) fn words_for(&self, id: ResourceId) -> String {
+        let (kind, words) = (self.plan.resources[id].kind, &self.stems[id].in_kind);
+        if kind.is_workload() { format!("{} {words}", kind.noun()) } else { words.clone() }
+    }
+}
+
+/// A value with the defaults of its inputs, so that turning it into an input keeps an address.
+pub(super) fn with_defaults(place: &Place) -> String {
+    let inputs = place.project().inputs();
+    let spell = |part: &Part| match part {
+        Part::Literal(text) => (*text).to_owned(),
+        Part::Input(key) => inputs.get(key).default().raw().unwrap_or(key).to_owned(),
+        Part::Attribute(owner, _) => owner.to_string(),
+    };
+    place.parts().iter().map(spell).collect()
+}
+
+/// A few words that tell one scope or principal from any other.
+pub(super) fn words_for_id(place: &Place) -> String {
+    match place.parts()[..] {
+        [Part::Attribute(Owner::Single(kind), Attribute::ID)] => kind.declaration().symbol.to_owned(),
+        [Part::Attribute(Owner::Keyed(kind, key), _)] => format!("{} {key}", kind.noun()),
+        [Part::Input(key)] if !place.project().inputs().get(key).default().is_set() => key.to_owned(),
+        _ => {
+            let id = with_defaults(place).to_lowercase();
+            let name = id.trim_end_matches('/').rsplit('/').next().unwrap_or(&id);
+            let length = if crate::azure::is_guid(name) { 8 } else { 24 };
+            format!("{} {}", name.chars().take(length).collect::<String>(), tag(&id))
+        }
+    }
+}
+
+/// Four digits that depend on all of the text.
+fn tag(text: &str) -> String {
+    checksum(text).split_off(12)
+}
+
+fn numbered(resource: &Resource) -> Address {
+    Address { in_kind: resource.label.clone(), in_plan: resource.symbol.to_snake_case() }
+}
+
+/// One resource's wish for a label.
+struct Claim<'s> {
+    /// The kind whose labels it must differ from; None if it must differ from all.
+    namespace: Option<ResourceKind>,
+    kind: ResourceKind,
+    words: &'s str,
+    plain: String,
+    numbered: String,
+}
+
+pub(super) fn assign(plan: &mut Plan, stems: &[Stem]) {
+    let (mut in_kind, mut in_plan) = (Vec::new(), Vec::new());
+    for (resource, stem) in plan.resources.iter().zip(stems).filter(|(it, _)| it.existing.is_none()) {
+        let (kind, numbered) = (resource.kind, numbered(resource));
+        let plain = plain_label(&stem.in_kind);
+        in_kind.push(Claim { namespace: Some(kind), kind, words: &stem.in_kind, plain, numbered: numbered.in_kind });
+        let plain = plain_symbol(&stem.in_plan).to_snake_case();
+        in_plan.push(Claim { namespace: None, kind, words: &stem.in_plan, plain, numbered: numbered.in_plan });
+    }
+    // A look-up is not kept in the state, so its address may change at no cost.
+    for resource in &mut plan.resources {
+        resource.address = numbered(resource);
+    }
+    let created = plan.resources.iter_mut().filter(|resource| resource.existing.is_none());
+    for ((resource, in_kind), in_plan) in created.zip(settle(&in_kind)).zip(settle(&in_plan)) {
+        resource.address = Address { in_kind, in_plan };
+    }
+}
+
+/// Gives each claim its plain label, or a tagged one where another has a right to that.
+///
+/// Terraform cannot move a resource away from an address that is still declared, so no claim gets another's number.
+fn settle(claims: &[Claim]) -> Vec<String> {
+    let mut rivals: HashMap<_, Vec<&Claim>> = HashMap::new();
+    for claim in claims {
+        rivals.entry((claim.namespace, &claim.plain)).or_default().push(claim);
+    }
+    let numbered: HashSet<_> = claims.iter().map(|claim| (claim.namespace, &claim.numbered)).collect();
+    let mut taken = HashSet::new();
+    let mut labels = Vec::new();
+    for claim in claims {
+        let key = (claim.namespace, &claim.plain);
+        let has_twin = rivals[&key].iter().filter(|rival| rival.kind == claim.kind).count() > 1;
+        let was_anothers = claim.plain != claim.numbered && numbered.contains(&key);
+        let wanted = if has_twin || was_anothers {
+            format!("{}_{}", claim.plain, tag(&format!("{} {}", claim.kind.arm_type(), claim.words)))
+        } else {
+            claim.plain.clone()
+        };
+        let label = free_key(&wanted, |label| taken.contains(&(claim.namespace, label.to_owned())));
+        taken.insert((claim.namespace, label.clone()));
+        labels.push(label);
+    }
+    labels
+}
+
+/// Gives each resource the addresses that it has in `earlier`: the plans under earlier keys, the latest first.
+pub(super) fn trace_back(plan: &mut Plan, earlier: &[Plan]) {
+    // A rename adds nothing and moves nothing, so a resource has the same position in every plan.
+    let has_same_resources =
+        |other: &&Plan| other.resources.iter().map(|it| it.kind).eq(plan.resources.iter().map(|it| it.kind));
+    let oldest_first: Vec<&Plan> = earlier.iter().rev().filter(has_same_resources).collect();
+    for (id, resource) in plan.resources.iter_mut().enumerate().filter(|(_, it)| it.existing.is_none()) {
+        let versions: Vec<&Resource> = oldest_first.iter().map(|plan| &plan.resources[id]).collect();
+        resource.earlier_addresses = vec![numbered(versions.first().unwrap_or(&&*resource))];
+        resource.earlier_addresses.extend(versions.iter().map(|version| version.address.clone()));
+        // Nobody can name the identity that is added for a workload, so only this keeps it through a rename.
+        let is_added = resource.kind == ResourceKind::Identity && resource.field.as_ref().and_then(Owner::at).is_none();
+        if is_added && let Some(oldest) = versions.first() {
+            resource.name = oldest.name.clone();
+        }
+    }
+    for (position, workload) in plan.workloads.iter_mut().enumerate() {
+        for version in oldest_first.iter().filter_map(|plan| plan.workloads.get(position)) {
+            for (domain, earlier) in workload.domains.iter_mut().zip(&version.domains) {
+                domain.earlier_labels.extend(earlier.earlier_labels.iter().cloned());
+            }
+        }
+    }
+}

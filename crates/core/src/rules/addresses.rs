@@ -1,0 +1,121 @@
+//! What would make Terraform lose track of a resource that it has deployed.
+
+use super::*;
+use crate::document::{Edit, Node};
+use crate::inputs::{free_key, input_key};
+use crate::names::rename_key;
+use crate::reference::{fold_key, is_key};
+use crate::renames::{MAX_EARLIER_KEYS, earlier_keys, note_rename};
+use crate::resources::Owner;
+use crate::schema::Any;
+
+const ADDRESSES: &str = "docs/changes.md";
+
+pub(super) const RULES: &[Rule] = &[
+    Rule {
+        name: "moved-from-invalid",
+        level: Level::TypeError,
+        why: "`movedFrom` names keys that this resource had before. Terraform cannot move from a key that is in use, \
+              or from one key to two.",
+        source: ADDRESSES,
+        check: Check::Project(|project, report| {
+            let mut claimed = Vec::new();
+            for (owner, field) in project.moves() {
+                let keys = earlier_keys(&field);
+                if let Some(problem) = problem_with_move(project, owner, &keys, &claimed) {
+                    report.add(&field, problem).fix("Remove it", [field.remove()]);
+                }
+                claimed.extend(keys.into_iter().map(|key| Owner::Keyed(owner.kind(), key)));
+            }
+        }),
+    },
+    Rule {
+        name: "rename-replaces",
+        level: Level::Note,
+        why: "`movedFrom` changes a Terraform address and nothing else. A default name follows the key, and Azure \
+              cannot rename a resource.",
+        source: ADDRESSES,
+        check: Check::Project(|project, report| {
+            for (owner, field) in project.moves() {
+                let (name, keys) = (project.place_of(owner).name(), earlier_keys(&field));
+                let Some(key) = keys.last().filter(|_| problem_with_move(project, owner, &keys, &[]).is_none()) else {
+                    continue;
+                };
+                let before = project.default_name(Owner::Keyed(owner.kind(), key));
+                let (Some(before), Some(after)) = (before, project.default_name(owner)) else { continue };
+                if before != after && name.is_absent() && !project.place_of(owner).is_existing() {
+                    let message = format!(
+                        "The name in Azure follows the key from `{before}` to `{after}`, so this becomes a new {}. \
+                         To keep the one that runs, keep its name.",
+                        owner.kind().noun()
+                    );
+                    report
+                        .add(&field, message)
+                        .fix(format!("Keep the name {before}"), [name.replace(Node::text(&before))])
+                        .fix("Accept the new name", [name.replace(Node::text(&after))]);
+                }
+            }
+        }),
+    },
+    Rule {
+        name: "keys-alike",
+        level: Level::Warning,
+        why: "Keys that differ only in case or in word breaks become the same identifier. Stowplan tells them apart, \
+              but when one of them comes or goes, the other's address or variable changes.",
+        source: ADDRESSES,
+        check: Check::Project(|project, report| {
+            let sections: [&Place; 4] = [&project.inputs(), &project.identities(), &project.apps(), &project.jobs()];
+            for section in sections {
+                let entries = section.children::<Any>();
+                let identifier = |entry: &At<Any>| is_key(entry.key()).then(|| input_key(entry.key()));
+                for (entry, first) in repeats(&entries, identifier) {
+                    let is_taken = |key: &str| entries.iter().any(|it| fold_key(it.key()) == fold_key(key));
+                    let key = free_key(&input_key(entry.key()), is_taken);
+                    let message = format!(
+                        "`{}` and `{}` become the same identifier, so each depends on the other being there. Rename \
+                         the newer one.",
+                        first.key(),
+                        entry.key()
+                    );
+                    report.add(entry, message).fix(format!("Rename to {key}"), rename_in_place(entry, &key));
+                }
+            }
+        }),
+    },
+];
+
+fn problem_with_move(project: &At<Project>, owner: Owner, keys: &[&str], claimed: &[Owner]) -> Option<String> {
+    let noun = owner.kind().noun();
+    if keys.len() > MAX_EARLIER_KEYS {
+        return Some(format!("This names more than {MAX_EARLIER_KEYS} keys. Drop those that no stage has any more."));
+    }
+    keys.iter().find_map(|key| {
+        let earlier = Owner::Keyed(owner.kind(), key);
+        if !is_key(key) {
+            Some(format!("`movedFrom` takes the key that this {noun} had, such as `backend`, and `{key}` is no key."))
+        } else if earlier == owner {
+            Some(format!("`{key}` is the key that this {noun} has now."))
+        } else if project.holds(earlier) {
+            Some(format!("There is still `{earlier}`, so nothing can be moved from there."))
+        } else if claimed.contains(&earlier) {
+            Some(format!("Another {noun} is moved from `{key}` already."))
+        } else {
+            None
+        }
+    })
+}
+
+/// Gives an entry another key, and keeps what is deployed for it.
+fn rename_in_place(entry: &Place, key: &str) -> Vec<Edit> {
+    let project = entry.project();
+    let mut edits = Vec::from_iter(note_rename(entry, key, true));
+    if let Some(owner) = Owner::at(&entry.path)
+        && let Some(name) = project.default_name(owner)
+        && project.place_of(owner).name().is_absent()
+        && !project.place_of(owner).is_existing()
+    {
+        edits.push(project.place_of(owner).name().replace(Node::text(name)));
+    }
+    edits.extend(rename_key(project.scope.document, &entry.path, key));
+    edits
+}
