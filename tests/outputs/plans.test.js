@@ -27,12 +27,7 @@ const existing = {
   [`${platform}/Microsoft.KeyVault/vaults/kv-orders-prod`]: vault,
   [`${platform}/Microsoft.ManagedIdentity/userAssignedIdentities/id-shared`]: {},
 };
-const values = {
-  api_key: "secret",
-  storage_key: "secret",
-  location: "westeurope",
-  site_exists: false,
-};
+const values = { api_key: "secret", storage_key: "secret", site_exists: false };
 
 const deployments = [];
 after(async () => {
@@ -40,8 +35,9 @@ after(async () => {
 });
 
 /** Applies are mostly waiting, so all begin at once. */
-function deploy(directory, stage) {
-  const deployment = Promise.resolve(directory).then((it) => Deployment.apply(it, { existing, values, stage }));
+function deploy(directory, options) {
+  const apply = (path) => Deployment.apply(path, { existing, values, ...options });
+  const deployment = Promise.resolve(directory).then(apply);
   deployments.push(deployment);
   // The tests that await it report its failure.
   deployment.catch(() => {});
@@ -77,7 +73,7 @@ const lines = (changes) => changes.map(({ action, address }) => `${action} ${add
 function describeProject(name, edits, { stage, randomEdits }) {
   const file = path.join(import.meta.dirname, "plans", `${name}.yaml`);
   const project = YAML.parse(read(file));
-  const deployment = deploy(render(file, "terraform"), stage);
+  const deployment = deploy(render(file, "terraform"), { stage });
 
   async function assertAgreement(edited, message) {
     const newer = write(folder(), "stowplan.yaml", edited);
@@ -117,7 +113,7 @@ describe("a deployment of format 1 loses nothing", { concurrency: 2 }, () => {
     const released = path.join(root, "tests/formats/1/deployed", name);
     const copy = folder();
     fs.cpSync(path.join(released, "terraform"), copy, { recursive: true });
-    const deployment = deploy(copy);
+    const deployment = deploy(copy, { values: { ...values, location: "westeurope" } });
     test(name, async () => {
       const plan = await (await deployment).plan(await render(path.join(released, "stowplan.yaml"), "terraform"));
       assert.ok(plan.length > 0, "something moves");

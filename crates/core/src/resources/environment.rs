@@ -122,9 +122,13 @@ fn profiles(lowering: &mut Lowering) -> Option<Term> {
     Some(Term::list(profiles).at(&environment.workload_profiles().path))
 }
 
-/// An environment has profiles from its first day, or never.
+/// An environment has profiles from its first day, or never. Leaving out a lone Consumption profile changes nothing.
 fn changes_type(old_profiles: Option<&Term>, new_profiles: Option<&Term>) -> bool {
-    old_profiles.is_some() != new_profiles.is_some()
+    match (old_profiles, new_profiles) {
+        (None, Some(_)) => true,
+        (Some(old), None) => old.items().len() > 1,
+        (None, None) | (Some(_), Some(_)) => false,
+    }
 }
 
 fn id_of_workspace(plan: &Plan, customer_id: &Term) -> Option<Term> {
