@@ -4,7 +4,7 @@ import path from "node:path";
 import { describe, test } from "node:test";
 import { evaluateTemplate } from "../support/deployments.js";
 import { StandIn } from "../support/stand-in.js";
-import { buildBicep, example, init, read, render, write } from "../support/tools.js";
+import { buildBicep, example, init, read, render, run, write } from "../support/tools.js";
 
 const PLACEHOLDER = /containerapps-helloworld/;
 const STEPS = [
@@ -17,17 +17,26 @@ const STEPS = [
 const splitOf = (app) =>
   Object.fromEntries(app.properties.configuration.ingress.traffic.map((it) => [it.revisionName, it.weight]));
 
+/** For each step of a release in the README, the line that writes its state and the command that deploys it. */
+function releaseSteps(out) {
+  const steps = read(out, "README.md")
+    .replaceAll("\\\n", "")
+    .matchAll(/^# \w.*\n(printf .*)\n(.*)/gm);
+  return [...steps].map(([, writing, deploying]) => ({ writing, deploying }));
+}
+
 describe("deployments in turn", { concurrency: 2 }, () => {
   test("the README's blue/green commands move traffic, and name only revisions that exist", async (t) => {
     const out = await render(example("blue-green"), "terraform");
-    const commands = read(out, "README.md").match(/(?<=^terraform apply )-var .*/gm);
+    const steps = releaseSteps(out);
     const azure = await new StandIn().start();
     t.after(() => azure.stop());
     await init(out);
     const revisions = new Set();
     const splits = [];
-    for (const [step, command] of commands.entries()) {
-      await azure.apply(out, [...command.split(" "), "-var", `tag=${Math.min(step, 1)}`]);
+    for (const [step, { writing, deploying }] of steps.entries()) {
+      await run("sh", ["-c", writing], { cwd: out });
+      await azure.apply(out, [...deploying.split(" ").slice(2), "-var", `tag=${Math.min(step, 1)}`]);
       const app = azure.resources().find(({ name }) => name === "web");
       const suffix = app.properties.template.revisionSuffix;
       assert.ok(!suffix || !revisions.has(`web--${suffix}`), "a suffix is never sent twice");
@@ -42,8 +51,10 @@ describe("deployments in turn", { concurrency: 2 }, () => {
     const out = await render(example("blue-green"), "bicep");
     const template = await buildBicep(path.join(out, "main.bicep"));
     const splits = [];
-    for (const command of read(out, "README.md").match(/webRelease=.*/g)) {
-      const values = Object.fromEntries(command.split(" ").map((pair) => pair.split("=")));
+    for (const { writing, deploying } of releaseSteps(out)) {
+      await run("sh", ["-c", writing], { cwd: out });
+      const { stdout } = await run("sh", ["-c", `az() { printf '%s\\n' "$@"; }\n${deploying}`], { cwd: out });
+      const values = Object.fromEntries(stdout.match(/^web\w+=.*/gm).map((pair) => pair.split("=")));
       const resources = await evaluateTemplate(
         template,
         { ...values, webLiveWeight: Number(values.webLiveWeight) },

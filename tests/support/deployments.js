@@ -53,7 +53,7 @@ export async function evaluateTerraform(directory, values) {
 }
 
 const AZAPI_ARGUMENTS = `type name parent_id resource_id location tags identity body sensitive_body ignore_casing action
-  response_export_values sensitive_response_export_values`.split(/\s+/);
+  response_export_values sensitive_response_export_values schema_validation_enabled`.split(/\s+/);
 
 /** The azapi provider is not to be had, so Terraform evaluates each of its blocks as a call of this module. */
 function azapiModule(names) {
@@ -161,7 +161,8 @@ export function comparable(resources) {
   const own = resources.filter(({ type }) => /^Microsoft\.App\/(?!.*Certificates)/i.test(type));
   const entry = ({ type, name, location, tags, identity, properties }) => [
     `${type.toLowerCase()} ${name.split("/").at(-1)}`,
-    normalised({ location, tags, identity, properties }),
+    // azurerm cannot send the mode. A note says so.
+    normalised({ location, tags, identity, properties: { ...properties, environmentMode: undefined } }),
   ];
   return Object.fromEntries(own.map(entry));
 }

@@ -52,8 +52,11 @@ export function assertMatchesTypes(resources) {
   const own = resources.filter((resource) => resource.type.startsWith("Microsoft.App/"));
   assert.ok(own.length > 0);
   for (const { type, apiVersion, ...resource } of own) {
-    assert.equal(apiVersion, "2026-01-01");
-    assert.deepEqual(typeErrors(resource, bodyType(type)), []);
+    // An environment is on the first version that names its mode, which these types do not have.
+    const { environmentMode, ...properties } = resource.properties;
+    assert.equal(apiVersion, type === "Microsoft.App/managedEnvironments" ? "2026-07-01" : "2026-01-01");
+    assert.equal(environmentMode !== undefined, apiVersion === "2026-07-01");
+    assert.deepEqual(typeErrors({ ...resource, properties }, bodyType(type)), []);
   }
 }
 

@@ -19,7 +19,7 @@ pub const PROJECT: &[Section] = &[
     section(
         "project",
         "Project",
-        &["name", "location", "resourceGroup", "tags", "ignoreTagChanges", "ignore", "stowplan"],
+        &["name", "location", "resourceGroup", "tags", "ignoreTagChanges", "upgradeMoves", "ignore", "stowplan"],
     ),
     section("map", "Map", &[]),
     section("inputs", "Inputs and stages", &["stages", "inputs"]),

@@ -11,7 +11,7 @@ const MAX_MARKDOWN: usize = 60_000;
 const MAX_LISTED: usize = 10;
 
 fn no_changes(diff: &Diff) -> &'static str {
-    if diff.is_complete { "No changes." } else { "Part of a definition has errors, so changes may be missing." }
+    if diff.is_complete { "No changes." } else { "Not all could be compared, so changes may be missing." }
 }
 
 pub fn text(diff: &Diff, target: Target) -> String {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use stowplan_core::editing::gallery;
+use stowplan_core::rules::sources::LEFT_BEHIND;
 use stowplan_core::words::{closest, did_you_mean};
 use stowplan_core::{Definition, Effect, Finding, Options, Policy, Rule, Severity, document};
 use stowplan_import::Imported;
@@ -125,12 +126,7 @@ pub fn diff(arguments: &Diff) -> Result<Outcome, Failure> {
     let (old, new) = (disk::sources(&arguments.old)?.import(None)?, disk::sources(&arguments.new)?.import(None)?);
     let mut diff = old.definition.diff(&new.definition, arguments.target, arguments.stage.as_deref())?;
     for (path, imported) in [(&arguments.old, &old), (&arguments.new, &new)] {
-        if !imported.is_definition {
-            diff.not_compared.push(format!(
-                "The addresses in {}, and whatever its import leaves behind. It was compared as Stowplan would render it.",
-                path.display()
-            ));
-        }
+        note_import(path, imported, &mut diff);
     }
     let stdout = match arguments.format {
         DiffFormat::Text => changes::text(&diff, arguments.target),
@@ -142,6 +138,22 @@ pub fn diff(arguments: &Diff) -> Result<Outcome, Failure> {
     };
     let fails = |gate| !diff.is_complete || diff.changes.iter().any(|change| stops(change.effect, gate));
     Ok(Outcome { stdout, has_errors: arguments.fail_on.is_some_and(fails), ..Outcome::default() })
+}
+
+/// A change to what an import leaves behind cannot be seen.
+fn note_import(path: &Path, imported: &Imported, diff: &mut stowplan_core::Diff) {
+    if imported.is_definition {
+        return;
+    }
+    let path = path.display();
+    diff.not_compared.push(format!(
+        "The addresses and `moved` blocks in {path}. It was imported, and compared as Stowplan would render it. If it \
+         was rendered from a definition, compare that."
+    ));
+    for finding in imported.report.iter().filter(|finding| finding.rule == LEFT_BEHIND.name) {
+        diff.is_complete = false;
+        diff.not_compared.push(format!("Part of {path}. {}", finding.message));
+    }
 }
 
 pub fn explain(name: Option<&str>) -> Result<Outcome, Failure> {

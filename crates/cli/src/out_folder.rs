@@ -57,7 +57,9 @@ impl<'p> OutFolder<'p> {
         for entry in &entries {
             let is_listed = folder.removable.iter().chain(&folder.lingering).any(|it| it.path == entry.path);
             // Some file systems take two names that differ in case for one file.
-            let is_wanted = files.iter().any(|file| file.path.eq_ignore_ascii_case(&entry.path));
+            let real = |path: &str| fs::canonicalize(root.join(path)).ok();
+            let is_same = |path: &str| path.eq_ignore_ascii_case(&entry.path) && real(path) == real(&entry.path);
+            let is_wanted = files.iter().any(|file| is_same(&file.path));
             if is_listed || is_wanted || !root.join(&entry.path).is_file() {
                 continue;
             }
@@ -67,8 +69,10 @@ impl<'p> OutFolder<'p> {
                 folder.lingering.push(entry.clone());
             }
         }
-        folder.wanted =
-            files.into_iter().map(|file| (condition_of(&file), file)).map(|(it, file)| (file, it)).collect();
+        for file in files {
+            let condition = condition_of(&file);
+            folder.wanted.push((file, condition));
+        }
         folder
     }
 
@@ -153,7 +157,10 @@ impl<'p> OutFolder<'p> {
         }
         let pronoun = if reasons.len() == 1 { "it" } else { "them" };
         let reasons = stowplan_core::words::series(&reasons, "and");
-        Err(format!("{reasons}, so nothing was written. Use --force to overwrite {pronoun}.").into())
+        let is_released = !self.path(manifest::PATH).exists() && is_rendered(self.root);
+        let remark =
+            if is_released { " Stowplan 0.1 kept no record of its files, so this is needed once." } else { "" };
+        Err(format!("{reasons}, so nothing was written. Use --force to overwrite {pronoun}.{remark}").into())
     }
 
     /// Writes every file aside before it moves any, so that a full disk changes nothing.
@@ -192,9 +199,13 @@ fn link_on_the_way(root: &Path, relative: &str) -> Option<(PathBuf, PathBuf)> {
     steps.map(|step| root.join(step)).find_map(|path| Some((path.clone(), fs::read_link(path).ok()?)))
 }
 
+fn is_rendered(root: &Path) -> bool {
+    disk::read(&root.join("README.md")).is_ok_and(|readme| readme.contains(NOTICE))
+}
+
 /// Release 0.1 wrote no manifest. Its workloads' files are known by a name that agrees with what they declare.
 fn released_entries(root: &Path) -> Vec<Entry> {
-    if !disk::read(&root.join("README.md")).is_ok_and(|readme| readme.contains(NOTICE)) {
+    if !is_rendered(root) {
         return Vec::new();
     }
     let mut entries = Vec::new();
@@ -229,7 +240,7 @@ fn is_released_workload(name: &str, text: &str) -> bool {
                     "resource \"azapi_resource\" \"",
                     "module \"",
                 ],
-            ) && text.contains("environment")
+            ) && ["container_app_environment_id", "Microsoft.App/"].iter().any(|mark| text.contains(mark))
         }
         Some((stem, "bicep")) => declares(stem, &["resource "]) && text.contains("param managedEnvironmentId string"),
         _ => false,

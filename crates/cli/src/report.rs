@@ -39,8 +39,9 @@ pub fn with_excerpts(findings: &[Finding], hidden: &[(String, u32)]) -> String {
             let lines = sources.entry(file).or_insert_with(|| {
                 crate::disk::read(Path::new(file)).unwrap_or_default().lines().map(String::from).collect()
             });
-            let is_hidden =
-                hidden.iter().any(|(name, line)| name == file && *line == number) || finding.rule.contains("secret");
+            let is_hidden = hidden.iter().any(|(name, line)| name == file && *line == number)
+                || finding.rule.contains("secret")
+                || is_values_file(file) && finding.path.parent().is_none();
             let column = finding.column.unwrap_or(1) as usize;
             group = match lines.get(number as usize - 1).filter(|line| !is_hidden && !may_hold_secret(line)).cloned() {
                 Some(line) => {
@@ -71,6 +72,11 @@ pub fn with_excerpts(findings: &[Finding], hidden: &[(String, u32)]) -> String {
         out += &(renderer.render(&[group.elements(fixes)]) + "\n\n");
     }
     out + &in_brief(&notes)
+}
+
+/// A line there that cannot be read may be the value of a sensitive variable.
+fn is_values_file(file: &str) -> bool {
+    [".tfvars", ".tfvars.json", ".bicepparam", "parameters.json", ".env"].iter().any(|ending| file.ends_with(ending))
 }
 
 /// An expression can hold a secret on a line to which no value of the definition points.

@@ -172,9 +172,12 @@ fn a_folder_of_the_first_release_still_works() {
     }
     folder.write("infra/app-insights-alerts.tf", "mine");
     let status = |flag| folder.run(format!("{RENDER} {flag}").trim()).status;
-    assert_eq!(status("--check"), 0);
+    folder.write("infra/moved.tf", "mine too");
     folder.write("infra/app-gone.tf", folder.read("infra/app-web.tf").unwrap().replace("\"web\"", "\"gone\""));
-    assert_eq!([status("--check"), status(""), status("--check")], [1, 0, 1]);
+    let refusal = folder.run(RENDER).stderr;
+    assert!(refusal.contains("this is needed once") && !refusal.contains("main.tf"), "{refusal}");
+    assert_eq!([status("--force"), status(""), status("--check")], [0, 0, 1]);
+    assert_eq!(folder.read("infra/moved.tf").as_deref(), Some("mine too"));
     fs::remove_file(folder.0.path().join("infra/app-gone.tf")).unwrap();
     assert_eq!(status("--check"), 0);
 }
@@ -237,6 +240,16 @@ fn diff_gates_a_merge() {
         let status = |flag| folder.run(&format!("diff stowplan.yaml new.yaml{flag}")).status;
         assert_eq!(["", " --fail-on destroy", " --fail-on restart"].map(status), statuses, "{new}");
     }
+}
+
+#[test]
+fn the_gate_fails_on_what_an_import_leaves_behind() {
+    let folder = Folder::with(WEB_APP);
+    folder.run(RENDER);
+    assert_eq!(folder.run("diff infra infra --fail-on destroy").status, 0);
+    folder.write("infra/db.tf", "resource \"azurerm_postgresql_flexible_server\" \"db\" {}");
+    let ran = folder.run("diff infra stowplan.yaml --fail-on destroy");
+    assert!(ran.status == 1 && ran.stdout.contains("azurerm_postgresql_flexible_server"), "{}", ran.stdout);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! What a definition means without saying it. Lowering supplies it, so rules must not ask for it.
 
+use crate::azure::sizes::CONSUMPTION;
 use crate::needs::Holder;
 use crate::resources::{Owner, ResourceKind};
 use crate::schema::{Any, At, Kind, Names, Place};
@@ -10,6 +11,7 @@ impl<'a> Place<'a> {
         match self.field.key {
             "name" if let Some(owner) = self.path.parent().and_then(Owner::at) => self.implied_name(owner),
             "activeRevisionsMode" if self.workload()?.as_app()?.blue_green().is_on() => Some("Multiple".to_owned()),
+            "workloadProfileName" if self.project().environment().has_profiles() => Some(CONSUMPTION.to_owned()),
             "identity" if self.field.refers == Some(Names::Identity) => self.implied_identity(),
             _ => self.field.default.map(String::from),
         }

@@ -64,6 +64,29 @@ impl<'a> Scope<'a> {
         self.values.get(input).map(|(value, _)| value.as_str())
     }
 
+    /// The text with this stage's values filled in, and other references as they are typed.
+    pub(crate) fn fill_in(&self, text: &str) -> String {
+        let spell = |part: &Part| match part {
+            Part::Input(name) if let Some(value) = self.value(name) => value.to_owned(),
+            Part::Literal(text) => (*text).to_owned(),
+            _ => part.to_string(),
+        };
+        reference::parse(text).map_or_else(|_| text.to_owned(), |parts| parts.iter().map(spell).collect())
+    }
+
+    /// The same stage with each input at its default, which is exported too. None if no default is overridden.
+    pub(crate) fn with_defaults(&self) -> Option<Self> {
+        let defaults = Self::new(self.document, None).values;
+        let is_overridden =
+            |(name, (default, _)): (&&str, &(String, _))| self.values.get(name).is_some_and(|(own, _)| own != default);
+        if !defaults.iter().any(is_overridden) {
+            return None;
+        }
+        let mut values = self.values.clone();
+        values.extend(defaults);
+        Some(Self { document: self.document, stage: self.stage, values, look_ups: Cell::new(0) })
+    }
+
     pub(crate) fn source_of(&self, input: &str) -> Option<Path> {
         self.values.get(input)?.1.clone()
     }

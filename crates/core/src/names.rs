@@ -2,12 +2,16 @@
 
 use std::borrow::Cow;
 
+use heck::ToKebabCase;
+
 use crate::azure::sizes::CONSUMPTION;
 use crate::document::{Edit, Node, Path};
 use crate::inputs::Scope;
 use crate::reference::{self, Part};
 use crate::resources::Owner;
-use crate::schema::{Any, At, DaprComponent, Kind, Names, Place, SYSTEM_IDENTITY, Text, Workload};
+use crate::schema::{
+    Any, App, At, DaprComponent, EnvVar, Kind, Names, Place, SYSTEM_IDENTITY, Text, Traffic, Workload,
+};
 
 /// The names that a field may refer to.
 pub struct Choices<'a> {
@@ -103,6 +107,7 @@ pub fn name_of<'a>(object: &Place<'a>) -> Option<At<'a, Text>> {
 /// The edits that give the name at `declaration` another value, wherever it is used.
 pub fn rename_value(declaration: &Place, name: &str) -> Vec<Edit> {
     let mut edits = vec![declaration.set(name)];
+    edits.extend(spelt_out_uses(declaration, name));
     let (Some(names), Some(old)) = (declaration.field.declares, declaration.raw()) else { return edits };
     let home = declaration.path.parent().and_then(Path::parent);
     // While two items share a name, nobody can say which of them a reference means.
@@ -112,15 +117,96 @@ pub fn rename_value(declaration: &Place, name: &str) -> Vec<Edit> {
     if is_shared(old) > 1 || is_shared(name) > 0 || reference::has_reference(old) {
         return edits;
     }
-    let shared_vars = declaration.workload().map(|workload| workload.shared_vars()).unwrap_or_default();
     declaration.project().walk(&mut |place| {
-        if place.field.refers == Some(names) && place.raw() == Some(old) {
-            let is_shared_var = shared_vars.iter().any(|var| place.path.starts_with(&var.path));
-            let is_in_reach = is_shared_var || place.choices().is_some_and(|choices| Some(&choices.home.path) == home);
-            edits.extend(is_in_reach.then(|| place.set(name)));
+        let is_in_reach = || place.choices().is_some_and(|choices| Some(&choices.home.path) == home);
+        if place.field.refers == Some(names) && place.raw() == Some(old) && is_in_reach() {
+            edits.push(place.set(name));
         }
     });
+    if let Some(workload) = declaration.workload().filter(|_| names == Names::Secret) {
+        edits.extend(rename_in_shared_vars(&workload, old, name));
+    }
     edits
+}
+
+/// A shared variable follows a workload's secret, unless other workloads use it too. Then this one overrides it.
+fn rename_in_shared_vars(workload: &At<Workload>, old: &str, new: &str) -> Vec<Edit> {
+    let others: Vec<_> = workload.project().workloads().into_iter().filter(|it| it.path != workload.path).collect();
+    let mut edits = Vec::new();
+    for var in workload.shared_vars().iter().filter(|var| var.secret_ref().raw() == Some(old)) {
+        let holds_var = |vars: Vec<At<EnvVar>>| vars.iter().any(|it| it.path == var.path);
+        if !others.iter().any(|other| holds_var(other.all_vars())) {
+            edits.push(var.secret_ref().set(new));
+            continue;
+        }
+        let own =
+            Node::map([("name", Node::text(var.name().raw().unwrap_or_default())), ("secretRef", Node::text(new))]);
+        for container in workload.all_containers().iter().filter(|it| holds_var(workload.env_of(it))) {
+            edits.push(container.env().push(own.clone().inline()));
+        }
+    }
+    edits
+}
+
+/// The edits that follow the name of an app, of its Dapr id or of a container into the text that spells it out.
+fn spelt_out_uses(declaration: &Place, name: &str) -> Vec<Edit> {
+    let (Some(workload), Some(object)) = (declaration.workload(), declaration.path.parent()) else { return Vec::new() };
+    match (declaration.field.key, workload.as_app()) {
+        ("name", Some(app)) if *object == workload.path => follow_app_name(&app, name),
+        ("appId", Some(app)) => follow_dapr_id(&app, name),
+        ("name", _) if object.parent() == Some(&workload.template().containers().path) => {
+            let measured = workload.measured_containers().into_iter().filter(|it| it.raw() == declaration.raw());
+            measured.map(|it| it.replace(Node::text(name))).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// The edits that go with another name in Azure for an app: its addresses, its revisions and its Dapr scopes.
+pub fn follow_app_name(app: &At<App>, new: &str) -> Vec<Edit> {
+    let old = app.base().name().raw().map_or_else(|| app.base().default_name(), String::from);
+    let is_namesake = |other: &At<App>| other.path != app.path && other.base().azure_name().is_some_and(|it| it == old);
+    if old == new || app.project().apps().values().iter().any(is_namesake) {
+        return Vec::new();
+    }
+    let mut edits = follow_in_revisions(app, &old, new);
+    app.project().walk(&mut |place| {
+        let Some(text) = place.raw().filter(|_| place.field.key == "value" && !place.field.is_secret) else { return };
+        if let Some((start, host)) = bare_host(text).filter(|(_, host)| *host == old) {
+            edits.push(place.replace(Node::text([&text[..start], new, &text[start + host.len()..]].concat())));
+        }
+    });
+    if app.configuration().dapr().app_id().is_absent() {
+        edits.extend(follow_dapr_id(app, new));
+    }
+    edits
+}
+
+pub fn follow_in_revisions(app: &At<App>, old: &str, new: &str) -> Vec<Edit> {
+    let renamed = |entry: &At<Traffic>| {
+        let suffix = entry.revision_name().raw()?.strip_prefix(old)?.strip_prefix("--")?;
+        Some(entry.revision_name().replace(Node::text(format!("{new}--{suffix}"))))
+    };
+    app.ingress().traffic().items().iter().filter_map(renamed).collect()
+}
+
+fn follow_dapr_id(app: &At<App>, new: &str) -> Vec<Edit> {
+    let Some(old) = crate::rules::app_id(app) else { return Vec::new() };
+    let scopes = app.project().environment().dapr_components().values().into_iter().flat_map(|it| it.scopes().items());
+    scopes.filter(|scope| scope.raw() == Some(&old)).map(|scope| scope.replace(Node::text(new))).collect()
+}
+
+/// The host of an address that can only mean an app of the same environment, and where in the text it starts.
+pub fn bare_host(text: &str) -> Option<(usize, &str)> {
+    /// In these, what follows the slashes is a bucket, a folder or a socket.
+    const NO_HOST: [&str; 9] = ["file", "sqlite", "unix", "s3", "gs", "az", "azblob", "api", "memory"];
+    let (scheme, rest) = text.split_once("://")?;
+    let authority = rest.split(['/', '?', ',', ';', ' ']).next()?;
+    let start = authority.rfind('@').map_or(0, |at| at + 1);
+    let host = authority[start..].split(':').next()?;
+    let is_name = host.starts_with(|c: char| c.is_ascii_lowercase())
+        && host.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-');
+    (is_name && host != "localhost" && !NO_HOST.contains(&scheme)).then_some((scheme.len() + 3 + start, host))
 }
 
 /// The edits that give the map entry at `path` another key, wherever it is used.
@@ -148,6 +234,13 @@ pub fn rename_key(document: &Node, path: &Path, new: &str) -> Vec<Edit> {
             edits.push(place.replace(Node::text(renamed.iter().map(Part::to_string).collect::<String>())));
         }
     });
+    if section == "apps" && project.apps().get(old).base().name().is_absent() {
+        // These may touch a text that a reference in it has just changed, so they are made on the result.
+        let mut followed = document.clone();
+        followed.apply(&edits);
+        let scope = Scope::unresolved(&followed);
+        edits.extend(follow_app_name(&scope.project().apps().get(old), &new.to_kebab_case()));
+    }
     if section == "inputs" {
         edits.extend(
             project

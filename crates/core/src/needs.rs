@@ -85,6 +85,13 @@ impl<'a> At<'a, Workload> {
         uses.into_iter().map(need).collect()
     }
 
+    /// The key that gives the name of the identity which Stowplan adds for the workload, if it adds one.
+    pub fn added_identity(&self) -> Option<String> {
+        let is_added = self.needs().iter().any(|need| need.holder == Holder::Added);
+        let first_key = crate::renames::earlier_keys(&self.moved_from()).first().copied();
+        is_added.then(|| format!("{}-{}", self.noun(), first_key.unwrap_or(self.key())))
+    }
+
     /// The key of the first of the project's identities that the workload holds.
     pub fn first_project_identity(&self) -> Option<&'a str> {
         let identities = self.project().identities();

@@ -26,19 +26,33 @@ pub fn earlier_keys<'a>(moved_from: &Place<'a>) -> Vec<&'a str> {
     }
 }
 
-/// The definition as it was before each round of renames, the latest first.
+/// The definition as it may have been when it was last deployed. The last has the oldest keys.
 pub fn earlier_documents(document: &Node) -> Vec<Node> {
     let scope = Scope::unresolved(document);
-    let mut entries: Vec<(Path, Vec<&str>)> = Vec::new();
-    for (owner, field) in scope.project().moves() {
-        entries.push((owner.path(), earlier_keys(&field).into_iter().filter(|key| is_key(key)).collect()));
+    let moves = scope.project().moves();
+    let entry = |(owner, field): &(Owner, At<'_, Text>)| -> (Path, Vec<String>) {
+        (owner.path(), earlier_keys(field).into_iter().filter(|key| is_key(key)).map(String::from).collect())
+    };
+    let (workloads, identities): (Vec<_>, Vec<_>) = moves.iter().partition(|(owner, _)| owner.kind().is_workload());
+    let mut documents = Vec::new();
+    // The address of a grant holds the keys of both, which may have been renamed at different times.
+    if !workloads.is_empty() && !identities.is_empty() {
+        for half in [workloads, identities] {
+            documents.extend(rounds_back(document, half.into_iter().map(entry).collect()).into_iter().take(1));
+        }
     }
+    documents.extend(rounds_back(document, moves.iter().map(entry).collect()));
+    documents
+}
+
+/// The definition before each round of renames, the latest first.
+fn rounds_back(document: &Node, mut entries: Vec<(Path, Vec<String>)>) -> Vec<Node> {
     let mut documents: Vec<Node> = Vec::new();
     while documents.len() < MAX_EARLIER_KEYS && entries.iter().any(|(_, keys)| !keys.is_empty()) {
         let mut earlier = documents.last().unwrap_or(document).clone();
         for (path, keys) in &mut entries {
             let (Some(key), Some(section)) = (keys.pop(), path.parent()) else { continue };
-            let edits = rename_key(&earlier, path, key);
+            let edits = rename_key(&earlier, path, &key);
             if !edits.is_empty() {
                 earlier.apply(&edits);
                 *path = section.key(key);

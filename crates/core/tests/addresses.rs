@@ -84,8 +84,8 @@ fn no_neighbours_key_changes_an_address() {
     let old = read("../../tests/outputs/plans/created.yaml");
     let workload = "{ name: other, configuration: { triggerType: Manual, replicaTimeout: 60 }, lock: {}, template: \
                     { containers: [{ name: a, image: '${{ registry.loginServer }}/a:1' }] } }";
-    for (section, entry) in [("inputs", "{}"), ("identities", "{}"), ("jobs", workload)] {
-        for key in ["web", "api", "runtime", "main", "files", "state", "webIdentity"] {
+    for (section, entry) in [("inputs", "{}"), ("apps", "{ name: other }"), ("identities", "{}"), ("jobs", workload)] {
+        for key in ["web", "api", "runtime", "main", "reports", "files", "state", "webIdentity"] {
             let path = Path::root().key(section).key(key);
             if old.document.at(&path).is_some() {
                 continue;
@@ -99,4 +99,16 @@ fn no_neighbours_key_changes_an_address() {
             }
         }
     }
+}
+
+#[test]
+fn without_upgrade_moves_no_address_of_the_first_release_is_claimed() {
+    let project = "stowplan: 1\nname: shop\nidentities:\n  runtime: { grants: [{ role: Reader, scope: '${{ resourceGroup.id }}' }] }";
+    let claims_it = |text: &str| {
+        let files = Definition::parse("", text).unwrap().render(Target::Terraform, None).files;
+        assert!(!files.is_empty());
+        files.iter().any(|file| file.text.contains("from = azurerm_role_assignment.runtime_reader\n"))
+    };
+    assert!(claims_it(project));
+    assert!(!claims_it(&format!("{project}\nupgradeMoves: false")));
 }

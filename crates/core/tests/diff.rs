@@ -193,3 +193,61 @@ fn a_changed_secret_is_named_and_not_shown() {
         assert!(diff.changes.len() == 1 && !format!("{diff:?}").contains("hunter"), "{diff:?}");
     }
 }
+
+#[test]
+fn what_may_be_another_resource_is_replaced() {
+    let named_by = |key: &str| {
+        edited(
+            PROJECT,
+            &[("inputs: {", &format!("environment: {{ name: '${{{{ inputs.{key} }}}}' }}\ninputs: {{ {key}: {{}},"))],
+        )
+    };
+    assert_eq!(
+        lines(&diff(&named_by("a"), &named_by("b"), Target::Terraform))[0],
+        "Replace container_app_environment.main"
+    );
+    let as_app =
+        edited(PROJECT, &[("jobs:\n", ""), ("    configuration: { triggerType: Manual, replicaTimeout: 60 }\n", "")]);
+    assert!(diff(&as_app, PROJECT, Target::Azapi).changes[0].effect <= Effect::Replace);
+}
+
+#[test]
+fn a_template_ignores_the_case_of_names() {
+    let named = |name: &str| format!("{PROJECT}environment: {{ name: {name} }}");
+    assert_eq!(diff(&named("cae-Shop"), &named("cae-shop"), Target::Bicep).changes, []);
+}
+
+#[test]
+fn a_domain_keeps_its_address_whatever_other_stages_call_it() {
+    let staged = format!("{PROJECT}stages: {{ dev: {{}}, prod: {{}} }}");
+    let by_input = edited(
+        &staged,
+        &[("name: a.example", "name: '${{ inputs.host }}'"), ("inputs: {", "inputs: { host: { default: a.example },")],
+    );
+    let overridden = edited(&by_input, &[("dev: {}", "dev: { inputs: { host: b.example } }")]);
+    let in_prod = edited(&by_input, &[("prod: {}", "prod: { inputs: { host: b.example } }")]);
+    let other_default = edited(&in_prod, &[("default: a.example", "default: c.example")]);
+    for (old, new) in
+        [(&staged, &by_input), (&by_input, &overridden), (&overridden, &by_input), (&in_prod, &other_default)]
+    {
+        let changes = diff(old, new, Target::Terraform).changes;
+        let in_prod = changes.iter().filter(|it| it.stage.as_deref() == Some("prod"));
+        // A certificate is named after an input as it stands, and after a literal with hyphens for its dots.
+        let mut of_domain = in_prod.filter(|it| old != &staged || !it.address.contains("certificate"));
+        assert!(of_domain.all(|it| it.effect == Effect::Move), "{changes:#?}");
+    }
+}
+
+#[test]
+fn a_grant_survives_two_renames_at_different_times() {
+    let grants = "grants: [{ role: Reader, scope: '${{ jobs.task.id }}' }]";
+    let first = edited(PROJECT, &[("  task:", "  task:\n    movedFrom: chore")]);
+    let (old, new) = (
+        format!("{first}identities: {{ x: {{ {grants} }} }}"),
+        format!("{first}identities: {{ y: {{ movedFrom: x, name: id-shop-x, {grants} }} }}"),
+    );
+    assert_eq!(
+        lines(&diff(&old, &new, Target::Terraform)),
+        ["Move user_assigned_identity.y", "Move role_assignment.y_reader_job_task"]
+    );
+}

@@ -10,8 +10,12 @@ use stowplan_core::schema::{Declared, Kind, Place, Project};
 use stowplan_core::{Definition, Options, Target, render};
 
 /// Fields that steer Stowplan itself.
-const NOT_DEPLOYED: [&str; 7] = [
+const NOT_DEPLOYED: [&str; 11] = [
     "Project.stowplan",
+    "Container.startupSeconds",
+    "Environment.provider",
+    "ProjectRegistry.provider",
+    "Project.upgradeMoves",
     "Project.ignore",
     "App.ignore",
     "Job.ignore",

@@ -134,3 +134,53 @@ fn what_a_definition_implies_is_held_to_the_policy() {
         [0, 1]
     );
 }
+
+fn errors(body: &str, definition: &str) -> Vec<String> {
+    let errors = findings(body, definition).into_iter().filter(|it| it.rule == "policy" && it.is_error());
+    errors.map(|it| it.path.to_string()).collect()
+}
+
+const ONE_APP: &str = "stowplan: 1
+name: shop
+apps:
+  web:
+    template: { containers: [{ name: main, image: 'ghcr.io/acme/web:1' }], scale: { minReplicas: 1 } }
+";
+
+#[test]
+fn a_default_that_every_stage_overrides_is_exported_and_so_is_checked() {
+    let staged = |default: &str| {
+        let inputs = format!("inputs: {{ region: {{ default: {default} }} }}");
+        let stages = "stages: { dev: { inputs: { region: westeurope } } }";
+        format!("{ONE_APP}location: '${{{{ inputs.region }}}}'\n{inputs}\n{stages}")
+    };
+    assert_eq!(violations("path: location, allow: [westeurope]", &staged("eastus")), 1);
+    assert_eq!(violations("path: location, allow: [westeurope]", &staged("westeurope")), 0);
+}
+
+#[test]
+fn a_blank_tag_is_no_tag_wherever_it_is_set() {
+    let tagged = format!("{ONE_APP}tags: {{ owner: anna }}\n");
+    assert_eq!(errors("requiredTags: [owner]", &tagged), [""; 0]);
+    for blank in [
+        tagged.replace("anna", "' '"),
+        tagged.replace("    template:", "    tags: { Owner: '' }\n    template:"),
+        format!("{tagged}environment: {{ tags: {{ owner: '' }} }}"),
+    ] {
+        assert_ne!(errors("requiredTags: [owner]", &blank), [""; 0], "{blank}");
+    }
+}
+
+#[test]
+fn a_minimum_cannot_pass_the_cap_on_replicas() {
+    let many = ONE_APP.replace("minReplicas: 1", "minReplicas: 50") + "ignore: { replicas-min-over-max: Why not. }";
+    assert_eq!(violations(&format!("path: '{MAX_REPLICAS}', max: 20"), &many), 1);
+}
+
+#[test]
+fn a_policy_holds_for_what_stowplan_adds() {
+    let pulling = ONE_APP.replace("ghcr.io/acme", "${{ registry.loginServer }}") + "registry: { name: acmeimages }";
+    assert_eq!(violations("path: 'identities.*.name', pattern: '^mi-'", &pulling), 1);
+    assert_eq!(violations("path: 'identities.*.name', pattern: '^id-'", &pulling), 0);
+    assert_eq!(violations("path: workspace.name, pattern: '^law-'", ONE_APP), 1);
+}

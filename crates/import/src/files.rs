@@ -66,6 +66,18 @@ pub fn resolve(folder: &str, relative: &str) -> String {
     if is_absolute { "/".to_owned() + &parts.join("/") } else { parts.join("/") }
 }
 
+/// `az` prints its warnings above its output, and they are copied with it. Their lines stay, empty.
+fn without_warnings(text: String) -> String {
+    let mut rest = text.trim_start();
+    if !rest.starts_with("WARNING:") {
+        return text;
+    }
+    while rest.starts_with("WARNING:") {
+        rest = rest.split_once('\n').map_or("", |(_, below)| below.trim_start_matches(['\r', '\n']));
+    }
+    "\n".repeat(text[..text.len() - rest.len()].matches('\n').count()) + rest
+}
+
 /// Reads and parses each file once, within the limits of an import.
 pub struct Loader<'f> {
     files: &'f dyn Files,
@@ -97,7 +109,7 @@ impl<'f> Loader<'f> {
             (error.line, error.column) = (line as u32 + 1, 1);
             return Err(error);
         }
-        Ok(Some(self.texts.borrow_mut().entry(path.to_owned()).or_insert(text.into()).clone()))
+        Ok(Some(self.texts.borrow_mut().entry(path.to_owned()).or_insert(without_warnings(text).into()).clone()))
     }
 
     pub fn is_over_limit(&self) -> bool {

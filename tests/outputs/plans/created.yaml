@@ -31,6 +31,9 @@ identities:
         scope: /subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/rg-data/providers/Microsoft.Storage/storageAccounts/stone
       - role: Storage Blob Data Reader
         scope: /subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/rg-data/providers/Microsoft.Storage/storageAccounts/sttwo
+      - role: AcrPull
+        scope: /subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/rg-data/providers/Microsoft.ContainerRegistry/registries/other
+      - { role: Azure AI User, scope: "${{ resourceGroup.id }}" }
       - { role: Reader, scope: "${{ jobs.reports.id }}" }
 sharedEnv:
   database: [{ name: PGHOST, value: prod.example }]
@@ -65,6 +68,8 @@ apps:
           env: [{ name: KEY, secretRef: key }]
           volumeMounts: [{ volumeName: files, mountPath: /files }]
       volumes: [{ name: files, storageType: AzureFile, storageName: files }]
+  queue:
+    template: { containers: [{ name: worker, image: "busybox:1" }], scale: { minReplicas: 1 } }
 jobs:
   reports:
     enabled: "${{ inputs.hasReports }}"

@@ -13,10 +13,13 @@ pub fn view(ui: &Ui) -> Html {
     let (now, target) = (&ui.state.history.now, ui.state.target);
     // A saved version holds no secret values, and the comparison must be the same after a reload.
     let saved = |document: &Node| Definition { document: secrets::redact(document) };
-    let diff = match saved(&now.baseline).diff(&saved(&now.document), target, ui.state.stage.as_deref()) {
+    let mut diff = match saved(&now.baseline).diff(&saved(&now.document), target, ui.state.stage.as_deref()) {
         Ok(diff) => diff,
         Err(message) => return prose("objection", &message),
     };
+    if saved(&now.document).document != now.document {
+        diff.not_compared.push("Secret values that are typed here. They are not kept, and reach no output.".to_owned());
+    }
     let scope = ui.state.stage.as_ref().map_or(String::new(), |stage| format!(" in the stage {stage}"));
     let mut parts = vec![prose(
         "help",

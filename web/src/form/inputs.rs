@@ -19,8 +19,13 @@ pub fn input(form: &Form, input: &At<Input>) -> Html {
         values.push(if is_secret && !value.is_set() { Html::default() } else { control.view() });
     }
     values.extend([form.field(&input.secret()), form.field(&input.description())]);
-    let rest = [input.kind(), input.imported_from()];
-    let is_needed = input.imported_from().is_set() || rest.iter().any(|field| form.needs_attention(field));
+    let rest = [input.kind(), input.terraform(), input.imported_from()];
+    let is_needed = input.terraform().is_set()
+        || input.imported_from().is_set()
+        || rest.iter().any(|field| form.needs_attention(field));
     let more = div("grid", rest.map(|field| form.field(&field)));
-    Html::from_iter([div("grid", values), fold("More: Type, Imported from".to_owned(), is_needed, more)])
+    Html::from_iter([
+        div("grid", values),
+        fold("More: Type, From your Terraform, Imported from".to_owned(), is_needed, more),
+    ])
 }

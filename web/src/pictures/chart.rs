@@ -78,14 +78,14 @@ impl Component for Chart {
         let answer = match peak.trim().parse::<u32>() {
             Err(_) => prose("help", "Give the peak as a whole number."),
             Ok(peak) => {
-                let samples = scaling.run(load.length(), |second| load.share(second) * f64::from(peak));
+                let samples = scaling.run(scaling.length_for(load), |second| load.share(second) * f64::from(peak));
                 let assumed = format!(
                     "Bars are replicas, and the dashed line is what the load asks for. It assumes this rule alone, a decision every {}, and replicas that start at once.",
                     duration(scaling.tick)
                 );
                 Html::from_iter([
-                    draw(scaling, &samples, load.length()),
-                    prose("verdict", &scaling.in_words(&samples)),
+                    draw(scaling, &samples, scaling.length_for(load)),
+                    prose("verdict", &scaling.in_words(load, &samples)),
                     prose("help", &assumed),
                 ])
             }

@@ -9,6 +9,10 @@ pub use sizes::PROFILE_TYPES;
 /// What runs until a pipeline or azd has pushed the real image.
 pub const PLACEHOLDER_IMAGE: &str = "mcr.microsoft.com/azuredocs/containerapps-helloworld:latest";
 
+pub const MAX_TEMPLATE_OUTPUTS: usize = 64;
+pub const MAX_TEMPLATE_PARAMETERS: usize = 256;
+pub const MAX_TEMPLATE_RESOURCES: usize = 800;
+
 /// Offered as suggestions. Azure has more, and any is allowed.
 pub const REGIONS: &[&str] = &[
     "australiaeast",
@@ -44,6 +48,14 @@ pub const REGIONS: &[&str] = &[
 
 pub const ACR_PULL: &str = "AcrPull";
 pub const SECRETS_USER: &str = "Key Vault Secrets User";
+
+pub const REPOSITORY_READER: &str = "Container Registry Repository Reader";
+
+/// Roles that are new, or have a new name. Deployed GUIDs and addresses are made from [`ROLES`], so that is frozen.
+const LATER_ROLES: &[(&str, &str)] = &[
+    (REPOSITORY_READER, "b93aa761-3e63-49ed-ac28-beffa264f7ac"),
+    ("Foundry User", "53ca6127-db72-4b80-b1b0-d745d6d5456d"),
+];
 
 /// ARM takes a role only by its GUID, which is the same in every tenant.
 const ROLES: &[(&str, &str)] = &[
@@ -97,24 +109,50 @@ const ROLES: &[(&str, &str)] = &[
 ];
 
 pub const ROLE_NAMES: &[&str] = &{
-    let mut names = [""; ROLES.len()];
+    let mut names = [""; ROLES.len() + LATER_ROLES.len()];
     let mut index = 0;
     while index < names.len() {
-        names[index] = ROLES[index].0;
+        names[index] = if index < ROLES.len() { ROLES[index].0 } else { LATER_ROLES[index - ROLES.len()].0 };
         index += 1;
     }
     names
 };
 
-/// The GUID of a role that is given by its name, its GUID or its full id.
-pub fn role_guid(role: &str) -> Option<&str> {
-    let by_name = ROLES.iter().find(|(name, _)| name.eq_ignore_ascii_case(role)).map(|(_, guid)| *guid);
+fn guid_among<'r>(roles: &[(&str, &'static str)], role: &'r str) -> Option<&'r str> {
+    let by_name = roles.iter().find(|(name, _)| name.eq_ignore_ascii_case(role)).map(|(_, guid)| *guid);
     by_name.or(role.rsplit('/').next().filter(|last| is_guid(last)))
 }
 
+fn name_among(roles: &[(&'static str, &str)], guid: &str) -> Option<&'static str> {
+    roles.iter().find(|(_, known)| known.eq_ignore_ascii_case(guid)).map(|(name, _)| *name)
+}
+
+/// The GUID of a role that is given by any of its names, its GUID or its full id.
+pub fn role_guid(role: &str) -> Option<&str> {
+    guid_among(ROLES, role).or_else(|| guid_among(LATER_ROLES, role))
+}
+
+/// The name that the role has today.
 pub fn role_name(role: &str) -> Option<&'static str> {
     let guid = role_guid(role)?;
-    ROLES.iter().find(|(_, known)| known.eq_ignore_ascii_case(guid)).map(|(name, _)| *name)
+    name_among(LATER_ROLES, guid).or_else(|| name_among(ROLES, guid))
+}
+
+/// Whether the role has had two names, so that only its GUID is sure to work.
+pub fn is_renamed_role(role: &str) -> bool {
+    role_guid(role).is_some_and(|guid| name_among(ROLES, guid).is_some() && name_among(LATER_ROLES, guid).is_some())
+}
+
+/// The name by which release 0.1 knew the role.
+pub fn released_role_name(role: &str) -> Option<&'static str> {
+    name_among(ROLES, guid_among(ROLES, role)?)
+}
+
+/// What stands for the role where an assignment's GUID is made. It never changes, even if Azure renames the role.
+pub fn role_in_guid(role: &str) -> &str {
+    let by_later_name = LATER_ROLES.iter().find(|(name, _)| name.eq_ignore_ascii_case(role));
+    let role = by_later_name.map_or(role, |(_, guid)| guid);
+    released_role_name(role).unwrap_or(role)
 }
 
 pub fn is_guid(text: &str) -> bool {

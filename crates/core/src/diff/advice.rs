@@ -1,6 +1,8 @@
 //! What a change costs, and what to do where the target cannot do it alone.
 
-use super::matching::{address, deployed, same_in_azure};
+use std::collections::HashMap;
+
+use super::matching::{address, deployed};
 use super::{Change, Effect};
 use crate::graph::{Spelling, Vertex};
 use crate::plan::{Provider, ResourceId};
@@ -11,7 +13,7 @@ fn loss(vertex: &Vertex) -> Vec<String> {
 }
 
 pub fn on_destruction(old: &Spelling, id: ResourceId, new: &Spelling) -> Vec<String> {
-    let way_out = same_in_azure(old, id, new).map(|twin| way_to_keep(old, id, new, twin));
+    let way_out = new.find(old.id(id)).map(|twin| way_to_keep(old, id, new, twin));
     way_out.into_iter().chain(loss(&old.graph.vertices[id])).collect()
 }
 
@@ -39,7 +41,7 @@ fn key_of(vertex: &Vertex) -> Option<&str> {
 }
 
 pub fn on_creation(old: &Spelling, new: &Spelling, id: ResourceId) -> Option<String> {
-    let was_found = old.graph.vertices[same_in_azure(new, id, old)?].is_found;
+    let was_found = old.graph.vertices[old.find(new.id(id))?].is_found;
     match (was_found, &new.graph.vertices[id].state) {
         (false, _) => None,
         (true, Some(_)) => Some("It exists already, so Terraform fails unless you import it first.".to_owned()),
@@ -49,7 +51,7 @@ pub fn on_creation(old: &Spelling, new: &Spelling, id: ResourceId) -> Option<Str
 
 pub fn on_orphan(old: &Spelling, id: ResourceId, new: &Spelling) -> Option<String> {
     let vertex = &old.graph.vertices[id];
-    if same_in_azure(old, id, new).is_some() {
+    if new.find(old.id(id)).is_some() {
         return Some("The new definition still uses it, so do not delete it.".to_owned());
     }
     let is_triggered = || {
@@ -66,15 +68,15 @@ pub fn on_orphan(old: &Spelling, id: ResourceId, new: &Spelling) -> Option<Strin
 }
 
 /// `is_of_identity` says whether its name, parent or region is among the causes.
-pub fn on_replacement(vertex: &Vertex, is_of_identity: bool) -> Vec<String> {
-    let refusal = match vertex.provider {
+pub fn on_replacement(old: &Vertex, new: &Vertex, is_of_identity: bool) -> Vec<String> {
+    let refusal = match new.provider {
         Provider::Arm => Some("The deployment fails until you delete it."),
         Provider::Azapi if !is_of_identity => {
             Some("azapi plans this as an update, which Azure refuses. Apply it with `-replace`.")
         }
         Provider::Azapi | Provider::Azurerm | Provider::CloudAstro => None,
     };
-    refusal.map(String::from).into_iter().chain(loss(vertex)).collect()
+    refusal.map(String::from).into_iter().chain(loss(old)).collect()
 }
 
 pub fn on_move(old: &Vertex, new: &Vertex) -> Option<String> {
@@ -93,22 +95,20 @@ pub fn on_disruption(disruption: Disruption) -> Option<String> {
 
 /// A lock that stays refuses the removal of what it covers. One that Terraform removes too protects nothing.
 pub fn on_locks(old: &Spelling, changes: &mut [Change]) {
-    let is_removal = |change: &Change| change.effect <= Effect::Replace;
-    for (lock_id, lock) in deployed(old).filter(|(_, vertex)| vertex.kind == ResourceKind::Lock) {
-        let lock_address = address(old, lock_id);
-        let goes_too = lock.state.is_some() && changes.iter().any(|it| is_removal(it) && it.address == lock_address);
-        for (id, vertex) in deployed(old).filter(|(id, _)| *id != lock_id) {
-            let sentence = if Some(id) == lock.anchor && goes_too {
-                "Terraform removes its lock first, so the lock does not protect it."
-            } else if (Some(id) == lock.anchor || vertex.anchor == lock.anchor) && !goes_too {
-                "A lock refuses this until it is removed."
-            } else {
-                continue;
-            };
-            let own = address(old, id);
-            for change in changes.iter_mut().filter(|change| is_removal(change) && change.address == own) {
-                change.advice.push(sentence.to_owned());
-            }
+    let mut removals: HashMap<String, &mut Change> =
+        changes.iter_mut().filter(|it| it.effect <= Effect::Replace).map(|it| (it.address.clone(), it)).collect();
+    let locks = deployed(old).filter(|(_, vertex)| vertex.kind == ResourceKind::Lock);
+    let is_removed = |id, lock: &Vertex| lock.state.is_some() && removals.contains_key(&address(old, id));
+    let locked: HashMap<ResourceId, bool> =
+        locks.filter_map(|(id, it)| Some((it.anchor?, is_removed(id, it)))).collect();
+    for (id, vertex) in deployed(old).filter(|(_, vertex)| vertex.kind != ResourceKind::Lock) {
+        let sentence = match (locked.get(&id), vertex.anchor.and_then(|anchor| locked.get(&anchor))) {
+            (Some(true), _) => "Terraform removes its lock first, so the lock does not protect it.",
+            (Some(false), _) | (_, Some(false)) => "A lock refuses this until it is removed.",
+            (None, _) => continue,
+        };
+        if let Some(change) = removals.get_mut(&address(old, id)) {
+            change.advice.push(sentence.to_owned());
         }
     }
 }

@@ -1,8 +1,8 @@
 //! What a comparison cannot see or has to suppose, so that it can say so.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
-use super::matching::{counterpart, deployed};
+use super::matching::deployed;
 use crate::Definition;
 use crate::graph::{Spelling, subscription};
 use crate::words::series;
@@ -22,7 +22,7 @@ pub struct Assumptions {
 
 impl Assumptions {
     /// Notes what holds for one stage, and makes both sides spell alike what is supposed to be the same.
-    pub fn make(&mut self, old: &mut Spelling, new: &mut Spelling) {
+    pub fn make<'g>(&mut self, old: &mut Spelling<'g>, new: &mut Spelling<'g>) {
         self.pair_inputs(old, new);
         let supposed = subscription_named_by(old, new).or_else(|| subscription_named_by(new, old));
         self.subscriptions.extend(supposed.clone());
@@ -38,12 +38,14 @@ impl Assumptions {
         self.shifts_released_addresses |= shifts_released_addresses(old, new);
     }
 
-    /// An input without a value that is gone, and a new one in all the same places, are one input under two names.
+    /// A secret input that is gone, and a new one in all the same places, are one input under two names. Any other
+    /// input may name a resource, so a wrong guess about it could hide a replacement.
     fn pair_inputs(&mut self, old: &mut Spelling, new: &Spelling) {
         let (before, after) = (&old.graph.unknown_inputs, &new.graph.unknown_inputs);
-        let mut fresh: Vec<_> = after.iter().filter(|(key, _)| !before.contains_key(*key)).collect();
-        for (key, uses) in before.iter().filter(|(key, uses)| !after.contains_key(*key) && !uses.is_empty()) {
-            if let Some(position) = fresh.iter().position(|(_, others)| *others == uses) {
+        let mut fresh: Vec<_> =
+            after.iter().filter(|(key, input)| input.is_secret && !before.contains_key(*key)).collect();
+        for (key, input) in before.iter().filter(|(key, input)| input.is_secret && !after.contains_key(*key)) {
+            if let Some(position) = fresh.iter().position(|(_, other)| other.uses == input.uses) {
                 let (new_key, _) = fresh.remove(position);
                 old.aliases.insert(key.clone(), new_key.clone());
                 self.renamed_inputs.insert((key.clone(), new_key.clone()));
@@ -88,20 +90,19 @@ fn subscription_named_by(side: &Spelling, other: &Spelling) -> Option<String> {
     side.graph.vertices.iter().filter(|vertex| vertex.is_found).find_map(|vertex| {
         let parent = side.exact(&vertex.parent);
         let named = parent.split('/').nth(2).filter(|named| *named != own)?;
-        let its = other.exact(&other.graph.vertices[counterpart(vertex, other)?].parent);
+        let its = other.exact(&other.graph.vertices[other.graph.counterpart_of(vertex)?].parent);
         (its != parent && its.replace(&own, named) == parent).then(|| named.to_owned())
     })
 }
 
 /// Whether an address of release 0.1 leads to another resource on each side.
-fn shifts_released_addresses(old: &Spelling, new: &Spelling) -> bool {
-    let mut before = deployed(old).filter_map(|(_, vertex)| vertex.state.as_ref());
-    before.any(|earlier| {
-        let mut after = deployed(new).filter_map(|(_, vertex)| vertex.state.as_ref());
-        after.any(|later| {
-            let is_same = later.address == earlier.address || later.origins.contains(&earlier.address);
-            !is_same && !later.origins.is_empty() && later.origins.first() == earlier.origins.first()
-        })
+fn shifts_released_addresses<'g>(old: &Spelling<'g>, new: &Spelling<'g>) -> bool {
+    let states = |side| deployed(side).filter_map(|(_, vertex)| vertex.state.as_ref());
+    let led_to: HashMap<&String, &String> =
+        states(old).filter_map(|state| Some((state.origins.first()?, &state.address))).collect();
+    states(new).any(|state| {
+        let earlier = state.origins.first().and_then(|origin| led_to.get(origin));
+        earlier.is_some_and(|earlier| **earlier != state.address && !state.origins.contains(earlier))
     })
 }
 

@@ -25,7 +25,7 @@ pub fn deployed<'g>(side: &Spelling<'g>) -> impl Iterator<Item = (ResourceId, &'
 fn key(side: &Spelling, id: ResourceId) -> String {
     match &side.graph.vertices[id].state {
         Some(state) => state.address.clone(),
-        None => side.id(id).to_lowercase(),
+        None => side.id(id).to_owned(),
     }
 }
 
@@ -38,23 +38,6 @@ fn keeps_its_instance(old: &Vertex, new: &Vertex) -> bool {
         (false, true) => !leaves_module,
         (true, true) | (false, false) => true,
     }
-}
-
-/// The vertex that stands for the same part of the definition on the other side, deployed or looked up.
-pub fn counterpart(vertex: &Vertex, other: &Spelling) -> Option<ResourceId> {
-    other.graph.vertices.iter().position(|it| it.kind == vertex.kind && it.label == vertex.label && !is_running(it))
-}
-
-/// The look-up of a workload's running image.
-fn is_running(vertex: &Vertex) -> bool {
-    vertex.is_found && vertex.kind.is_workload()
-}
-
-/// The vertex on the other side that is the same resource in Azure.
-pub fn same_in_azure(side: &Spelling, id: ResourceId, other: &Spelling) -> Option<ResourceId> {
-    let kind = side.graph.vertices[id].kind;
-    let mut candidates = other.graph.vertices.iter().enumerate().filter(|(_, it)| it.kind == kind && it.is_present());
-    candidates.find(|(other_id, _)| other.id(*other_id).eq_ignore_ascii_case(side.id(id))).map(|(id, _)| id)
 }
 
 /// The resource as the target knows it.

@@ -80,7 +80,7 @@ pub struct Diff {
     pub changes: Vec<Change>,
     /// What may differ too, in whole sentences.
     pub not_compared: Vec<String>,
-    /// False if part of a definition could not be understood, so that any change may be missing.
+    /// False if part of a definition or its source could not be understood, so that any change may be missing.
     #[serde(skip)]
     pub is_complete: bool,
     /// How many stages were compared.
@@ -130,7 +130,7 @@ pub fn between(old: &Definition, new: &Definition, target: Target, only: Option<
             definition.stages().is_empty() || stage.is_some_and(|stage| definition.stages().contains(&stage))
         };
         let graph_of = |definition: &Definition, plan| {
-            if has_stage(definition) { Graph::new(&definition.document, plan, target, stage) } else { Graph::empty() }
+            if has_stage(definition) { Graph::new(&definition.document, plan, target, stage) } else { Graph::default() }
         };
         let (before, after) = (graph_of(old, &old_plan), graph_of(new, &new_plan));
         let (mut before, mut after) = (Spelling::new(&before), Spelling::new(&after));

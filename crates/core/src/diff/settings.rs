@@ -34,12 +34,18 @@ const ITEM_KEYS: [&str; 7] = ["name", "type", "server", "label", "mountPath", "t
 pub struct Difference {
     /// Its path in the resource's JSON, without the items of lists.
     pub arm: String,
-    /// The setting and both its values, for a person.
-    pub detail: String,
+    /// The setting for a person, with items by their names.
+    pub subject: String,
+    /// What happens to it, such as `1 → 2`.
+    pub words: String,
     pub causes: Vec<Path>,
 }
 
 impl Difference {
+    pub fn detail(&self) -> String {
+        format!("{}: {}", self.subject, self.words)
+    }
+
     pub fn is_within(&self, arm: &str) -> bool {
         self.arm.strip_prefix(arm).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
     }
@@ -103,11 +109,25 @@ impl Comparison<'_> {
                 self.compare(before, after, Spot { above: Some(&root), key, kind, ..root }, &mut found);
             }
         }
+        if old.kind != new.kind {
+            let words = format!("{} → {}", old.kind.noun(), new.kind.noun());
+            found = vec![difference(Spot { above: Some(&root), key: "type", ..root }, &words)];
+        }
+        if new.state.is_none() {
+            // A template finds its resources without regard to case.
+            let is_same = |key: &str| match (old.body.get(key), new.body.get(key)) {
+                (Some(before), Some(after)) if !self.is_unknown(after) => {
+                    self.old.exact(before).eq_ignore_ascii_case(&self.new.exact(after))
+                }
+                _ => false,
+            };
+            found.retain(|difference| !(matches!(&*difference.arm, "name" | "parent") && is_same(&difference.arm)));
+        }
         if new.keeps_image {
             let image = new.body.get_at("properties.template.containers").and_then(|it| it.items().first());
             let name = image.and_then(|container| container.get("name")).map(|name| self.new.brief(name));
-            let subject = format!("template.containers[{}].image: ", name.unwrap_or_default());
-            found.retain(|difference| !difference.detail.starts_with(&subject));
+            let subject = format!("template.containers[{}].image", name.unwrap_or_default());
+            found.retain(|difference| difference.subject != subject);
         }
         found
     }
@@ -233,18 +253,20 @@ impl Comparison<'_> {
 
     /// The resources that a value reads and that become others. The id of one that is looked up may be spelt out.
     fn followed_by(&self, term: &Term) -> Vec<ResourceId> {
-        let text = self.new.exact(term);
-        let is_read = |id: &ResourceId| {
-            term.any(&|expr| matches!(expr, Expr::Attribute(own, _) if own == id))
-                || self.new.graph.vertices[*id].is_found && text == self.new.id(*id)
-        };
-        (0..self.fates.len()).filter(|id| !self.fates[*id].causes.is_empty()).filter(is_read).collect()
+        let mut read = Vec::from_iter(self.new.find(&self.new.exact(term)));
+        term.visit(&mut |expr| {
+            if let Expr::Attribute(id, _) = expr {
+                read.push(*id);
+            }
+        });
+        read.retain(|id| !self.fates[*id].causes.is_empty());
+        read
     }
 }
 
 fn difference(spot: Spot, words: &str) -> Difference {
     let (arm, subject) = spot.paths();
-    Difference { arm, detail: format!("{subject}: {words}"), causes: Vec::from_iter(spot.origin.cloned()) }
+    Difference { arm, subject, words: words.to_owned(), causes: Vec::from_iter(spot.origin.cloned()) }
 }
 
 /// The keys of the new object, then those that only the old one has.

@@ -1,16 +1,18 @@
 //! Decides the effect on each resource of one stage, and follows a replacement to all that it takes with it.
 
-use super::matching::{address, counterpart, deployed, partners, same_in_azure};
+use std::collections::HashSet;
+
+use super::matching::{address, deployed, partners};
 use super::settings::{Comparison, Difference, Fate};
 use super::{Change, Effect, advice};
 use crate::document::Path;
 use crate::graph::{Presence, Spelling, Vertex};
 use crate::plan::{Provider, ResourceId};
-use crate::resources::{Disruption, FixedBy, Owner};
+use crate::resources::{Disruption, FixedBy, Owner, ResourceKind};
 use crate::schema::{MOVED_FROM, PROVIDER};
 
-/// What makes a resource the one that it is, whatever its type.
-const IDENTITY: [&str; 3] = ["name", "parent", "location"];
+/// What makes a resource the one that it is.
+const IDENTITY: [&str; 4] = ["type", "name", "parent", "location"];
 
 /// `naming` is the field to blame for a default name that has changed.
 pub fn compare(
@@ -25,7 +27,7 @@ pub fn compare(
     let mut changes = Vec::new();
     for id in new.graph.in_order().into_iter().filter(|id| new.graph.vertices[*id].is_present()) {
         let vertex = &new.graph.vertices[id];
-        let earlier = partners[id].or_else(|| counterpart(vertex, old)).map(|id| &old.graph.vertices[id]);
+        let earlier = partners[id].or_else(|| old.graph.counterpart_of(vertex)).map(|id| &old.graph.vertices[id]);
         let comparison = Comparison { old, new, fates: &fates, is_sensitive };
         let mut differences = earlier.map_or(Vec::new(), |earlier| comparison.bodies(earlier, vertex));
         for difference in differences.iter_mut().filter(|difference| difference.causes.is_empty()) {
@@ -48,7 +50,8 @@ pub fn compare(
         }
         changes.extend(own);
     }
-    for (id, _) in deployed(old).filter(|(id, _)| !partners.contains(&Some(*id))) {
+    let taken_over: HashSet<ResourceId> = partners.into_iter().flatten().collect();
+    for (id, _) in deployed(old).filter(|(id, _)| !taken_over.contains(id)) {
         changes.push(departure(old, id, new, &fates));
     }
     advice::on_locks(old, &mut changes);
@@ -60,14 +63,13 @@ fn is_of_identity(difference: &Difference) -> bool {
     IDENTITY.contains(&difference.arm.as_str())
 }
 
+fn causes_of(differences: &[Difference]) -> Vec<Path> {
+    let mut seen = HashSet::new();
+    differences.iter().flat_map(|difference| &difference.causes).filter(|cause| seen.insert(*cause)).cloned().collect()
+}
+
 fn change(effect: Effect, address: String, differences: &[Difference]) -> Change {
-    let mut causes = Vec::new();
-    for cause in differences.iter().flat_map(|difference| &difference.causes) {
-        if !causes.contains(cause) {
-            causes.push(cause.clone());
-        }
-    }
-    let details = differences.iter().map(|difference| difference.detail.clone()).collect();
+    let (causes, details) = (causes_of(differences), differences.iter().map(Difference::detail).collect());
     Change { effect, address, stage: None, causes, from: None, details, advice: Vec::new() }
 }
 
@@ -79,7 +81,7 @@ fn fate_of_lookup(
     changes: &[Change],
     new: &Spelling,
 ) -> Fate {
-    let mut fate = Fate { is_unknown: false, causes: change(Effect::Update, String::new(), differences).causes };
+    let mut fate = Fate { is_unknown: false, causes: causes_of(differences) };
     if let Some(need) = vertex.needs.iter().find(|need| is_pending[**need] && vertex.state.is_some()) {
         fate.is_unknown = true;
         let awaited = address(new, *need);
@@ -103,7 +105,7 @@ fn creation(old: &Spelling, new: &Spelling, id: ResourceId, mut differences: Vec
 
 /// The field that switches a resource off on the other side.
 fn switch_of(vertex: &Vertex, other: &Spelling) -> Option<Path> {
-    match &other.graph.vertices[counterpart(vertex, other)?].presence {
+    match &other.graph.vertices[other.graph.counterpart_of(vertex)?].presence {
         Presence::Absent(field) => field.clone(),
         Presence::Certain | Presence::When(_) => None,
     }
@@ -118,7 +120,7 @@ fn describe_grant(side: &Spelling, vertex: &Vertex) -> Option<String> {
 fn departure(old: &Spelling, id: ResourceId, new: &Spelling, fates: &[Fate]) -> Change {
     let vertex = &old.graph.vertices[id];
     let mut departure = change(Effect::Destroy, address(old, id), &[]);
-    departure.causes = counterpart(vertex, new).map_or(Vec::new(), |id| fates[id].causes.clone());
+    departure.causes = new.graph.counterpart_of(vertex).map_or(Vec::new(), |id| fates[id].causes.clone());
     if departure.causes.is_empty() {
         departure.causes.extend(switch_of(vertex, new).or_else(|| vertex.origin.clone()));
     }
@@ -129,7 +131,9 @@ fn departure(old: &Spelling, id: ResourceId, new: &Spelling, fates: &[Fate]) -> 
     if vertex.state.is_none() || new.graph.vertices.is_empty() {
         departure.effect = Effect::Orphan;
         departure.advice.extend(advice::on_orphan(old, id, new));
-    } else if let Some((holder, _)) = deployed(new).find(absorbs) {
+    } else if vertex.kind == ResourceKind::Domain
+        && let Some((holder, _)) = deployed(new).find(absorbs)
+    {
         departure.effect = Effect::Move;
         departure.from = Some(std::mem::replace(&mut departure.address, address(new, holder)));
     } else {
@@ -168,11 +172,11 @@ fn changes_to(
     let (fixed, others): (Vec<_>, Vec<_>) = differences.into_iter().partition(|it| is_fixed(it, before, after));
     if !fixed.is_empty() {
         let mut replacement = change(Effect::Replace, own, &fixed);
-        replacement.advice = advice::on_replacement(after, fixed.iter().any(is_of_identity));
-        if let Some(twin) = same_in_azure(old, partner, new).filter(|twin| *twin != id) {
+        replacement.advice = advice::on_replacement(before, after, fixed.iter().any(is_of_identity));
+        if let Some(twin) = new.find(old.id(partner)).filter(|twin| *twin != id) {
             replacement.advice.insert(0, advice::way_to_keep(old, partner, new, twin));
         }
-        replacement.details.extend(others.into_iter().map(|difference| difference.detail));
+        replacement.details.extend(others.iter().map(Difference::detail));
         changes.push(replacement);
     } else if !others.is_empty() {
         changes.push(update(after, own, &others));

@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::Presence;
+use super::{Presence, UnknownInput};
 use crate::checksum::checksum;
 use crate::document::{Node, Path};
 use crate::plan::{Expr, Function, Operator, Parameter, Plan, Purpose, Term};
@@ -18,7 +18,7 @@ pub struct Evaluator<'p> {
     parameters: HashMap<&'p str, &'p Parameter>,
     /// The field of the innermost term that has one.
     field: Option<Path>,
-    pub unknown_inputs: BTreeMap<String, Vec<Path>>,
+    pub unknown_inputs: BTreeMap<String, UnknownInput>,
 }
 
 /// The function that stands for a secret that was typed into a definition. Its argument is a checksum.
@@ -109,7 +109,9 @@ impl<'p> Evaluator<'p> {
             return secret;
         }
         let key = self.key_of(parameter);
-        self.unknown_inputs.entry(key.clone()).or_default().extend(self.field.clone());
+        let unknown = self.unknown_inputs.entry(key.clone()).or_default();
+        unknown.is_secret = parameter.is_secret;
+        unknown.uses.extend(self.field.clone());
         match &parameter.reference {
             Some(reference) => Term::name(reference),
             None => Term::input(&key),
@@ -182,6 +184,7 @@ fn apply(function: Function, arguments: &[Term]) -> Option<Term> {
         Function::StableGuid
         | Function::RoleDefinition
         | Function::TenantId
+        | Function::SubscriptionId
         | Function::DeployerId
         | Function::FromBase64 => None,
     }

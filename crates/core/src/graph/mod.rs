@@ -5,7 +5,7 @@
 mod evaluate;
 mod spelling;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use evaluate::Evaluator;
 pub use spelling::{Spelling, subscription};
@@ -16,13 +16,23 @@ use crate::plan::{Anchor, Existing, Expr, GROUP, Plan, Provider, Resource, Resou
 use crate::render::addresses;
 use crate::resources::{Attribute, Placement, ResourceKind};
 
+#[derive(Default)]
 pub struct Graph {
     /// In the order of the plan, so that an [`Expr::Attribute`] points into it.
     pub vertices: Vec<Vertex>,
     /// The outputs that the definition declares, by their keys.
     pub outputs: Vec<(String, Term)>,
-    /// The inputs that have no value in this stage, each with the fields that use it.
-    pub unknown_inputs: BTreeMap<String, Vec<Path>>,
+    /// The inputs that have no value in this stage, by their keys.
+    pub unknown_inputs: BTreeMap<String, UnknownInput>,
+    /// The vertex of each kind and label.
+    by_label: HashMap<(ResourceKind, String), ResourceId>,
+}
+
+#[derive(Default)]
+pub struct UnknownInput {
+    pub is_secret: bool,
+    /// The fields that use it.
+    pub uses: Vec<Path>,
 }
 
 pub struct Vertex {
@@ -117,12 +127,14 @@ impl Graph {
                 outputs.push((output.name.clone(), evaluator.evaluate(&output.value)));
             }
         }
-        Self { vertices, outputs, unknown_inputs: evaluator.unknown_inputs }
+        let labelled = vertices.iter().enumerate().filter(|(_, it)| !(it.is_found && it.kind.is_workload()));
+        let by_label = labelled.map(|(id, vertex)| ((vertex.kind, vertex.label.clone()), id)).collect();
+        Self { vertices, outputs, unknown_inputs: evaluator.unknown_inputs, by_label }
     }
 
-    /// A stage that does not exist.
-    pub fn empty() -> Self {
-        Self { vertices: Vec::new(), outputs: Vec::new(), unknown_inputs: BTreeMap::new() }
+    /// The vertex that stands for the same part of a definition as one of another graph, deployed or looked up.
+    pub fn counterpart_of(&self, vertex: &Vertex) -> Option<ResourceId> {
+        self.by_label.get(&(vertex.kind, vertex.label.clone())).copied()
     }
 
     /// Every vertex, each after those that it needs.

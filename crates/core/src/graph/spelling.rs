@@ -23,6 +23,7 @@ pub struct Spelling<'g> {
     /// The id to use for [`subscription`].
     pub subscription: Option<String>,
     ids: Vec<OnceCell<String>>,
+    by_id: OnceCell<HashMap<String, ResourceId>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,7 +35,8 @@ enum Reader {
 
 impl<'g> Spelling<'g> {
     pub fn new(graph: &'g Graph) -> Self {
-        Self { graph, aliases: HashMap::new(), subscription: None, ids: vec![OnceCell::new(); graph.vertices.len()] }
+        let ids = vec![OnceCell::new(); graph.vertices.len()];
+        Self { graph, aliases: HashMap::new(), subscription: None, ids, by_id: OnceCell::new() }
     }
 
     /// Two values that are spelt alike are the same value.
@@ -51,8 +53,19 @@ impl<'g> Spelling<'g> {
     pub fn id(&self, id: ResourceId) -> &str {
         self.ids[id].get_or_init(|| {
             let vertex = &self.graph.vertices[id];
-            format!("{}/{}/{}", self.exact(&vertex.parent), segment_of(vertex), self.exact(&vertex.name))
+            let id = format!("{}/{}/{}", self.exact(&vertex.parent), segment_of(vertex), self.exact(&vertex.name));
+            // Terraform tells ids apart by case, and Azure does not.
+            if vertex.state.is_some() { id } else { id.to_lowercase() }
         })
+    }
+
+    /// The resource that has this id, deployed or looked up.
+    pub fn find(&self, id: &str) -> Option<ResourceId> {
+        let by_id = self.by_id.get_or_init(|| {
+            let present = (0..self.ids.len()).filter(|id| self.graph.vertices[*id].is_present());
+            present.map(|id| (self.id(id).to_lowercase(), id)).collect()
+        });
+        by_id.get(&id.to_lowercase()).copied()
     }
 
     /// The id from the resource's type on. A GUID says nothing, so an assignment goes by its label.

@@ -1,8 +1,8 @@
 //! Identities, role assignments and locks, with the grants that a workload's needs imply.
 
 use super::Lowering;
-use super::addresses::{Stem, words_for_id};
-use crate::azure::{is_guid, role_name};
+use super::addresses::{Inputs, Stem, words_for_id};
+use crate::azure::{is_guid, released_role_name, role_in_guid, role_name};
 use crate::document::Path;
 use crate::needs::Holder;
 use crate::plan::{Anchor, Expr, Function, Resource, ResourceId, Term};
@@ -34,7 +34,9 @@ impl<'a> Lowering<'a> {
                 (need.access.sign_in)(SignIn { plan, resource, identity: holder, because, configuration });
             }
             if need.is_granted(&self.project) {
-                let grant = self.grant(holder, need.access.role, Anchor::Resource(resource), &need.because, "");
+                let scope_words = need.resource.kind().declaration().symbol;
+                let role = (need.access.role)(&self.project);
+                let grant = self.grant(holder, role, Anchor::Resource(resource), &need.because, |_| scope_words.into());
                 self.order_before(grant, holder, id);
             }
         }
@@ -63,7 +65,7 @@ impl<'a> Lowering<'a> {
         let Resource { symbol, field, .. } = self.plan.resources[scope].clone();
         let words = format!("deployer {symbol}");
         let id = self.add(ResourceKind::Role, &words, &words, field.as_ref());
-        self.set_stem(id, &format!("deployer {}", self.stems[scope].in_plan));
+        self.stems[id] = Stem::of(format!("deployer {}", self.stems[scope].in_plan));
         self.resource(id).anchor = Some(Anchor::Resource(scope));
         self.resource(id).comment = Some(comment);
         self.name_assignment(id, principal.clone(), role);
@@ -90,19 +92,24 @@ impl<'a> Lowering<'a> {
     }
 
     /// Adds a role assignment for an identity of the project, unless it is there already.
-    ///
-    /// `scope_words` go into its address. They are empty for the role by which workloads use one of the project's
-    /// own resources.
-    fn grant(&mut self, holder: ResourceId, role: &str, scope: Anchor, field: &Path, scope_words: &str) -> ResourceId {
+    fn grant(
+        &mut self,
+        holder: ResourceId,
+        role: &str,
+        scope: Anchor,
+        field: &Path,
+        scope_words: impl Fn(Inputs) -> String,
+    ) -> ResourceId {
         let principal = self.plan.principal_of(holder);
         if let Some(same) = self.find_grant(&principal, role, &scope) {
             return same;
         }
         let owner = self.plan.resources[holder].clone();
-        let words = format!("{} {}", owner.label, role_name(role).unwrap_or("role"));
+        let words = format!("{} {}", owner.label, released_role_name(role).unwrap_or("role"));
         let id = self.add(ResourceKind::Role, &words, &words, Some(field));
         let system = if owner.kind.is_workload() { " system" } else { "" };
-        self.set_stem(id, &format!("{}{system} {} {scope_words}", self.words_for(holder), words_for_role(role)));
+        let words = format!("{}{system} {}", self.words_for(holder), words_for_role(role));
+        self.set_stem(id, |inputs| Stem::of(format!("{words} {}", scope_words(inputs))));
         self.resource(id).anchor = Some(scope);
         self.resource(id).when = owner.when;
         self.resource(id).workload = owner.workload;
@@ -119,8 +126,7 @@ impl<'a> Lowering<'a> {
     /// The name must be a GUID that is unique in the tenant and the same on every deployment.
     fn name_assignment(&mut self, id: ResourceId, principal: Term, role: &str) {
         let scope = self.plan.anchor_id(&self.plan.resources[id]);
-        self.resource(id).name =
-            Term::function(Function::StableGuid, [scope, principal, role_name(role).unwrap_or(role).into()]);
+        self.resource(id).name = Term::function(Function::StableGuid, [scope, principal, role_in_guid(role).into()]);
     }
 
     pub(super) fn lower_grants(&mut self) {
@@ -140,29 +146,21 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn lower_grant(&mut self, holder: ResourceId, grant: &At<Grant>) -> Option<()> {
+    fn lower_grant(&mut self, holder: ResourceId, grant: &At<Grant>) {
         let scope = match grant.scope().parts()[..] {
-            [Part::Attribute(owner, Attribute::ID)] => Anchor::Resource(self.id_of(owner)?),
-            _ => Anchor::Foreign(self.value(&grant.scope())?),
+            [Part::Attribute(owner, Attribute::ID)] => self.id_of(owner).map(Anchor::Resource),
+            _ => self.value(&grant.scope()).map(Anchor::Foreign),
         };
+        let (Some(scope), Some(role)) = (scope, grant.role().get()) else { return };
         let on_workload = match scope {
             Anchor::Resource(id) => Some(id).filter(|id| self.plan.resources[*id].kind.is_workload()),
             Anchor::Foreign(_) => None,
         };
-        let role = grant.role().get()?;
-        let is_usual = match scope {
-            Anchor::Resource(id) => {
-                let access = &self.plan.resources[id].kind.declaration().access;
-                access.as_ref().is_some_and(|access| role_name(&role) == Some(access.role))
-            }
-            Anchor::Foreign(_) => false,
-        };
-        let scope_words = if is_usual { String::new() } else { words_for_id(&grant.scope()) };
-        let id = self.grant(holder, &role, scope, &grant.path, &scope_words);
+        let id = self.grant(holder, &role, scope, &grant.path, |inputs| words_for_id(&grant.scope(), inputs));
         if let Some(workload) = on_workload {
             let conditions = [self.plan.resources[id].when.clone(), self.plan.resources[workload].when.clone()];
             self.resource(id).when = Term::all(conditions);
-            return Some(());
+            return;
         }
         // A workload may need the role as soon as it starts.
         let identity = self.plan.attribute(holder, Attribute::ID);
@@ -171,7 +169,6 @@ impl<'a> Lowering<'a> {
                 self.order_before(id, holder, workload);
             }
         }
-        Some(())
     }
 
     fn add_extension(&mut self, workload: ResourceId, kind: ResourceKind, noun: &str, field: &Path) -> ResourceId {
@@ -190,8 +187,8 @@ impl<'a> Lowering<'a> {
             let (Some(role), Some(mut properties)) = (assignment.role().get(), self.value(&assignment)) else {
                 continue;
             };
-            let Expr::Object(entries) = &mut properties.expr else { continue };
-            entries[0] = ("roleDefinitionId".into(), role::definition_of(&role).at(&assignment.role().path));
+            properties.take("role");
+            properties.prepend("roleDefinitionId", role::definition_of(&role).at(&assignment.role().path));
             if assignment.skip_directory_check().is_on() && properties.get("principalType").is_none() {
                 *properties.entry("principalType") =
                     Term::text("ServicePrincipal").at(&assignment.skip_directory_check().path);
@@ -205,10 +202,16 @@ impl<'a> Lowering<'a> {
                     Expr::Attribute(id, _) => Some(self.plan.attribute(*id, Attribute::ID)),
                     _ => None,
                 });
-            let id =
-                self.add_extension(workload, ResourceKind::Role, role_name(&role).unwrap_or("role"), &assignment.path);
-            let principal_words = words_for_id(&assignment.principal_id());
-            self.set_stem(id, &format!("{} {} for {principal_words}", self.words_for(workload), words_for_role(&role)));
+            let id = self.add_extension(
+                workload,
+                ResourceKind::Role,
+                released_role_name(&role).unwrap_or("role"),
+                &assignment.path,
+            );
+            let words = format!("{} {} for", self.words_for(workload), words_for_role(&role));
+            self.set_stem(id, |inputs| {
+                Stem::of(format!("{words} {}", words_for_id(&assignment.principal_id(), inputs)))
+            });
             self.name_assignment(id, principal, &role);
             self.set_properties(id, properties);
         }
@@ -231,9 +234,8 @@ impl<'a> Lowering<'a> {
 }
 
 fn words_for_role(role: &str) -> String {
-    match role_name(role) {
-        Some(name) => name.to_owned(),
-        None if is_guid(role) => format!("role {}", role[..8].to_lowercase()),
-        None => role.to_lowercase(),
+    match role_in_guid(role) {
+        guid if is_guid(guid) => format!("role {}", role_name(role).unwrap_or(&guid[..8]).to_lowercase()),
+        name => name.to_lowercase(),
     }
 }

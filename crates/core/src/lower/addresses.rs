@@ -17,14 +17,39 @@ use crate::resources::{Attribute, Owner, ResourceKind};
 use crate::schema::Place;
 
 /// The words of an [`Address`], with keys as they were typed.
+#[derive(Clone, PartialEq)]
 pub(super) struct Stem {
     pub in_kind: String,
     pub in_plan: String,
 }
 
+impl Stem {
+    pub fn of(words: String) -> Self {
+        Self { in_kind: words.clone(), in_plan: words }
+    }
+
+    fn plain(&self) -> Address {
+        Address { in_kind: plain_label(&self.in_kind), in_plan: plain_symbol(&self.in_plan).to_snake_case() }
+    }
+}
+
+/// How an input stands in an address. One that stages set goes by its key, and any other by its default, so that
+/// neither another stage's value nor turning a value into an input changes an address.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Inputs {
+    AsNow,
+    /// As before its first stage value came, or after its last one goes.
+    TheOtherWay,
+}
+
 impl Lowering<'_> {
-    pub(super) fn set_stem(&mut self, id: ResourceId, words: &str) {
-        self.stems[id] = Stem { in_kind: words.to_owned(), in_plan: words.to_owned() };
+    /// For an address that is made of a value.
+    pub(super) fn set_stem(&mut self, id: ResourceId, stem: impl Fn(Inputs) -> Stem) {
+        let (own, other) = (stem(Inputs::AsNow), stem(Inputs::TheOtherWay));
+        if other != own {
+            self.resource(id).earlier_addresses.push(other.plain());
+        }
+        self.stems[id] = own;
     }
 
     /// A workload's key and kind, since an app and a job may share a key. Any other resource goes by its own stem.
@@ -34,25 +59,29 @@ impl Lowering<'_> {
     }
 }
 
-/// A value with the defaults of its inputs, so that turning it into an input keeps an address.
-pub(super) fn with_defaults(place: &Place) -> String {
-    let inputs = place.project().inputs();
+pub(super) fn words_for_text(place: &Place, inputs: Inputs) -> String {
     let spell = |part: &Part| match part {
         Part::Literal(text) => (*text).to_owned(),
-        Part::Input(key) => inputs.get(key).default().raw().unwrap_or(key).to_owned(),
+        Part::Input(key) => default_in_address(place, key, inputs).unwrap_or(key).to_owned(),
         Part::Attribute(owner, _) => owner.to_string(),
     };
     place.parts().iter().map(spell).collect()
 }
 
+fn default_in_address<'a>(place: &Place<'a>, key: &str, inputs: Inputs) -> Option<&'a str> {
+    let input = place.project().inputs().get(key);
+    let is_set_by_stages = input.given_values().len() > 1;
+    input.default().raw().filter(|_| is_set_by_stages == (inputs == Inputs::TheOtherWay))
+}
+
 /// A few words that tell one scope or principal from any other.
-pub(super) fn words_for_id(place: &Place) -> String {
+pub(super) fn words_for_id(place: &Place, inputs: Inputs) -> String {
     match place.parts()[..] {
         [Part::Attribute(Owner::Single(kind), Attribute::ID)] => kind.declaration().symbol.to_owned(),
         [Part::Attribute(Owner::Keyed(kind, key), _)] => format!("{} {key}", kind.noun()),
-        [Part::Input(key)] if !place.project().inputs().get(key).default().is_set() => key.to_owned(),
+        [Part::Input(key)] if default_in_address(place, key, inputs).is_none() => key.to_owned(),
         _ => {
-            let id = with_defaults(place).to_lowercase();
+            let id = words_for_text(place, inputs).to_lowercase();
             let name = id.trim_end_matches('/').rsplit('/').next().unwrap_or(&id);
             let length = if crate::azure::is_guid(name) { 8 } else { 24 };
             format!("{} {}", name.chars().take(length).collect::<String>(), tag(&id))
@@ -61,7 +90,7 @@ pub(super) fn words_for_id(place: &Place) -> String {
 }
 
 /// Four digits that depend on all of the text.
-fn tag(text: &str) -> String {
+pub(super) fn tag(text: &str) -> String {
     checksum(text).split_off(12)
 }
 
@@ -82,11 +111,10 @@ struct Claim<'s> {
 pub(super) fn assign(plan: &mut Plan, stems: &[Stem]) {
     let (mut in_kind, mut in_plan) = (Vec::new(), Vec::new());
     for (resource, stem) in plan.resources.iter().zip(stems).filter(|(it, _)| it.existing.is_none()) {
-        let (kind, numbered) = (resource.kind, numbered(resource));
-        let plain = plain_label(&stem.in_kind);
-        in_kind.push(Claim { namespace: Some(kind), kind, words: &stem.in_kind, plain, numbered: numbered.in_kind });
-        let plain = plain_symbol(&stem.in_plan).to_snake_case();
-        in_plan.push(Claim { namespace: None, kind, words: &stem.in_plan, plain, numbered: numbered.in_plan });
+        let (kind, plain, numbered) = (resource.kind, stem.plain(), numbered(resource));
+        let claim = |namespace, words, plain, numbered| Claim { namespace, kind, words, plain, numbered };
+        in_kind.push(claim(Some(kind), &stem.in_kind, plain.in_kind, numbered.in_kind));
+        in_plan.push(claim(None, &stem.in_plan, plain.in_plan, numbered.in_plan));
     }
     // A look-up is not kept in the state, so its address may change at no cost.
     for resource in &mut plan.resources {
@@ -126,14 +154,17 @@ fn settle(claims: &[Claim]) -> Vec<String> {
 }
 
 /// Gives each resource the addresses that it has in `earlier`: the plans under earlier keys, the latest first.
-pub(super) fn trace_back(plan: &mut Plan, earlier: &[Plan]) {
-    // A rename adds nothing and moves nothing, so a resource has the same position in every plan.
+pub(super) fn trace_back(plan: &mut Plan, earlier: &[Plan], has_upgrade_moves: bool) {
+    // A rename adds nothing and moves nothing, so a resource has the same position in every plan. Only a dangling
+    // reference to the earlier key breaks that, and it is an error.
     let has_same_resources =
         |other: &&Plan| other.resources.iter().map(|it| it.kind).eq(plan.resources.iter().map(|it| it.kind));
     let oldest_first: Vec<&Plan> = earlier.iter().rev().filter(has_same_resources).collect();
     for (id, resource) in plan.resources.iter_mut().enumerate().filter(|(_, it)| it.existing.is_none()) {
         let versions: Vec<&Resource> = oldest_first.iter().map(|plan| &plan.resources[id]).collect();
-        resource.earlier_addresses = vec![numbered(versions.first().unwrap_or(&&*resource))];
+        if has_upgrade_moves {
+            resource.earlier_addresses.insert(0, numbered(versions.first().unwrap_or(&&*resource)));
+        }
         resource.earlier_addresses.extend(versions.iter().map(|version| version.address.clone()));
         // Nobody can name the identity that is added for a workload, so only this keeps it through a rename.
         let is_added = resource.kind == ResourceKind::Identity && resource.field.as_ref().and_then(Owner::at).is_none();

@@ -1,7 +1,7 @@
 //! Custom domains, and the certificates that Azure issues for them.
 
 use super::Lowering;
-use super::addresses::{Stem, with_defaults};
+use super::addresses::{Inputs, Stem, tag, words_for_text};
 use super::names::plain_label;
 use crate::inputs::InputType;
 use crate::plan::{Anchor, Domain, ResourceId, Term};
@@ -30,13 +30,13 @@ impl Lowering<'_> {
             let domain = place.cast::<CustomDomain>();
             let (is_apex, is_managed) = (domain.validation().is("HTTP"), domain.wants_managed_certificate());
             let numbered = format!("{} {}", self.plan.resources[app_id].label, index + 1);
-            let words = format!("{} {}", app.key(), with_defaults(&domain.name()));
+            let words = |inputs| format!("{} {}", app.key(), words_for_text(&domain.name(), inputs));
             let (mut added, mut earlier_labels) = (Vec::new(), Vec::new());
             if is_setting {
-                earlier_labels = vec![plain_label(&numbered), plain_label(&words)];
+                earlier_labels = [numbered, words(Inputs::AsNow)].iter().map(|it| plain_label(it)).collect();
             } else {
                 let id = self.add_domain(app_id, &numbered, settings);
-                self.set_stem(id, &words);
+                self.set_stem(id, |inputs| Stem::of(words(inputs)));
                 added.push(id);
             }
             let domains = &mut self.plan.workloads[position].domains;
@@ -67,12 +67,32 @@ impl Lowering<'_> {
     fn add_certificate(&mut self, app: &At<App>, domain: &At<CustomDomain>, name: &Term) -> ResourceId {
         let host = name.as_text().unwrap_or(app.key());
         let id = self.add(ResourceKind::Certificate, &format!("{host} certificate"), host, Some(&domain.path));
-        let host = with_defaults(&domain.name());
-        self.stems[id] = Stem { in_plan: format!("{host} certificate"), in_kind: host };
+        self.set_stem(id, |inputs| {
+            let host = words_for_text(&domain.name(), inputs);
+            Stem { in_plan: format!("{host} certificate"), in_kind: host }
+        });
         let validation = self.value_or_default(&domain.validation());
         self.set_properties(id, Term::object([("subjectName", name.clone()), ("domainControlValidation", validation)]));
-        self.resource(id).name = name.as_text().map_or(name.clone(), |name| Term::text(name.replace('.', "-")));
+        let is_on_azurerm = !self.plan.resources[id].provider.sends_arm_body();
+        self.resource(id).name = match name.as_text() {
+            // azurerm refuses capitals, and the two hyphens of an international name.
+            Some(host) if is_on_azurerm => Term::text(self.certificate_name(host).to_lowercase().replace("--", "-")),
+            Some(host) => Term::text(self.certificate_name(host)),
+            None => name.clone(),
+        };
         id
+    }
+
+    /// `a-b.example` and `a.b.example` would share a name, so the one with the hyphen is set apart.
+    fn certificate_name(&self, host: &str) -> String {
+        let plain = |host: &str| host.replace('.', "-");
+        let domains = self.project.apps().values().into_iter().flat_map(|app| app.ingress().custom_domains().items());
+        let mut hosts = domains.filter(At::<CustomDomain>::wants_managed_certificate).filter_map(|it| it.name().raw());
+        if host.contains('-') && hosts.any(|other| other != host && plain(other) == plain(host)) {
+            format!("{}-{}", plain(host), tag(host))
+        } else {
+            plain(host)
+        }
     }
 
     fn bind_domains_input(&mut self, environment: ResourceId) -> Term {

@@ -31,7 +31,8 @@ pub fn lower(document: &Node, target: Target) -> Plan {
     let mut plan = lower_as_keyed(&document, target);
     let earlier = crate::renames::earlier_documents(&document);
     let earlier: Vec<Plan> = earlier.iter().map(|document| lower_as_keyed(document, target)).collect();
-    addresses::trace_back(&mut plan, &earlier);
+    let has_upgrade_moves = !Scope::unresolved(&document).project().upgrade_moves().is_off();
+    addresses::trace_back(&mut plan, &earlier, has_upgrade_moves);
     plan
 }
 
@@ -69,6 +70,7 @@ fn lower_as_keyed(document: &Node, target: Target) -> Plan {
     lowering.lower_grants();
     lowering.output_for_caller();
     lowering.output_declared();
+    lowering.fit_outputs();
     addresses::assign(&mut lowering.plan, &lowering.stems);
     lowering.plan
 }

@@ -6,8 +6,9 @@ use super::Lowering;
 use super::names::plain_label;
 use super::parameters::sentence;
 use crate::Target;
+use crate::azure::MAX_TEMPLATE_OUTPUTS;
 use crate::inputs::free_key;
-use crate::plan::{GROUP, Output, Term};
+use crate::plan::{Expr, GROUP, Output, Term};
 use crate::reference::{fold_key, is_key};
 use crate::resources::{Attribute, Owner, ResourceKind, Section, app, registry, workload};
 
@@ -64,6 +65,18 @@ impl Lowering<'_> {
             let Some(value) = self.value(output).filter(|value| !self.plan.is_secret(value)) else { continue };
             self.plan.outputs.retain(|own| fold_key(&own.name) != fold_key(output.key()));
             self.output(output.key(), &sentence(output.key()), value);
+        }
+    }
+
+    /// Drops the addresses of the last apps until the outputs fit a template.
+    pub(super) fn fit_outputs(&mut self) {
+        let is_address = |output: &Output| {
+            output.value.field.is_none() && output.value.any(&|it| matches!(it, Expr::Attribute(_, app::HOST)))
+        };
+        while !self.target.is_terraform() && self.plan.outputs.len() > MAX_TEMPLATE_OUTPUTS {
+            let Some(position) = self.plan.outputs.iter().rposition(is_address) else { return };
+            self.plan.outputs.remove(position);
+            self.plan.omitted_outputs += 1;
         }
     }
 

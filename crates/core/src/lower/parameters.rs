@@ -63,7 +63,9 @@ impl Lowering<'_> {
         let values: Vec<&Term> =
             parameter.default.iter().chain(parameter.stage_values.iter().map(|(_, it)| it)).collect();
         let field = place.field;
-        match (place.kind, parameter.kind, field.range) {
+        let is_azurerm = place.workload().is_some_and(|workload| self.target.uses_azurerm_for(&workload));
+        let range = field.narrower_range.filter(|_| is_azurerm).map(|(range, _)| range).or(field.range);
+        match (place.kind, parameter.kind, range) {
             (Kind::Decimal, InputType::Integer, _) => parameter.kind = InputType::Decimal,
             (Kind::Integer, InputType::Integer, Some((min, max))) => {
                 let is_within = |value: &&Term| matches!(&value.expr, Expr::Number(n) if n.parse().is_ok_and(|n| (min..=max).contains(&n)));
@@ -94,7 +96,7 @@ impl Lowering<'_> {
         parameter.default =
             location.raw().filter(|text| !text.is_empty()).map(|text| Term::text(text).at(&location.path));
         parameter.field = Some(location.path.clone());
-        self.add_parameter(parameter)
+        self.add_parameter(parameter).at(&location.path)
     }
 
     /// The parameter for an input. The stage and the unique suffix need no declaration.

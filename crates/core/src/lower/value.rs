@@ -46,8 +46,7 @@ impl Lowering<'_> {
     fn object(&mut self, place: &Place) -> Term {
         let mut entries = Vec::new();
         for child in place.children::<Any>().iter().filter(|child| !child.field.is_ours) {
-            // Azure prints an empty text for what is unset. Only a variable or header can really be empty.
-            let is_unset = child.raw() == Some("") && (child.field.key != "value" || child.field.is_secret);
+            let is_unset = child.field.is_secret && child.raw() == Some("");
             entries.extend(self.value(child).filter(|_| !is_unset).map(|value| (child.field.key, value)));
         }
         let mut object = Term::object(entries);
@@ -135,17 +134,19 @@ impl Lowering<'_> {
                 Some(Term::join([self.plan.attribute(GROUP, Attribute::ID), path, name]))
             }
             (app::URL, _) => Some(Term::join(["https://".into(), self.attribute(owner, app::HOST)?])),
-            (app::HOST, Owner::Keyed(ResourceKind::App, key)) => {
-                let external = self.value_or_default(&self.project.apps().get(key).ingress().external());
-                let separator = match external.expr {
-                    Expr::Bool(true) => ".".into(),
-                    Expr::Bool(false) => ".internal.".into(),
-                    _ => Term::choose(external, ".".into(), ".internal.".into()),
-                };
-                let domain = self.attribute(Owner::Single(ResourceKind::Environment), environment::DEFAULT_DOMAIN)?;
-                Some(Term::join([name, separator, domain]))
-            }
+            (app::HOST, Owner::Keyed(ResourceKind::App, key)) => self.build_host(key, name),
             _ => Some(name),
         }
+    }
+
+    pub(super) fn build_host(&mut self, app_key: &str, name: Term) -> Option<Term> {
+        let external = self.value_or_default(&self.project.apps().get(app_key).ingress().external());
+        let separator = match external.expr {
+            Expr::Bool(true) => ".".into(),
+            Expr::Bool(false) => ".internal.".into(),
+            _ => Term::choose(external, ".".into(), ".internal.".into()),
+        };
+        let domain = self.attribute(Owner::Single(ResourceKind::Environment), environment::DEFAULT_DOMAIN)?;
+        Some(Term::join([name, separator, domain]))
     }
 }

@@ -18,9 +18,12 @@ impl<'a> Lowering<'a> {
             let (key, kind) = (workload.key(), workload.resource_kind());
             let with_noun = format!("{key} {}", workload.noun());
             let id = self.add(kind, if self.names.is_free(key) { key } else { &with_noun }, key, Some(&workload.path));
-            self.stems[id].in_plan = if is_reserved(key) { with_noun } else { key.to_owned() };
-            self.resource(id).name =
-                self.value(&workload.name()).unwrap_or_else(|| Term::text(workload.default_name()));
+            // An app may have a job's key, and azapi has one type for both.
+            self.stems[id].in_plan =
+                if is_reserved(key) || kind == ResourceKind::Job { with_noun } else { key.to_owned() };
+            self.resource(id).name = self
+                .value(&workload.name())
+                .unwrap_or_else(|| Term::text(workload.default_name()).at(&workload.name().path));
             self.resource(id).workload = Some(position);
             self.resource(id).when = self.value(&workload.enabled()).filter(|it| it.expr != Expr::Bool(true));
             self.register(Owner::Keyed(kind, key), id);
@@ -57,8 +60,7 @@ impl<'a> Lowering<'a> {
         if let Some(job) = workload.as_job() {
             self.complete_trigger(&job, &mut configuration);
         }
-        let environment = self.project.environment();
-        let has_profiles = !environment.base().is_existing() && !environment.consumption_only().is_on();
+        let has_profiles = self.project.environment().has_profiles();
         let profile = self.value(&workload.workload_profile_name()).filter(|name| name.as_text() != Some(""));
         let properties = Term::sparse([
             ("environmentId", self.attribute(Owner::Single(ResourceKind::Environment), Attribute::ID)),
@@ -135,10 +137,13 @@ impl<'a> Lowering<'a> {
         }
         if ingress.get("traffic").is_none() {
             let latest = Term::object([("latestRevision", true.into()), ("weight", Term::number(100))]);
-            *ingress.entry("traffic") = Term::list([latest]).at(&app.ingress().traffic().path);
+            *ingress.entry("traffic") =
+                Term::list([latest.at(&app.ingress().traffic().path)]).at(&app.ingress().traffic().path);
         }
         self.lower_domains(position, app, ingress);
         self.output_address(id, app);
+        let name = Expr::Attribute(id, Attribute::NAME).into();
+        self.plan.workloads[position].built_host = self.build_host(app.key(), name);
     }
 
     fn output_address(&mut self, id: ResourceId, app: &At<App>) {

@@ -28,6 +28,8 @@ pub struct Plan {
     pub location: Term,
     /// The parameter that holds back custom domains until DNS is ready.
     pub domain_switch: Option<String>,
+    /// How many apps have no output for their address, because a template has no room for it.
+    pub omitted_outputs: usize,
     /// Whether Terraform leaves tags alone once it has created a resource.
     pub ignores_tag_changes: bool,
 }
@@ -44,9 +46,19 @@ pub struct Parameter {
     pub stage_values: Vec<(String, Term)>,
     pub range: Option<Range>,
     pub options: Vec<String>,
+    pub when_empty: WhenEmpty,
     /// What stands for it in Terraform, in place of a variable: a checked reference into the user's own files.
     pub reference: Option<String>,
     pub field: Option<Path>,
+}
+
+/// What an empty text for a parameter means. azd gives Terraform one for each variable that it lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WhenEmpty {
+    IsValue,
+    IsForgotten,
+    /// The parameter is text, whatever its value stands for, and a local applies the default.
+    TakesDefault,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,6 +83,7 @@ impl Parameter {
             stage_values: Vec::new(),
             range: None,
             options: Vec::new(),
+            when_empty: WhenEmpty::IsValue,
             reference: None,
             field: None,
         }
@@ -196,6 +209,8 @@ pub struct WorkloadPlan {
     pub releases: Option<Releases>,
     pub timeouts: Vec<(&'static str, Term)>,
     pub domains: Vec<Domain>,
+    /// An app's host as its name and its environment give it, without a look at its ingress.
+    pub built_host: Option<Term>,
 }
 
 #[derive(Clone)]

@@ -82,6 +82,7 @@ pub enum Function {
     /// The full id of the role whose GUID is the argument.
     RoleDefinition,
     TenantId,
+    SubscriptionId,
     /// The object id of whoever deploys.
     DeployerId,
     FromBase64,
@@ -256,6 +257,13 @@ impl Term {
 
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Term> {
         self.get(key).is_some().then(|| self.entry(key))
+    }
+
+    /// Puts an entry at the top of an object.
+    pub fn prepend(&mut self, key: &str, value: Term) {
+        if let Expr::Object(entries) = &mut self.expr {
+            entries.insert(0, (key.into(), value));
+        }
     }
 
     pub fn take(&mut self, key: &str) -> Option<Term> {

@@ -8,7 +8,9 @@ use regex_lite::Regex;
 
 use crate::document::{Edit, Node, Path};
 use crate::finding::{Finding, Severity};
-use crate::reference::{Part, has_reference};
+use crate::inputs::Scope;
+use crate::reference::has_reference;
+use crate::resources::Owner;
 use crate::rules::sources::POLICY;
 use crate::schema::{Any, At, Kind, Place, Project, Read, parse_decimal, parse_flag};
 use crate::words::one_of;
@@ -98,26 +100,70 @@ impl Policy {
         self.levels.get(rule).copied()
     }
 
+    /// What one stage breaks, with the defaults of its inputs and with what Stowplan adds, since those are exported too.
     pub(crate) fn check(&self, project: &At<Project>) -> Vec<Finding> {
+        let mut findings = self.check_as_written(project);
+        if let Some(defaults) = project.scope.with_defaults() {
+            let mut others = self.check_as_written(&defaults.project());
+            others.retain(|other| findings.iter().all(|finding| finding.path != other.path));
+            for mut finding in others {
+                finding.message += " That holds for the default of its input too, which is exported.";
+                findings.push(finding);
+            }
+        }
+        findings.extend(self.check_added_identities(project));
+        findings
+    }
+
+    fn check_as_written(&self, project: &At<Project>) -> Vec<Finding> {
         let mut findings = Vec::new();
         for constraint in &self.constraints {
             // A shared variable is reached through each container that sees it.
             let mut seen = HashSet::new();
-            let places = constraint.places(project).into_iter().chain(constraint.overriding_tags(project));
-            let places = places.filter(|place| seen.insert(place.path.clone()));
-            findings.extend(places.filter_map(|place| constraint.violation(&place)));
+            let mut places = constraint.places(project);
+            places.extend(constraint.overriding_tags(project));
+            places.retain(|place| seen.insert(place.path.clone()));
+            findings.extend(places.iter().filter_map(|place| constraint.violation(place)));
+            findings.extend(places.iter().filter_map(|place| constraint.floor_above_cap(place)));
         }
         for key in &self.required_tags {
-            let shared = project.tags().get(key);
-            let own =
-                project.workloads().into_iter().map(|workload| workload.tags().get(key)).filter(|tag| tag.is_set());
-            for tag in own.chain([shared]).filter(|tag| !tag.is_given()) {
-                findings.push(Finding::new(
-                    POLICY.name,
-                    Severity::Error,
-                    tag.path.clone(),
-                    format!("The policy requires the tag `{key}`."),
-                ));
+            let mut tags = tags_named(project, key);
+            if !tags.iter().any(|tag| tag.path.parent() == Some(&project.tags().path)) {
+                tags.push(project.tags().get(key).cast());
+            }
+            for tag in tags.iter().filter(|tag| is_blank(tag)) {
+                let message = format!("The policy requires a value for the tag `{key}`.");
+                findings.push(Finding::new(POLICY.name, Severity::Error, tag.path.clone(), message));
+            }
+        }
+        findings
+    }
+
+    /// Holds the demands on identities against each that Stowplan adds, as if the definition declared it.
+    fn check_added_identities(&self, project: &At<Project>) -> Vec<Finding> {
+        let constraints: Vec<_> = self.constraints.iter().filter(|it| it.steps[0] == "identities").collect();
+        let mut findings = Vec::new();
+        for workload in project.workloads().iter().filter(|_| !constraints.is_empty()) {
+            let Some(key) = workload.added_identity() else { continue };
+            let mut document = project.scope.document.clone();
+            *document.entry("identities") = Node::map([(key, Node::empty_map())]);
+            let scope = Scope::new(&document, project.scope.stage);
+            for constraint in &constraints {
+                for place in constraint.places(&scope.project()) {
+                    let Some(broken) = constraint.violation(&place) else { continue };
+                    let message = format!(
+                        "{} Stowplan adds an identity for this {}, which does not meet that. Give it one of the \
+                         project's own.",
+                        broken.message,
+                        workload.noun()
+                    );
+                    findings.push(Finding::new(
+                        POLICY.name,
+                        Severity::Error,
+                        workload.identities().path.clone(),
+                        message,
+                    ));
+                }
             }
         }
         findings
@@ -163,7 +209,7 @@ impl Constraint {
 
     fn places<'a>(&self, project: &At<'a, Project>) -> Vec<At<'a, Any>> {
         self.steps.iter().fold(vec![project.cast()], |places: Vec<At<Any>>, step| {
-            let parents = places.iter().filter(|place| place.is_set() || ALWAYS_THERE.contains(&place.key()));
+            let parents = places.iter().filter(|place| is_there(place) || ALWAYS_THERE.contains(&place.key()));
             parents
                 .flat_map(|place| {
                     if step == "*" {
@@ -176,17 +222,25 @@ impl Constraint {
         })
     }
 
-    /// The tags of single resources that would replace the project's tag. Azure ignores the case of their keys.
+    /// The tags of single resources that would replace the project's tag.
     fn overriding_tags<'a>(&self, project: &At<'a, Project>) -> Vec<At<'a, Any>> {
-        let [section, key] = &self.steps[..] else { return Vec::new() };
-        let mut tags = Vec::new();
-        if section == "tags" {
-            tags.extend(project.tags().children::<Any>());
-            tags.extend(project.workloads().iter().flat_map(|it| it.tags().children()));
-            tags.extend(project.neighbours().iter().flat_map(|(_, it)| it.tags().children()));
+        match &self.steps[..] {
+            [section, key] if section == "tags" => tags_named(project, key),
+            _ => Vec::new(),
         }
-        tags.retain(|tag| key == "*" || tag.key().eq_ignore_ascii_case(key));
-        tags
+    }
+
+    /// A minimum above the cap on its maximum breaks that cap too.
+    fn floor_above_cap(&self, maximum: &Place) -> Option<Finding> {
+        let key = match maximum.field.key {
+            "maxReplicas" => "minReplicas",
+            "maxExecutions" => "minExecutions",
+            "maximumCount" => "minimumCount",
+            _ => return None,
+        };
+        let minimum = maximum.project().descend(&maximum.path.parent()?.key(key)).filter(|it| it.is_set())?;
+        let cap = self.max.or_else(|| parse_decimal(self.lock.as_deref()?))?;
+        Self { max: Some(cap), message: self.message.clone(), ..Self::default() }.violation(&minimum)
     }
 
     fn violation(&self, place: &Place) -> Option<Finding> {
@@ -205,7 +259,7 @@ impl Constraint {
             Some(value) => {
                 finding.fix(format!("Use {value}"), [place.set(&value)]);
             }
-            None if self.is_forbidden => {
+            None if self.is_forbidden && place.is_set() => {
                 finding.fix("Remove it", [place.remove()]);
             }
             None => {}
@@ -215,12 +269,13 @@ impl Constraint {
 
     /// What the value fails to be, and a value that would do.
     fn unmet_demand(&self, place: &Place) -> Option<(String, Option<String>)> {
-        if self.is_forbidden && place.is_set() {
+        if self.is_forbidden && is_there(place) {
             return Some(("not be set".to_owned(), None));
         }
         let is_missing = || match place.kind {
             Kind::List(_) | Kind::Map(_) => place.effective_children().is_empty(),
-            _ => !place.is_set() || place.raw() == Some(""),
+            Kind::Object(_) => !is_there(place),
+            _ => is_blank(place),
         };
         if self.is_required && is_missing() {
             return Some(("be set".to_owned(), self.preset.as_ref().and_then(Node::scalar).map(String::from)));
@@ -230,7 +285,7 @@ impl Constraint {
             Read::Known(text) => Some(text.into_owned()),
             // A region that is left out is chosen at deployment.
             Read::Absent if self.lock.is_some() || place.field.key == "location" => place.implied_value(),
-            Read::Absent => Some(place.implied_value()?),
+            Read::Absent => Some(place.scope.fill_in(&place.implied_value()?)),
             Read::Unknown | Read::Invalid => None,
         };
         let is = |wanted: &String| value.as_ref().is_some_and(|value| is_same_value(place.kind, value, wanted));
@@ -251,7 +306,8 @@ impl Constraint {
                 Some((format!("be at most {max}{unit}"), Some(format!("{max}{unit}"))))
             }
             Self { pattern: Some(pattern), .. }
-                if !pattern.is_match(&value.unwrap_or_else(|| as_far_as_known(place))) =>
+                if !pattern
+                    .is_match(&value.unwrap_or_else(|| place.scope.fill_in(place.raw().unwrap_or_default()))) =>
             {
                 Some((format!("match `{pattern}`"), None))
             }
@@ -260,13 +316,25 @@ impl Constraint {
     }
 }
 
-/// The text with this stage's inputs filled in, and other references as they are typed.
-fn as_far_as_known(place: &Place) -> String {
-    let part = |part: &Part| {
-        if let Part::Input(name) = part { place.scope.value(name).map(String::from) } else { None }
-            .unwrap_or_else(|| part.to_string())
-    };
-    place.parts().iter().map(part).collect()
+/// Whether the project has what stands at a place, be it only because Stowplan adds it.
+fn is_there(place: &Place) -> bool {
+    let is_always_there = ALWAYS_THERE.contains(&place.key());
+    place.is_set() || !is_always_there && Owner::at(&place.path).is_some_and(|owner| place.project().holds(owner))
+}
+
+fn is_blank(place: &Place) -> bool {
+    !place.is_set() || place.resolve().known().is_some_and(|text| text.trim().is_empty())
+}
+
+/// The tag of this key wherever it is set, or every tag for `*`. Azure ignores the case of keys.
+fn tags_named<'a>(project: &At<'a, Project>, key: &str) -> Vec<At<'a, Any>> {
+    let mut tags = project.tags().children::<Any>();
+    tags.extend(project.workloads().iter().flat_map(|it| it.tags().children()));
+    tags.extend(
+        project.neighbours().iter().filter(|(_, it)| !it.is_existing()).flat_map(|(_, it)| it.tags().children()),
+    );
+    tags.retain(|tag| key == "*" || tag.key().eq_ignore_ascii_case(key));
+    tags
 }
 
 fn is_same_value(kind: Kind, a: &str, b: &str) -> bool {

@@ -12,8 +12,8 @@ use super::writer::{File, Token, Writer};
 use crate::Target;
 use crate::document::{self, Node};
 use crate::inputs::InputType;
-use crate::plan::{Expr, Function, Local, Operator, Parameter, Plan, Purpose, Term};
-use crate::resources::{APP_API_VERSION, ResourceKind};
+use crate::plan::{Expr, Function, GROUP, Local, Operator, Parameter, Plan, Purpose, Term, WhenEmpty};
+use crate::resources::APP_API_VERSION;
 
 pub fn with_bicep(plan: &Plan) -> Vec<File> {
     let mut plan = plan.clone();
@@ -59,6 +59,11 @@ fn fold_stages_into_defaults(plan: &mut Plan) {
 fn pass_through_locals(plan: &mut Plan) {
     let is_wrapped =
         |parameter: &Parameter| parameter.reference.is_none() && (parameter.is_secret || parameter.default.is_some());
+    // An empty release means that no revision is created.
+    let releases: Vec<_> = plan.workloads.iter().filter_map(|it| Some(it.releases.as_ref()?.release.clone())).collect();
+    for parameter in plan.parameters.iter_mut().filter(|it| it.default.is_none() && !releases.contains(&it.name)) {
+        parameter.when_empty = WhenEmpty::IsForgotten;
+    }
     let wrapped: Vec<_> = plan.parameters.iter().filter(|it| is_wrapped(it)).map(|it| it.name.clone()).collect();
     plan.rewrite(&|expr| match expr {
         Expr::Input(name) if wrapped.contains(name) => Some(Expr::Local(name.clone()).into()),
@@ -83,13 +88,10 @@ fn pass_through_locals(plan: &mut Plan) {
         };
         let value = Term { field: parameter.field.clone(), ..value };
         plan.locals.push(Local { name: parameter.name.clone(), kind: Some(parameter.kind), value, workload: None });
-        *parameter = Parameter {
-            kind: InputType::String,
-            range: None,
-            options: Vec::new(),
-            purpose: Purpose::General,
-            ..parameter.clone()
-        };
+        parameter.kind = InputType::String;
+        if parameter.default.is_some() {
+            parameter.when_empty = WhenEmpty::TakesDefault;
+        }
     }
 }
 
@@ -132,12 +134,28 @@ fn project(plan: &Plan, provider: &str, infra: impl Iterator<Item = File>) -> Ve
     std::iter::once(azure_yaml(plan, provider)).chain(infra).chain([ignored.finish(".gitignore")]).collect()
 }
 
+/// The group's name as azure.yaml can spell it, if it follows from the environment's name alone.
+///
+/// Without it, azd looks for the group by a tag that other projects share, and takes a running app for a new one.
+pub fn group_by_environment(plan: &Plan) -> Option<String> {
+    let spell = |part: &Term| match &part.expr {
+        Expr::Text(text) if !text.contains('$') => Some(text.clone()),
+        Expr::Input(name) if plan.parameter(name)?.purpose == Purpose::Stage => Some("${AZURE_ENV_NAME}".to_owned()),
+        _ => None,
+    };
+    let name: String = plan.resources[GROUP].name.parts().iter().map(spell).collect::<Option<_>>()?;
+    // Those are the limits of azd's schema.
+    (3..=64).contains(&name.len()).then_some(name)
+}
+
 fn azure_yaml(plan: &Plan, provider: &str) -> File {
     let built: Vec<_> =
         plan.workloads.iter().filter_map(|workload| Some((workload, workload.source.as_ref()?))).collect();
     let mut head = Node::map([("name", Node::text(&plan.name))]);
-    if built.iter().any(|(workload, _)| plan.resources[workload.resource].kind == ResourceKind::Job) {
-        *head.entry("requiredVersions").entry("azd") = Node::text(">= 1.23.13");
+    // An older `azd down` can delete the group of another project whose environment has the same name.
+    *head.entry("requiredVersions").entry("azd") = Node::text(">= 1.31.2");
+    if let Some(group) = group_by_environment(plan) {
+        *head.entry("resourceGroup") = Node::text(group);
     }
     *head.entry("infra").entry("provider") = Node::text(provider);
     let mut out = Writer::default();

@@ -1,7 +1,7 @@
 //! Prints a plan as the files of a target.
 
-mod arm;
-mod azd;
+pub(crate) mod arm;
+pub(crate) mod azd;
 pub mod manifest;
 mod readme;
 mod terraform;
@@ -32,7 +32,8 @@ pub fn preview(document: &Node, target: Target) -> Vec<File> {
     };
     let parameters =
         if target.is_terraform() { configuration.variables().cloned().collect() } else { arm::used_parameters(&plan) };
-    files.push(readme::readme(&plan, target, parameters));
+    let uses_azapi = target.is_terraform() && configuration.has_provider("azapi");
+    files.push(readme::readme(&plan, target, parameters, uses_azapi));
     files.into_iter().map(manifest::with_notice).collect()
 }
 

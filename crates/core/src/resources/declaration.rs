@@ -14,6 +14,8 @@ pub struct ResourceType {
     pub symbol: &'static str,
     pub arm_type: &'static str,
     pub api_version: &'static str,
+    /// Whether azapi's own schema lacks that version.
+    pub is_newer_than_azapi: bool,
     /// Without one, Terraform deploys it with azapi.
     pub azurerm_type: Option<&'static str>,
     pub placement: Placement,
@@ -50,6 +52,7 @@ impl ResourceType {
             symbol: noun,
             arm_type,
             api_version,
+            is_newer_than_azapi: false,
             azurerm_type: None,
             placement: Placement::Group,
             section: None,
@@ -189,7 +192,7 @@ pub enum Disruption {
 
 /// How workloads come to use a resource, and what they need for it.
 pub struct Access {
-    pub role: &'static str,
+    pub role: fn(&At<Project>) -> &'static str,
     /// What an identity with that role does to the resource, as in "pulls from".
     pub verb: &'static str,
     pub(crate) uses: for<'a> fn(&At<'a, Workload>) -> Vec<Use<'a>>,

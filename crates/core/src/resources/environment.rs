@@ -17,6 +17,9 @@ pub const VERIFICATION_ID: Attribute = Attribute(&attribute(
     "custom_domain_verification_id",
 ));
 
+/// The first that has `environmentMode`.
+const API_VERSION: &str = "2026-07-01";
+
 /// How azurerm names the environment of what is in it.
 pub const ID_ARGUMENT: &str = "container_app_environment_id";
 
@@ -48,13 +51,15 @@ pub static TYPE: ResourceType = ResourceType {
         fixed_by_azure("properties.zoneRedundant"),
         fixed_by_azure("properties.infrastructureResourceGroup"),
         fixed_by_azurerm("properties.daprAIConnectionString"),
+        Fixed { counts: Some(|old, new| old.and(new).is_some()), ..fixed_by_azure("properties.environmentMode") },
         Fixed { counts: Some(changes_type), ..fixed_by_azure("properties.workloadProfiles") },
     ],
     children: &[("storages", ResourceKind::Storage), ("daprComponents", ResourceKind::DaprComponent)],
     loss: Some("A new environment has another default domain and IP address."),
     complete: Some(set_properties),
     complete_azurerm: Some(write_profiles),
-    ..ResourceType::new("environment", "Microsoft.App/managedEnvironments", APP_API_VERSION)
+    is_newer_than_azapi: true,
+    ..ResourceType::new("environment", "Microsoft.App/managedEnvironments", API_VERSION)
 };
 
 fn set_properties(lowering: &mut Lowering, id: ResourceId) {
@@ -71,7 +76,11 @@ fn set_properties(lowering: &mut Lowering, id: ResourceId) {
     let peer_setting = |key: &str| mutual_tls.clone().map(|it| Term::object([(key, Term::object([("enabled", it)]))]));
     let tracing = lowering.attribute(Owner::Single(ResourceKind::Insights), insights::CONNECTION_STRING);
     let tracing = tracing.filter(|_| environment.dapr_tracing().is_on());
+    // Without a mode, some subscriptions make an Express environment, which refuses jobs and much else.
+    let mode = if environment.consumption_only().is_on() { "ConsumptionOnly" } else { "WorkloadProfiles" };
+    let mode = Term::text(mode).at(&environment.consumption_only().path);
     let properties = Term::sparse([
+        ("environmentMode", lowering.plan.resources[id].provider.sends_arm_body().then_some(mode)),
         ("appLogsConfiguration", logs(lowering)),
         ("vnetConfiguration", network),
         ("zoneRedundant", zone_redundant),

@@ -22,5 +22,5 @@ pub static TYPE: ResourceType = ResourceType {
     ),
     attributes: &[Attribute::ID, Attribute::NAME, CLIENT_ID, PRINCIPAL_ID],
     loss: Some("Any role that it was given elsewhere goes with it."),
-    ..ResourceType::new("identity", "Microsoft.ManagedIdentity/userAssignedIdentities", "2023-01-31")
+    ..ResourceType::new("identity", "Microsoft.ManagedIdentity/userAssignedIdentities", "2024-11-30")
 };

@@ -3,8 +3,8 @@
 use super::*;
 use crate::schema::*;
 
-/// From this version on, a network that is sent without `subnets` keeps the subnets that it has.
-pub(super) const API_VERSION: &str = "2023-11-01";
+/// Since 2023-11-01, a network that is sent without `subnets` keeps the subnets that it has.
+pub(super) const API_VERSION: &str = "2025-05-01";
 
 shape!(Network {
     subnet_id: Text = field("subnetId", "Existing subnet", "The full id of a subnet. Left out, a network and subnet are created.")

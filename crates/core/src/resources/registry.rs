@@ -2,7 +2,7 @@
 
 use super::attribute::attribute;
 use super::*;
-use crate::azure::ACR_PULL;
+use crate::azure::{ACR_PULL, REPOSITORY_READER};
 use crate::needs::Use;
 use crate::plan::Term;
 use crate::schema::*;
@@ -12,7 +12,16 @@ shape!(ProjectRegistry: Neighbour {
         .one_of(&["Basic", "Standard", "Premium"])
         .written("Basic")
         .inputs_only();
+    role_assignment_mode: Text = field("roleAssignmentMode", "Permissions", "With attribute-based permissions, AcrPull does nothing, so workloads get Container Registry Repository Reader.")
+        .one_of(&["LegacyRegistryPermissions", ATTRIBUTE_BASED])
+        .written("LegacyRegistryPermissions")
+        .literal()
+        .not_in_azurerm()
+        .advanced();
+    provider: Text = PROVIDER;
 });
+
+const ATTRIBUTE_BASED: &str = "AbacRepositoryPermissions";
 
 pub const LOGIN_SERVER: Attribute =
     Attribute(&attribute("loginServer", "properties.loginServer", "login_server").around_name("", ".azurecr.io"));
@@ -34,15 +43,23 @@ pub static TYPE: ResourceType = ResourceType {
             // That is azurerm's default.
             .converted(|_, _| None)
             .otherwise("This registry has an admin user, which a definition's registry never has."),
+        // Azure is to make the other mode its default.
+        setting("properties.roleAssignmentMode", &["role_assignment_mode"], SettingValue::Field("roleAssignmentMode"))
+            // The argument is newer than the oldest azurerm that the output allows, and has this default.
+            .converted(|_, _| None),
     ],
-    access: Some(Access { role: ACR_PULL, verb: "pulls from", uses: pulls, sign_in: add_entry }),
+    access: Some(Access { role: role_to_pull, verb: "pulls from", uses: pulls, sign_in: add_entry }),
     loss: Some("Its images go with it."),
-    ..ResourceType::new("registry", "Microsoft.ContainerRegistry/registries", "2023-07-01")
+    ..ResourceType::new("registry", "Microsoft.ContainerRegistry/registries", "2025-11-01")
 };
 
 /// A workload that is built from source needs a registry, named or not.
 fn is_needed(project: &At<Project>) -> bool {
     project.registry().is_set() || project.workloads().iter().any(|workload| workload.source().is_set())
+}
+
+fn role_to_pull(project: &At<Project>) -> &'static str {
+    if project.registry().role_assignment_mode().is(ATTRIBUTE_BASED) { REPOSITORY_READER } else { ACR_PULL }
 }
 
 /// Whether an image or a server is in the project's registry.

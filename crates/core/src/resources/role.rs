@@ -1,7 +1,7 @@
 //! A role assignment.
 
 use super::*;
-use crate::azure::{is_guid, role_name};
+use crate::azure::{is_guid, is_renamed_role, role_name};
 use crate::plan::{Expr, Function, Plan, Resource, Term};
 use crate::render::Block;
 use crate::schema::{Declared, RoleAssignment};
@@ -12,7 +12,8 @@ pub static TYPE: ResourceType = ResourceType {
     placement: Placement::Scope,
     settings: &[
         setting("properties.roleDefinitionId", &["role_definition_name"], SettingValue::Computed).converted(by_name),
-        setting("properties.roleDefinitionId", &["role_definition_id"], SettingValue::Computed).converted(by_id),
+        // `complete_block` writes this one, because it needs the scope.
+        setting("properties.roleDefinitionId", &["role_definition_id"], SettingValue::Computed).converted(|_, _| None),
     ],
     properties: Some(RoleAssignment::KIND),
     fixed: &[
@@ -20,7 +21,7 @@ pub static TYPE: ResourceType = ResourceType {
         fixed_by_azure("properties.principalId"),
         fixed_by_azurerm("properties"),
     ],
-    complete_azurerm: Some(name_as_arm_does),
+    complete_azurerm: Some(complete_block),
     ..ResourceType::new("role assignment", "Microsoft.Authorization/roleAssignments", "2022-04-01")
 };
 
@@ -38,21 +39,41 @@ pub(crate) fn named_by(definition: &Term) -> Option<&str> {
 }
 
 fn by_name(_: &Plan, definition: &Term) -> Option<Term> {
-    let name = named_by(definition).filter(|role| !is_guid(role))?;
+    let name = named_by(definition).filter(|role| !is_guid(role) && !is_renamed_role(role))?;
     Some(Term { field: definition.field.clone(), ..Term::text(name) })
 }
 
-fn by_id(_: &Plan, definition: &Term) -> Option<Term> {
-    let guid = named_by(definition).filter(|role| is_guid(role))?;
-    let id = Term::text(format!("/providers/Microsoft.Authorization/roleDefinitions/{guid}"));
-    Some(Term { field: definition.field.clone(), ..id })
+/// The full id of a role as Azure answers it: in the subscription of the scope, or else in `own_subscription`.
+pub(crate) fn id_at_scope(guid: Term, scope: &Term, own_subscription: Term) -> Term {
+    let pieces = scope.split("/");
+    let subscription = match pieces.get(1).and_then(Term::as_text) {
+        Some("providers") => None,
+        Some("subscriptions") if pieces.len() > 2 => Some(pieces[2].clone()),
+        _ if matches!(scope.expr, Expr::Input(_)) => Some(Term::function(Function::Piece(2), [scope.clone(), "/".into()])),
+        _ => Some(own_subscription),
+    };
+    let prefix = subscription.map_or("".into(), |id| Term::join(["/subscriptions/".into(), id]));
+    Term::join([prefix, "/providers/Microsoft.Authorization/roleDefinitions/".into(), guid])
+}
+
+fn complete_block(plan: &Plan, assignment: &Resource, block: &mut Block) {
+    if let Some(definition) = assignment.properties().get("roleDefinitionId")
+        && let Expr::Function(_, arguments) = &definition.expr
+        && !block.has("role_definition_name")
+    {
+        // Any other spelling than Azure's own would replace the assignment on every plan.
+        let own_subscription = Term::function(Function::SubscriptionId, []);
+        let id = id_at_scope(arguments[0].clone(), &plan.anchor_id(assignment), own_subscription);
+        block.set("role_definition_id", Term { field: definition.field.clone(), ..id });
+    }
+    name_as_arm_does(assignment, block);
 }
 
 /// The namespace in which ARM's `guid()` makes a UUID of its arguments, joined by hyphens.
 const ARM_GUID_NAMESPACE: &str = "11fb06fb-712d-4ddd-98c7-e71bbd588830";
 
 /// Azure refuses the same assignment under a second GUID, so a new one gets the GUID that a template would give it.
-fn name_as_arm_does(_: &Plan, assignment: &Resource, block: &mut Block) {
+fn name_as_arm_does(assignment: &Resource, block: &mut Block) {
     block.remove("name");
     let Expr::Function(Function::StableGuid, arguments) = &assignment.name.expr else { return };
     // No template has this assignment.

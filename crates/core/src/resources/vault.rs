@@ -35,9 +35,9 @@ pub static TYPE: ResourceType = ResourceType {
         .otherwise("This vault uses access policies, and a definition's vault uses roles."),
     ],
     children: &[("secrets", ResourceKind::VaultSecret)],
-    access: Some(Access { role: SECRETS_USER, verb: "reads secrets of", uses: reads, sign_in: name_reader }),
+    access: Some(Access { role: |_| SECRETS_USER, verb: "reads secrets of", uses: reads, sign_in: name_reader }),
     loss: Some("Its secrets go with it, and azurerm purges them."),
-    ..ResourceType::new("Key Vault", "Microsoft.KeyVault/vaults", "2023-07-01")
+    ..ResourceType::new("Key Vault", "Microsoft.KeyVault/vaults", "2026-02-01")
 };
 
 /// A vault's name has at most 24 characters, of which the suffix may take 8.

@@ -13,7 +13,8 @@ pub static TYPE: ResourceType = ResourceType {
     naming: Some(Naming::BY_NAME.in_format(NAME)),
     settings: &[setting("properties.value", &["value", "value_wo"], SettingValue::Entry)],
     complete: Some(wait_for_access),
-    ..ResourceType::new("vault secret", "Microsoft.KeyVault/vaults/secrets", "2023-07-01")
+    // Azure does not yet take the vault's own version for its secrets.
+    ..ResourceType::new("vault secret", "Microsoft.KeyVault/vaults/secrets", "2025-05-01")
 };
 
 /// azurerm writes secrets through the vault's own API, which Owner and Contributor cannot use.

@@ -27,7 +27,7 @@ pub static TYPE: ResourceType = ResourceType {
         setting("properties.retentionInDays", &["retention_in_days"], SettingValue::Field("retentionInDays")),
     ],
     loss: Some("Its logs go with it."),
-    ..ResourceType::new("workspace", "Microsoft.OperationalInsights/workspaces", "2023-09-01")
+    ..ResourceType::new("workspace", "Microsoft.OperationalInsights/workspaces", "2025-07-01")
 };
 
 fn is_needed(project: &At<Project>) -> bool {

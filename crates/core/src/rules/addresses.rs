@@ -3,10 +3,10 @@
 use super::*;
 use crate::document::{Edit, Node};
 use crate::inputs::{free_key, input_key};
-use crate::names::rename_key;
+use crate::names::{follow_app_name, rename_key};
 use crate::reference::{fold_key, is_key};
 use crate::renames::{MAX_EARLIER_KEYS, earlier_keys, note_rename};
-use crate::resources::Owner;
+use crate::resources::{Owner, ResourceKind};
 use crate::schema::Any;
 
 const ADDRESSES: &str = "docs/changes.md";
@@ -49,9 +49,13 @@ pub(super) const RULES: &[Rule] = &[
                          To keep the one that runs, keep its name.",
                         owner.kind().noun()
                     );
+                    let mut keep = vec![name.replace(Node::text(&before))];
+                    if let Some(app) = field.workload().and_then(|workload| workload.as_app()) {
+                        keep.extend(follow_app_name(&app, &before));
+                    }
                     report
                         .add(&field, message)
-                        .fix(format!("Keep the name {before}"), [name.replace(Node::text(&before))])
+                        .fix(format!("Keep the name {before}"), keep)
                         .fix("Accept the new name", [name.replace(Node::text(&after))]);
                 }
             }
@@ -64,6 +68,9 @@ pub(super) const RULES: &[Rule] = &[
               but when one of them comes or goes, the other's address or variable changes.",
         source: ADDRESSES,
         check: Check::Project(|project, report| {
+            if report.target == Some(Target::Azapi) {
+                check_keys_of_neighbours(project, report);
+            }
             let sections: [&Place; 4] = [&project.inputs(), &project.identities(), &project.apps(), &project.jobs()];
             for section in sections {
                 let entries = section.children::<Any>();
@@ -83,6 +90,21 @@ pub(super) const RULES: &[Rule] = &[
         }),
     },
 ];
+
+/// On azapi an app shares its Terraform type with every other resource.
+fn check_keys_of_neighbours(project: &At<Project>, report: &mut Report) {
+    for owner in project.owners().into_iter().filter(|owner| owner.key().is_none()) {
+        let symbol = input_key(owner.kind().declaration().symbol);
+        let is_created = !project.place_of(owner).is_existing() && owner.kind() != ResourceKind::Group;
+        for app in project.apps().values().iter().filter(|app| is_created && input_key(app.key()) == symbol) {
+            let (noun, key) = (owner.kind().noun(), format!("{symbol}App"));
+            let message = format!("On azapi, this app takes the address that the project's {noun} has without it.");
+            report
+                .add(app, message)
+                .fix(format!("Rename to {key}"), rename_key(project.scope.document, &app.path, &key));
+        }
+    }
+}
 
 fn problem_with_move(project: &At<Project>, owner: Owner, keys: &[&str], claimed: &[Owner]) -> Option<String> {
     let noun = owner.kind().noun();
@@ -116,6 +138,8 @@ fn rename_in_place(entry: &Place, key: &str) -> Vec<Edit> {
     {
         edits.push(project.place_of(owner).name().replace(Node::text(name)));
     }
-    edits.extend(rename_key(project.scope.document, &entry.path, key));
+    let mut pinned = project.scope.document.clone();
+    pinned.apply(&edits);
+    edits.extend(rename_key(&pinned, &entry.path, key));
     edits
 }

@@ -2,8 +2,10 @@
 
 use super::*;
 use crate::document::Node;
+use crate::names::bare_host;
 use crate::reference::Part;
 use crate::resources::{Attribute, Owner, ResourceKind, app};
+use crate::words::{closest, did_you_mean};
 
 pub(super) const RULES: &[Rule] = &[
     Rule {
@@ -28,6 +30,29 @@ pub(super) const RULES: &[Rule] = &[
                         format!("This is the address of `{key}`, which is not deployed. Calls to it will fail."),
                     );
                 }
+            }
+        }),
+    },
+    Rule {
+        name: "call-to-unknown-app",
+        level: Level::Warning,
+        why: "A host without a dot is the name of an app in the same environment. In one that exists already, another \
+              project may deploy that app, so there it is a note.",
+        source: docs!("connect-apps"),
+        check: Check::Variable(|_, var, report| {
+            let Some(host) = var.value().raw().and_then(bare_host).map(|(_, host)| host) else { return };
+            let project = var.project();
+            let names: Option<Vec<_>> = project.apps().values().iter().map(|app| app.base().azure_name()).collect();
+            let Some(names) = names.filter(|names| project.apps().is_complete() && !names.contains(&host.into()))
+            else {
+                return;
+            };
+            let meant = closest(host, &names).map(|name| &**name);
+            let message =
+                format!("This calls `{host}`, and the project has no app of that name.{}", did_you_mean(meant));
+            let finding = report.add(&var.value(), message);
+            if project.environment().base().is_existing() {
+                finding.severity = Severity::Note;
             }
         }),
     },
@@ -107,11 +132,7 @@ pub(crate) fn called_apps<'a>(value: &At<'a, Text>) -> Vec<At<'a, App>> {
         _ => None,
     });
     let mut called: Vec<_> = referred.map(|key| apps.get(key)).filter(|app| app.is_set()).collect();
-    if let Some(host) = text
-        .split_once("://")
-        .and_then(|(_, rest)| rest.split('/').next()?.rsplit('@').next()?.split(':').next())
-        .filter(|host| !host.contains(['.', '$']))
-    {
+    if let Some((_, host)) = bare_host(text) {
         called.extend(apps.values().into_iter().filter(|app| app.base().azure_name().is_some_and(|name| name == host)));
     }
     called

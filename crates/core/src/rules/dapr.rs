@@ -146,11 +146,17 @@ pub(super) const RULES: &[Rule] = &[
                     .iter()
                     .find(|app| app.base().azure_name().as_ref() == Some(&text))
                     .and_then(app_id);
-                // Other projects may deploy apps to the same environment.
-                if let Some(meant) = by_name.or_else(|| closest(&text, &ids).cloned()) {
-                    let message =
-                        format!("No app of the project has the Dapr id `{text}`.{}", did_you_mean(Some(&meant)));
-                    report.add(&scope, message).fix(format!("Use {meant}"), [scope.set(&meant)]);
+                let meant = by_name.or_else(|| closest(&text, &ids).cloned());
+                let message =
+                    format!("No app of the project has the Dapr id `{text}`.{}", did_you_mean(meant.as_deref()));
+                let finding = report.add(&scope, message);
+                match meant {
+                    Some(meant) => {
+                        finding.fix(format!("Use {meant}"), [scope.set(&meant)]);
+                    }
+                    // Other projects deploy apps to an environment that exists.
+                    None if project.environment().base().is_existing() => finding.severity = Severity::Note,
+                    None => {}
                 }
             }
         }),

@@ -1,6 +1,7 @@
 //! Custom domains and their certificates.
 
 use super::*;
+use crate::reference::has_reference;
 use crate::schema::CustomDomain;
 
 const CERTIFICATES: &str = docs!("custom-domains-managed-certificates");
@@ -92,6 +93,25 @@ pub(super) const RULES: &[Rule] = &[
                          issued. Prove ownership by HTTP."
                     );
                     report.add(&domain.validation(), message).fix("Use HTTP", [domain.validation().set("HTTP")]);
+                }
+            }
+        }),
+    },
+    Rule {
+        name: "certificate-name-azurerm",
+        level: Level::AzurermOnly,
+        why: "A host that comes from an input also names its managed certificate, and azurerm refuses capitals and \
+              `--` there.",
+        source: AZURERM,
+        check: Check::App(|app, report| {
+            let names = domains(app).into_iter().filter(|it| it.wants_managed_certificate()).map(|it| it.name());
+            for name in names.filter(|name| name.raw().is_some_and(has_reference)) {
+                if let Some(host) = name.get().filter(|host| host.contains(char::is_uppercase) || host.contains("--")) {
+                    let message = format!(
+                        "azurerm refuses `{host}` as a certificate's name. Use small letters, or write the host here \
+                         without an input."
+                    );
+                    report.add(&name, message);
                 }
             }
         }),

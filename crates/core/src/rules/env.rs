@@ -3,9 +3,7 @@
 use super::name_format::without_value;
 use super::*;
 use crate::document::Node;
-use crate::inputs::{free_key, input_key};
-use crate::reference::Part;
-use crate::secrets::{SECRET_REF_PREFIX, borrowed_syntax, forget_values, looks_secret};
+use crate::secrets::{SECRET_REF_PREFIX, borrowed_syntax, looks_secret, move_to_secret};
 
 pub(super) const RULES: &[Rule] = &[
     Rule {
@@ -141,27 +139,9 @@ pub(super) const RULES: &[Rule] = &[
                     workload.noun()
                 ),
             );
-            if !var.path.starts_with(&workload.path) {
-                return;
+            if var.path.starts_with(&workload.path) && name == var.name().raw().unwrap_or_default() {
+                finding.fix("Move it to a secret", move_to_secret(var));
             }
-            let secrets = workload.configuration().secrets();
-            let taken = crate::names::declared_in(&secrets, true);
-            let secret = free_key(&heck::ToKebabCase::to_kebab_case(input_key(name).as_str()), |name| taken.has(name));
-            let input = var
-                .value()
-                .sole_input()
-                .map_or_else(|| free_key(&input_key(name), |key| inputs.contains(key)), String::from);
-            let value = if has_secret_input { text.to_owned() } else { Part::Input(&input).to_string() };
-            let mut edits = vec![
-                secrets.push(Node::map([("name", Node::text(&secret)), ("value", Node::text(value))]).inline()),
-                var.value().remove(),
-                var.secret_ref().set(&secret),
-            ];
-            if !has_secret_input {
-                edits.push(inputs.get(&input).secret().set(true));
-                edits.extend(forget_values(&inputs.get(&input)));
-            }
-            finding.fix("Move it to a secret", edits);
         }),
     },
     Rule {

@@ -72,7 +72,10 @@ pub(super) const RULES: &[Rule] = &[
         source: MANUAL,
         check: Check::Project(|project, report| {
             // These describe the resource, or add something to it.
-            const KEPT: [&str; 10] = [
+            const KEPT: [&str; 13] = [
+                "movedFrom",
+                "provider",
+                "roleAssignmentMode",
                 "name",
                 "existing",
                 "resourceGroup",
@@ -107,6 +110,29 @@ pub(super) const RULES: &[Rule] = &[
                 report
                     .add(setting, format!("`{}` is ignored, because the resource exists already.", setting.field.key))
                     .fix("Remove it", [setting.remove()]);
+            }
+        }),
+    },
+    Rule {
+        name: "existing-in-new-group",
+        level: Level::Warning,
+        why: "An existing resource without a `resourceGroup` is looked up in the project's own group. If the project \
+              creates that, it is empty on the first deployment.",
+        source: MANUAL,
+        check: Check::Project(|project, report| {
+            let group = project.resource_group().existing();
+            for (kind, neighbour) in project.neighbours().iter().filter(|_| group.is_off()) {
+                if neighbour.existing().is_on() && neighbour.id().is_absent() && neighbour.resource_group().is_absent()
+                {
+                    let message = format!(
+                        "This {} is looked up in the project's own group, which is new and empty. Name the group \
+                         that holds it.",
+                        kind.noun()
+                    );
+                    report
+                        .add(&neighbour.resource_group(), message)
+                        .fix("The project's group exists already", [group.set(true)]);
+                }
             }
         }),
     },
@@ -246,14 +272,16 @@ pub(super) const RULES: &[Rule] = &[
               refuses.",
         source: "https://github.com/hashicorp/terraform-provider-azurerm/issues/31763",
         check: Check::Project(|project, report| {
+            if project.environment().provider().is("azapi") {
+                return;
+            }
             for kind in profiles(project).iter().map(|profile| profile.kind()) {
                 if let Some(text) =
                     kind.get().filter(|text| !PROFILE_TYPES.contains(&&**text) || text.starts_with("Consumption-"))
                 {
-                    report.add(
-                        &kind,
-                        format!("azurerm cannot create a `{text}` profile. Use the target azapi or Bicep."),
-                    );
+                    let message =
+                        format!("azurerm cannot create a `{text}` profile. Render the environment with azapi.");
+                    super::targets::offer_azapi(&kind, report.add(&kind, message));
                 }
             }
         }),

@@ -4,7 +4,7 @@ use super::*;
 use crate::azure::{ROLE_NAMES, is_guid, role_guid};
 use crate::reference::Part;
 use crate::resources::{Owner, ResourceKind, identity};
-use crate::schema::Grant;
+use crate::schema::{Grant, RoleAssignment};
 use crate::words::{closest, did_you_mean};
 
 const TAGS: &str = "https://learn.microsoft.com/azure/azure-resource-manager/management/tag-resources";
@@ -140,6 +140,24 @@ pub(super) const RULES: &[Rule] = &[
                         .only_warn_if(!assignment.condition().is_blank() || !version.is_surely_given())
                         .fix("Remove it", [version.remove()]);
                 }
+            }
+        }),
+    },
+    Rule {
+        name: "role-assignment-twice",
+        level: Level::Error,
+        why: "Azure allows one assignment of a role to a principal on a resource. Two would also get the same GUID.",
+        source: ROLES,
+        check: Check::Workload(|workload, report| {
+            let assignments = workload.role_assignments().items();
+            let identity = |it: &At<RoleAssignment>| {
+                let role = it.role().raw()?;
+                Some((role_guid(role).unwrap_or(role).to_lowercase(), it.principal_id().comparable()?.to_lowercase()))
+            };
+            for (assignment, _) in repeats(&assignments, identity) {
+                report
+                    .add(assignment, "This principal is given this role twice, and Azure takes it once.")
+                    .fix("Remove this one", [assignment.remove()]);
             }
         }),
     },

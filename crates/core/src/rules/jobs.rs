@@ -253,7 +253,9 @@ fn cron<'a>(job: &At<'a, Job>) -> Option<(At<'a, Text>, String)> {
 fn field_problem(field: &str, (noun, min, max): (&str, i64, i64)) -> Option<String> {
     field.split(',').find_map(|item| {
         let (range, step) = item.split_once('/').unwrap_or((item, "1"));
-        if step.parse::<u32>().is_ok_and(|step| step == 0) || range.is_empty() || step.is_empty() {
+        let ends: Vec<&str> = range.split('-').collect();
+        let is_stray = |end: &&str| end.is_empty() || end.contains('*') && range != "*";
+        if !step.parse::<u32>().is_ok_and(|step| step > 0) || ends.len() > 2 || ends.iter().any(is_stray) {
             return Some(format!("the {noun} `{field}` is malformed"));
         }
         let number =

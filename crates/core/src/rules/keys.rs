@@ -4,6 +4,7 @@ use super::*;
 use crate::document::Edit;
 use crate::order;
 use crate::schema::{Field, Probe, REST};
+use crate::secrets::is_secret_key;
 use crate::words::{closest, did_you_mean};
 
 pub(super) const UNKNOWN_KEY: &str = "unknown-key";
@@ -50,6 +51,12 @@ fn check_keys(place: &Place, report: &mut Report) {
     }
     for key in unknown {
         let path = place.path.key(key);
+        if node.get(key).is_some_and(|value| is_secret_key(&path, value)) {
+            let message =
+                "Part of a value has become a key here. Put the value in quotes, with a space after its colon.";
+            report.add(place, message);
+            continue;
+        }
         let by_azurerm_name =
             shape.fields().find(|field| field.azurerm_name().as_deref() == Some(key)).map(|field| field.key);
         let meant = by_azurerm_name.or_else(|| closest(key, shape.fields().map(|field| field.key)));

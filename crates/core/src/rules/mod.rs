@@ -34,6 +34,7 @@ mod network;
 mod outputs;
 mod ports;
 mod probes;
+mod providers;
 mod references;
 mod registries;
 mod run;
@@ -46,17 +47,20 @@ pub mod sources;
 mod stages;
 mod structure;
 mod targets;
+mod templates;
 mod traffic;
 mod vaults;
 mod visit;
 mod volumes;
 
 pub(crate) use calls::called_apps;
+pub(crate) use dapr::app_id;
 pub use run::unknown_keys;
 pub(crate) use run::{is_switched_off, run, type_errors};
 
 use crate::Target;
 use crate::finding::{Finding, Severity};
+use crate::plan::Plan;
 use crate::schema::{App, At, BaseContainer, EnvVar, Job, Place, Project, Text, Workload};
 
 const API: &str = "https://learn.microsoft.com/azure/templates/microsoft.app/containerapps";
@@ -104,6 +108,8 @@ enum Check {
     Container(fn(&At<Workload>, &At<BaseContainer>, &mut Report)),
     /// Every variable that a workload's containers see, shared ones included.
     Variable(fn(&At<Workload>, &At<EnvVar>, &mut Report)),
+    /// What is lowered for a template or an azd project. It is the same in every stage.
+    Plan(fn(&At<Project>, &Plan, &mut Report)),
     /// An importer or a policy reports it.
     Elsewhere,
 }
@@ -139,6 +145,8 @@ const TOPICS: &[&[Rule]] = &[
     network::RULES,
     governance::RULES,
     targets::RULES,
+    providers::RULES,
+    templates::RULES,
     sources::RULES,
 ];
 

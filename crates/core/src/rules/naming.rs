@@ -4,7 +4,7 @@ use super::name_format::{with_stand_ins, without_value};
 use super::*;
 use crate::reference::{Part, UNIQUE};
 use crate::resources::{NameFormat, Owner, ResourceKind};
-use crate::schema::{Any, Neighbour, Text};
+use crate::schema::{Any, Kind, Neighbour, SmbShare, Text};
 
 const APP: NameFormat = NameFormat { noun: "app", length: (2, 32), ..NameFormat::STRICT };
 const JOB: NameFormat = NameFormat { noun: "job", length: (1, 32), allows_digit_first: true, ..NameFormat::STRICT };
@@ -165,18 +165,77 @@ pub(super) const RULES: &[Rule] = &[
             for owner in project.owners() {
                 check_neighbour_name(project, owner, report);
             }
-            let group = project.resource_group().name();
-            let is_allowed = |c: char| c.is_alphanumeric() || "-_.()".contains(c);
-            if let Some((name, _)) = with_stand_ins(&group)
-                .filter(|(it, _)| it.chars().count() > 90 || it.ends_with('.') || !it.chars().all(is_allowed))
+            check_group_name(&project.resource_group().name(), report);
+        }),
+    },
+    Rule {
+        name: "foreign-name-format",
+        level: Level::StricterInAzurerm,
+        why: "A storage account's name has 3 to 24 lower-case letters and digits, an infrastructure group is named like \
+              any group, and a delegated identity is given by its full id.",
+        source: NAME_RULES,
+        check: Check::Field(|place, report| match place.field.key {
+            "accountName" if place.enclosing::<SmbShare>().is_some() => {
+                let format =
+                    NameFormat { noun: "storage account", length: (3, 24), marks: "", ..NameFormat::DNS_LABEL };
+                format.check(&place.cast(), report);
+            }
+            "infrastructureResourceGroup" => check_group_name(&place.cast(), report),
+            "delegatedManagedIdentityResourceId" => {
+                let id = place.cast::<Text>().get().filter(|id| !id.is_empty());
+                if id.is_some_and(|id| crate::azure::type_in_id(&id).is_none()) {
+                    report.add(place, "This must be the full id of an identity, which starts with `/subscriptions/`.");
+                }
+            }
+            _ => {}
+        }),
+    },
+    Rule {
+        name: "name-empty",
+        level: Level::Warning,
+        why: "An input's empty value is a value. It does not bring back the default name or option.",
+        source: MANUAL,
+        check: Check::Field(|place, report| {
+            let is_name = || place.field.key == "name" && place.path.parent().and_then(Owner::at).is_some();
+            let is_demanded = place.field.is_written && matches!(place.kind, Kind::Text) || is_name();
+            if is_demanded && let Some(input) = place.sole_input().filter(|_| place.cast::<Text>().is_blank()) {
+                report.add(place, format!("The input `{input}` is empty, and `{}` cannot be.", place.field.key));
+            }
+        }),
+    },
+    Rule {
+        name: "duplicate-identity-name",
+        level: Level::Error,
+        why: "Two identities with one name are one resource in Azure. Bicep refuses them, and Terraform fails on the \
+              second.",
+        source: NAME_RULES,
+        check: Check::Project(|project, report| {
+            let mut names: Vec<(At<Any>, String)> = Vec::new();
+            for workload in
+                project.workloads().iter().filter(|it| !project.identities().keys().is_empty() && it.enabled().is_on())
             {
-                report.add(
-                    &group,
-                    format!(
-                        "The resource group name `{name}` must have at most 90 letters, digits and `-_.()`, and no \
-                         final dot."
-                    ),
-                );
+                let name = workload
+                    .added_identity()
+                    .and_then(|key| project.default_name(Owner::Keyed(ResourceKind::Identity, &key)));
+                names.extend(name.map(|name| (workload.cast(), name)));
+            }
+            for owner in project.owners_of(ResourceKind::Identity) {
+                let identity = project.place_of(owner);
+                let name = identity.name().raw().map(String::from).or_else(|| project.default_name(owner));
+                if !identity.is_existing() {
+                    names.extend(name.map(|name| (identity.cast(), name)));
+                }
+            }
+            for ((later, name), (first, _)) in
+                repeats(&names, |(_, name)| Some(project.scope.fill_in(name).to_lowercase()))
+            {
+                if let Some(field) = later.field_at("name").filter(|_| later.workload().is_none()) {
+                    let name = project.scope.fill_in(name);
+                    report.add(
+                        &field,
+                        format!("The identity of `{}` is named `{name}` too. Give this one another name.", first.path),
+                    );
+                }
             }
         }),
     },
@@ -233,6 +292,17 @@ pub(super) const RULES: &[Rule] = &[
         }),
     },
 ];
+
+fn check_group_name(group: &At<Text>, report: &mut Report) {
+    let is_allowed = |c: char| c.is_alphanumeric() || "-_.()".contains(c);
+    let is_refused = |name: &str| name.chars().count() > 90 || name.ends_with('.') || !name.chars().all(is_allowed);
+    if let Some((name, _)) = with_stand_ins(group).filter(|(name, _)| is_refused(name)) {
+        let message = format!(
+            "The resource group name `{name}` must have at most 90 letters, digits and `-_.()`, and no final dot."
+        );
+        report.add(group, message);
+    }
+}
 
 fn check_workload_name(workload: &At<Workload>, format: NameFormat, report: &mut Report) {
     if workload.name().is_set() {

@@ -4,7 +4,7 @@ use heck::ToShoutySnakeCase;
 
 use super::*;
 use crate::reference::{Part, fold_key, is_key};
-use crate::secrets::{forget_values, is_credential};
+use crate::secrets::{forget_values, looks_secret};
 
 const OWN_CODE: &str = "docs/own-code.md";
 
@@ -112,9 +112,9 @@ pub(super) const RULES: &[Rule] = &[
 
 fn holds_secret(output: &At<Text>) -> bool {
     let is_secret = |part: &Part| match part {
-        Part::Literal(text) => is_credential("", text),
+        Part::Literal(_) => false,
         Part::Input(key) => output.project().inputs().get(key).secret().is_on(),
         Part::Attribute(_, attribute) => attribute.is_secret,
     };
-    output.parts().iter().any(is_secret)
+    looks_secret(output) || output.parts().iter().any(is_secret)
 }

@@ -13,7 +13,14 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::App(|app, report| {
             let port = app.ingress().target_port();
             if app.ingress().is_set() && port.is_absent() {
-                super::targets::offer_azapi(&port, report.add(&port, "azurerm needs the ingress's `targetPort`."));
+                let probes =
+                    app.base().template().containers().items().into_iter().take(1).flat_map(|it| it.probes().items());
+                let likely = probes.filter_map(|probe| probe.port().get()).next().unwrap_or(8080);
+                let finding = report.add(&port, "azurerm needs `targetPort`, the port on which the container listens.");
+                super::targets::offer_azapi(
+                    &port,
+                    finding.fix(format!("Send traffic to port {likely}"), [port.set(likely)]),
+                );
             }
         }),
     },

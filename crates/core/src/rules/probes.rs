@@ -1,7 +1,8 @@
 //! Health probes.
 
 use super::*;
-use crate::schema::Probe;
+use crate::schema::{Container, Probe};
+use crate::simulate::probes::{Outcome, Probes};
 use crate::words::duration;
 
 pub(super) const RULES: &[Rule] = &[
@@ -111,8 +112,8 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "probe-start-budget",
         level: Level::Note,
-        why: "Without a startup probe, Azure waits about four minutes for an app. One with the default settings waits \
-              30 seconds.",
+        why: "Without a startup probe, Azure waits about four minutes for an app. One with the default settings gives \
+              up at its third check, after 20 seconds.",
         source: report!("882"),
         check: Check::Workload(|workload, report| {
             for probe in probes(workload).iter().filter(|probe| probe.kind().is("Startup")) {
@@ -125,13 +126,35 @@ pub(super) const RULES: &[Rule] = &[
                 };
                 // Whoever has set the threshold has thought about it.
                 let enough = if probe.failure_threshold().is_set() { 20 } else { 60 };
-                if delay + period * failures < enough {
+                let is_timed = probe.enclosing::<Container>().is_some_and(|it| it.startup_seconds().is_set());
+                if delay + period * failures < enough && !is_timed {
                     let message = format!(
-                        "This startup probe gives the container about {} to start, and then kills it. Raise \
+                        "This startup probe gives the container {} to start, and then kills it. Raise \
                          `failureThreshold`.",
-                        duration(delay + period * failures)
+                        duration(delay + period * (failures - 1))
                     );
                     report.add(probe, message).fix("Allow four minutes", [probe.failure_threshold().set(240 / period)]);
+                }
+            }
+        }),
+    },
+    Rule {
+        name: "probe-kills-before-start",
+        level: Level::Warning,
+        why: "With the start-up time that `startupSeconds` gives, a probe kills the container before the app is up, \
+              again and again.",
+        source: docs!("health-probes"),
+        check: Check::Workload(|workload, report| {
+            for container in workload.template().containers().items() {
+                let Some(start) = container.startup_seconds().get() else { continue };
+                if let Some(Outcome::Killed { at, by }) = Probes::of(&container).map(|probes| probes.outcome(start)) {
+                    let message = format!(
+                        "The {by} probe kills this container after {}, and the app takes {} to start. Give it a \
+                         startup probe that waits longer.",
+                        duration(at),
+                        duration(start)
+                    );
+                    report.add(&container.startup_seconds(), message);
                 }
             }
         }),

@@ -8,6 +8,7 @@ use crate::Options;
 use crate::document::{Edit, Node, Path};
 use crate::finding::Finding;
 use crate::inputs::Scope;
+use crate::plan::Plan;
 use crate::schema::{At, Map, Project, Text, Workload};
 
 /// Past this many, an error among them, further workloads are left unchecked: more findings help nobody.
@@ -47,8 +48,12 @@ fn check_stages(document: &Node, options: &Options, rules: &Rules) -> Vec<Findin
     let mut merged: Vec<Finding> = Vec::new();
     let mut positions = HashMap::new();
     let mut settled = Vec::new();
+    // Lowering takes about as long as all the rules, and the plain Terraform targets have none about their plan.
+    let target =
+        options.target.filter(|target| !rules.of_plan.is_empty() && (target.is_azd() || !target.is_terraform()));
+    let plan = target.map(|target| crate::lower::lower(document, target));
     for scope in &scopes {
-        for mut finding in check_stage(scope, &all, options, rules, &mut settled) {
+        for mut finding in check_stage(scope, &all, options, rules, plan.as_ref(), &mut settled) {
             let position =
                 *positions.entry((finding.rule, finding.path.clone(), finding.message.clone())).or_insert(merged.len());
             finding.stages.extend(scope.stage.map(String::from));
@@ -100,6 +105,7 @@ fn check_stage(
     all: &[Scope],
     options: &Options,
     rules: &Rules,
+    plan: Option<&Plan>,
     settled: &mut Vec<Settled>,
 ) -> Vec<Finding> {
     let project = scope.project();
@@ -108,6 +114,11 @@ fn check_stage(
     report.each_rule(&rules.of_project, &mut |check, report| {
         if let Check::Project(check) = check {
             check(&project, report);
+        }
+    });
+    report.each_rule(&rules.of_plan, &mut |check, report| {
+        if let (Check::Plan(check), Some(plan)) = (check, plan) {
+            check(&project, plan, report);
         }
     });
     report.check_field(&rules.of_fields, &project);

@@ -62,6 +62,25 @@ pub(super) const RULES: &[Rule] = &[
             }
         }),
     },
+    Rule {
+        name: "scale-container-unknown",
+        level: Level::Warning,
+        why: "A CPU or memory rule that names a container which the app lacks measures nothing, and never scales.",
+        source: KEDA,
+        check: Check::Workload(|workload, report| {
+            let containers = crate::names::declared_in(&workload.template().containers(), true);
+            for name in workload.measured_containers() {
+                if let Some(text) = name.get().filter(|text| containers.is_complete && !containers.has(text)) {
+                    report
+                        .add(
+                            &name,
+                            format!("This rule measures the container `{text}`, and there is none of that name."),
+                        )
+                        .fix("Measure the whole replica", [name.remove()]);
+                }
+            }
+        }),
+    },
 ];
 
 /// Each need that nothing supplies, in words.

@@ -73,7 +73,7 @@ pub(super) const RULES: &[Rule] = &[
               deployment history.",
         source: docs!("manage-secrets"),
         check: Check::Field(|place, report| {
-            if !looks_secret(place) || place.enclosing::<EnvVar>().is_some() {
+            if !looks_secret(place) || place.field.key == "outputs" || place.enclosing::<EnvVar>().is_some() {
                 return;
             }
             let advice = match place.field.key {

@@ -2,7 +2,10 @@
 
 use super::*;
 use crate::azure::sizes::{Hardware, Size, amount, hardware, has_gpu, hundredths, parse_memory, size_of, total};
-use crate::document::Edit;
+use crate::document::{Edit, Node};
+use crate::inputs::{Scope, free_key, input_key};
+use crate::reference::{Part, has_reference};
+use crate::schema::Any;
 
 pub(super) const RULES: &[Rule] = &[
     Rule {
@@ -98,6 +101,10 @@ pub(super) const RULES: &[Rule] = &[
             finding.only_warn_if(sum.is_consumption_pair() && sum.fits(Size::consumption_step(16)));
             // The documentation counts init containers, and an error of the service does not.
             finding.only_warn_if(with_init.is_none_or(|it| it.is_consumption_pair() && it.fits(limit)));
+            if let Some((title, edits)) = pair_in_every_stage(workload, &first) {
+                finding.fix(title, edits);
+                return;
+            }
             let mut steps = vec![(sum.cpu + 24) / 25, (sum.memory + 49) / 50];
             steps.iter_mut().for_each(|step| *step = (*step).min(limit.cpu / 25));
             steps.dedup();
@@ -175,6 +182,51 @@ pub(super) const RULES: &[Rule] = &[
         }),
     },
 ];
+
+/// Where stages vary only one of CPU and memory, a literal for the other would just move the error to another stage.
+fn pair_in_every_stage(workload: &At<Workload>, container: &At<BaseContainer>) -> Option<(&'static str, Vec<Edit>)> {
+    let (project, resources) = (workload.project(), container.resources());
+    let follows_cpu = resources.cpu().sole_input().is_some();
+    let (leader, follower): (At<Any>, At<Any>) = if follows_cpu {
+        (resources.cpu().cast(), resources.memory().cast())
+    } else {
+        (resources.memory().cast(), resources.cpu().cast())
+    };
+    let leader = project.inputs().get(leader.sole_input()?);
+    if follower.raw().is_some_and(has_reference) || project.stages().keys().is_empty() {
+        return None;
+    }
+    let needed = |stage: Option<&str>| {
+        let scope = Scope::new(project.scope.document, stage);
+        let (workload, container) =
+            (scope.project().descend(&workload.path)?, scope.project().descend(&container.path)?);
+        let (sum, own) = (total(&workload.cast())?, size_of(&container.cast())?);
+        let pair = Size::consumption_step(if follows_cpu { sum.cpu / 25 } else { sum.memory / 50 });
+        let is_possible = if follows_cpu { pair.cpu == sum.cpu } else { pair.memory == sum.memory };
+        let own = Some(own + pair - sum).filter(|own| is_possible && own.cpu > 0 && own.memory > 0)?;
+        Some(if follows_cpu { Node::text(own.memory_text()) } else { Node::plain(&own.cpu_text()) })
+    };
+    let key =
+        free_key(&input_key(&format!("{} {}", workload.key(), follower.key())), |key| project.inputs().contains(key));
+    let default = leader.default().is_set().then(|| needed(None)).flatten();
+    let mut edits =
+        vec![project.inputs().get(&key).replace(Node::map(default.clone().map(|it| ("default", it))).inline())];
+    for stage in project.stages().values() {
+        let value = needed(Some(stage.key()))?;
+        if Some(&value) != default.as_ref() {
+            edits.push(stage.inputs().get(&key).replace(value));
+        }
+    }
+    edits.push(follower.replace(Node::text(Part::Input(&key).to_string())));
+    Some((
+        if follows_cpu {
+            "Let memory follow the CPU in every stage"
+        } else {
+            "Let CPU follow the memory in every stage"
+        },
+        edits,
+    ))
+}
 
 fn resize(container: &At<BaseContainer>, size: Size) -> Vec<Edit> {
     let (resources, old) = (container.resources(), size_of(container).unwrap_or_default());

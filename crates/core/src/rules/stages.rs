@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::inputs::Scope;
+use crate::reference::has_reference;
 use crate::resources::ResourceKind;
-use crate::schema::Neighbour;
 
 /// Comparing every pair of very many stages would take too long.
 const MAX_COMPARED: usize = 16;
@@ -16,18 +16,23 @@ pub(super) const RULES: &[Rule] = &[
         source: NAME_RULES,
         check: Check::Project(|project, report| {
             let is_global = |kind: ResourceKind| kind.declaration().naming.is_some_and(|naming| naming.is_global);
-            for (_, place) in project.neighbours().into_iter().filter(|(kind, _)| is_global(*kind)) {
+            for owner in project.owners().into_iter().filter(|owner| is_global(owner.kind())) {
+                let place = project.place_of(owner);
                 let created = |project: &At<Project>| {
-                    let own = project.descend(&place.path)?.cast::<Neighbour>();
-                    own.name().get().filter(|_| !own.is_existing()).map(String::from)
+                    let own = project.place_of(owner);
+                    let name = own.name().raw().map(String::from).or_else(|| project.default_name(owner))?;
+                    Some(project.scope.fill_in(&name)).filter(|name| !own.is_existing() && !has_reference(name))
                 };
                 let Some(name) = created(project) else { continue };
                 let is_alike = |other: &Scope| created(&other.project()).as_ref() == Some(&name);
                 if let Some(other) = earlier_stages(project).find(is_alike).and_then(|other| other.stage) {
-                    let message = format!(
-                        "The stage {other} creates `{name}` too, and Azure has room for one. Put \
-                         `${{{{ inputs.stage }}}}` in the name, or mark it `existing`."
-                    );
+                    let advice = if place.name().is_set() {
+                        "Put `${{ stage }}` in the name, or mark it `existing`."
+                    } else {
+                        "Give each stage its own value for `unique`."
+                    };
+                    let message =
+                        format!("The stage {other} creates `{name}` too, and Azure has room for one. {advice}");
                     report.add(&place.name(), message);
                 }
             }
@@ -54,7 +59,7 @@ pub(super) const RULES: &[Rule] = &[
             if let Some((other, workload)) = found {
                 let message = format!(
                     "The stage {other} deploys `{}` to the same place under the same name. Unless each stage has its \
-                     own subscription, put `${{{{ inputs.stage }}}}` in the name.",
+                     own subscription, put `${{{{ stage }}}}` in the name.",
                     workload.key()
                 );
                 report.add(&workload.name(), message);

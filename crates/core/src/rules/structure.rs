@@ -228,6 +228,11 @@ fn check_type(place: &Place, report: &mut Report) {
     if is_valid {
         return;
     }
+    if place.field.key == "secret" {
+        let message = "`secret` must be true or false. The value of a secret input is given at deployment.";
+        report.add(place, message).fix("Make it true", [place.set(true)]);
+        return;
+    }
     let finding = report.add(place, format!("`{key}` is `{text}`, but must be {expected}."));
     // Kubernetes writes half a core as 500m.
     if let Some(millis) = text.strip_suffix('m').and_then(parse_integer).filter(|_| key == "cpu") {
@@ -245,7 +250,9 @@ fn check_items(list: &Place, report: &mut Report) {
 }
 
 fn check_required(place: &Place, report: &mut Report) {
-    let Some(node) = place.node.filter(|_| place.is_complete()) else { return };
+    if !place.is_set() || !place.is_complete() {
+        return;
+    }
     let Kind::Object(shape) = place.kind else {
         let workloads = place.children::<Any>().into_iter().filter(|_| matches!(place.field.key, "apps" | "jobs"));
         for workload in workloads.filter(|workload| !workload.is_set()) {
@@ -257,8 +264,7 @@ fn check_required(place: &Place, report: &mut Report) {
         let child = place.child::<Any>(field);
         let is_empty_list =
             field.key == "containers" && child.node.is_some_and(|node| node.is_list() && node.items().is_empty());
-        let is_empty_text = matches!(field.kind, Kind::Text) && child.raw() == Some("") && field.key != "value";
-        let is_missing = node.get(field.key).is_none_or(Node::is_null) || is_empty_list || is_empty_text;
+        let is_missing = !child.is_set() || is_empty_list;
         if !is_missing || !unknown_keys(place).is_empty() {
             continue;
         }

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::document::Node;
+use crate::resources::Owner;
 use crate::schema::{Any, Azurerm, ConcurrencyRule, IpRule, Kind};
 
 pub(super) const RULES: &[Rule] = &[
@@ -9,18 +10,23 @@ pub(super) const RULES: &[Rule] = &[
         name: "azurerm-cannot-express",
         level: Level::AzurermOnly,
         why: "azurerm lacks some of Azure's settings, and would wipe them on each update if they were patched on. One \
-              workload or Dapr component can use azapi inside the same configuration.",
+              resource can use azapi inside the same configuration.",
         source: AZURERM,
         check: Check::Field(|place, report| {
             let is_item = matches!(place.field.kind, Kind::List(_) | Kind::Map(_))
                 && !matches!(place.kind, Kind::List(_) | Kind::Map(_));
             if place.field.azurerm == Azurerm::Lacks && !is_item && says_something(place) && !is_inside_lacking(place) {
-                let subject = if place.workload().is_some() { "workload" } else { "component" };
                 let message = format!(
-                    "azurerm has no `{}`, so the setting would be lost. Render this {subject} with azapi.",
+                    "azurerm has no `{}`, so the setting would be lost. Render this resource with azapi.",
                     place.field.key
                 );
-                if !provider_of(place).is_some_and(|provider| provider.is("azapi")) {
+                // Of a resource that is only looked up, a setting says what it has.
+                let is_found = place
+                    .path
+                    .parent()
+                    .and_then(Owner::at)
+                    .is_some_and(|it| place.project().place_of(it).is_existing());
+                if !is_on_azapi(place) && !is_found {
                     offer_azapi(place, report.add(place, message));
                 }
             } else if place.kind.is::<ConcurrencyRule>() {
@@ -280,6 +286,10 @@ pub(super) const RULES: &[Rule] = &[
 fn provider_of<'a>(place: &Place<'a>) -> Option<At<'a, Text>> {
     let project = place.project();
     place.path.ancestors().find_map(|path| project.descend(path)?.field_at("provider")).map(|field| field.cast())
+}
+
+pub(super) fn is_on_azapi(place: &Place) -> bool {
+    provider_of(place).is_some_and(|provider| provider.is("azapi"))
 }
 
 pub(super) fn offer_azapi(place: &Place, finding: &mut Finding) {

@@ -159,8 +159,10 @@ pub(super) const RULES: &[Rule] = &[
                 return;
             };
             let is_foreign = |name: &str| name.split_once("--").is_some_and(|(_, suffix)| suffix != own);
-            if let Some(name) =
-                entries(app).iter().map(|it| it.revision_name()).find(|it| it.get().is_some_and(|it| is_foreign(&it)))
+            if let Some(name) = entries(app)
+                .iter()
+                .map(|it| it.revision_name())
+                .find(|it| it.comparable().is_some_and(|it| is_foreign(&it)))
             {
                 report.add(
                     &name,

@@ -94,6 +94,7 @@ impl Report {
 #[derive(Default)]
 pub(super) struct Rules {
     pub of_project: Vec<&'static Rule>,
+    pub of_plan: Vec<&'static Rule>,
     pub of_fields: Vec<&'static Rule>,
     of_workloads: Vec<&'static Rule>,
     of_variables: Vec<&'static Rule>,
@@ -109,6 +110,7 @@ impl Rules {
         for rule in Rule::all().filter(|rule| is_wanted(rule)) {
             match rule.check {
                 Check::Project(_) => rules.of_project.push(rule),
+                Check::Plan(_) => rules.of_plan.push(rule),
                 Check::Field(_) => rules.of_fields.push(rule),
                 Check::Workload(_) | Check::App(_) | Check::Job(_) | Check::Container(_) => {
                     rules.of_workloads.push(rule);

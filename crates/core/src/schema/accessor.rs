@@ -91,7 +91,9 @@ impl<'a> Place<'a> {
     }
 
     fn below<T>(&self, step: Step, node: Option<&'a Node>, field: &'static Field, kind: Kind) -> At<'a, T> {
-        let node = node.filter(|node| !node.is_null());
+        // Azure prints an empty text for what is unset. Only a value can really be empty.
+        let can_be_empty = matches!(field.key, "value" | "default") || !matches!(field.kind, Kind::Text);
+        let node = node.filter(|node| !node.is_null() && (can_be_empty || node.scalar() != Some("")));
         let is_uncertain = node.is_none() && !self.is_complete();
         At(
             Place { node, parent: self.node, path: self.path.join(step), field, kind, scope: self.scope, is_uncertain },

@@ -35,6 +35,9 @@ shape!(
 
 shape!(Container: BaseContainer {
     probes: List<Probe> = field("probes", "Probes", "How Azure tells that the container has started, is ready and is alive.").reshaped();
+    startup_seconds: Integer = field("startupSeconds", "Seconds that my app takes to start", "Stowplan holds the probes against it. It is not deployed.")
+        .range(0, 86_400)
+        .ours();
 });
 
 shape!(Resources {

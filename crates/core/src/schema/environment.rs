@@ -13,6 +13,7 @@ shape!(Environment: Neighbour {
     mutual_tls: Flag = field("mutualTls", "Mutual TLS", "Encrypt and authenticate traffic between apps.").default("false").inputs_only().advanced();
     infrastructure_resource_group: Text = field("infrastructureResourceGroup", "Infrastructure group", "The name of the group in which Azure keeps the load balancer.").inputs_only().advanced();
     dapr_tracing: Flag = field("daprTracing", "Dapr tracing", "Send Dapr's traces to the project's Application Insights.").default("false").literal().advanced();
+    provider: Text = PROVIDER;
     storages: Map<Storage> = field("storages", "File shares", "Azure Files shares that volumes can mount.").declares(Names::Storage);
     dapr_components: Map<DaprComponent> = field("daprComponents", "Dapr components", "State stores, brokers and bindings for apps with Dapr.");
 });
@@ -70,6 +71,11 @@ shape!(DaprSecret {
 });
 
 impl At<'_, Environment> {
+    /// Whether it is certain that the environment has workload profiles.
+    pub fn has_profiles(&self) -> bool {
+        !self.base().is_existing() && !self.consumption_only().is_on()
+    }
+
     /// Whether the environment has a subnet of the user's own. Of an existing one, that is not known.
     pub fn has_subnet(&self) -> Option<bool> {
         let network = self.project().network();

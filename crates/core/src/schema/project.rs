@@ -15,6 +15,10 @@ shape!(Project {
         .default("false")
         .literal()
         .advanced();
+    upgrade_moves: Flag = field("upgradeMoves", "Move from 0.1's addresses", "Terraform moves resources from the addresses that Stowplan 0.1 gave them. Turn it off if your own code uses one of those.")
+        .default("true")
+        .literal()
+        .advanced();
     inputs: Map<Input> = field("inputs", "Inputs", "Values given at deployment: Terraform variables and Bicep parameters.");
     stages: Map<Stage> = field("stages", "Stages", "Each stage gives values to inputs and becomes a values file.");
     resource_group: ResourceGroup = field("resourceGroup", "Resource group", "The group that holds the project.");

@@ -88,6 +88,12 @@ impl<'a> At<'a, Workload> {
         }
     }
 
+    /// The `containerName` of each CPU or memory rule that has one.
+    pub fn measured_containers(&self) -> Vec<At<'a, Text>> {
+        let usage = self.scalers().into_iter().filter(|it| it.kind().is("cpu") || it.kind().is("memory"));
+        usage.map(|scaler| scaler.metadata().get("containerName")).filter(|name| name.is_given()).collect()
+    }
+
     /// The name of each scale rule.
     pub fn rule_names(&self) -> Vec<At<'a, Text>> {
         match self.as_app() {

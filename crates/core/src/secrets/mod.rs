@@ -1,15 +1,25 @@
 //! Finds secret values in a definition, and takes them out before anything is rendered, stored or shared.
 
+mod broken_text;
+mod names;
+mod positions;
 mod recognise;
+mod slips;
 
-use recognise::spells_out_credential;
+pub use broken_text::redact_text;
+use heck::ToKebabCase;
+pub use names::is_credential_name;
+pub use positions::password_inputs;
+use positions::spells_out_credential;
 pub(crate) use recognise::{SECRET_REF_PREFIX, borrowed_syntax, looks_secret};
-pub use recognise::{is_credential, is_credential_name, plain_label};
+pub use recognise::{is_credential, plain_label};
+pub(crate) use slips::is_secret_key;
+use slips::walk_near_secrets;
 
 use crate::document::{Edit, Node, Path};
 use crate::inputs::{Scope, free_key, input_key, inputs_in};
 use crate::reference::{Part, STAGE, UNIQUE};
-use crate::schema::{At, Input, Place, Project, Text};
+use crate::schema::{At, EnvVar, Input, Place, Text};
 
 /// Whether a field that is meant for secrets holds text that may itself be one.
 pub(crate) fn holds_literal(place: &Place) -> bool {
@@ -28,21 +38,54 @@ pub(crate) fn holds_literal(place: &Place) -> bool {
     });
     let is_attribute = matches!(parts[..], [Part::Attribute(..)]);
     let is_secret = |name: &str| inputs.get(name).secret().is_on();
-    // Text that runs into a secret input with no mark between them is a value that was typed beside it.
-    let is_glued = parts.windows(2).any(|pair| match pair {
-        [Part::Input(name), Part::Literal(after)] => is_secret(name) && after.starts_with(char::is_alphanumeric),
+    let text = place.raw().unwrap_or_default();
+    let has_open_value = |name: &&str| !is_secret(name) && !inputs.get(name).given_values().is_empty();
+    !has_secret_part && !is_attribute
+        || has_text_typed_beside(&parts, is_secret)
+        || spells_out_credential(text)
+        || password_inputs(text).iter().any(has_open_value)
+}
+
+/// Whether text beside a secret input is no part of a connection string, and so a value that was typed there.
+fn has_text_typed_beside(parts: &[Part], is_secret: impl Fn(&str) -> bool) -> bool {
+    let is_loose_words =
+        |text: &str| !text.trim().is_empty() && !text.contains(['=', ':', '"', '<', '\n']) && !text.contains(" -");
+    let is_one_word = |text: &str| !text.trim().contains(char::is_whitespace);
+    match parts {
+        [Part::Input(name), Part::Literal(after)] if is_secret(name) && after.starts_with(' ') => {
+            let is_setting = after
+                .trim()
+                .split_once('=')
+                .is_some_and(|(key, value)| !value.is_empty() && key.chars().all(char::is_alphabetic));
+            return is_loose_words(after)
+                || is_one_word(after) && !after.trim().is_empty() && !is_setting && !after.contains(" -");
+        }
+        // A word of letters alone may be a scheme, such as `Bearer`.
+        [Part::Literal(before), Part::Input(name)]
+            if is_secret(name) && before.ends_with(' ') && is_one_word(before) =>
+        {
+            return is_loose_words(before)
+                && !before.starts_with('-')
+                && !before.trim().chars().all(char::is_alphabetic);
+        }
+        _ => {}
+    }
+    let is_of_password = |c: char| c.is_alphanumeric() || "!#$%*+^~".contains(c);
+    parts.windows(2).any(|pair| match pair {
+        [Part::Input(name), Part::Literal(after)] => is_secret(name) && after.starts_with(is_of_password),
         [Part::Literal(before), Part::Input(name)] => is_secret(name) && before.ends_with(char::is_alphanumeric),
         _ => false,
-    });
-    !has_secret_part && !is_attribute || is_glued || place.raw().is_some_and(spells_out_credential)
+    })
 }
 
 /// The edits that put a secret input in the place of a literal secret.
 pub(crate) fn move_to_input(place: &Place, is_taken: impl Fn(&str) -> bool) -> (String, Vec<Edit>) {
     let inputs = place.project().inputs();
     let text = place.raw().unwrap_or_default();
-    let is_password = |name: &&str| name.to_lowercase().ends_with("password") && !inputs.get(name).secret().is_on();
-    let password = inputs_in(text).into_iter().find(is_password).filter(|_| !spells_out_credential(text));
+    let is_plain = |name: &&str| !inputs.get(name).secret().is_on();
+    let by_name = inputs_in(text).into_iter().filter(|name| name.to_lowercase().ends_with("password"));
+    let password = password_inputs(text).into_iter().chain(by_name).find(is_plain);
+    let password = password.filter(|_| !spells_out_credential(text));
     if let Some(name) = place.sole_input().or(password).filter(|name| inputs.contains(name)) {
         let input = inputs.get(name);
         return (name.to_owned(), [vec![input.secret().set(true)], forget_values(&input)].concat());
@@ -53,6 +96,35 @@ pub(crate) fn move_to_input(place: &Place, is_taken: impl Fn(&str) -> bool) -> (
         place.replace(Node::text(Part::Input(&name).to_string())),
     ];
     (name, edits)
+}
+
+/// The edits that make a plain variable a secret of its workload. Its value is not kept.
+pub fn move_to_secret(var: &At<EnvVar>) -> Vec<Edit> {
+    let inputs = var.project().inputs();
+    let (name, text) = (var.name().raw().unwrap_or_default(), var.value().raw().unwrap_or_default());
+    let mut own_inputs = password_inputs(text);
+    own_inputs.extend(var.value().sole_input());
+    let has_secret_input = inputs_in(text).iter().any(|name| inputs.get(name).secret().is_on());
+    let is_kept = (has_secret_input || !own_inputs.is_empty()) && !spells_out_credential(text);
+    let new_input = free_key(&input_key(name), |key| inputs.contains(key));
+    let value = Node::text(if is_kept { text.to_owned() } else { Part::Input(&new_input).to_string() });
+    let mut edits = Vec::new();
+    match var.workload() {
+        Some(workload) => {
+            let secrets = workload.configuration().secrets();
+            let taken = crate::names::declared_in(&secrets, true);
+            let secret = free_key(&input_key(name).to_kebab_case(), |name| taken.has(name));
+            edits.push(secrets.push(Node::map([("name", Node::text(&secret)), ("value", value)]).inline()));
+            edits.extend([var.value().remove(), var.secret_ref().set(&secret)]);
+        }
+        // A shared set has no secrets of its own.
+        None => edits.push(var.value().replace(value)),
+    }
+    for input in if is_kept { own_inputs } else { vec![&*new_input] } {
+        edits.push(inputs.get(input).secret().set(true));
+        edits.extend(forget_values(&inputs.get(input)));
+    }
+    edits
 }
 
 /// Words that tell this secret from others: its owner's key and its own name.
@@ -73,55 +145,30 @@ pub fn redact(document: &Node) -> Node {
     let scope = Scope::unresolved(document);
     let project = scope.project();
     let mut names: Vec<String> = Vec::new();
-    let mut edits = Vec::new();
+    let (mut edits, mut known) = (Vec::new(), Vec::new());
     project.walk(&mut |place| {
         if holds_literal(place) {
+            known.extend(place.raw());
             let (name, moved) = move_to_input(place, |key| names.iter().any(|name| name == key));
             names.push(name);
             edits.extend(moved);
         }
     });
     for input in project.inputs().values().iter().filter(|input| input.secret().is_on()) {
+        known.extend(input.given_values().iter().filter_map(|value| value.raw()));
         edits.extend(forget_values(input));
     }
-    edits.extend(strays(&project).into_iter().map(|path| Edit::Set(path, Node::text(""))));
+    edits.extend(slips::find(&project, &known).iter().map(slips::Slip::erasure));
     let mut redacted = document.clone();
     redacted.apply(&edits);
     redacted
-}
-
-/// Values that no declaration covers, in a place where secrets are kept: a misspelt `value`, say, or a map of
-/// secrets where a list belongs.
-fn strays(project: &At<Project>) -> Vec<Path> {
-    let mut paths = Vec::new();
-    walk_near_secrets(project.scope.document, &Path::root(), &mut |path, node| {
-        let is_plain = node.scalar().is_some_and(|text| !text.starts_with("${{"));
-        if is_plain && !project.descend(path).is_some_and(|place| place.kind.is_scalar()) {
-            let is_name = path.last().and_then(|step| step.key()).is_some_and(|key| key.eq_ignore_ascii_case("name"));
-            paths.extend((!is_name).then(|| path.clone()));
-        }
-    });
-    paths
-}
-
-fn walk_near_secrets(node: &Node, path: &Path, visit: &mut dyn FnMut(&Path, &Node)) {
-    for (index, item) in node.items().iter().enumerate() {
-        walk_near_secrets(item, &path.index(index), visit);
-    }
-    for (key, child) in node.entries() {
-        if ["secret", "secrets", "azureFile"].iter().any(|word| key.eq_ignore_ascii_case(word)) {
-            child.walk(&path.key(key.clone()), visit);
-        } else if child.scalar().is_none() {
-            walk_near_secrets(child, &path.key(key.clone()), visit);
-        }
-    }
 }
 
 /// The paths of all values that may be secrets.
 pub fn sensitive_paths(document: &Node) -> Vec<Path> {
     let scope = Scope::unresolved(document);
     let project = scope.project();
-    let mut paths = strays(&project);
+    let mut paths = Vec::new();
     let mut secret_inputs: Vec<_> = project.inputs().values().into_iter().filter(|it| it.secret().is_on()).collect();
     project.walk(&mut |place| {
         if holds_literal(place) || looks_secret(place) {
@@ -131,6 +178,8 @@ pub fn sensitive_paths(document: &Node) -> Vec<Path> {
         }
     });
     paths.extend(secret_inputs.iter().flat_map(At::<Input>::given_values).map(|value: At<Text>| value.path.clone()));
+    let known: Vec<&str> = paths.iter().filter_map(|path| document.at(path)?.scalar()).collect();
+    paths.extend(slips::find(&project, &known).iter().map(|slip| slip.path().clone()));
     paths
 }
 

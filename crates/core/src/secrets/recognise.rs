@@ -1,6 +1,9 @@
-//! Recognises passwords and keys in settings that are not meant for them.
+//! Recognises passwords and keys in settings that are not meant for them: by name, by position and by shape.
 
+use super::names::{Meaning, meaning_of};
+use super::positions::{password_inputs, spells_out_credential};
 use crate::document::Step;
+use crate::reference::has_reference;
 use crate::schema::{Place, parse_flag, parse_integer};
 
 pub(crate) const SECRET_REF_PREFIX: &str = "secretref:";
@@ -11,30 +14,6 @@ pub(crate) fn borrowed_syntax(text: &str) -> Option<&'static str> {
     [SECRET_REF_PREFIX, "keyvaultref:", "@Microsoft.KeyVault("].into_iter().find(starts_with)
 }
 
-/// Whether the name of a variable says that it holds a credential.
-pub fn is_credential_name(name: &str) -> bool {
-    const ENDINGS: [&str; 13] = [
-        "password",
-        "passwd",
-        "pwd",
-        "secret",
-        "token",
-        "apikey",
-        "accesskey",
-        "accountkey",
-        "privatekey",
-        "secretkey",
-        "encryptionkey",
-        "signingkey",
-        "masterkey",
-    ];
-    // Other words end in "pass" too.
-    let is_short_form = ["_PASS", "PGPASS", "requirepass"].iter().any(|ending| name.ends_with(ending));
-    let mut name = name.to_ascii_lowercase();
-    name.retain(|c| c.is_ascii_alphanumeric());
-    is_short_form || name == "authorization" || ENDINGS.iter().any(|ending| name.ends_with(ending)) && name != "pwd"
-}
-
 /// For free text that the app or a scaler reads, what names it: a variable, a header, a metadata key or an option.
 pub fn plain_label<'p>(place: &'p Place) -> Option<&'p str> {
     if !place.kind.is_scalar() || place.field.is_secret {
@@ -43,8 +22,14 @@ pub fn plain_label<'p>(place: &'p Place) -> Option<&'p str> {
     match place.field.key {
         "value" => Some(place.name_beside().unwrap_or_default()),
         "metadata" => Some(place.key()),
+        "outputs" => Some(""),
         "command" | "args" => {
             let Step::Index(index) = *place.path.last()? else { return None };
+            let program = place.parent?.items().first()?.scalar().and_then(|it| it.rsplit('/').next());
+            let is_mysql = program.is_some_and(|it| it.starts_with("mysql") || it.starts_with("mariadb"));
+            if is_mysql && place.raw().is_some_and(|text| text.len() > 2 && text.starts_with("-p")) {
+                return Some("password");
+            }
             let before = index.checked_sub(1).and_then(|index| place.parent?.items().get(index)?.scalar());
             let option = before.filter(|it| it.starts_with("--"));
             let is_value = place.raw().is_some_and(|text| !text.starts_with('-'));
@@ -57,34 +42,70 @@ pub fn plain_label<'p>(place: &'p Place) -> Option<&'p str> {
 /// Whether a plain setting seems to hold a password or key, by its name or by what its value spells out.
 pub(crate) fn looks_secret(place: &Place) -> bool {
     let Some((label, text)) = plain_label(place).zip(place.raw()) else { return false };
+    if !has_reference(text) {
+        return is_credential(label, text);
+    }
+    let values_of = |key: &str| -> Vec<&str> {
+        place.project().inputs().get(key).given_values().iter().filter_map(|value| value.raw()).collect()
+    };
     match place.sole_input() {
-        Some(name) => {
-            let values = place.project().inputs().get(name).given_values();
-            values.iter().filter_map(|it| it.raw()).any(|value| is_credential(label, value))
+        Some(key) => values_of(key).iter().any(|value| is_credential(label, value)),
+        None => {
+            let has_value = |key: &&str| values_of(key).iter().any(|value| !value.is_empty());
+            spells_out_credential(text) || password_inputs(text).iter().any(has_value)
         }
-        None => is_credential(label, text),
     }
 }
 
 pub fn is_credential(name: &str, value: &str) -> bool {
-    if value.len() <= 3 || borrowed_syntax(value).is_some() {
+    if value.is_empty() || borrowed_syntax(value).is_some() {
         return false;
     }
-    let is_harmless = || {
-        let is_token_count = name.to_ascii_lowercase().ends_with("token") && parse_integer(value).is_some();
-        let is_address = value.starts_with('/') || value.to_ascii_lowercase().starts_with("http");
-        is_token_count || is_address || parse_flag(value).is_some() || value.contains("${{") || value.starts_with("$(")
-    };
-    spells_out_credential(value)
-        || is_credential_name(name) && !is_harmless()
-        || looks_random(value) && (is_credential_name(name) || names_a_key(name))
+    if spells_out_credential(value) || has_issuers_mark(value) {
+        return true;
+    }
+    match meaning_of(name) {
+        Meaning::Plain => false,
+        _ if looks_random(value) => true,
+        Meaning::Password => !is_pointer(value) && !matches!(value, "0" | "1"),
+        Meaning::Token => !is_pointer(value) && value.len() > 3 && parse_integer(value).is_none(),
+        // Such as `neo4j/secret`.
+        Meaning::Key => name.to_ascii_lowercase().ends_with("auth") && !is_pointer(value) && value.contains(['/', ':']),
+    }
 }
 
-/// Many keys, such as a partition's, are no secrets, so this alone decides nothing.
-fn names_a_key(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    let is_public = ["public", "publishable", "instrumentation", "site"].iter().any(|word| name.contains(word));
-    (name.ends_with("key") || name.ends_with("key_base")) && !is_public
+/// Whether a value is a switch, or says where something is.
+fn is_pointer(value: &str) -> bool {
+    let is_path = value.starts_with('/') && value.bytes().all(|it| it.is_ascii_alphanumeric() || b"/._-".contains(&it));
+    let is_address = value.starts_with("http://") || value.starts_with("https://");
+    is_path || is_address || parse_flag(value).is_some() || value.contains("${{") || value.contains("$(")
+}
+
+/// Many services start their keys with a mark of their own.
+fn has_issuers_mark(value: &str) -> bool {
+    const MARKS: [&str; 15] = [
+        "AKIA",
+        "AIza",
+        "SG.",
+        "base64:",
+        "eyJ",
+        "gho_",
+        "ghp_",
+        "ghs_",
+        "github_pat_",
+        "glpat-",
+        "sk-",
+        "sk_live_",
+        "sk_test_",
+        "whsec_",
+        "xox",
+    ];
+    let token = value.strip_prefix("Bearer ").unwrap_or(value);
+    let is_one_word = || {
+        !token.contains(char::is_whitespace) && token.contains(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase())
+    };
+    token.len() >= 20 && MARKS.iter().any(|mark| token.starts_with(mark)) && is_one_word()
+        || value.contains("PRIVATE KEY-----")
 }
 
 fn looks_random(value: &str) -> bool {
@@ -94,17 +115,4 @@ fn looks_random(value: &str) -> bool {
         && value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=_-".contains(&byte))
         && has(u8::is_ascii_digit)
         && (has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase) || is_hex())
-}
-
-/// Whether a connection string, an option or an address has a password in it that no variable supplies.
-pub(super) fn spells_out_credential(text: &str) -> bool {
-    if !text.contains(['=', '@']) {
-        return false;
-    }
-    let lower = text.to_ascii_lowercase();
-    let is_value = |rest: &str| rest.trim_start_matches(['"', '\'']).starts_with(|c| !";$ ".contains(c));
-    let assigns = |key: &str| lower.split(key).skip(1).any(is_value);
-    let user_info = lower.split_once("://").and_then(|(_, rest)| rest.split('/').next()?.rsplit_once('@'));
-    user_info.and_then(|(user, _)| user.split_once(':')).is_some_and(|(_, password)| is_value(password))
-        || ["password=", ";pwd=", "accountkey=", "sharedaccesskey=", "&sig=", "?sig="].into_iter().any(assigns)
 }

@@ -49,6 +49,8 @@ pub struct Probes {
     pub startup: Option<Timing>,
     pub readiness: Option<Timing>,
     pub liveness: Option<Timing>,
+    /// Only the first container of an app with ingress is sent requests.
+    pub gets_traffic: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,7 +72,8 @@ impl Probes {
         let workload = container.workload()?;
         let is_first = container.path == workload.template().containers().path.index(0);
         let is_on_gpu = matches!(hardware(&workload), Some(Hardware::Node { kind, .. }) if has_gpu(kind));
-        let gets_defaults = is_first && !is_on_gpu && workload.as_app().is_some_and(|app| app.ingress().is_set());
+        let gets_traffic = is_first && workload.as_app().is_some_and(|app| app.ingress().is_set());
+        let gets_defaults = gets_traffic && !is_on_gpu;
         let timing =
             |kind: &str, default: Timing| match container.probes().items().iter().find(|probe| probe.kind().is(kind)) {
                 Some(probe) => Timing::of(probe).map(Some),
@@ -80,6 +83,7 @@ impl Probes {
             startup: timing("Startup", DEFAULT_STARTUP)?,
             readiness: timing("Readiness", DEFAULT_READINESS)?,
             liveness: timing("Liveness", DEFAULT_LIVENESS)?,
+            gets_traffic,
         })
     }
 
@@ -106,9 +110,12 @@ impl Probes {
         let first = match self.outcome(start) {
             Outcome::Killed { at, by } => {
                 return format!(
-                    "The {by} probe kills the container after {}, before the app is up. It never gets traffic.",
+                    "The {by} probe kills the container after {}, before the app is up. It is never ready.",
                     duration(at)
                 );
+            }
+            Outcome::Ready { traffic, .. } if !self.gets_traffic => {
+                format!("It counts as ready after {}.", duration(traffic))
             }
             Outcome::Ready { traffic, .. } if traffic < start => format!(
                 "Traffic arrives after {}, before the app is up, so the first requests fail.",

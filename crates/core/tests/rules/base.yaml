@@ -1,6 +1,9 @@
 # What every case is laid over. It has no finding in any target.
 stowplan: 1
 name: shop
+ignore:
+  environment-mode-unnamed: Most cases are not about the environment.
+  cloudastro-sends-differently: Nor about the module.
 apps:
   web:
     configuration:

@@ -62,7 +62,8 @@ impl Converter<'_, '_, '_> {
     fn environment_settings(&mut self, environment: &Resource) {
         let read = |path: &str| environment.property(path);
         let profiles = read("workloadProfiles");
-        let has_profiles = profiles.is_unknown() || !profiles.items().is_empty();
+        let has_profiles =
+            profiles.is_unknown() || !profiles.items().is_empty() || read("environmentMode").is("WorkloadProfiles");
         self.put(PATH, SHAPE, "workloadProfiles", &profiles);
         if !has_profiles {
             *self.section(PATH).entry("consumptionOnly") = Node::bare(true);

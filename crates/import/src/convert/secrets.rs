@@ -8,7 +8,7 @@ use stowplan_core::reference::Part;
 use stowplan_core::rules::sources::LEFT_BEHIND;
 use stowplan_core::schema::Accepts;
 use stowplan_core::secrets::{
-    is_credential, is_credential_name, plain_credentials, plain_label, redact, sensitive_paths,
+    is_credential, is_credential_name, password_inputs, plain_credentials, plain_label, redact, sensitive_paths,
 };
 use stowplan_core::{Definition, Finding, Options, Severity};
 
@@ -44,6 +44,10 @@ pub fn mark_secret_inputs(document: &mut Node) {
     // What names a resource is no secret, even if it is called `resourceToken`.
     let (mut public, mut never_secret) = (HashSet::new(), HashSet::new());
     scope.project().walk(&mut |place| {
+        if place.field.is_secret || plain_label(place).is_some() {
+            let keys = place.raw().map(password_inputs).unwrap_or_default();
+            chosen.extend(keys.into_iter().filter(|key| inputs.contains(key)).map(String::from));
+        }
         if let Some(label) = plain_label(place) {
             let name = if place.sole_input().is_some() { label } else { "" };
             chosen.extend(declared(place.raw()).into_iter().filter(|key| {

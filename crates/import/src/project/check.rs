@@ -78,8 +78,21 @@ pub fn check(loader: &Loader, paths: &[String], options: &Options) -> Result<Che
 
 /// Keeps the findings that say something about a source file, as opposed to the definition made of it.
 fn for_source(mut findings: Vec<Finding>, definition: &Definition, is_own_language: bool) -> Vec<Finding> {
-    const ABOUT_IMPORT: [&str; 4] = ["import-became-input", "input-unused", "setting-for-other-target", "role-unknown"];
-    const ABOUT_RENDERING: [&str; 3] = ["azurerm-cannot-express", "azurerm-certificate-id", "setting-on-existing"];
+    const ABOUT_IMPORT: [&str; 6] = [
+        "existing-in-new-group",
+        "keys-alike",
+        "import-became-input",
+        "input-unused",
+        "setting-for-other-target",
+        "role-unknown",
+    ];
+    const ABOUT_RENDERING: [&str; 5] = [
+        "environment-mode-unnamed",
+        "cloudastro-sends-differently",
+        "azurerm-cannot-express",
+        "azurerm-certificate-id",
+        "setting-on-existing",
+    ];
     findings.retain(|it| !(ABOUT_IMPORT.contains(&it.rule) || is_own_language && ABOUT_RENDERING.contains(&it.rule)));
     findings.retain(|it| it.rule != LEFT_BEHIND.name || it.severity != Severity::Note);
     // A probe or rule whose only settings are unknown keys is one mistake, and a certain one.

@@ -108,7 +108,7 @@ fn warns_of_addresses_that_will_not_work() {
     reports(&findings, &["compose.yaml:4: warning", "`web` cannot reach it"]);
     reports(&findings, &["compose.yaml:6: warning", "`http://api`, on port 80"]);
     reports(&findings, &["compose.yaml:7: warning", "`order-db`"]);
-    never_reports(&findings, "compose.yaml:8:");
+    never_reports(&findings, "compose.yaml:8: warning[import-left-behind]");
 }
 
 #[test]

@@ -195,3 +195,19 @@ fn keys_that_sign_or_encrypt_are_not_carried() {
         assert!(!import(&[("app.yaml", &app)]).definition.to_yaml().contains("q8Zr41mVt0"), "{name}");
     }
 }
+
+#[test]
+fn a_variable_that_stands_where_a_password_does_is_secret() {
+    let compose =
+        "services:\n  api:\n    image: a/b:1\n    environment:\n      STORE: mongodb://root:${MONGO:-hunter2}@mongo";
+    keeps_quiet(&[("compose.yaml", compose)]);
+    let connection = terraform_x("variable \"admin\" { default = \"hunter2\" }", "\"Server=s;Password=${var.admin};\"");
+    keeps_quiet(&[("main.tf", &connection)]);
+}
+
+#[test]
+fn passwords_in_the_commands_of_a_compose_file() {
+    for command in ["sh -c 'redis-server --requirepass hunter2'", "[mysql, -uroot, -phunter2]"] {
+        keeps_quiet(&[("compose.yaml", &format!("services:\n  db:\n    image: a/b:1\n    command: {command}"))]);
+    }
+}

@@ -25,6 +25,7 @@ fn escape(text: &str) -> String {
 fn is_identifier(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
         && text.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_')
+        && !matches!(text, "null" | "true" | "false")
 }
 
 /// Bicep's linter takes nearly every key that ends so for a resource id, and objects to one that is text.

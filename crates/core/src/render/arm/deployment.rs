@@ -348,6 +348,7 @@ pub fn shared_syntax(expr: &Expr) -> Option<Term> {
                 ["Microsoft.Authorization/roleDefinitions".into(), arguments[0].clone()],
             ),
             Function::TenantId => Term::call("subscription", []).access(".tenantId"),
+            Function::SubscriptionId => Term::call("subscription", []).access(".subscriptionId"),
             Function::DeployerId => Term::call("deployer", []).access(".objectId"),
             Function::FromBase64 => Term::call("base64ToString", &arguments[..]),
         },

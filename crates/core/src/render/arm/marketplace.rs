@@ -28,6 +28,37 @@ pub fn marketplace(plan: &Plan) -> Vec<File> {
     vec![json::file("mainTemplate.json", &template), json::file("createUiDefinition.json", &wizard(&asked, location))]
 }
 
+/// The names of parameters and outputs, in the template or one inside it, that the package's tests take for secrets.
+pub fn refused_names(plan: &Plan) -> Vec<String> {
+    let is_plain = |declaration: &Term| {
+        matches!(declaration.get("type").and_then(Term::as_text), Some("string" | "int" | "object"))
+    };
+    let mut names = Vec::new();
+    main_template(plan).0.visit(&mut |expr| {
+        let Expr::Object(sections) = expr else { return };
+        for (section, members) in sections {
+            for (name, _) in members.entries().iter().filter(|(_, declaration)| is_plain(declaration)) {
+                let Some(name) = name.as_text() else { continue };
+                let is_refused = match section.as_text() {
+                    Some("parameters") => is_secret_name(name),
+                    Some("outputs") => name.to_lowercase().contains("password"),
+                    _ => false,
+                };
+                if is_refused && !names.iter().any(|known| known == name) {
+                    names.push(name.to_owned());
+                }
+            }
+        }
+    });
+    names
+}
+
+fn is_secret_name(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let is_excused = ["name", "url", "uri", "version", "permission"].iter().any(|word| name.contains(word));
+    name.contains("password") || name.contains("accountkey") || name.contains("secret") && !is_excused
+}
+
 /// The customer chooses the region on the wizard's first page.
 fn use_group_location(plan: &mut Plan) {
     if plan.parameter_for(Purpose::Location).is_none() {

@@ -8,7 +8,7 @@ mod marketplace;
 mod template;
 
 pub use bicep::{alone, bicep, bicep_under_azd, environment_variable};
-pub use marketplace::marketplace;
+pub use marketplace::{marketplace, refused_names};
 pub use template::{parameters_file, template};
 
 use deployment::{Deployment, Uses};

@@ -99,7 +99,7 @@ fn moves(plan: &Plan, resource: &Resource, origins: &[String]) -> Vec<(String, S
     let index = if resource.when.is_some() { "[0]" } else { "" };
     let mut moves = Vec::new();
     for (from, to) in origins.iter().zip(origins.iter().skip(1).chain([&own])) {
-        if from.starts_with("module.") && !to.starts_with("module.") {
+        if is_module_call(from) && !is_module_call(to) {
             let inner = resource.kind.declaration().azurerm_type.unwrap_or_default();
             moves.push((format!("{from}{index}.{inner}.this[0]"), format!("{to}{index}")));
         } else {
@@ -116,4 +116,8 @@ fn moves(plan: &Plan, resource: &Resource, origins: &[String]) -> Vec<(String, S
         moves.push((format!("{own}[0]"), own));
     }
     moves
+}
+
+fn is_module_call(address: &str) -> bool {
+    address.split('.').next() == Some("module")
 }

@@ -7,6 +7,7 @@ use super::hcl::Block;
 use crate::Target;
 use crate::plan::{Expr, Function, GROUP, Plan, Provider, Resource, ResourceId, Term};
 use crate::resources::Attribute;
+use crate::resources::role::id_at_scope;
 
 fn subscription() -> Term {
     Term::join(["/subscriptions/".into(), Term::input(SUBSCRIPTION_ID)])
@@ -32,14 +33,14 @@ pub fn fill(configuration: &Configuration, id: ResourceId, block: &mut Block) {
     }
     let mut body = resource.body.rewritten(&mut |expr| {
         let Expr::Function(Function::RoleDefinition, role) = expr else { return None };
-        // Azure answers with the role's id in the subscription of the scope.
-        let pieces = plan.anchor_id(resource).split("/");
-        let own = pieces.get(2).filter(|_| pieces[1].as_text() == Some("subscriptions"));
-        let subscription = own.map_or_else(subscription, |id| Term::join(["/subscriptions/".into(), id.clone()]));
-        Some(Term::join([subscription, "/providers/Microsoft.Authorization/roleDefinitions/".into(), role[0].clone()]))
+        Some(id_at_scope(role[0].clone(), &plan.anchor_id(resource), Term::input(SUBSCRIPTION_ID)))
     });
     let secrets = take_secrets(plan, &mut body);
-    block.set("body", Some(body).filter(|body| !body.entries().is_empty()));
+    if resource.kind.declaration().is_newer_than_azapi {
+        block.set("schema_validation_enabled", Term::from(false));
+    }
+    // Without even an empty body, the resource is updated on every apply.
+    block.set("body", body);
     block.set("sensitive_body", secrets);
     block.blocks.extend(Block::of_identity(&resource.identity));
 }

@@ -56,6 +56,11 @@ fn arguments(block: &Block, is_in_job_rule: bool) -> Vec<(String, Term)> {
         };
         inputs.push((if kind.ends_with("_scale_rule") { format!("{kind}s") } else { kind.to_owned() }, value));
     }
+    let is_tcp = inputs.iter().any(|(name, value)| name == "transport" && value.as_text() == Some("TCP"));
+    if block.kind.ends_with("_probe") && is_tcp {
+        // The module would give it the path `/`, which Azure drops, so every plan would show a change.
+        inputs.push(("path".to_owned(), "".into()));
+    }
     let required = match block.kind.as_str() {
         "event_trigger_config" => "scale",
         "scale" => "rules",

@@ -12,6 +12,7 @@ use crate::inputs::InputType;
 use crate::order;
 use crate::plan::{Expr, Function, Parameter, Plan, Provider, Resource, ResourceId, Term};
 use crate::render::File;
+use crate::resources::app::HOST;
 use crate::resources::workload::IMAGE;
 use crate::resources::{Attribute, ResourceKind};
 
@@ -36,7 +37,18 @@ struct Uses {
 
 impl Configuration {
     pub fn new(plan: &Plan, target: Target) -> Self {
-        Self::unresolved(plan, target, &|_| true).resolve(&|_| None)
+        let mut this = Self::unresolved(plan, target, &|_| true);
+        // azurerm plans the host of a new ingress on a deployed app as null, and an output that read it would fail.
+        let built_host = |expr: &Expr| match expr {
+            Expr::Attribute(id, HOST) if plan.resources[*id].provider != Provider::Azapi => {
+                plan.workloads[plan.resources[*id].workload?].built_host.clone()
+            }
+            _ => None,
+        };
+        for output in &mut this.outputs {
+            output.for_each_term(&mut |term| *term = term.rewritten(&mut |expr| built_host(expr)));
+        }
+        this.resolve(&|_| None)
     }
 
     /// Builds the resources that `is_wanted` chooses. Their terms still hold the plan's own references.
@@ -139,7 +151,9 @@ impl Configuration {
                         lookups.push((id, block));
                     }
                 }
-                Expr::Function(Function::TenantId | Function::DeployerId, _) => self.used.reads_client_config = true,
+                Expr::Function(Function::TenantId | Function::SubscriptionId | Function::DeployerId, _) => {
+                    self.used.reads_client_config = true;
+                }
                 _ => {}
             }
         }
@@ -205,6 +219,9 @@ impl Configuration {
                     Term::call("uuidv5", ["url".into(), Term::join(parts)])
                 }
                 Function::TenantId => Term::name(format!("data.{}.current.tenant_id", self.client_config_type())),
+                Function::SubscriptionId => {
+                    Term::name(format!("data.{}.current.subscription_id", self.client_config_type()))
+                }
                 Function::DeployerId => Term::name(format!("data.{}.current.object_id", self.client_config_type())),
                 Function::FromBase64 => Term::call("base64decode", &arguments[..]),
             },
@@ -230,7 +247,7 @@ impl Configuration {
         self.plan.parameters.iter().filter(|it| self.used.names.contains(&it.name) && it.reference.is_none())
     }
 
-    fn has_provider(&self, provider: &str) -> bool {
+    pub fn has_provider(&self, provider: &str) -> bool {
         self.blocks.iter().any(|(_, block)| match block.kind.as_str() {
             "module" => provider == "azurerm",
             _ => block.labels.first().is_some_and(|kind| kind.starts_with(provider)),
@@ -267,10 +284,11 @@ impl Configuration {
         let azurerm = Block::new("provider", &["azurerm"])
             .with("resource_providers_to_register", Term::list(unregistered.map(Term::text).collect::<Vec<_>>()))
             .with_block(Block::new("features", &[]));
-        [azurerm, Block::new("provider", &["azapi"])]
-            .into_iter()
-            .filter(|block| self.has_provider(&block.labels[0]))
-            .collect()
+        let azapi = Block {
+            comment: Some("By default, azapi deploys nothing when a setting is only removed.".to_owned()),
+            ..Block::new("provider", &["azapi"]).with("ignore_no_op_changes", Term::from(false))
+        };
+        [azurerm, azapi].into_iter().filter(|block| self.has_provider(&block.labels[0])).collect()
     }
 
     fn blocks_of(&self, workload: Option<usize>) -> Vec<&Block> {
@@ -292,7 +310,7 @@ impl Configuration {
             ("main.tf", self.blocks_of(None)),
             ("variables.tf", variables.iter().collect()),
             ("outputs.tf", self.outputs.iter().collect()),
-            ("moved.tf", self.moves.iter().collect()),
+            ("stowplan-moved.tf", self.moves.iter().collect()),
             ("providers.tf", providers.iter().collect()),
             ("versions.tf", vec![&versions]),
         ];
@@ -306,7 +324,9 @@ impl Configuration {
 
     pub fn single_file(&self, position: usize) -> File {
         let versions = self.has_provider("azapi").then(|| self.versions());
-        let mut blocks: Vec<_> = versions.into_iter().chain(self.variables().map(variables::declaration)).collect();
+        let provider = self.providers().into_iter().filter(|block| block.labels[0] == "azapi");
+        let mut blocks: Vec<_> =
+            versions.into_iter().chain(provider).chain(self.variables().map(variables::declaration)).collect();
         blocks.extend(self.blocks.iter().map(|(_, block)| block).chain(&self.outputs).chain(&self.moves).cloned());
         hcl::file(&self.file_name(position), &blocks)
     }
@@ -342,7 +362,7 @@ fn references(term: &Term) -> Vec<Expr> {
             Expr::Input(_)
                 | Expr::Local(_)
                 | Expr::Attribute(..)
-                | Expr::Function(Function::TenantId | Function::DeployerId, _)
+                | Expr::Function(Function::TenantId | Function::SubscriptionId | Function::DeployerId, _)
         );
         found.extend(is_reference.then(|| expr.clone()));
     });

@@ -5,7 +5,7 @@ use heck::ToSnakeCase;
 use super::hcl::Block;
 use crate::Target;
 use crate::inputs::InputType;
-use crate::plan::{Operator, Output, Parameter, Purpose, Term};
+use crate::plan::{Operator, Output, Parameter, Purpose, Term, WhenEmpty};
 use crate::schema::UNLIMITED;
 use crate::words::series;
 
@@ -33,6 +33,21 @@ pub fn declaration(parameter: &Parameter) -> Block {
 }
 
 fn validation(parameter: &Parameter, variable: &str) -> Option<(Term, String)> {
+    let is_empty = |operator| Term::name(variable).binary(operator, "");
+    match (limit(parameter, variable), parameter.when_empty) {
+        (Some((condition, demand)), WhenEmpty::TakesDefault) => {
+            // Text that is no number fails the comparison itself.
+            let holds = Term::call("try", [condition, false.into()]);
+            Some((Term::choose(is_empty(Operator::Equal), true.into(), holds), format!("{demand}, or be empty")))
+        }
+        (None, WhenEmpty::IsForgotten) if parameter.kind == InputType::String => {
+            Some((is_empty(Operator::NotEqual), "not be empty".to_owned()))
+        }
+        (limit, _) => limit,
+    }
+}
+
+fn limit(parameter: &Parameter, variable: &str) -> Option<(Term, String)> {
     let value = Term::name(variable);
     Some(match parameter.range {
         Some((min, UNLIMITED)) => (Term::name(format!("{variable} >= {min}")), format!("be at least {min}")),

@@ -133,9 +133,9 @@ registry-system-identity-first-deploy:
 
 registry-access-unseen:
   - note:
-      identities.runtime: { name: id-shop, existing: true }
+      identities.runtime: { name: id-shop, existing: true, resourceGroup: rg-platform }
       workload.identities: [runtime]
-      registry: { name: acme, existing: true }
+      registry: { name: acme, existing: true, resourceGroup: rg-platform }
       container.image: "${{ registry.loginServer }}/api:1"
     near: { identities.runtime: {} }
 
@@ -204,3 +204,11 @@ timeout-format:
 registry-new-and-empty:
   - note: { registry.name: crshop, container.image: "${{ registry.loginServer }}/web:1.0" }
     near: { registry.existing: true }
+
+role-assignment-twice:
+  - error:
+      workload.roleAssignments:
+        - { role: Reader, principalId: 99999999-2222-3333-4444-555555555555 }
+        - { role: acdd72a7-3385-48ef-bd42-f606fba81ae7, principalId: 99999999-2222-3333-4444-555555555555 }
+    near: { workload.roleAssignments.1.role: Contributor }
+    fixes: [Remove this one]

@@ -141,3 +141,9 @@ probe-start-budget:
   - note: { main.probes: [{ type: Startup, tcpSocket: { port: 8080 }, periodSeconds: 1, failureThreshold: 5 }] }
     near: { main.probes.0.failureThreshold: 60 }
     fixes: [Allow four minutes]
+
+probe-kills-before-start:
+  - warning:
+      app.template.containers.0.startupSeconds: 90
+      app.template.containers.0.probes: [{ type: Startup, tcpSocket: { port: 8080 }, periodSeconds: 5, failureThreshold: 10 }]
+    near: { app.template.containers.0.startupSeconds: 40 }

@@ -77,6 +77,7 @@ profile-type-azurerm:
   - error: { environment.workloadProfiles: [{ name: gpu, workloadProfileType: Consumption-GPU-NC8as-T4 }] }
     near: { environment.workloadProfiles: [{ name: gpu, workloadProfileType: NC24-A100, maximumCount: 1 }] }
     target: terraform
+    fixes: [Render environment with azapi]
 
 profile-availability:
   - note: { environment.workloadProfiles: [{ name: gpu, workloadProfileType: NC24-A100, maximumCount: 1 }] }
@@ -175,8 +176,12 @@ dapr-scope-unknown:
   - warning:
       environment.daprComponents.state: { componentType: state.redis, scopes: [web] }
       app.configuration.dapr: { enabled: true, appId: front }
-    near: { environment.daprComponents.state.scopes: [front, elsewhere] }
+    near: { environment.daprComponents.state.scopes: [front] }
     fixes: [Use front]
+  - warning:
+      environment.daprComponents.state: { componentType: state.redis, scopes: [web, deleted] }
+      app.configuration.dapr: { enabled: true }
+    near: { environment.daprComponents.state.scopes: [web] }
 
 dapr-init-timeout-format:
   - error:
@@ -189,3 +194,8 @@ neighbour-empty:
   - warning: { registry: (no value) }
     near: { registry: {} }
     fixes: [Create it, Remove the key]
+
+existing-in-new-group:
+  - warning: { environment: { existing: true, name: cae-platform } }
+    near: { environment.resourceGroup: rg-platform }
+    fixes: [The project's group exists already]

@@ -68,7 +68,7 @@ target-port-required:
   - error: { ingress.targetPort: ~ }
     near: { app.provider: azapi }
     target: terraform
-    fixes: [Render web with azapi]
+    fixes: [Send traffic to port 8080, Render web with azapi]
 
 exposed-port-not-tcp:
   - warning: { ingress.exposedPort: 9000 }

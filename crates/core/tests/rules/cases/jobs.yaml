@@ -16,6 +16,10 @@ job-one-trigger:
     fixes: [Remove it]
 
 job-cron-format:
+  - error: { trigger.triggerType: Schedule, trigger.scheduleTriggerConfig.cronExpression: 30 6 * * 1- }
+    near: { trigger.scheduleTriggerConfig.cronExpression: 30 6 * * 1-5 }
+  - error: { trigger.triggerType: Schedule, trigger.scheduleTriggerConfig.cronExpression: "30 6 ** * *" }
+    near: { trigger.scheduleTriggerConfig.cronExpression: 30 6 */2 * * }
   - error: { trigger.triggerType: Schedule, trigger.scheduleTriggerConfig.cronExpression: 0 30 2 * * * }
     near: { trigger.scheduleTriggerConfig.cronExpression: 30 2 * * * }
     fixes: ["Use 30 2 * * *"]

@@ -79,20 +79,20 @@ storage-name-format:
   - warning:
       inputs.key.secret: true
       environment.storages:
-        Files: { azureFile: { accountName: st, shareName: files, accountKey: "${{ inputs.key }}" } }
+        Files: { azureFile: { accountName: stshop, shareName: files, accountKey: "${{ inputs.key }}" } }
     near:
       environment.storages:
-        files: { azureFile: { accountName: st, shareName: files, accountKey: "${{ inputs.key }}" } }
+        files: { azureFile: { accountName: stshop, shareName: files, accountKey: "${{ inputs.key }}" } }
     fixes: [Rename to files]
   - error:
       inputs.key.secret: true
       environment.storages:
         a23456789-123456789-123456789-12:
-          azureFile: { accountName: st, shareName: files, accountKey: "${{ inputs.key }}" }
+          azureFile: { accountName: stshop, shareName: files, accountKey: "${{ inputs.key }}" }
     near:
       environment.storages:
         a23456789-123456789-123456789-1z:
-          azureFile: { accountName: st, shareName: files, accountKey: "${{ inputs.key }}" }
+          azureFile: { accountName: stshop, shareName: files, accountKey: "${{ inputs.key }}" }
     target: terraform
     fixes: [Rename to a23456789-123456789-123456789-1]
 
@@ -148,3 +148,22 @@ stages-share-workload:
     near: { resourceGroup.name: "rg-${{ inputs.stage }}" }
   - warning: { stages: { dev: {}, prod: {} }, environment: { name: cae, existing: true, resourceGroup: rg-platform } }
     near: { environment.name: "cae-${{ inputs.stage }}" }
+
+foreign-name-format:
+  - warning: { network: {}, environment.infrastructureResourceGroup: "rg/infra" }
+    near: { environment.infrastructureResourceGroup: rg(infra) }
+  - error:
+      app.roleAssignments: [{ role: Reader, principalId: 99999999-2222-3333-4444-555555555555, delegatedManagedIdentityResourceId: runtime }]
+    near: { app.roleAssignments.0.delegatedManagedIdentityResourceId: ~ }
+    target: terraform
+
+name-empty:
+  - warning: { inputs.group: { default: "" }, resourceGroup.name: "${{ inputs.group }}" }
+    near: { inputs.group.default: rg-shop }
+
+duplicate-identity-name:
+  - error:
+      identities: { one: {}, two: { name: ID-shop-one } }
+      app.identities: [one, two]
+      app.ignore: { identity-client-id-missing: Not used. }
+    near: { identities.two.name: id-shop-two }

@@ -266,3 +266,9 @@ scale-kafka-never-wakes:
       scale.minReplicas: 0
       scaler: { type: kafka, metadata: { bootstrapServers: b, consumerGroup: g } }
     near: { scaler.metadata.topic: t }
+
+scale-container-unknown:
+  - warning:
+      scale.rules: [{ name: cpu, custom: { type: cpu, metadata: { type: Utilization, value: "70", containerName: sidecar } } }]
+    near: { scale.rules.0.custom.metadata.containerName: main }
+    fixes: [Measure the whole replica]

@@ -68,8 +68,8 @@ marketplace-cannot-express:
   - warning: { inputs.tag.default: a, tags.tag: "${{ inputs.tag }}", stages.prod.inputs.tag: b }
     near: { stages.prod: {} }
     target: marketplace
-  - warning: { registry: { name: acmeimages, existing: true } }
-    near: { registry.existing: false }
+  - warning: { registry: { name: acmeimages, existing: true, resourceGroup: rg-platform } }
+    near: { registry: { name: acmeimages } }
     target: marketplace
   - error: { inputs.passwordHint: {}, tags.hint: "${{ inputs.passwordHint }}" }
     near: { inputs.passwordHint.type: boolean }

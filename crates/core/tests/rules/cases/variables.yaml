@@ -107,3 +107,7 @@ call-by-name-over-https:
   - warning: { container.env: [{ name: WEB, value: "https://${{ apps.web.name }}" }] }
     near: { container.env.0.value: "https://${{ apps.web.name }}.internal.${{ environment.defaultDomain }}" }
     fixes: ["Use http://"]
+
+call-to-unknown-app:
+  - warning: { container.env: [{ name: API_URL, value: "http://api" }] }
+    near: { container.env.0.value: "http://api.example" }

@@ -92,5 +92,9 @@ resource "azapi_resource" "api" {
   }
 
   response_export_values = ["properties.configuration.ingress.fqdn"]
-  depends_on             = [azapi_resource.runtime_acr_pull, azapi_resource.runtime_key_vault_secrets_user]
+
+  depends_on = [
+    azapi_resource.runtime_acrpull_registry,
+    azapi_resource.runtime_key_vault_secrets_user_key_vault,
+  ]
 }

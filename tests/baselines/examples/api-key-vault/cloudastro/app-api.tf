@@ -81,7 +81,7 @@ module "api" {
   }
 
   depends_on = [
-    azurerm_role_assignment.runtime_acr_pull,
-    azurerm_role_assignment.runtime_key_vault_secrets_user,
+    azurerm_role_assignment.runtime_acrpull_registry,
+    azurerm_role_assignment.runtime_key_vault_secrets_user_key_vault,
   ]
 }

@@ -72,7 +72,7 @@ resource "azurerm_container_app" "api" {
   }
 
   depends_on = [
-    azurerm_role_assignment.runtime_acr_pull,
-    azurerm_role_assignment.runtime_key_vault_secrets_user,
+    azurerm_role_assignment.runtime_acrpull_registry,
+    azurerm_role_assignment.runtime_key_vault_secrets_user_key_vault,
   ]
 }

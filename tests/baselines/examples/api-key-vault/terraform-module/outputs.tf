@@ -2,7 +2,7 @@
 
 output "api_url" {
   description = "The address of the app api."
-  value       = "https://${azurerm_container_app.api.ingress[0].fqdn}"
+  value       = "https://${azurerm_container_app.api.name}.${azurerm_container_app_environment.main.default_domain}"
 }
 
 output "resource_group_id" {

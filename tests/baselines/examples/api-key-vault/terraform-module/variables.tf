@@ -12,8 +12,8 @@ variable "min_replicas" {
   default     = 0
 
   validation {
-    condition     = var.min_replicas >= 0 && var.min_replicas <= 1000
-    error_message = "The value of min_replicas must be from 0 to 1000."
+    condition     = var.min_replicas >= 0 && var.min_replicas <= 300
+    error_message = "The value of min_replicas must be from 0 to 300."
   }
 }
 

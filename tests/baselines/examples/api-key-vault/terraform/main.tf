@@ -42,7 +42,7 @@ resource "azurerm_user_assigned_identity" "runtime" {
   location            = var.location
 }
 
-resource "azurerm_role_assignment" "runtime_acr_pull" {
+resource "azurerm_role_assignment" "runtime_acrpull_registry" {
   name                 = uuidv5("11fb06fb-712d-4ddd-98c7-e71bbd588830", "${data.azurerm_container_registry.main.id}-${azurerm_user_assigned_identity.runtime.id}-AcrPull")
   scope                = data.azurerm_container_registry.main.id
   role_definition_name = "AcrPull"
@@ -55,7 +55,7 @@ resource "azurerm_role_assignment" "runtime_acr_pull" {
   }
 }
 
-resource "azurerm_role_assignment" "runtime_key_vault_secrets_user" {
+resource "azurerm_role_assignment" "runtime_key_vault_secrets_user_key_vault" {
   name                 = uuidv5("11fb06fb-712d-4ddd-98c7-e71bbd588830", "${data.azurerm_key_vault.main.id}-${azurerm_user_assigned_identity.runtime.id}-Key Vault Secrets User")
   scope                = data.azurerm_key_vault.main.id
   role_definition_name = "Key Vault Secrets User"

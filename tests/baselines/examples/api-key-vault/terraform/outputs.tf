@@ -2,5 +2,5 @@
 
 output "api_url" {
   description = "The address of the app api."
-  value       = "https://${azurerm_container_app.api.ingress[0].fqdn}"
+  value       = "https://${azurerm_container_app.api.name}.${azurerm_container_app_environment.main.default_domain}"
 }

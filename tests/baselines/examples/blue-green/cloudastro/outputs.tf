@@ -2,5 +2,5 @@
 
 output "web_url" {
   description = "The address of the app web."
-  value       = "https://${module.web.container_app[0].ingress[0].fqdn}"
+  value       = "https://${module.web.container_app[0].name}.${azurerm_container_app_environment.main.default_domain}"
 }

@@ -89,5 +89,5 @@ resource "azapi_resource" "cart" {
   }
 
   response_export_values = ["properties.configuration.ingress.fqdn"]
-  depends_on             = [azapi_resource.runtime_acr_pull]
+  depends_on             = [azapi_resource.runtime_acrpull_registry]
 }

@@ -5,12 +5,13 @@ resource "azapi_resource" "group" {
   name      = "rg-store"
   parent_id = "/subscriptions/${var.subscription_id}"
   location  = var.location
+  body      = {}
 
   response_export_values = []
 }
 
 resource "azapi_resource" "workspace" {
-  type      = "Microsoft.OperationalInsights/workspaces@2023-09-01"
+  type      = "Microsoft.OperationalInsights/workspaces@2025-07-01"
   name      = "log-store"
   parent_id = azapi_resource.group.id
   location  = var.location
@@ -28,13 +29,15 @@ resource "azapi_resource" "workspace" {
 }
 
 resource "azapi_resource" "managed_environment" {
-  type      = "Microsoft.App/managedEnvironments@2026-01-01"
-  name      = "cae-store"
-  parent_id = azapi_resource.group.id
-  location  = var.location
+  type                      = "Microsoft.App/managedEnvironments@2026-07-01"
+  name                      = "cae-store"
+  parent_id                 = azapi_resource.group.id
+  location                  = var.location
+  schema_validation_enabled = false
 
   body = {
     properties = {
+      environmentMode = "WorkloadProfiles"
       appLogsConfiguration = {
         destination = "log-analytics"
         logAnalyticsConfiguration = {
@@ -64,14 +67,14 @@ resource "azapi_resource" "managed_environment" {
 }
 
 data "azapi_resource_action" "workspace_keys" {
-  type                             = "Microsoft.OperationalInsights/workspaces@2023-09-01"
+  type                             = "Microsoft.OperationalInsights/workspaces@2025-07-01"
   resource_id                      = azapi_resource.workspace.id
   action                           = "sharedKeys"
   sensitive_response_export_values = ["primarySharedKey"]
 }
 
 resource "azapi_resource" "registry" {
-  type      = "Microsoft.ContainerRegistry/registries@2023-07-01"
+  type      = "Microsoft.ContainerRegistry/registries@2025-11-01"
   name      = "crstore${var.unique}"
   parent_id = azapi_resource.group.id
   location  = var.location
@@ -81,7 +84,8 @@ resource "azapi_resource" "registry" {
       name = "Basic"
     }
     properties = {
-      adminUserEnabled = false
+      adminUserEnabled   = false
+      roleAssignmentMode = "LegacyRegistryPermissions"
     }
   }
 
@@ -89,15 +93,16 @@ resource "azapi_resource" "registry" {
 }
 
 resource "azapi_resource" "runtime_identity" {
-  type      = "Microsoft.ManagedIdentity/userAssignedIdentities@2023-01-31"
+  type      = "Microsoft.ManagedIdentity/userAssignedIdentities@2024-11-30"
   name      = "id-store-runtime"
   parent_id = azapi_resource.group.id
   location  = var.location
+  body      = {}
 
   response_export_values = ["properties.principalId"]
 }
 
-resource "azapi_resource" "runtime_acr_pull" {
+resource "azapi_resource" "runtime_acrpull_registry" {
   type      = "Microsoft.Authorization/roleAssignments@2022-04-01"
   name      = uuidv5("url", "${azapi_resource.registry.id}|${azapi_resource.runtime_identity.id}|AcrPull")
   parent_id = azapi_resource.registry.id

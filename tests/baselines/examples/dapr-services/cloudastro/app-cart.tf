@@ -68,5 +68,5 @@ module "cart" {
     }
   }
 
-  depends_on = [azurerm_role_assignment.runtime_acr_pull]
+  depends_on = [azurerm_role_assignment.runtime_acrpull_registry]
 }

@@ -66,5 +66,5 @@ module "frontend" {
     }
   }
 
-  depends_on = [azurerm_role_assignment.runtime_acr_pull]
+  depends_on = [azurerm_role_assignment.runtime_acrpull_registry]
 }

@@ -39,7 +39,7 @@ resource "azurerm_user_assigned_identity" "runtime" {
   location            = var.location
 }
 
-resource "azurerm_role_assignment" "runtime_acr_pull" {
+resource "azurerm_role_assignment" "runtime_acrpull_registry" {
   name                 = uuidv5("11fb06fb-712d-4ddd-98c7-e71bbd588830", "${azurerm_container_registry.main.id}-${azurerm_user_assigned_identity.runtime.id}-AcrPull")
   scope                = azurerm_container_registry.main.id
   role_definition_name = "AcrPull"

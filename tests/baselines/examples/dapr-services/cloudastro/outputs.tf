@@ -7,10 +7,10 @@ output "registry_login_server" {
 
 output "frontend_url" {
   description = "The address of the app frontend."
-  value       = "https://${module.frontend.container_app[0].ingress[0].fqdn}"
+  value       = "https://${module.frontend.container_app[0].name}.${azurerm_container_app_environment.main.default_domain}"
 }
 
 output "cart_url" {
   description = "The address of the app cart."
-  value       = "https://${module.cart.container_app[0].ingress[0].fqdn}"
+  value       = "https://${module.cart.container_app[0].name}.internal.${azurerm_container_app_environment.main.default_domain}"
 }

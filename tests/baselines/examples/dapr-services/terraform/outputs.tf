@@ -7,10 +7,10 @@ output "registry_login_server" {
 
 output "frontend_url" {
   description = "The address of the app frontend."
-  value       = "https://${azurerm_container_app.frontend.ingress[0].fqdn}"
+  value       = "https://${azurerm_container_app.frontend.name}.${azurerm_container_app_environment.main.default_domain}"
 }
 
 output "cart_url" {
   description = "The address of the app cart."
-  value       = "https://${azurerm_container_app.cart.ingress[0].fqdn}"
+  value       = "https://${azurerm_container_app.cart.name}.internal.${azurerm_container_app_environment.main.default_domain}"
 }

@@ -5,12 +5,13 @@ resource "azapi_resource" "group" {
   name      = "rg-billing"
   parent_id = "/subscriptions/${var.subscription_id}"
   location  = var.location
+  body      = {}
 
   response_export_values = []
 }
 
 resource "azapi_resource" "workspace" {
-  type      = "Microsoft.OperationalInsights/workspaces@2023-09-01"
+  type      = "Microsoft.OperationalInsights/workspaces@2025-07-01"
   name      = "log-billing"
   parent_id = azapi_resource.group.id
   location  = var.location
@@ -28,13 +29,15 @@ resource "azapi_resource" "workspace" {
 }
 
 resource "azapi_resource" "managed_environment" {
-  type      = "Microsoft.App/managedEnvironments@2026-01-01"
-  name      = "cae-billing"
-  parent_id = azapi_resource.group.id
-  location  = var.location
+  type                      = "Microsoft.App/managedEnvironments@2026-07-01"
+  name                      = "cae-billing"
+  parent_id                 = azapi_resource.group.id
+  location                  = var.location
+  schema_validation_enabled = false
 
   body = {
     properties = {
+      environmentMode = "WorkloadProfiles"
       appLogsConfiguration = {
         destination = "log-analytics"
         logAnalyticsConfiguration = {
@@ -64,17 +67,18 @@ resource "azapi_resource" "managed_environment" {
 }
 
 data "azapi_resource_action" "workspace_keys" {
-  type                             = "Microsoft.OperationalInsights/workspaces@2023-09-01"
+  type                             = "Microsoft.OperationalInsights/workspaces@2025-07-01"
   resource_id                      = azapi_resource.workspace.id
   action                           = "sharedKeys"
   sensitive_response_export_values = ["primarySharedKey"]
 }
 
 resource "azapi_resource" "worker_identity" {
-  type      = "Microsoft.ManagedIdentity/userAssignedIdentities@2023-01-31"
+  type      = "Microsoft.ManagedIdentity/userAssignedIdentities@2024-11-30"
   name      = "id-billing-worker"
   parent_id = azapi_resource.group.id
   location  = var.location
+  body      = {}
 
   response_export_values = ["properties.clientId", "properties.principalId"]
 }
@@ -86,7 +90,7 @@ resource "azapi_resource" "worker_azure_service_bus_data_owner_bus_id" {
 
   body = {
     properties = {
-      roleDefinitionId = "/subscriptions/${var.subscription_id}/providers/Microsoft.Authorization/roleDefinitions/090c5cfd-751d-490a-894a-3ce6f1109419"
+      roleDefinitionId = "/subscriptions/${split("/", var.bus_id)[2]}/providers/Microsoft.Authorization/roleDefinitions/090c5cfd-751d-490a-894a-3ce6f1109419"
       principalId      = azapi_resource.worker_identity.output.properties.principalId
       principalType    = "ServicePrincipal"
     }

@@ -5,12 +5,13 @@ resource "azapi_resource" "group" {
   name      = "rg-shop"
   parent_id = "/subscriptions/${var.subscription_id}"
   location  = var.location
+  body      = {}
 
   response_export_values = []
 }
 
 resource "azapi_resource" "workspace" {
-  type      = "Microsoft.OperationalInsights/workspaces@2023-09-01"
+  type      = "Microsoft.OperationalInsights/workspaces@2025-07-01"
   name      = "log-shop"
   parent_id = azapi_resource.group.id
   location  = var.location
@@ -28,13 +29,15 @@ resource "azapi_resource" "workspace" {
 }
 
 resource "azapi_resource" "managed_environment" {
-  type      = "Microsoft.App/managedEnvironments@2026-01-01"
-  name      = "cae-shop"
-  parent_id = azapi_resource.group.id
-  location  = var.location
+  type                      = "Microsoft.App/managedEnvironments@2026-07-01"
+  name                      = "cae-shop"
+  parent_id                 = azapi_resource.group.id
+  location                  = var.location
+  schema_validation_enabled = false
 
   body = {
     properties = {
+      environmentMode = "WorkloadProfiles"
       appLogsConfiguration = {
         destination = "log-analytics"
         logAnalyticsConfiguration = {
@@ -64,7 +67,7 @@ resource "azapi_resource" "managed_environment" {
 }
 
 data "azapi_resource_action" "workspace_keys" {
-  type                             = "Microsoft.OperationalInsights/workspaces@2023-09-01"
+  type                             = "Microsoft.OperationalInsights/workspaces@2025-07-01"
   resource_id                      = azapi_resource.workspace.id
   action                           = "sharedKeys"
   sensitive_response_export_values = ["primarySharedKey"]

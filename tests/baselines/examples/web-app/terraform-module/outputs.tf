@@ -2,7 +2,7 @@
 
 output "web_url" {
   description = "The address of the app web."
-  value       = "https://${azurerm_container_app.web.ingress[0].fqdn}"
+  value       = "https://${azurerm_container_app.web.name}.${azurerm_container_app_environment.main.default_domain}"
 }
 
 output "resource_group_id" {

@@ -12,5 +12,5 @@ output "AZURE_CONTAINER_REGISTRY_ENDPOINT" {
 
 output "API_URL" {
   description = "The address of the app api."
-  value       = "https://${azurerm_container_app.api.ingress[0].fqdn}"
+  value       = "https://${azurerm_container_app.api.name}.${azurerm_container_app_environment.main.default_domain}"
 }

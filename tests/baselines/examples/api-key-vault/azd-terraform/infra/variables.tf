@@ -10,6 +10,11 @@ variable "min_replicas" {
   description = "Replicas that always run."
   type        = string
   default     = ""
+
+  validation {
+    condition     = var.min_replicas == "" ? true : try(var.min_replicas >= 0 && var.min_replicas <= 300, false)
+    error_message = "The value of min_replicas must be from 0 to 300, or be empty."
+  }
 }
 
 variable "stage" {
@@ -25,4 +30,9 @@ variable "stage" {
 variable "location" {
   description = "Azure region of the resources."
   type        = string
+
+  validation {
+    condition     = var.location != ""
+    error_message = "The value of location must not be empty."
+  }
 }

@@ -9,11 +9,21 @@ variable "tag" {
 variable "stage" {
   description = "Name of the azd environment."
   type        = string
+
+  validation {
+    condition     = var.stage != ""
+    error_message = "The value of stage must not be empty."
+  }
 }
 
 variable "location" {
   description = "Azure region of the resources."
   type        = string
+
+  validation {
+    condition     = var.location != ""
+    error_message = "The value of location must not be empty."
+  }
 }
 
 variable "web_release" {
@@ -24,6 +34,11 @@ variable "web_release" {
 variable "web_blue" {
   description = "Suffix of the revision with the label blue."
   type        = string
+
+  validation {
+    condition     = var.web_blue != ""
+    error_message = "The value of web_blue must not be empty."
+  }
 }
 
 variable "web_green" {
@@ -36,10 +51,20 @@ variable "web_live" {
   description = "The label that serves production."
   type        = string
   default     = ""
+
+  validation {
+    condition     = var.web_live == "" ? true : try(contains(["blue", "green"], var.web_live), false)
+    error_message = "The value of web_live must be blue or green, or be empty."
+  }
 }
 
 variable "web_live_weight" {
   description = "Percent of requests for the live label. The other gets the rest."
   type        = string
   default     = ""
+
+  validation {
+    condition     = var.web_live_weight == "" ? true : try(var.web_live_weight >= 0 && var.web_live_weight <= 100, false)
+    error_message = "The value of web_live_weight must be from 0 to 100, or be empty."
+  }
 }

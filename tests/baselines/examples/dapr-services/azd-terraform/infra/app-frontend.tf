@@ -58,5 +58,5 @@ resource "azurerm_container_app" "frontend" {
     ignore_changes = [template[0].container[0].image]
   }
 
-  depends_on = [azurerm_role_assignment.runtime_acr_pull]
+  depends_on = [azurerm_role_assignment.runtime_acrpull_registry]
 }

@@ -12,10 +12,10 @@ output "AZURE_CONTAINER_REGISTRY_ENDPOINT" {
 
 output "FRONTEND_URL" {
   description = "The address of the app frontend."
-  value       = "https://${azurerm_container_app.frontend.ingress[0].fqdn}"
+  value       = "https://${azurerm_container_app.frontend.name}.${azurerm_container_app_environment.main.default_domain}"
 }
 
 output "CART_URL" {
   description = "The address of the app cart."
-  value       = "https://${azurerm_container_app.cart.ingress[0].fqdn}"
+  value       = "https://${azurerm_container_app.cart.name}.internal.${azurerm_container_app_environment.main.default_domain}"
 }

@@ -3,11 +3,21 @@
 variable "stage" {
   description = "Name of the azd environment."
   type        = string
+
+  validation {
+    condition     = var.stage != ""
+    error_message = "The value of stage must not be empty."
+  }
 }
 
 variable "location" {
   description = "Azure region of the resources."
   type        = string
+
+  validation {
+    condition     = var.location != ""
+    error_message = "The value of location must not be empty."
+  }
 }
 
 variable "unique" {

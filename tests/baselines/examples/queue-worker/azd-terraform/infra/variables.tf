@@ -9,14 +9,29 @@ variable "bus_name" {
 variable "bus_id" {
   description = "Resource id of the Service Bus namespace."
   type        = string
+
+  validation {
+    condition     = var.bus_id != ""
+    error_message = "The value of bus_id must not be empty."
+  }
 }
 
 variable "stage" {
   description = "Name of the azd environment."
   type        = string
+
+  validation {
+    condition     = var.stage != ""
+    error_message = "The value of stage must not be empty."
+  }
 }
 
 variable "location" {
   description = "Azure region of the resources."
   type        = string
+
+  validation {
+    condition     = var.location != ""
+    error_message = "The value of location must not be empty."
+  }
 }

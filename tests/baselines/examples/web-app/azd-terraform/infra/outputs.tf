@@ -7,5 +7,5 @@ output "AZURE_RESOURCE_GROUP" {
 
 output "WEB_URL" {
   description = "The address of the app web."
-  value       = "https://${azurerm_container_app.web.ingress[0].fqdn}"
+  value       = "https://${azurerm_container_app.web.name}.${azurerm_container_app_environment.main.default_domain}"
 }

@@ -9,7 +9,7 @@ param runtimeIdentityId string
 @description('The principal id of the runtime identity.')
 param runtimeIdentityPrincipalId string
 
-resource registry 'Microsoft.ContainerRegistry/registries@2023-07-01' existing = {
+resource registry 'Microsoft.ContainerRegistry/registries@2025-11-01' existing = {
   name: registryName
 }
 

@@ -9,7 +9,7 @@ param runtimeIdentityId string
 @description('The principal id of the runtime identity.')
 param runtimeIdentityPrincipalId string
 
-resource keyVault 'Microsoft.KeyVault/vaults@2023-07-01' existing = {
+resource keyVault 'Microsoft.KeyVault/vaults@2026-02-01' existing = {
   name: keyVaultName
 }
 

@@ -1,0 +1,102 @@
+//! What is taken for a secret, what is not, and that none is kept or quoted.
+
+use stowplan_core::secrets::{is_credential, redact_text};
+use stowplan_core::{Definition, Options};
+
+const SECRET: &str = "Zq9hunter2";
+
+fn parse(text: &str) -> Definition {
+    Definition::parse("stowplan.yaml", text).unwrap()
+}
+
+#[test]
+fn a_name_is_read_by_its_words() {
+    let secret = "DB_PASSWORD_PROD PASSWORD_ADMIN DB_PW db_pass DBPASS KEYSTORE_PASSPHRASE SECRET_KEY_BASE \
+                  KAFKA_CLIENT_PASSWORDS AZURE_OPENAI_KEY Db__Password githubToken";
+    for name in secret.split_whitespace() {
+        assert!(is_credential(name, SECRET), "{name}");
+    }
+    let plain =
+        "PASSWORD_FILE PASSWORD_MIN_LENGTH TOKEN_URL PARTITION_KEY BYPASS_CACHE COMPASS_MODE SECRET_NAME PWD_DIR";
+    for name in plain.split_whitespace() {
+        assert!(!is_credential(name, "tenant"), "{name}");
+    }
+}
+
+#[test]
+fn a_password_is_found_by_its_position_or_shape() {
+    for value in [
+        "app:@@tcp(mysql:3306)/app",
+        "host=db user=app password=@ dbname=app",
+        "-Dspring.datasource.password=@",
+        "jdbc:oracle:thin:scott/@@db:1521/x",
+        "Driver={x};Server=s;Uid=u; Pwd=@",
+        "Server=s;User Id=u;Password = @;",
+        "postgres://u:ab/@@db/x",
+        "redis-server --appendonly yes --requirepass @",
+        "mysql -uroot -p@ shop",
+        "SG.@abcdefghij.klmnopqrst",
+    ] {
+        assert!(is_credential("SETTING", &value.replacen('@', SECRET, 1)), "{value}");
+    }
+    for value in ["https://shop.example:8443/a@b", "postgres://u:$(DB)@db/x", "PWD=/srv run", "password=false"] {
+        assert!(!is_credential("SETTING", value), "{value}");
+    }
+}
+
+/// A project with `top` among its own settings, and `secret` as the one secret of its app.
+fn project(top: &str, secret: &str) -> String {
+    let app = format!(
+        "  web:\n    configuration:\n      secrets:\n        - {secret}\n    template: {{ containers: [{{ name: c, image: 'a/b:1' }}] }}"
+    );
+    format!("stowplan: 1\nname: shop\n{top}\napps:\n{app}\n").replace('@', SECRET)
+}
+
+#[test]
+fn a_secret_beside_a_slip_is_neither_quoted_nor_kept() {
+    let by_input = "{ name: db, value: '${{ inputs.db }}' }";
+    for text in [
+        project("x-pw: &pw @", "{ name: db, value: *pw }"),
+        project("", "{ name: db, value: Ab3,@ }"),
+        project("", "{ name: db, value:@ }"),
+        project("inputs: { db: { secret: @ } }", by_input),
+        project("inputs: { db: { secret: true, value: @ } }", by_input),
+        project("inputs: { db: { secret: true } }\nstages: { dev: { db: @ } }", by_input),
+        project("inputs: { db: { secret: true } }", "{ name: db, value: '${{ inputs.db }} @' }"),
+    ] {
+        let definition = parse(&text);
+        let findings = definition.check(&Options::default());
+        let findings: String = findings.iter().map(|it| format!("{} {}", it.path, it.message)).collect();
+        assert!(!findings.is_empty() && !findings.contains(SECRET), "{findings}");
+        assert!(!definition.to_yaml().contains(SECRET), "{text}");
+    }
+}
+
+#[test]
+fn what_is_no_secret_survives_a_slip() {
+    let text = project("", "{ name: db, keyVaultUri: 'https://kv.vault.azure.net/secrets/db', identity: system }");
+    let too_high = text.replace("    configuration:\n      secrets:\n        -", "    secrets:\n      -");
+    for text in [text, too_high] {
+        assert_eq!(parse(&parse(&text).to_yaml()), parse(&text));
+    }
+}
+
+#[test]
+fn text_that_cannot_be_parsed_loses_its_secrets_and_nothing_else() {
+    let last_read = parse(&project("inputs: { db: { secret: true } }", "{ name: db }")).document;
+    for (top, secret) in [
+        ("tags: { a: b", "{ name: db, value: @ }"),
+        ("tags: { a: b", "name: db\n          value: @, with a comma"),
+        ("tags: { a: b", "name: db\n          value: |\n            @"),
+        ("stages: { dev: { inputs: { db: @ }", "{ name: db }"),
+        ("inputs: { other: { secret: true, default: @ }", "{ name: db }"),
+        ("", "{ name: db, value: \"@"),
+    ] {
+        let text = project(top, secret);
+        let kept = redact_text(&text, &last_read);
+        assert!(!kept.contains(SECRET) && kept.contains("name: db") && kept.contains("a/b:1"), "{kept}");
+        assert_eq!(kept.lines().count(), text.lines().count());
+    }
+    let harmless = project("tags: { team: shop, owner: annaa # é", "{ name: db, value: '${{ inputs.db }}' }");
+    assert_eq!(redact_text(&harmless, &last_read), harmless);
+}
