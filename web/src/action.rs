@@ -3,7 +3,7 @@
 use stowplan_core::document::{Node, Path};
 use stowplan_core::editing::Change;
 
-use crate::dialogs::Dialog;
+use crate::dialogs::{Dialog, import};
 use crate::pages::Page;
 
 #[derive(Clone)]
@@ -15,12 +15,17 @@ pub enum Action {
     /// The whole definition, as typed in the text editor.
     TypeText(String),
     DiscardText,
-    /// Starts a project of its own.
-    Open(Node),
+    /// It asks first if the open project could not be saved.
+    Open(Destination),
+    OpenAnyway(Destination),
+    DeleteSaved(String),
+    StorageChanged,
     /// Takes the definition as it is for the version against which changes are reviewed.
     MarkReviewed,
     /// Shows a field and gives it the focus.
     Go(Path),
+    /// Shows the text editor, with the caret on this line.
+    GoToLine(u32),
     Focused(Path),
     ShowPage(Page),
     ShowPane(Pane),
@@ -37,14 +42,21 @@ pub enum Action {
     Dismiss,
 }
 
+#[derive(Clone)]
+pub enum Destination {
+    /// A template or an import that the user has chosen.
+    Chosen(Node),
+    /// What the host or a link gives.
+    Given(Node),
+    Saved(String),
+}
+
 /// What needs the browser or the host.
 #[derive(Clone)]
 pub enum Command {
     Configure,
     OpenText(String),
-    OpenSaved(String),
-    DeleteSaved(String),
-    StorageChanged,
+    Import(import::Step),
     Export,
     Download {
         name: &'static str,
@@ -54,7 +66,9 @@ pub enum Command {
     Copy(String),
     CopyWorkload(Path),
     Share,
-    /// Puts a reference at the caret of a field.
+    /// Opens the list of references for a field, which must know what is selected there.
+    OfferReferences(Path),
+    /// Puts text at the caret of a field.
     Insert(Path, String),
 }
 

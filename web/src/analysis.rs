@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use stowplan_core::document::Path;
+use stowplan_core::document::{Origin, Path};
 use stowplan_core::order;
-use stowplan_core::{File, Finding, Target, render};
+use stowplan_core::rules::sources::SYNTAX;
+use stowplan_core::{File, Finding, ReadError, Target, render};
 
 use crate::state::State;
 
@@ -14,8 +15,6 @@ pub struct Analysis {
     /// The gravest first.
     pub findings: Vec<Finding>,
     pub files: Vec<Rc<File>>,
-    /// The definition without secret values.
-    pub yaml: String,
     /// The project and target of the files. Those of another are not compared.
     subject: Option<(String, Target)>,
     earlier_files: Vec<Rc<File>>,
@@ -23,13 +22,14 @@ pub struct Analysis {
 
 impl Analysis {
     pub fn renew(&mut self, state: &State) {
-        let definition = state.definition();
-        self.findings = definition.check(&state.options());
+        self.findings = match state.now().syntax_error() {
+            Some(error) => vec![syntax_finding(error)],
+            None => state.definition().check(&state.options()),
+        };
         order::sort_by_key(&mut self.findings, |finding| std::cmp::Reverse(finding.severity));
-        self.yaml = definition.to_yaml();
         let files = render::preview(state.document(), state.target).into_iter().map(Rc::new).collect();
         self.earlier_files = std::mem::replace(&mut self.files, files);
-        let subject = Some((state.history.now.project.clone(), state.target));
+        let subject = Some((state.project.id.clone(), state.target));
         if subject != self.subject {
             self.earlier_files.clear();
         }
@@ -80,6 +80,11 @@ impl Analysis {
             counted.max_by_key(|(file, lines)| (file.path == current, *lines)).map(|(file, _)| file)
         })
     }
+}
+
+fn syntax_finding(error: &ReadError) -> Finding {
+    let origin = Origin { file: error.file.as_str().into(), line: error.line.max(1), column: error.column };
+    SYNTAX.finding(Some(&origin), format!("The text cannot be read at line {}. {}", origin.line, error.message))
 }
 
 pub fn is_line_of(file: &File, index: usize, field: &Path) -> bool {

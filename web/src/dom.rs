@@ -1,10 +1,17 @@
 //! The little that is done to the page outside Yew: focus, scrolling and the caret.
 
+use std::ops::Range;
+
 use stowplan_core::document::Path;
 use wasm_bindgen::JsCast;
 use web_sys::{
     Element, Event, HtmlElement, HtmlInputElement, ScrollIntoViewOptions, ScrollLogicalPosition, ShadowRoot,
 };
+
+use crate::text_span;
+
+/// Of the text editor, in pixels, as `output.css` has it.
+const LINE_HEIGHT: i32 = 19;
 
 /// The id of a field's control or group. It has no spaces, for lists of ids.
 pub fn id_of(path: &Path) -> String {
@@ -16,14 +23,19 @@ pub fn value_of(event: &Event) -> String {
     event.target().map(|target| target.unchecked_into::<HtmlInputElement>().value()).unwrap_or_default()
 }
 
-/// Replaces what is selected in a text control, and gives its new value.
-pub fn insert_at_caret(control: &Element, text: &str) -> String {
-    let control = control.unchecked_ref::<HtmlInputElement>();
-    let units: Vec<u16> = control.value().encode_utf16().collect();
-    let position = |offset: Option<u32>| offset.map_or(units.len(), |offset| units.len().min(offset as usize));
-    let (start, end) =
-        (position(control.selection_start().ok().flatten()), position(control.selection_end().ok().flatten()));
-    String::from_utf16_lossy(&units[..start]) + text + &String::from_utf16_lossy(&units[end..])
+pub fn text_in(control: &Element) -> String {
+    control.unchecked_ref::<HtmlInputElement>().value()
+}
+
+/// The bytes that are selected in a text control.
+pub fn selection(control: &Element) -> Range<usize> {
+    let (text, control) = (text_in(control), control.unchecked_ref::<HtmlInputElement>());
+    let offset = |units: Option<u32>| units.map_or(text.len(), |units| text_span::to_bytes(&text, units));
+    offset(control.selection_start().ok().flatten())..offset(control.selection_end().ok().flatten())
+}
+
+pub fn place_caret(control: &Element, units: u32) {
+    let _ = control.unchecked_ref::<HtmlInputElement>().set_selection_range(units, units);
 }
 
 pub fn focus(element: &Element) {
@@ -60,13 +72,26 @@ impl Dom {
         self.shadow().get_element_by_id(&id_of(path))
     }
 
-    /// Focuses a field's control, or the first in the nearest group around it.
-    pub fn focus_field(&self, path: &Path) {
+    /// Focuses a field's control, or the first in the nearest group around it. Without a caret, all is selected.
+    pub fn focus_field(&self, path: &Path, caret: Option<u32>) {
         let Some(found) = path.ancestors().find_map(|path| self.field(path)) else { return };
         let inner = find(&found, "input, select, textarea").or_else(|| find(&found, "button"));
         let control = inner.unwrap_or(found);
         focus(&control);
-        select_all(&control);
+        match caret {
+            Some(units) => place_caret(&control, units),
+            None => select_all(&control),
+        }
+    }
+
+    /// Puts the caret at the start of a line of the text editor, and scrolls to it.
+    pub fn focus_line(&self, line: u32) {
+        let Some(editor) = find(&self.0, ".definition") else { return };
+        let text = text_in(&editor);
+        let start = text.split_inclusive('\n').take(line as usize - 1).map(str::len).sum();
+        focus(&editor);
+        place_caret(&editor, text_span::to_units(&text, start));
+        editor.set_scroll_top(line as i32 * LINE_HEIGHT - editor.client_height() / 3);
     }
 
     /// Scrolls the code to the first of some lines, and never the host's page.

@@ -1,25 +1,18 @@
-//! Undo and redo. Versions share all that they have in common, so each costs little.
+//! Undo and redo within one project. Versions share all that they have in common, so each costs little.
 
 use std::collections::VecDeque;
 
 use stowplan_core::document::{Node, Path};
 
-const MAX_STEPS: usize = 500;
+use crate::version::Version;
 
-#[derive(Clone)]
-pub struct Version {
-    /// The name under which the browser saves it.
-    pub project: String,
-    pub document: Node,
-    /// What Review changes compares with: the document as it was first opened, or as it was last marked.
-    pub baseline: Node,
-}
+const MAX_STEPS: usize = 500;
 
 pub struct History {
     pub now: Version,
     past: VecDeque<Version>,
     future: Vec<Version>,
-    /// The field in which the user is typing. All of that is one step.
+    /// The field, or the line of the text, in which the user is typing. All of that is one step.
     run: Option<Path>,
 }
 

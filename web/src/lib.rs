@@ -16,7 +16,10 @@ mod panes;
 mod pictures;
 mod state;
 mod storage;
+mod text_span;
 mod ui;
+mod version;
+mod web_storage;
 mod widgets;
 
 use wasm_bindgen::prelude::*;

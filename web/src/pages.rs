@@ -37,10 +37,15 @@ const CONTAINERS: Section = section(
     "Containers",
     &["template.containers", "template.initContainers", "workloadProfileName", "imageOwner", "sharedEnv", "source"],
 );
-const PROBES: Section = section("probes", "Probes", &["template.containers.*.probes"]);
+const PROBES: Section =
+    section("probes", "Probes", &["template.containers.*.probes", "template.containers.*.startupSeconds"]);
 const SECRETS: Section = section("secrets", "Secrets", &["configuration.secrets", "configuration.registries"]);
 const IDENTITY: Section = section("identity", "Identity", &["identities", "grants", "configuration.identitySettings"]);
-const VOLUMES: Section = section("volumes", "Volumes", &["template.volumes", "template.containers.*.volumeMounts"]);
+const VOLUMES: Section = section(
+    "volumes",
+    "Volumes",
+    &["template.volumes", "template.containers.*.volumeMounts", "template.initContainers.*.volumeMounts"],
+);
 const SETTINGS: Section = section(
     "settings",
     "Settings",

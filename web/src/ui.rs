@@ -6,9 +6,9 @@ use yew::prelude::*;
 
 use crate::action::Action;
 use crate::analysis::Analysis;
+use crate::dialogs::import::Importing;
 use crate::host::Host;
 use crate::state::State;
-use crate::storage::Store;
 use crate::widgets::Button;
 
 pub struct Ui<'a> {
@@ -16,7 +16,7 @@ pub struct Ui<'a> {
     pub analysis: &'a Analysis,
     /// The definition in the chosen stage.
     pub project: At<'a, Project>,
-    pub store: Option<&'a Store>,
+    pub importing: &'a Importing,
     pub host: &'a Host,
     pub send: &'a Callback<Action>,
 }
@@ -36,7 +36,11 @@ impl<'a> Ui<'a> {
     }
 
     pub fn can_edit(&self) -> bool {
-        !self.state.settings.is_read_only
+        self.state.can_use_forms()
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        self.state.settings.is_read_only
     }
 
     /// The findings that hold in the chosen stage.

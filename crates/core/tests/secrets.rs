@@ -91,6 +91,7 @@ fn text_that_cannot_be_parsed_loses_its_secrets_and_nothing_else() {
         ("stages: { dev: { inputs: { db: @ }", "{ name: db }"),
         ("inputs: { other: { secret: true, default: @ }", "{ name: db }"),
         ("", "{ name: db, value: \"@"),
+        ("", "{ name: other }\nx: { a: b\n        - { name: db, value: @ }"),
     ] {
         let text = project(top, secret);
         let kept = redact_text(&text, &last_read);

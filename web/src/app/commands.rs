@@ -1,64 +1,85 @@
-//! What leaves the designer: downloads, the clipboard and links.
+//! What needs the browser or the host: downloads, the clipboard, links, files and the caret.
 
 use std::io::Write;
 
 use js_sys::Promise;
-use stowplan_core::document::Node;
+use stowplan_core::document::{Node, Path};
 use stowplan_core::editing::Change;
 use stowplan_core::{File, reference, render};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 
 use super::App;
-use crate::action::{Action, Command};
+use crate::action::{Action, Command, Destination, Pane};
 use crate::dialogs::Dialog;
-use crate::dom;
+use crate::dialogs::import::Step;
 use crate::host::message_of;
-use crate::state::DEFINITION_FILE;
-use crate::storage::Store;
+use crate::state::cannot_open;
+use crate::version::{self, DEFINITION_FILE};
+use crate::{dom, text_span};
 
 impl App {
     pub(super) fn obey(&mut self, command: Command) {
         if matches!(command, Command::Export | Command::SaveDefinition | Command::Copy(_) | Command::CopyWorkload(_)) {
-            self.state.published = self.state.document().clone();
+            self.state.project.published = self.state.document().clone();
         }
         match command {
-            Command::Configure => self.configure(),
+            Command::Configure => self.state.configure(self.host.settings()),
             Command::OpenText(text) => self.open_text(&text),
-            Command::OpenSaved(id) => self.open_saved(&id),
-            Command::DeleteSaved(id) => self.delete_saved(&id),
-            Command::StorageChanged => self.follow_other_tab(),
-            Command::Export | Command::CopyWorkload(_) if self.analysis.errors() > 0 => {
-                self.state.toast = Some(format!("Fix the {} first.", self.analysis.errors_in_words()));
-                (self.state.pane, self.state.stage) = (crate::action::Pane::Findings, None);
-            }
+            Command::Import(step) => self.import(step),
+            Command::Export | Command::CopyWorkload(_) if self.analysis.errors() > 0 => self.hold_back(),
+            Command::Share if self.state.now().syntax_error().is_some() => self.hold_back(),
             Command::Export => self.export(),
             Command::Download { name, text } => self.host.download(name, text.as_bytes()),
-            Command::SaveDefinition => self.host.download(DEFINITION_FILE, self.analysis.yaml.as_bytes()),
+            Command::SaveDefinition => self.host.download(DEFINITION_FILE, self.state.project.saved.text().as_bytes()),
             Command::Copy(text) => self.copy(&text, "Copied."),
             Command::CopyWorkload(path) => {
                 if let Some(file) = render::workload(self.state.document(), &path, self.state.target) {
                     self.copy(&file.text, "Copied, with the variables that it needs.");
                 }
             }
-            Command::Share => self.when_done(self.host.link_to(&self.analysis.yaml), |link| {
+            Command::Share => self.when_done(self.host.link_to(&self.state.project.saved.yaml), |link| {
                 Dialog::Share(link.as_string().unwrap_or_default()).into()
             }),
-            Command::Insert(path, reference) => {
-                let text = self.dom.field(&path).map(|control| dom::insert_at_caret(&control, &reference));
-                self.state.reduce(Change::Choose(path, text.unwrap_or(reference)).into());
+            Command::OfferReferences(path) => {
+                let selection = self.dom.field(&path).map(|control| dom::selection(&control));
+                self.state.reduce(Dialog::Reference { path, selection }.into());
+            }
+            Command::Insert(path, inserted) => self.insert(path, &inserted),
+        }
+    }
+
+    fn open_text(&mut self, text: &str) {
+        match version::read(text) {
+            Ok(document) => self.state.reduce(Action::Open(Destination::Given(document))),
+            Err(error) => {
+                let message = cannot_open(&version::cause_of(&error));
+                self.host.failed(&message);
+                self.state.warning = Some(message);
             }
         }
     }
 
-    fn configure(&mut self) {
-        let settings = self.host.settings();
-        if settings.storage_key != self.state.settings.storage_key {
-            self.store = settings.storage_key.as_deref().map(Store::new);
+    fn import(&mut self, step: Step) {
+        if matches!(step, Step::Read(_)) {
+            self.state.reduce(Dialog::Import.into());
         }
-        self.state.settings = settings;
-        self.state.revision += 1;
-        self.state.settle();
+        if let Some(action) = self.importing.take_step(step, &self.host, &self.send) {
+            self.state.reduce(action);
+        }
+    }
+
+    fn hold_back(&mut self) {
+        self.state.tell(format!("Fix the {} first.", self.analysis.errors_in_words()));
+        (self.state.pane, self.state.stage) = (Pane::Findings, None);
+    }
+
+    fn insert(&mut self, path: Path, inserted: &str) {
+        let Some(control) = self.dom.field(&path) else { return };
+        let (mut text, selection) = (dom::text_in(&control), dom::selection(&control));
+        text.replace_range(selection.clone(), inserted);
+        self.caret = Some(text_span::to_units(&text, selection.start + inserted.len()));
+        self.state.reduce(Change::Choose(path, text).into());
     }
 
     fn export(&mut self) {
@@ -90,8 +111,9 @@ impl App {
 
 fn zip(files: &[&File]) -> Result<Vec<u8>, rawzip::Error> {
     let mut archive = rawzip::ZipArchiveWriter::new(Vec::new());
+    let now = rawzip::time::UtcDateTime::from_unix((js_sys::Date::now() / 1000.0) as i64);
     for file in files {
-        let (mut entry, config) = archive.new_file(&file.path).unix_permissions(0o100644).start()?;
+        let (mut entry, config) = archive.new_file(&file.path).last_modified(now).unix_permissions(0o100644).start()?;
         let mut writer = config.wrap(&mut entry);
         writer.write_all(file.text.as_bytes())?;
         let (_, descriptor) = writer.finish()?;

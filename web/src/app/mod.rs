@@ -1,7 +1,8 @@
 //! The root component: it joins the state to the browser.
 
 mod commands;
-mod projects;
+
+use std::rc::Rc;
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
@@ -9,15 +10,17 @@ use stowplan_core::document::Path;
 use web_sys::Element;
 use yew::prelude::*;
 
-use crate::action::{Action, Command};
+use crate::action::Action;
 use crate::analysis::Analysis;
+use crate::dialogs::import::Importing;
 use crate::dom::{self, Dom};
 use crate::host::Host;
-use crate::state::{DEFINITION_FILE, State};
-use crate::storage::Store;
+use crate::state::{State, cannot_open};
 use crate::ui::Ui;
+use crate::version::{self, DEFINITION_FILE};
+use crate::web_storage::WebStorage;
 
-const TOAST_MILLISECONDS: u32 = 6000;
+const TOAST_MILLISECONDS: u32 = 8000;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -28,7 +31,7 @@ pub struct Props {
 pub struct App {
     state: State,
     analysis: Analysis,
-    store: Option<Store>,
+    importing: Importing,
     host: Host,
     dom: Dom,
     send: Callback<Action>,
@@ -38,6 +41,8 @@ pub struct App {
     /// The field to which the output last turned.
     followed: Option<Path>,
     must_scroll: bool,
+    /// Where the caret goes in the field that gets the focus next.
+    caret: Option<u32>,
     /// What had the focus before a dialog opened.
     opener: Option<Element>,
     had_focus: bool,
@@ -52,13 +57,18 @@ impl Component for App {
     fn create(context: &Context<Self>) -> Self {
         let Props { root, host } = context.props();
         let send = context.link().callback(|action| action);
-        let on_storage = send.reform(|()| Command::StorageChanged.into());
-        let settings = host.settings();
-        let mut store = settings.storage_key.as_deref().map(Store::new);
+        let on_storage = send.reform(|()| Action::StorageChanged);
+        let given = host.definition().map(|text| version::read(&text)).transpose();
+        let mut state = State::new(host.settings(), Rc::new(WebStorage), given.clone().unwrap_or(None));
+        if let Err(error) = given {
+            let message = cannot_open(&version::cause_of(&error));
+            host.failed(&message);
+            state.warning = Some(message);
+        }
         let mut app = Self {
-            state: projects::first_state(settings, host, store.as_mut()),
+            state,
             analysis: Analysis::default(),
-            store,
+            importing: Importing::default(),
             host: host.clone(),
             dom: Dom(root.clone()),
             send,
@@ -66,6 +76,7 @@ impl Component for App {
             announced: None,
             followed: None,
             must_scroll: false,
+            caret: None,
             opener: None,
             had_focus: false,
             toast_timer: None,
@@ -78,18 +89,13 @@ impl Component for App {
     fn update(&mut self, _: &Context<Self>, action: Action) -> bool {
         let (toast, active) = (self.state.toast.clone(), self.dom.active_element());
         self.had_focus = active.is_some();
-        if self.state.dialog.is_none() && matches!(action, Action::ShowDialog(_)) {
-            self.opener = active;
-        }
-        match (&action, &self.store) {
-            (Action::SetTarget(name), Some(store)) => store.prefer("target", name),
-            (Action::SetTheme(name), Some(store)) => store.prefer("theme", name),
-            _ => {}
-        }
+        let had_dialog = self.state.dialog.is_some();
         match action {
             Action::Command(command) => self.obey(command),
-            Action::Open(document) => self.state.open(projects::new_project(document)),
             action => self.state.reduce(action),
+        }
+        if !had_dialog && self.state.dialog.is_some() {
+            self.opener = active;
         }
         if self.state.toast != toast {
             let send = self.send.clone();
@@ -105,7 +111,7 @@ impl Component for App {
             state: &self.state,
             analysis: &self.analysis,
             project: scope.project(),
-            store: self.store.as_ref(),
+            importing: &self.importing,
             host: &self.host,
             send: &self.send,
         })
@@ -123,11 +129,10 @@ impl Component for App {
 }
 
 impl App {
-    /// Brings the findings, the files and the saved project up to the state.
+    /// Brings the findings and the files up to the state.
     fn catch_up(&mut self) {
         if self.analysed.replace(self.state.revision) != Some(self.state.revision) {
             self.analysis.renew(&self.state);
-            self.save();
             self.must_scroll = true;
         }
         let Self { state, analysis, .. } = self;
@@ -147,7 +152,9 @@ impl App {
         }
         let opener = self.opener.take();
         if let Some(path) = self.state.wanted_focus.take() {
-            self.dom.focus_field(&path);
+            self.dom.focus_field(&path, self.caret.take());
+        } else if let Some(line) = self.state.wanted_line.take() {
+            self.dom.focus_line(line);
         } else if let Some(opener) = opener {
             dom::focus(&opener);
         }
@@ -165,6 +172,6 @@ impl App {
         // Lines are those of the text as it was opened, which edits have moved.
         findings.iter_mut().for_each(|finding| finding.locate(None));
         let findings = serde_wasm_bindgen::to_value(&findings).unwrap_or_default();
-        self.host.changed(&self.analysis.yaml, findings, self.state.target.name());
+        self.host.changed(&self.state.project.saved.yaml, findings, self.state.target.name());
     }
 }

@@ -1,7 +1,7 @@
 //! A dialog that asks for one text.
 
 use stowplan_core::document::Node;
-use stowplan_core::editing::{Change, Question, Topic};
+use stowplan_core::editing::{Change, Question};
 use yew::prelude::*;
 
 use crate::action::Action;
@@ -69,7 +69,7 @@ impl Component for Ask {
     fn view(&self, context: &Context<Self>) -> Html {
         let (props, link) = (context.props(), context.link());
         let control = html! {
-            <@{if props.question.topic == Topic::EnvFile { "textarea" } else { "input" }}
+            <input
                 spellcheck="false"
                 autocomplete="off"
                 value={self.answer.clone()}

@@ -1,156 +1,188 @@
 //! Paste, pick or drop files; see the report; then add them to the project or start a new one.
 
 use js_sys::Promise;
+use stowplan_core::document::{Node, Path};
 use stowplan_core::editing::Change;
+use stowplan_core::editing::plain_values::{find, mark_secret};
 use wasm_bindgen::{JsCast, JsValue};
-use wasm_bindgen_futures::JsFuture;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 use yew::prelude::*;
 
-use crate::action::Action;
+use super::plain_values::{self, Row};
+use crate::action::{Action, Command, Destination};
 use crate::host::{Entry, Host, Imported, message_of};
 use crate::panes::findings;
+use crate::state::cannot_open;
+use crate::ui::Ui;
 use crate::widgets::{Button, Choice, div, labelled, prose, select, tag, text};
-use crate::{dom, storage};
+use crate::{dom, version};
 
 const MAX_LISTED: usize = 200;
 
-#[derive(Properties, PartialEq)]
-pub struct Props {
-    pub host: Host,
-    pub send: Callback<Action>,
-}
-
+/// It outlives the dialog, so that closing that loses neither pasted text nor the report.
 #[derive(Default)]
-pub struct Import {
+pub struct Importing {
     pasted: String,
     /// The files that were read, kept for choosing another root.
     files: Option<Promise>,
     root: String,
     roots: Vec<String>,
-    result: Option<Result<Imported, String>>,
+    /// Counts the readings, so that a slow one cannot replace a later one.
+    reading: u32,
+    result: Option<Result<Report, String>>,
 }
 
-pub enum Message {
+struct Report {
+    imported: Imported,
+    /// None once it is in a project.
+    document: Option<Node>,
+    marked_secret: Vec<Path>,
+}
+
+#[derive(Clone)]
+pub enum Step {
     Type(String),
     Read(Promise),
     ChooseRoot(String),
-    Done(Result<JsValue, JsValue>),
+    Done(u32, Result<JsValue, JsValue>),
+    ToggleSecret(Path),
+    Add,
+    Start,
 }
 
-impl Component for Import {
-    type Message = Message;
-    type Properties = Props;
-
-    fn create(_: &Context<Self>) -> Self {
-        Self::default()
+impl From<Step> for Action {
+    fn from(step: Step) -> Self {
+        Command::Import(step).into()
     }
+}
 
-    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
-        match message {
-            Message::Type(text) => self.pasted = text,
-            Message::Read(files) => {
+impl Importing {
+    /// Gives what the step does to the project, if anything.
+    pub fn take_step(&mut self, step: Step, host: &Host, send: &Callback<Action>) -> Option<Action> {
+        match step {
+            Step::Type(pasted) => *self = Self { pasted, reading: self.reading + 1, ..Self::default() },
+            Step::Read(files) => {
                 (self.files, self.root, self.roots) = (Some(files), String::new(), Vec::new());
-                self.start(context);
+                self.start(host, send);
             }
-            Message::ChooseRoot(root) => {
+            Step::ChooseRoot(root) => {
                 self.root = root;
-                self.start(context);
+                self.start(host, send);
             }
-            Message::Done(result) => {
-                let result = result.map(Imported::unchecked_from_js).map_err(message_of);
-                if let Ok(imported) = &result {
-                    self.roots = imported.roots().iter().filter_map(|root| root.text("path")).collect();
-                }
-                self.result = Some(result);
-            }
+            Step::Done(reading, result) if reading == self.reading => self.result = Some(self.report_of(result)),
+            Step::Done(..) => {}
+            Step::ToggleSecret(path) => plain_values::toggle(&mut self.report()?.marked_secret, path),
+            Step::Add => return Some(Change::Merge(self.hand_over()?).into()),
+            Step::Start => return Some(Action::Open(Destination::Chosen(self.hand_over()?))),
         }
-        true
+        None
     }
 
-    fn view(&self, context: &Context<Self>) -> Html {
-        let (host, link) = (context.props().host.clone(), context.link());
-        // The browser lets a drop be read only while its event lasts.
-        let read = link.callback(move |source: JsValue| Message::Read(host.read_files(&source)));
-        let ondrop = read.reform(|event: DragEvent| {
-            event.prevent_default();
-            event.data_transfer().into()
-        });
-        let onchange = read.reform(|event: Event| event.target().into());
-        let picker = |label: &'static str, is_folder: bool| {
-            let input = html! { <input type="file" class="unseen" multiple=true webkitdirectory={is_folder} onchange={&onchange} /> };
-            tag("label", "button", [text(label), input])
-        };
-        let pasted = self.pasted.clone();
-        let paste = Button::new("Read the text".into(), read.reform(move |_| pasted.as_str().into()))
-            .disabled(self.pasted.trim().is_empty());
-        let oninput = link.callback(|event: InputEvent| Message::Type(dom::value_of(&event)));
-        html! {
-            <div class="stack" {ondrop} ondragover={|event: DragEvent| event.prevent_default()}>
-                { div("drop", [
-                    prose("", "Drop files or a folder here: `stowplan.yaml`, Terraform, Bicep, ARM, az YAML or Compose. They stay in this browser."),
-                    div("buttons", [picker("Choose files", false), picker("Choose a folder", true)]),
-                ]) }
-                { labelled("Or paste a file", html! { <textarea spellcheck="false" value={self.pasted.clone()} {oninput} /> }) }
-                { div("buttons", [paste.view()]) }
-                { self.root_choice(context) }
-                <div class="stack" role="status">{ self.report(context) }</div>
-            </div>
-        }
+    fn start(&mut self, host: &Host, send: &Callback<Action>) {
+        let Some(files) = &self.files else { return };
+        let imported = host.import_files(files, Some(self.root.clone()).filter(|root| !root.is_empty()));
+        (self.reading, self.result) = (self.reading + 1, None);
+        let (reading, send) = (self.reading, send.clone());
+        spawn_local(async move { send.emit(Step::Done(reading, JsFuture::from(imported).await).into()) });
+    }
+
+    fn report_of(&mut self, result: Result<JsValue, JsValue>) -> Result<Report, String> {
+        let imported = Imported::unchecked_from_js(result.map_err(message_of)?);
+        self.roots = imported.roots().iter().filter_map(|root| root.text("path")).collect();
+        let document =
+            version::read(&imported.definition()).map_err(|error| cannot_open(&version::cause_of(&error)))?;
+        Ok(Report { imported, document: Some(document), marked_secret: Vec::new() })
+    }
+
+    fn report(&mut self) -> Option<&mut Report> {
+        self.result.as_mut()?.as_mut().ok()
+    }
+
+    fn hand_over(&mut self) -> Option<Node> {
+        (self.pasted, self.files, self.roots) = (String::new(), None, Vec::new());
+        let report = self.report()?;
+        Some(mark_secret(&report.document.take()?, &report.marked_secret))
     }
 }
 
-impl Import {
-    fn start(&mut self, context: &Context<Self>) {
-        let Some(files) = &self.files else { return };
-        let imported =
-            context.props().host.import_files(files, Some(self.root.clone()).filter(|root| !root.is_empty()));
-        context.link().send_future(async { Message::Done(JsFuture::from(imported).await) });
-        self.result = None;
-    }
+pub fn view(ui: &Ui) -> Html {
+    const DROP: &str = "Drop files or a folder here: `stowplan.yaml`, Terraform, Bicep, ARM, az YAML or Compose. They \
+                        stay in this browser.";
+    let (importing, host) = (ui.importing, ui.host.clone());
+    let read = ui.send.reform(move |source: JsValue| Step::Read(host.read_files(&source)).into());
+    let onchange = read.reform(|event: Event| event.target().into());
+    let picker = |label: &'static str, is_folder: bool| {
+        let input = html! { <input type="file" class="unseen" multiple=true webkitdirectory={is_folder} onchange={&onchange} /> };
+        tag("label", "button", [text(label), input])
+    };
+    let pasted = importing.pasted.clone();
+    let paste = Button::new("Read the text".into(), read.reform(move |_| pasted.as_str().into()))
+        .disabled(importing.pasted.trim().is_empty());
+    let oninput = ui.send.reform(|event: InputEvent| Step::Type(dom::value_of(&event)).into());
+    let result = match &importing.result {
+        None if importing.files.is_some() => prose("help", "Reading…"),
+        None => Html::default(),
+        Some(Err(message)) => prose("objection", message),
+        Some(Ok(report)) => report_view(ui, report),
+    };
+    div(
+        "stack",
+        [
+            div(
+                "drop",
+                [prose("", DROP), div("buttons", [picker("Choose files", false), picker("Choose a folder", true)])],
+            ),
+            labelled(
+                "Or paste a file",
+                html! { <textarea spellcheck="false" value={importing.pasted.clone()} {oninput} /> },
+            ),
+            div("buttons", [paste.view()]),
+            root_choice(ui),
+            html! { <div class="stack" role="status">{ result }</div> },
+        ],
+    )
+}
 
-    fn root_choice(&self, context: &Context<Self>) -> Html {
-        if self.roots.len() < 2 {
-            return Html::default();
-        }
-        let choices = std::iter::once(Choice::new("", "All that fits together"))
-            .chain(self.roots.iter().map(|root| Choice::plain(root)));
-        labelled("Take", select(&self.root, choices.collect(), context.link().callback(Message::ChooseRoot)).view())
+fn root_choice(ui: &Ui) -> Html {
+    let Importing { root, roots, .. } = ui.importing;
+    if roots.len() < 2 {
+        return Html::default();
     }
+    let choices =
+        std::iter::once(Choice::new("", "All that fits together")).chain(roots.iter().map(|root| Choice::plain(root)));
+    labelled("Take", select(root, choices.collect(), ui.send.reform(|root| Step::ChooseRoot(root).into())).view())
+}
 
-    fn report(&self, context: &Context<Self>) -> Html {
-        let imported = match &self.result {
-            None if self.files.is_some() => return prose("help", "Reading…"),
-            None => return Html::default(),
-            Some(Err(message)) => return prose("objection", message),
-            Some(Ok(imported)) => imported,
-        };
-        let document = match storage::read(&imported.definition()) {
-            Ok(document) => document,
-            Err(cause) => return prose("objection", &format!("The definition cannot be opened. {cause}")),
-        };
-        let button = |label: &'static str, action: Action| {
-            Button::new(label.into(), context.props().send.reform(move |_| action.clone()))
-        };
-        let buttons = [
-            button("Add to the open project", Change::Merge(document.clone()).into()).view(),
-            button("Start a new project", Action::Open(document)).class("primary-button").view(),
-        ];
-        let all = imported.findings();
-        let of = |severity: &'static str| {
-            all.iter().filter(move |finding| finding.text("severity").as_deref() == Some(severity))
-        };
-        let mut entries: Vec<_> =
-            ["error", "warning", "note"].into_iter().flat_map(of).take(MAX_LISTED).map(entry).collect();
-        entries.extend(
-            (all.len() > MAX_LISTED)
-                .then(|| tag("li", "help", [text(&format!("And {} more.", all.len() - MAX_LISTED))])),
-        );
-        Html::from_iter([
-            prose("verdict", &imported.summary()),
-            div("dialog-buttons", buttons),
-            tag("ul", "report", entries),
-        ])
+fn report_view(ui: &Ui, report: &Report) -> Html {
+    let all = report.imported.findings();
+    let of = |severity: &'static str| {
+        all.iter().filter(move |finding| finding.text("severity").as_deref() == Some(severity))
+    };
+    let mut entries: Vec<_> =
+        ["error", "warning", "note"].into_iter().flat_map(of).take(MAX_LISTED).map(entry).collect();
+    if all.len() > MAX_LISTED {
+        entries.push(tag("li", "help", [text(&format!("And {} more.", all.len() - MAX_LISTED))]));
     }
+    let head = match &report.document {
+        Some(document) => Html::from_iter([prose("verdict", &report.imported.summary()), offer(ui, report, document)]),
+        None => prose("verdict", &format!("The last import: {}", report.imported.summary())),
+    };
+    Html::from_iter([head, tag("ul", "report", entries)])
+}
+
+fn offer(ui: &Ui, report: &Report, document: &Node) -> Html {
+    let values = find(document);
+    let mut rows = Vec::new();
+    for plain in &values {
+        let is_marked = report.marked_secret.contains(&plain.path);
+        let ontoggle = ui.on(Step::ToggleSecret(plain.path.clone()).into());
+        rows.push(Row { label: &plain.label, value: &plain.value, is_marked, ontoggle });
+    }
+    let buttons = [
+        ui.button("Add to the open project", Step::Add).disabled(!ui.can_edit()).view(),
+        ui.button("Start a new project", Step::Start).class("primary-button").view(),
+    ];
+    Html::from_iter([plain_values::view(rows), div("dialog-buttons", buttons)])
 }
 
 fn entry(finding: &Entry) -> Html {

@@ -1,11 +1,13 @@
 //! What the pickers offer.
 
+use std::ops::Range;
+
 use stowplan_core::document::Path;
 use stowplan_core::editing::relevance::is_always_shown;
 use stowplan_core::editing::{Change, Question, Topic};
 use stowplan_core::inputs::InputType;
-use stowplan_core::reference::{Part, STAGE, UNIQUE, has_reference};
-use stowplan_core::schema::{Accepts, Kind, Place};
+use stowplan_core::reference::{Part, STAGE, UNIQUE, escape, has_reference};
+use stowplan_core::schema::{Accepts, Kind, Place, Read};
 
 use super::Dialog;
 use super::picker::Item;
@@ -33,34 +35,56 @@ pub fn fields(ui: &Ui) -> Vec<Item> {
 fn collect(ui: &Ui, place: &Place, items: &mut Vec<Item>) {
     if place.path.last().is_some_and(|step| step.key().is_some()) {
         let detail = place.raw().filter(|_| !place.field.is_secret).unwrap_or_default().chars().take(60).collect();
-        items.push(Item { label: whereabouts(ui, &place.path), detail, action: Action::Go(place.path.clone()) });
+        let (label, key) = (whereabouts(ui, &place.path), place.key().to_owned());
+        items.push(Item { label, key, detail, action: Action::Go(place.path.clone()) });
     }
     if place.is_set() || is_always_shown(place) {
         own_fields(place).iter().for_each(|child| collect(ui, child, items));
     }
 }
 
-/// What the field at `path` may refer to. With a caret, the reference goes there; without, it is the whole value.
-pub fn references(ui: &Ui, path: &Path, has_caret: bool) -> Vec<Item> {
+/// Ways to move the value itself into an input, or out of one.
+fn conversions(place: &Place, selection: Option<&Range<usize>>) -> Vec<Item> {
+    let raw = place.raw().unwrap_or_default();
+    let item =
+        |label: String, detail: &str, action| Item { label, key: String::new(), detail: detail.to_owned(), action };
+    let ask = |topic| Dialog::Ask(Question { topic, path: place.path.clone() }).into();
+    let mut items = Vec::new();
+    if let Some(part) = selection.filter(|part| !part.is_empty() && part.len() < raw.len() && is_literal(raw, part)) {
+        let action = ask(Topic::InputForPart(part.start, part.end));
+        items.push(item("Turn this value into an input".to_owned(), "Only the part that is selected", action));
+    } else if !has_reference(raw) {
+        items.push(item("Turn this value into an input".to_owned(), "It can then differ by stage", ask(Topic::Input)));
+    }
+    if let Read::Known(value) = place.resolve()
+        && place.sole_input().is_some()
+    {
+        let action = Change::Choose(place.path.clone(), escape(&value)).into();
+        items.push(item("Stop using the input".to_owned(), &format!("Every stage then has {value}"), action));
+    }
+    items
+}
+
+/// Whether a part of a text lies outside every reference.
+fn is_literal(text: &str, part: &Range<usize>) -> bool {
+    let Some(up_to_end) = text.get(..part.end) else { return false };
+    let last_closed = up_to_end.rfind("}}").map_or(0, |at| at + 2);
+    last_closed <= part.start && !up_to_end[last_closed..].contains('$')
+}
+
+/// What the field at `path` may refer to.
+pub fn references(ui: &Ui, path: &Path, selection: Option<&Range<usize>>) -> Vec<Item> {
     let Some(place) = ui.project.descend(path) else { return Vec::new() };
     let project = &ui.project;
-    let mut items = Vec::new();
-    if !place.raw().is_some_and(has_reference) {
-        let action = Dialog::Ask(Question { topic: Topic::Input, path: path.clone() }).into();
-        items.push(Item {
-            label: "Turn this value into an input".to_owned(),
-            detail: "It can then differ by stage".to_owned(),
-            action,
-        });
-    }
+    let mut items = conversions(&place, selection);
     let mut offer = |part: Part, detail: &str| {
         let reference = part.to_string();
         let label = reference.trim_matches(['$', '{', '}', ' ']).to_owned();
-        let action = match has_caret {
-            true => Command::Insert(path.clone(), reference).into(),
-            false => Change::Choose(path.clone(), reference).into(),
+        let action = match selection {
+            Some(_) => Command::Insert(path.clone(), reference).into(),
+            None => Change::Choose(path.clone(), reference).into(),
         };
-        items.push(Item { label, detail: detail.to_owned(), action });
+        items.push(Item { label, key: String::new(), detail: detail.to_owned(), action });
     };
     for input in project.inputs().values() {
         let fits = match (place.kind, input.value_type()) {

@@ -1,22 +1,28 @@
 //! Dialogs. They cover the designer alone, and leave the host's page usable.
 
 mod ask;
-mod import;
+mod env_file;
+pub mod import;
 mod lists;
 mod picker;
+mod plain_values;
 mod projects;
 mod review;
 
-use stowplan_core::Rule;
+use std::ops::Range;
+
 use stowplan_core::document::Path;
 use stowplan_core::editing::{Question, Topic};
+use stowplan_core::words::series;
+use stowplan_core::{Rule, secrets};
 use yew::prelude::*;
 
-use crate::action::{Action, Command};
+use crate::action::{Action, Command, Destination};
 use crate::dom;
 use crate::pages::Page;
+use crate::panes::findings::whereabouts;
 use crate::ui::Ui;
-use crate::widgets::{Icon, div, prose, tag, text};
+use crate::widgets::{Icon, div, first_click, prose, tag, text};
 
 #[derive(Clone)]
 pub enum Dialog {
@@ -28,10 +34,15 @@ pub enum Dialog {
     /// For `apps` or `jobs`.
     AddWorkload(&'static str),
     Ask(Question),
+    /// For a list of variables.
+    EnvFile(Path),
+    /// With a selection, the reference takes its place. Without one, it is the whole value.
     Reference {
         path: Path,
-        has_caret: bool,
+        selection: Option<Range<usize>>,
     },
+    /// The open project could not be saved, and the user wants to go here.
+    Unsaved(Destination),
     Share(String),
     /// A rule, and the path of its finding.
     Why(&'static str, Path),
@@ -46,30 +57,41 @@ pub fn view(ui: &Ui) -> Html {
         Dialog::AddWorkload(list) => {
             named(if *list == "apps" { "Add an app" } else { "Add a job" }, projects::blueprints(ui, list))
         }
-        Dialog::Import => {
-            named("Open or import", html! { <import::Import host={ui.host.clone()} send={ui.send.clone()} /> })
-        }
+        Dialog::Import => named("Open or import", import::view(ui)),
+        Dialog::EnvFile(path) => named("Paste a .env file", env_file::view(ui, path)),
+        Dialog::Unsaved(destination) => named("Your changes are not saved", projects::unsaved(ui, destination)),
         Dialog::Review => named("Review changes", review::view(ui)),
         Dialog::Jump => named("Jump to a field", picker::view(ui, "Search the fields", lists::fields(ui))),
-        Dialog::Reference { path, has_caret } => named(
+        Dialog::Reference { path, selection } => named(
             "Use an input or reference",
-            picker::view(ui, "Search the references", lists::references(ui, path, *has_caret)),
+            picker::view(ui, "Search the references", lists::references(ui, path, selection.as_ref())),
         ),
         Dialog::Ask(question) => ask::view(ui, question),
         Dialog::Share(link) => named("Share", share(ui, link)),
         Dialog::Why(rule, path) => named(rule, Rule::named(rule).map(|rule| why(ui, rule, path)).unwrap_or_default()),
     };
+    let holds_typing = matches!(dialog, Dialog::Import | Dialog::EnvFile(_) | Dialog::Ask(_));
+    let onclose = ui.on(Action::CloseDialog);
     Html::from_iter([
-        html! { <Frame key={title.clone()} title={title.clone()} onclose={ui.on(Action::CloseDialog)}>{ contents }</Frame> },
+        html! { <Frame key={title.clone()} title={title.clone()} {holds_typing} {onclose}>{ contents }</Frame> },
     ])
 }
 
 fn share(ui: &Ui, link: &str) -> Html {
-    const HELP: &str = "The link holds the whole definition after its `#`, which browsers send to no server. It holds no \
-                        secret values. Whoever opens it gets a project of their own.";
+    const HELP: &str = "The link holds the whole definition after its `#`, which browsers send to no server. The values \
+                        of secrets are left out, and every other value can be read from it. Whoever opens it gets a \
+                        project of their own.";
+    let plain = secrets::plain_credentials(ui.state.document());
+    let places: Vec<_> = plain.iter().map(|path| whereabouts(ui, path)).collect();
+    let warning = format!("This link holds what seems to be a password or key, at {}.", series(&places, "and"));
     let copy = ui.button("Copy link", Command::Copy(link.to_owned())).icon(Icon::COPY).class("primary-button");
     Html::from_iter([
         html! { <input aria-label="Link" readonly=true value={link.to_owned()} /> },
+        if plain.is_empty() {
+            Html::default()
+        } else {
+            html! { <div role="alert">{ prose("objection", &warning) }</div> }
+        },
         prose("help", HELP),
         div("dialog-buttons", [copy.view()]),
     ])
@@ -94,6 +116,8 @@ fn why(ui: &Ui, rule: &'static Rule, path: &Path) -> Html {
 #[derive(Properties, PartialEq)]
 struct Props {
     title: AttrValue,
+    /// A click beside it does not close it.
+    holds_typing: bool,
     onclose: Callback<MouseEvent>,
     children: Html,
 }
@@ -109,11 +133,11 @@ impl Component for Frame {
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
-        let Props { title, onclose, children } = context.props();
+        let Props { title, holds_typing, onclose, children } = context.props();
         let close = crate::widgets::Button::new("Close".into(), onclose.clone()).only_icon(Icon::CLOSE);
         html! {
             <div class="overlay">
-                <div class="backdrop" onclick={onclose} />
+                <div class="backdrop" onclick={(!holds_typing).then(|| first_click(onclose.clone()))} />
                 <div class="dialog" ref={&self.0} role="dialog" aria-label={title.clone()} tabindex="-1">
                     { div("dialog-head", [tag("h1", "", [text(title)]), close.view()]) }
                     { div("dialog-body", [children.clone()]) }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use stowplan_core::order;
 use yew::prelude::*;
 
 use crate::action::Action;
@@ -13,6 +14,8 @@ const MAX_SHOWN: usize = 60;
 
 pub struct Item {
     pub label: String,
+    /// What the definition and its findings call it.
+    pub key: String,
     pub detail: String,
     pub action: Action,
 }
@@ -48,18 +51,30 @@ enum Message {
 }
 
 impl Picker {
-    /// The items that hold every word, those whose own label ends on the last word first.
+    /// The items that hold every word, the closest to the last word first.
     fn matches<'p>(&self, items: &'p [Item]) -> Vec<&'p Item> {
         let query = self.query.to_lowercase();
         let last = query.split_whitespace().last().unwrap_or_default();
         let is_match = |item: &&Item| {
-            let haystack = format!("{} {}", item.label, item.detail).to_lowercase();
+            let haystack = format!("{} {} {}", item.label, item.key, item.detail).to_lowercase();
             query.split_whitespace().all(|word| haystack.contains(word))
         };
-        let is_close =
-            |item: &&Item| item.label.rsplit('›').next().is_some_and(|own| own.to_lowercase().contains(last));
-        let (close, far): (Vec<_>, Vec<_>) = items.iter().filter(is_match).partition(is_close);
-        close.into_iter().chain(far).take(MAX_SHOWN).collect()
+        let mut ranked: Vec<_> = items.iter().filter(is_match).map(|item| (distance(item, last), item)).collect();
+        order::sort_by_key(&mut ranked, |(distance, _)| *distance);
+        ranked.into_iter().map(|(_, item)| item).take(MAX_SHOWN).collect()
+    }
+}
+
+fn distance(item: &Item, word: &str) -> u8 {
+    let own = item.label.rsplit('›').next().unwrap_or(&item.label).to_lowercase();
+    if word.is_empty() || item.key.eq_ignore_ascii_case(word) || own.split(' ').any(|own| own == word) {
+        0
+    } else if own.split(' ').any(|own| own.starts_with(word)) || item.key.to_lowercase().starts_with(word) {
+        1
+    } else if own.contains(word) {
+        2
+    } else {
+        3
     }
 }
 

@@ -10,10 +10,14 @@ use crate::ui::Ui;
 use crate::widgets::{div, prose, tag, text};
 
 pub fn view(ui: &Ui) -> Html {
-    let (now, target) = (&ui.state.history.now, ui.state.target);
+    let (now, target) = (ui.state.now(), ui.state.target);
+    if now.syntax_error().is_some() {
+        return prose("objection", "The text of stowplan.yaml cannot be read, so nothing can be compared.");
+    }
+    let baseline = now.baseline_document();
     // A saved version holds no secret values, and the comparison must be the same after a reload.
     let saved = |document: &Node| Definition { document: secrets::redact(document) };
-    let mut diff = match saved(&now.baseline).diff(&saved(&now.document), target, ui.state.stage.as_deref()) {
+    let mut diff = match saved(&baseline).diff(&saved(&now.document), target, ui.state.stage.as_deref()) {
         Ok(diff) => diff,
         Err(message) => return prose("objection", &message),
     };
@@ -47,7 +51,7 @@ pub fn view(ui: &Ui) -> Html {
         let items = diff.not_compared.iter().map(|sentence| tag("li", "", [prose("help", sentence)]));
         parts.push(group("effect", "Not compared", items.collect()));
     }
-    if now.baseline != now.document {
+    if baseline != saved(&now.document).document {
         parts.push(div(
             "dialog-buttons",
             [ui.button("Compare with this version from now on", Action::MarkReviewed).view()],

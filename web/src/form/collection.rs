@@ -22,13 +22,10 @@ pub fn editor(form: &Form, collection: &Place) -> Html {
     form.group(collection, &title, add_buttons(form, collection), contents)
 }
 
-/// The label of a container's field, with the container's name if there are several.
+/// The label of a container's field, with the container's name if the workload has several.
 pub fn of_container(field: &Place) -> String {
     let document = field.scope.document;
-    let container = field
-        .path
-        .parent()
-        .filter(|it| it.parent().and_then(|list| document.at(list)).is_some_and(|list| list.items().len() > 1));
+    let container = field.path.parent().filter(|_| field.workload().is_some_and(|it| it.all_containers().len() > 1));
     match container.and_then(|container| document.at(container)?.get("name")?.scalar()) {
         Some(name) => format!("{} of {name}", field.field.label),
         None => field.field.label.to_owned(),
@@ -45,7 +42,7 @@ pub fn add_buttons(form: &Form, collection: &Place) -> Html {
         ],
         "DaprSecret" => vec![form.add_button(label, ask(Topic::Secret))],
         "EnvVar" => vec![
-            form.ui.button("Paste .env", ask(Topic::EnvFile)).class("quiet-button").view(),
+            form.ui.button("Paste .env", Dialog::EnvFile(collection.path.clone())).class("quiet-button").view(),
             form.add_button(label, Change::Add(collection.path.clone())),
         ],
         _ => vec![form.add_button(label, Change::Add(collection.path.clone()))],

@@ -1,5 +1,6 @@
 //! One value, with its label, help and findings.
 
+use stowplan_core::Finding;
 use stowplan_core::editing::{Change, Question, Topic, noun_of};
 use stowplan_core::policy::Offer;
 use stowplan_core::reference::has_reference;
@@ -8,7 +9,7 @@ use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
 use super::Form;
-use crate::action::Action;
+use crate::action::{Action, Command};
 use crate::dialogs::Dialog;
 use crate::dom;
 use crate::panes::findings;
@@ -31,6 +32,8 @@ pub struct Control<'f, 'a> {
     pub is_open: bool,
     /// Emptying it leaves an empty text, where otherwise it would remove the key.
     pub keeps_empty: bool,
+    /// Findings at other fields that this value brings about.
+    pub caused: Vec<&'a Finding>,
 }
 
 impl<'f, 'a> Control<'f, 'a> {
@@ -46,6 +49,7 @@ impl<'f, 'a> Control<'f, 'a> {
             placeholder: place.implied_value().unwrap_or_default(),
             choices: field.options.iter().map(|option| Choice::plain(option)).collect(),
             changes: Vec::new(),
+            caused: Vec::new(),
             is_open: field.is_open,
             keeps_empty: !field.kind.is_scalar() || field.declares.is_some() || is_variable,
         };
@@ -78,7 +82,7 @@ impl<'f, 'a> Control<'f, 'a> {
 
     pub fn view(self) -> Html {
         let (ui, place) = (self.form.ui, self.place);
-        let found = self.form.take_findings(&place.path);
+        let found = [self.form.take_findings(&place.path), self.caused.clone()].concat();
         let id = dom::id_of(&place.path);
         let look = Look {
             id: id.clone().into(),
@@ -101,16 +105,19 @@ impl<'f, 'a> Control<'f, 'a> {
         let takes_reference =
             place.field.accepts != Accepts::LiteralOnly && place.field.refers.is_none() && !look.is_locked;
         let reference = takes_reference.then(|| {
-            let dialog =
-                Dialog::Reference { path: place.path.clone(), has_caret: !is_list && matches!(place.kind, Kind::Text) };
-            ui.button("Use an input or reference", dialog).only_icon(Icon::REFERENCE).view()
+            let action: Action = if !is_list && matches!(place.kind, Kind::Text) {
+                Command::OfferReferences(place.path.clone()).into()
+            } else {
+                Dialog::Reference { path: place.path.clone(), selection: None }.into()
+            };
+            ui.button("Use an input or reference", action).only_icon(Icon::REFERENCE).view()
         });
         html! {
             <>
                 <div {class} onfocusin={ui.on(Action::Focused(place.path.clone()))}>
                     <label for={look.id.clone()}>{ self.label.clone() }</label>
                     { div("control", [input, reference.unwrap_or_default()]) }
-                    { self.resolved() }
+                    { self.resolved(is_list) }
                     <p class="help" id={format!("{id}:help")}>
                         { text(&if look.is_locked { "Locked by your platform team.".to_owned() } else { self.help.replace('`', "") }) }
                     </p>
@@ -120,15 +127,22 @@ impl<'f, 'a> Control<'f, 'a> {
         }
     }
 
-    /// What the inputs in a value come to.
-    fn resolved(&self) -> Html {
+    /// What the inputs in a value come to. A list shows that itself, so there it is the input's name.
+    fn resolved(&self, is_list: bool) -> Html {
+        let stage = self.place.scope.stage.map(|stage| format!(" in {stage}")).unwrap_or_default();
+        if let Some(input) = self.supplying_input().filter(|_| is_list) {
+            return tag("p", "resolved", [text(&format!("= inputs.{input}{stage}"))]);
+        }
         match self.place.resolve() {
             Read::Known(value) if self.place.raw().is_some_and(has_reference) && !self.place.field.is_secret => {
-                let stage = self.place.scope.stage.map(|stage| format!(" in {stage}")).unwrap_or_default();
                 tag("p", "resolved", [text(&format!("= {value}{stage}"))])
             }
             _ => Html::default(),
         }
+    }
+
+    fn supplying_input(&self) -> Option<&'f str> {
+        self.place.sole_input().filter(|key| self.place.project().inputs().contains(key))
     }
 
     fn switch(&self, look: &Look) -> Html {
@@ -148,19 +162,24 @@ impl<'f, 'a> Control<'f, 'a> {
     }
 
     fn list(&self, look: &Look) -> Html {
-        let raw = self.place.raw().unwrap_or_default();
+        let (is_from_input, resolved) = (self.supplying_input().is_some(), self.place.resolve().known());
+        let raw = resolved.as_deref().filter(|_| is_from_input).or(self.place.raw()).unwrap_or_default();
         let value = self.place.field.option(raw).unwrap_or(raw);
         let unset = match self.placeholder.as_str() {
             "" if self.place.field.is_required || self.keeps_empty => "Choose…".to_owned(),
             "" => "None".to_owned(),
             default => format!("{default} (default)"),
         };
-        let mut choices = [vec![Choice::new("", &unset)], self.choices.clone()].concat();
+        let mut choices = self.choices.clone();
         if matches!(self.place.kind, Kind::Flag) {
             choices.extend(["true", "false"].map(Choice::plain));
         }
-        if choices.iter().all(|choice| choice.value != value) {
-            choices.insert(1, Choice::plain(value));
+        if !value.is_empty() && choices.iter().all(|choice| choice.value != value) {
+            choices.insert(0, Choice::plain(value));
+        }
+        // One arrow key must not drop the input, and with it what the other stages have.
+        if !is_from_input || value.is_empty() {
+            choices.insert(0, Choice::new("", &unset));
         }
         let path = self.place.path.clone();
         let changes: Vec<_> =
@@ -169,6 +188,7 @@ impl<'f, 'a> Control<'f, 'a> {
             self.form.ui.send.reform(move |value: String| match changes.iter().find(|(own, _)| *own == value) {
                 Some((_, change)) => change.clone().into(),
                 None if value == NEW => Dialog::Ask(Question { topic: Topic::Referent, path: path.clone() }).into(),
+                None if is_from_input => Change::SetInStage(path.clone(), value).into(),
                 None => Change::Choose(path.clone(), value).into(),
             });
         let mut list = select(value, choices, onchoose);
@@ -180,7 +200,7 @@ impl<'f, 'a> Control<'f, 'a> {
     fn text_box(&self, look: &Look) -> Html {
         let (ui, path, keeps_empty) = (self.form.ui, self.place.path.clone(), self.keeps_empty);
         // It stays a text area while its last line break is deleted, or it would lose the focus.
-        let before_typing = ui.state.history.before(Some(&path)).at(&path).and_then(|node| node.scalar());
+        let before_typing = ui.state.project.history.before(Some(&path)).at(&path).and_then(|node| node.scalar());
         let has_lines = [self.place.raw(), before_typing].iter().flatten().any(|text| text.contains('\n'));
         let suggestions = (!self.choices.is_empty()).then(|| format!("{}:choices", look.id));
         let option = |choice: &Choice| html! { <option value={choice.value.clone()} label={choice.label.clone()} /> };
@@ -229,7 +249,7 @@ fn on_lines_pasted(send: Callback<Action>, path: stowplan_core::document::Path) 
         let pasted = data.and_then(|data| data.get_data("text/plain").ok()).unwrap_or_default().replace("\r\n", "\n");
         if pasted.trim().contains('\n') {
             event.prevent_default();
-            send.emit(crate::action::Command::Insert(path.clone(), pasted).into());
+            send.emit(Command::Insert(path.clone(), pasted).into());
         }
     })
 }

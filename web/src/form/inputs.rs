@@ -1,6 +1,9 @@
 //! An input, with its value in every stage beside its default.
 
+use stowplan_core::document::Node;
+use stowplan_core::inputs::inputs_in;
 use stowplan_core::schema::{At, Input};
+use stowplan_core::{Finding, Severity};
 use yew::prelude::*;
 
 use super::{Control, Form, fold};
@@ -16,6 +19,7 @@ pub fn input(form: &Form, input: &At<Input>) -> Html {
         control.label = format!("In {}", stage.key());
         control.placeholder = default.raw().unwrap_or_default().to_owned();
         (control.help, control.keeps_empty) = ("Left out, it is the default.", false);
+        control.caused = caused_by(form, input, stage.key());
         values.push(if is_secret && !value.is_set() { Html::default() } else { control.view() });
     }
     values.extend([form.field(&input.secret()), form.field(&input.description())]);
@@ -28,4 +32,15 @@ pub fn input(form: &Form, input: &At<Input>) -> Html {
         div("grid", values),
         fold("More: Type, From your Terraform, Imported from".to_owned(), is_needed, more),
     ])
+}
+
+/// The findings that hold in this stage but not in all, at a field that uses the input.
+fn caused_by<'a>(form: &Form<'a>, input: &At<Input>, stage: &str) -> Vec<&'a Finding> {
+    let uses_input = |node: &Node| node.scalar().is_some_and(|text| inputs_in(text).contains(&input.key()));
+    let is_caused = |finding: &&Finding| {
+        let Some(node) = input.scope.document.at(&finding.path) else { return false };
+        let is_used = uses_input(node) || node.entries().iter().any(|(_, field)| uses_input(field));
+        is_used && finding.severity > Severity::Note && finding.stages.iter().any(|own| own == stage)
+    };
+    form.ui.analysis.findings.iter().filter(is_caused).collect()
 }

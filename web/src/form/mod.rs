@@ -36,7 +36,8 @@ pub fn page(ui: &Ui) -> Html {
     let page = &ui.state.page;
     let form = Form { ui, unshown: RefCell::new(ui.findings().filter(|it| Page::of(&it.path) == *page).collect()) };
     let fields = form.fields(&places_of(&ui.project, page));
-    html! { <fieldset class="form" disabled={!ui.can_edit()}>{ form.findings(&Path::root()) }{ fields }</fieldset> }
+    let unplaced = if ui.state.now().syntax_error().is_some() { Html::default() } else { form.findings(&Path::root()) };
+    html! { <fieldset class="form" disabled={!ui.can_edit()}>{ unplaced }{ fields }</fieldset> }
 }
 
 /// The places that a page lists.
@@ -55,7 +56,9 @@ pub fn places_of<'a>(project: &Place<'a>, page: &Page) -> Vec<At<'a, Any>> {
 /// The fields of an object that are on the same page as the object.
 pub fn own_fields<'a>(object: &Place<'a>) -> Vec<At<'a, Any>> {
     let page = Page::of(&object.path);
-    object.children().into_iter().filter(|field| field.kind.is_scalar() || Page::of(&field.path) == page).collect()
+    // Finding the page of every single value would slow each keystroke.
+    let is_never_elsewhere = |field: &Place| field.kind.is_scalar() && field.field.key != probes::START_KEY;
+    object.children().into_iter().filter(|field| is_never_elsewhere(field) || Page::of(&field.path) == page).collect()
 }
 
 impl<'a> Form<'a> {
@@ -105,6 +108,8 @@ impl<'a> Form<'a> {
             (Kind::List(_) | Kind::Map(_), _) => collection::editor(self, place),
             (Kind::Object(_), "Resources") => container::size(self, &place.cast()),
             (Kind::Object(_), _) => self.object(place),
+            // The probes' editor draws it, above their timeline.
+            _ if place.field.key == probes::START_KEY => Html::default(),
             _ if place.field.key == "cronExpression" => schedule::editor(self, &place.cast()),
             _ => Control::new(self, place).view(),
         }

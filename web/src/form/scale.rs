@@ -2,7 +2,7 @@
 
 use stowplan_core::azure::scalers::{SCALERS, ScalerSpec};
 use stowplan_core::editing::Change;
-use stowplan_core::editing::scalers::SignIn;
+use stowplan_core::editing::scalers::{SignIn, spec_of};
 use stowplan_core::names::name_of;
 use stowplan_core::schema::{Any, At, Map, Place, Scale, ScaleRule, Scaler, Text};
 use stowplan_core::simulate::scale::Scaling;
@@ -27,11 +27,12 @@ pub fn editor(form: &Form, scale: &At<Scale>) -> Html {
 /// A rule of an app or of a job.
 pub fn rule(form: &Form, rule: &Place) -> Html {
     let of_app = rule.kind.is::<ScaleRule>().then(|| rule.cast::<ScaleRule>());
-    let kind = of_app.as_ref().map_or_else(|| rule.cast::<Scaler>().kind().get(), At::<ScaleRule>::scaler_type);
-    let spec = kind.as_deref().and_then(ScalerSpec::named);
+    let spec = spec_of(rule);
 
     let is_offered = |it: &&ScalerSpec| {
-        of_app.is_some() || !matches!(it.kind, "http" | "tcp" | "cpu" | "memory") || Some(it.kind) == kind.as_deref()
+        of_app.is_some()
+            || !matches!(it.kind, "http" | "tcp" | "cpu" | "memory")
+            || spec.is_some_and(|own| own.kind == it.kind)
     };
     let mut sources: Vec<_> =
         SCALERS.iter().filter(is_offered).map(|spec| Choice::new(spec.kind, spec.title)).collect();
@@ -105,11 +106,7 @@ fn known_keys(form: &Form, metadata: &At<Map<Text>>, spec: &ScalerSpec, uses_ide
 }
 
 fn sign_in(form: &Form, scaler: &At<Scaler>) -> Html {
-    let value = match (scaler.identity().is_set(), scaler.auth().is_set()) {
-        (true, _) => "identity",
-        (_, true) => "secret",
-        _ => "",
-    };
+    let value = SignIn::of(scaler).map_or("", SignIn::name);
     let mut choices = vec![Choice::new("secret", "A secret"), Choice::new("identity", "A managed identity")];
     choices.extend(value.is_empty().then(|| Choice::new("", "Choose…")));
     let path = scaler.path.clone();

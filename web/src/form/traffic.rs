@@ -26,22 +26,14 @@ pub fn editor(form: &Form, traffic: &At<List<Traffic>>) -> Html {
         let add = form.add_button("Add ingress".to_owned(), Change::Add(app.ingress().path.clone()));
         return form.group(traffic, "Traffic", add, prose("help", "This app has no ingress, so it gets no traffic."));
     }
-    let current = match (app.blue_green().is_on(), traffic.items().len()) {
-        (true, _) => Preset::BlueGreen,
-        (_, 0 | 1) => Preset::Latest,
-        _ => Preset::Canary,
+    let current = Preset::of(&app);
+    let preset = |preset: Preset| {
+        let button = form.ui.button(preset.title(), Change::SetTraffic(app.path.clone(), preset));
+        button.class("segment").pressed(Some(preset) == current).view()
     };
-    let preset = |(title, preset): (&'static str, Preset)| {
-        form.ui
-            .button(title, Change::SetTraffic(app.path.clone(), preset))
-            .class("segment")
-            .pressed(preset == current)
-            .view()
-    };
-    let presets = [("Latest gets all", Preset::Latest), ("Canary", Preset::Canary), ("Blue/green", Preset::BlueGreen)];
-    let picture = [div("segments", presets.map(preset)), split(form, &app)];
+    let picture = [div("segments", Preset::ALL.map(preset)), split(form, &app)];
     let contents = Html::from_iter([div("picture", picture), collection::items(form, &traffic.children())]);
-    let add = if current == Preset::BlueGreen { Html::default() } else { collection::add_buttons(form, traffic) };
+    let add = if current == Some(Preset::BlueGreen) { Html::default() } else { collection::add_buttons(form, traffic) };
     form.group(traffic, "Traffic", add, contents)
 }
 

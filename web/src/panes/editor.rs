@@ -8,7 +8,7 @@ use crate::action::{Action, Command};
 use crate::form::{self, collection};
 use crate::pages::{Page, Section};
 use crate::ui::Ui;
-use crate::widgets::{div, tag, text};
+use crate::widgets::{div, prose, tag, text};
 use crate::{dom, pictures};
 
 pub fn view(ui: &Ui) -> Html {
@@ -19,6 +19,11 @@ pub fn view(ui: &Ui) -> Html {
         Some(workload) => Html::from_iter([workload_head(ui, workload), tabs(ui)]),
         None => div("page-head", [tag("h1", "", [text(page.section.title)])]),
     };
+    let wait = ui
+        .state
+        .now()
+        .syntax_error()
+        .map(|_| prose("hold", "The form waits until the text of stowplan.yaml can be read."));
     let body = match page.section.name {
         "map" => pictures::map(ui),
         _ if ui.state.sections(&page.owner).is_empty() => Html::default(),
@@ -27,6 +32,7 @@ pub fn view(ui: &Ui) -> Html {
     html! {
         <section class="editor" aria-label="Form">
             { head }
+            { wait.unwrap_or_default() }
             // A new page starts at its top, with its folds closed. A rename is no new page.
             { for [html! { <div class="page" key={format!("{position:?}{}", page.section.name)} tabindex={(!ui.can_edit()).then_some("0")}>{ body }</div> }] }
         </section>

@@ -3,6 +3,7 @@
 use stowplan_core::document::Path;
 use stowplan_core::editing::Change;
 use stowplan_core::names::name_of;
+use stowplan_core::rules::sources::SYNTAX;
 use stowplan_core::schema::Place;
 use stowplan_core::words::count;
 use stowplan_core::{Finding, Severity};
@@ -60,11 +61,11 @@ pub fn pane(ui: &Ui) -> Html {
     };
     let can_fix = ui.can_edit() && findings.iter().any(|finding| finding.fixes.iter().any(|fix| fix.is_safe));
     let listed = |finding: &&Finding| {
-        view(
-            ui,
-            finding,
-            ui.button(whereabouts(ui, &finding.path), Action::Go(finding.path.clone())).class("link").view(),
-        )
+        let place = match finding.line.filter(|_| finding.rule == SYNTAX.name) {
+            Some(line) => ui.button("Show it in the text", Action::GoToLine(line)),
+            None => ui.button(whereabouts(ui, &finding.path), Action::Go(finding.path.clone())),
+        };
+        view(ui, finding, place.class("link").view())
     };
     html! {
         <section class="findings" aria-label="Findings">

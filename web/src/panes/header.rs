@@ -13,24 +13,24 @@ pub fn view(ui: &Ui) -> Html {
         if is_offered { ui.button(label, action).icon(icon).class("tool").view() } else { Html::default() }
     };
     let step = |label: &'static str, icon, action: Action, is_possible: bool| {
-        if ui.can_edit() {
-            ui.button(label, action).only_icon(icon).disabled(!is_possible).view()
-        } else {
+        if ui.is_read_only() {
             Html::default()
+        } else {
+            ui.button(label, action).only_icon(icon).disabled(!is_possible).repeats().view()
         }
     };
     let brand = tag("span", "brand", [Icon::LOGO.view(), tag("span", "label", [text("Stowplan")])]);
     let project = [
-        tool(ui.store.is_some(), "Projects", Icon::FOLDER, Dialog::Projects.into()),
-        tool(ui.can_edit(), "New", Icon::ADD, Dialog::Gallery.into()),
-        tool(ui.can_edit(), "Open or import", Icon::IMPORT, Dialog::Import.into()),
+        tool(state.store.is_some(), "Projects", Icon::FOLDER, Dialog::Projects.into()),
+        tool(!ui.is_read_only(), "New", Icon::ADD, Dialog::Gallery.into()),
+        tool(!ui.is_read_only(), "Open or import", Icon::IMPORT, Dialog::Import.into()),
         tool(true, "Save YAML", Icon::SAVE, Command::SaveDefinition.into()),
         tool(settings.can_share, "Share", Icon::LINK, Command::Share.into()),
-        tool(ui.can_edit(), "Review changes", Icon::REVIEW, Dialog::Review.into()),
+        tool(!ui.is_read_only(), "Review changes", Icon::REVIEW, Dialog::Review.into()),
     ];
     let view = [
-        step("Undo", Icon::UNDO, Action::Undo, state.history.can_undo()),
-        step("Redo", Icon::REDO, Action::Redo, state.history.can_redo()),
+        step("Undo", Icon::UNDO, Action::Undo, state.can_undo()),
+        step("Redo", Icon::REDO, Action::Redo, state.project.history.can_redo()),
         ui.button("Jump to a field (Ctrl+K)", Dialog::Jump).only_icon(Icon::SEARCH).view(),
         if settings.theme.is_none() { theme_switch(ui) } else { Html::default() },
     ];

@@ -5,13 +5,14 @@ pub mod findings;
 mod header;
 mod outline;
 mod output;
+mod text_editor;
 
 use yew::prelude::*;
 
-use crate::action::{Action, Pane};
-use crate::dialogs::{self, Dialog};
-use crate::state::DEFINITION_FILE;
+use crate::action::{Action, Command, Pane};
+use crate::dialogs::{self, Dialog, import};
 use crate::ui::Ui;
+use crate::version::DEFINITION_FILE;
 use crate::widgets::{Icon, div, prose};
 
 pub fn designer(ui: &Ui) -> Html {
@@ -29,7 +30,15 @@ pub fn designer(ui: &Ui) -> Html {
     };
     let panes = div(pane, [outline::view(ui), editor::view(ui), output::view(ui), findings::pane(ui)]);
     html! {
-        <div class="designer" data-theme={theme} tabindex="-1" onkeydown={shortcuts(ui)} ondragenter={on_files_dragged(ui)}>
+        <div
+            class="designer"
+            data-theme={theme}
+            tabindex="-1"
+            onkeydown={shortcuts(ui)}
+            ondragenter={on_files_dragged(ui)}
+            ondragover={on_files_dragged(ui)}
+            ondrop={on_files_dropped(ui)}
+        >
             <div class="workspace" inert={state.dialog.is_some()}>
                 { header::view(ui) }
                 { warnings(ui) }
@@ -37,9 +46,15 @@ pub fn designer(ui: &Ui) -> Html {
                 { switcher(ui) }
             </div>
             { dialogs::view(ui) }
-            <div class="toast" role="status">{ state.toast.as_deref().map(|it| prose("", it)).unwrap_or_default() }</div>
+            <div class="toast" role="status">{ toast(ui) }</div>
         </div>
     }
+}
+
+fn toast(ui: &Ui) -> Html {
+    let Some(toast) = &ui.state.toast else { return Html::default() };
+    let undo = if toast.offers_undo { ui.button("Undo that", Action::Undo).view() } else { Html::default() };
+    div("toast-body", [prose("", &toast.text), undo])
 }
 
 fn banner(message: &str, button: Html) -> Html {
@@ -48,9 +63,12 @@ fn banner(message: &str, button: Html) -> Html {
 
 fn warnings(ui: &Ui) -> Html {
     let dismiss = || ui.button("Dismiss", Action::Dismiss).only_icon(Icon::CLOSE).view();
-    let draft = (ui.state.has_broken_draft() && ui.state.file != DEFINITION_FILE).then(|| {
-        let show = ui.button("Show the text", Action::ShowFile(DEFINITION_FILE.to_owned()));
-        banner("Your text of stowplan.yaml has a syntax error, so the forms do not have its last changes.", show.view())
+    let draft = ui.state.now().syntax_error().filter(|_| ui.state.file != DEFINITION_FILE).map(|error| {
+        let show = ui.button("Show the text", Action::GoToLine(error.line.max(1)));
+        banner(
+            "Your text of stowplan.yaml has a syntax error. The forms and exports wait until it is mended.",
+            show.view(),
+        )
     });
     Html::from_iter([
         ui.state.warning.as_deref().map(|it| banner(it, dismiss())).unwrap_or_default(),
@@ -88,12 +106,30 @@ fn shortcuts(ui: &Ui) -> Callback<KeyboardEvent> {
     })
 }
 
+fn holds_files(event: &DragEvent) -> bool {
+    event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0))
+}
+
 /// Dragging files over the designer opens the dialog that takes them.
 fn on_files_dragged(ui: &Ui) -> Callback<DragEvent> {
-    let (send, is_ready) = (ui.send.clone(), ui.can_edit() && ui.state.dialog.is_none());
+    let (send, is_read_only, has_dialog) = (ui.send.clone(), ui.is_read_only(), ui.state.dialog.is_some());
     Callback::from(move |event: DragEvent| {
-        if is_ready && event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0)) {
-            send.emit(Dialog::Import.into());
+        if holds_files(&event) && !is_read_only {
+            event.prevent_default();
+            if !has_dialog {
+                send.emit(Dialog::Import.into());
+            }
+        }
+    })
+}
+
+fn on_files_dropped(ui: &Ui) -> Callback<DragEvent> {
+    let (send, host, is_read_only) = (ui.send.clone(), ui.host.clone(), ui.is_read_only());
+    Callback::from(move |event: DragEvent| {
+        if holds_files(&event) && !is_read_only {
+            event.prevent_default();
+            // The browser lets a drop be read only while its event lasts.
+            send.emit(Command::Import(import::Step::Read(host.read_files(&event.data_transfer().into()))).into());
         }
     })
 }

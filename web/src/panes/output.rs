@@ -1,4 +1,4 @@
-//! The generated files, and the definition as text.
+//! The generated files.
 
 use std::rc::Rc;
 
@@ -7,11 +7,11 @@ use stowplan_core::render::Token;
 use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
+use super::text_editor;
 use crate::action::{Action, Command};
 use crate::analysis::is_line_of;
-use crate::dom;
-use crate::state::DEFINITION_FILE;
 use crate::ui::Ui;
+use crate::version::DEFINITION_FILE;
 use crate::widgets::{Choice, Icon, div, labelled, prose, select, tag, text};
 
 pub fn view(ui: &Ui) -> Html {
@@ -19,7 +19,7 @@ pub fn view(ui: &Ui) -> Html {
     let targets = state.settings.targets.iter().map(|target| Choice::new(target.name(), target.title())).collect();
     let target = labelled("Target", select(state.target.name(), targets, ui.send.reform(Action::SetTarget)).view());
     let file = analysis.file(&state.file);
-    let copied = file.map_or(&analysis.yaml, |file| &file.text).clone();
+    let copied = file.map_or(state.project.saved.text(), |file| &file.text).to_owned();
     let is_held = file.is_some() && analysis.errors() > 0;
     let copy = ui.button("Copy file", Command::Copy(copied)).icon(Icon::COPY).disabled(is_held);
     let tab = |path: &str, has_changed: bool| {
@@ -36,37 +36,9 @@ pub fn view(ui: &Ui) -> Html {
         <section class="output" aria-label="Output">
             { div("output-head", [target, div("spacer", []), copy.view()]) }
             <nav class="files" aria-label="Files">{ tab(DEFINITION_FILE, false) }{ for tabs }</nav>
-            { file.map_or_else(|| definition(ui), |file| code(ui, file)) }
+            { file.map_or_else(|| text_editor::view(ui), |file| code(ui, file)) }
             if is_held { { prose("hold", &hold) } }
         </section>
-    }
-}
-
-fn definition(ui: &Ui) -> Html {
-    let draft = ui.state.draft();
-    let error = draft.and_then(|draft| draft.error.as_ref()).map(|error| {
-        let message = format!(
-            "Line {}: {} The forms keep the last version that could be read.",
-            error.line.max(1),
-            error.message
-        );
-        let discard = ui.button("Discard my text", Action::DiscardText).view();
-        html! { <div class="syntax-error" role="alert">{ prose("", &message) }{ discard }</div> }
-    });
-    html! {
-        <>
-            <textarea
-                class="definition"
-                aria-label="Definition as text"
-                spellcheck="false"
-                autocapitalize="off"
-                wrap="off"
-                readonly={!ui.can_edit()}
-                value={draft.map_or(&ui.analysis.yaml, |draft| &draft.text).clone()}
-                oninput={ui.send.reform(|event: InputEvent| Action::TypeText(dom::value_of(&event)))}
-            />
-            { error.unwrap_or_default() }
-        </>
     }
 }
 

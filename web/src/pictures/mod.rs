@@ -6,7 +6,7 @@ mod timeline;
 
 pub use chart::Chart;
 pub use map::map;
-pub use timeline::Timeline;
+pub use timeline::timeline;
 use yew::prelude::*;
 
 use crate::dom;

@@ -4,58 +4,23 @@ use stowplan_core::simulate::probes::{Outcome, Probes, Timing};
 use stowplan_core::words::duration;
 use yew::prelude::*;
 
-use super::{block, canvas, caption, number_box, rule};
-use crate::widgets::{div, labelled, prose};
+use super::{block, canvas, caption, rule};
+use crate::widgets::prose;
 
 const LANE: i64 = 36;
 const TOP: i64 = 22;
-const MAX_START: i64 = 86_400;
 /// More checks than this would run together.
 const MAX_MARKS: i64 = 120;
 
-#[derive(Properties, PartialEq)]
-pub struct Props {
-    pub probes: Option<Probes>,
-}
-
-pub struct Timeline {
-    start: String,
-}
-
-impl Component for Timeline {
-    type Message = String;
-    type Properties = Props;
-
-    fn create(_: &Context<Self>) -> Self {
-        Self { start: "20".to_owned() }
-    }
-
-    fn update(&mut self, _: &Context<Self>, start: String) -> bool {
-        self.start = start;
-        true
-    }
-
-    fn view(&self, context: &Context<Self>) -> Html {
-        let start = self.start.trim().parse().ok().filter(|start| (0..=MAX_START).contains(start));
-        let question =
-            labelled("Seconds that my app takes to start", number_box(&self.start, context.link().callback(|it| it)));
-        let answer = match (context.props().probes, start) {
-            (None, _) => prose("help", "The timeline needs valid numbers that are known before deployment."),
-            (_, None) => prose("help", "Give a whole number of seconds, up to a day."),
-            (Some(probes), Some(start)) => {
-                let is_fatal = matches!(probes.outcome(start), Outcome::Killed { .. });
-                Html::from_iter([
-                    draw(&probes, start),
-                    prose(if is_fatal { "verdict fatal" } else { "verdict" }, &probes.in_words(start)),
-                    prose(
-                        "help",
-                        "Each mark is a check. It assumes that every check fails until the app is up and passes after that, and leaves out the time to pull the image.",
-                    ),
-                ])
-            }
-        };
-        div("picture", [div("suppose", [question]), answer])
-    }
+pub fn timeline(probes: Option<Probes>, start: Option<i64>) -> Html {
+    const ASSUMED: &str = "Each mark is a check. It assumes that every check fails until the app is up and passes after \
+                           that, and leaves out the time to pull the image.";
+    let Some((probes, start)) = probes.zip(start) else {
+        return prose("help", "The timeline needs valid numbers that are known before deployment.");
+    };
+    let is_fatal = matches!(probes.outcome(start), Outcome::Killed { .. });
+    let verdict = prose(if is_fatal { "verdict fatal" } else { "verdict" }, &probes.in_words(start));
+    Html::from_iter([draw(&probes, start), verdict, prose("help", ASSUMED)])
 }
 
 fn draw(probes: &Probes, start: i64) -> Html {
@@ -85,7 +50,11 @@ fn draw(probes: &Probes, start: i64) -> Html {
             parts.push(rule(class, (x(second), top + 22), (x(second), top + 30)));
         }
     }
-    let (class, event) = if killed.is_some() { ("event fatal", "Killed") } else { ("event", "Traffic") };
+    let (class, event) = match killed {
+        Some(_) => ("event fatal", "Killed"),
+        None if probes.gets_traffic => ("event", "Traffic"),
+        None => ("event", "Ready"),
+    };
     parts.push(rule(class, (x(moment), TOP - 4), (x(moment), bottom)));
     parts.push(caption(class, x(moment), TOP - 9, &format!("{event} at {}", duration(moment))));
     parts.extend([0, start, length].iter().filter(|it| **it != start || x(start) > 0.15).map(|second| {

@@ -1,36 +1,39 @@
 //! The state of one designer, and what each action makes of it. It knows nothing of the browser.
 
-use stowplan_core::document::{self, Node, Path};
-use stowplan_core::editing::Change;
+mod projects;
+
+use std::rc::Rc;
+
+pub use projects::{Project, cannot_open};
+use stowplan_core::document::{Node, Path};
+use stowplan_core::editing::{Change, Shelf};
 use stowplan_core::inputs::Scope;
-use stowplan_core::{Definition, Options, ReadError, Target};
+use stowplan_core::{Definition, Options, Target};
 
 use crate::action::{Action, Pane};
 use crate::dialogs::Dialog;
-use crate::history::{History, Version};
+use crate::history::History;
 use crate::host::Settings;
 use crate::pages::{self, Page, Section};
+use crate::storage::{Browser, Saved, Store};
+use crate::text_span;
+use crate::version::{DEFINITION_FILE, Version};
 
-pub const DEFINITION_FILE: &str = "stowplan.yaml";
-
-const TEXT_WINS: &str = "Your text has replaced what was changed while it had a syntax error. Undo brings that back.";
-
-/// The text editor's content, which is kept as typed until the form changes the definition.
-pub struct Draft {
+#[derive(Clone, PartialEq)]
+pub struct Toast {
     pub text: String,
-    pub error: Option<ReadError>,
-    /// The version that the forms showed when it was typed.
-    over: Version,
+    pub offers_undo: bool,
 }
 
 pub struct State {
     pub settings: Settings,
-    pub history: History,
+    browser: Rc<dyn Browser>,
+    pub store: Option<Store>,
+    pub project: Project,
+    /// Projects that were deleted since the last edit, which Undo brings back.
+    deleted: Vec<(String, Saved)>,
     /// Counts the changes of the document and of the options under which it is checked.
     pub revision: u64,
-    draft: Option<Draft>,
-    /// The document as it was opened or last left the page. Whatever it holds may be deployed.
-    pub published: Node,
     pub target: Target,
     pub stage: Option<String>,
     pub theme: Option<&'static str>,
@@ -42,34 +45,65 @@ pub struct State {
     pub focused: Option<Path>,
     /// The field that gets the focus once it is drawn.
     pub wanted_focus: Option<Path>,
-    pub toast: Option<String>,
+    pub wanted_line: Option<u32>,
+    pub toast: Option<Toast>,
     pub warning: Option<String>,
 }
 
 impl State {
-    pub fn new(settings: Settings, version: Version) -> Self {
-        Self {
-            target: settings.targets.first().copied().unwrap_or(Target::Terraform),
+    /// Opens the project last worked on, or else the one that is given, or else the first template.
+    pub fn new(settings: Settings, browser: Rc<dyn Browser>, given: Option<Node>) -> Self {
+        let store = settings.storage_key.as_deref().map(|name| Store::new(browser.clone(), name));
+        let (project, warning) = projects::first(&settings, &*browser, store.as_ref(), given);
+        let preference = |name| store.as_ref()?.preference(name);
+        let theme = preference("theme");
+        let mut state = Self {
+            target: preference("target")
+                .and_then(|name| name.parse().ok())
+                .or(settings.targets.first().copied())
+                .unwrap_or(Target::Terraform),
+            theme: ["light", "dark"].into_iter().find(|name| theme.as_deref() == Some(name)),
             settings,
-            page: Page::first(&version.document),
-            published: version.document.clone(),
-            history: History::new(version),
+            browser,
+            store,
+            page: Page::first(&project.history.now.document),
+            project,
+            deleted: Vec::new(),
             revision: 0,
-            draft: None,
             stage: None,
-            theme: None,
             pane: Pane::Form,
             file: String::new(),
             dialog: None,
             focused: None,
             wanted_focus: None,
+            wanted_line: None,
             toast: None,
-            warning: None,
-        }
+            warning,
+        };
+        state.show_project();
+        state.settle();
+        state
+    }
+
+    pub fn now(&self) -> &Version {
+        &self.project.history.now
     }
 
     pub fn document(&self) -> &Node {
-        &self.history.now.document
+        &self.now().document
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.project.history.can_undo() || !self.deleted.is_empty()
+    }
+
+    /// A form's edit would overwrite text that cannot be read, so the forms wait until it can.
+    pub fn can_use_forms(&self) -> bool {
+        !self.settings.is_read_only && self.now().syntax_error().is_none()
+    }
+
+    pub fn tell(&mut self, text: impl Into<String>) {
+        self.toast = Some(Toast { text: text.into(), offers_undo: false });
     }
 
     pub fn definition(&self) -> Definition {
@@ -95,26 +129,37 @@ impl State {
 
     pub fn reduce(&mut self, action: Action) {
         match action {
-            Action::Change(_) | Action::TypeText(_) | Action::Undo | Action::Redo if self.settings.is_read_only => {}
+            Action::TypeText(_) | Action::DiscardText | Action::Undo | Action::Redo | Action::DeleteSaved(_)
+                if self.settings.is_read_only => {}
+            Action::Change(_) if !self.can_use_forms() => {}
             Action::Change(Change::Rename(path, key)) if self.may_be_deployed(&path) => {
                 self.change(&Change::RenameDeployed(path, key));
             }
             Action::Change(change) => self.change(&change),
-            Action::Undo if self.has_broken_draft() && self.file == DEFINITION_FILE => self.draft = None,
+            Action::Undo if !self.deleted.is_empty() => self.restore_deleted(),
+            Action::Undo if !self.can_undo() => self.explain_end_of_history(),
             Action::Undo => self.travel(History::undo),
             Action::Redo => self.travel(History::redo),
             Action::TypeText(text) => self.type_text(text),
-            Action::DiscardText => self.draft = None,
+            Action::DiscardText => {
+                self.record(self.now().with_document(self.document().clone()), None);
+                self.toast = Some(Toast { text: "The text is the last that could be read.".into(), offers_undo: true });
+            }
             Action::MarkReviewed => {
-                let version = Version { baseline: self.document().clone(), ..self.history.now.clone() };
-                self.history.record(version, None);
-                self.revision += 1;
+                self.record(self.now().marked_as_reviewed(), None);
                 self.dialog = None;
             }
+            Action::Open(destination) if self.has_unsaved_work() => self.dialog = Some(Dialog::Unsaved(destination)),
+            Action::Open(destination) | Action::OpenAnyway(destination) => self.open(destination),
+            Action::DeleteSaved(id) => self.delete(&id),
+            Action::StorageChanged => self.follow_other_tab(),
             Action::Go(path) => self.go(path),
+            Action::GoToLine(line) => {
+                (self.file, self.pane, self.wanted_line) = (DEFINITION_FILE.to_owned(), Pane::Output, Some(line));
+            }
             Action::Focused(path) => {
                 if self.focused.as_ref() != Some(&path) {
-                    self.history.end_run();
+                    self.project.history.end_run();
                 }
                 self.focused = Some(path);
             }
@@ -123,47 +168,50 @@ impl State {
             Action::ShowFile(file) => self.file = file,
             Action::ShowDialog(dialog) => self.dialog = Some(dialog),
             Action::CloseDialog => self.dialog = None,
-            Action::SetTarget(name) => {
-                self.target = name.parse().unwrap_or(self.target);
-                self.revision += 1;
+            Action::SetTarget(name) => self.set_target(name.parse().unwrap_or(self.target)),
+            Action::SetStage(stage) => {
+                self.project.history.end_run();
+                self.stage = Some(stage);
             }
-            Action::SetStage(stage) => self.stage = Some(stage),
-            Action::SetTheme(theme) => self.theme = Some(theme),
-            Action::Tell(message) => self.toast = message,
+            Action::SetTheme(theme) => {
+                self.theme = Some(theme);
+                self.prefer("theme", theme);
+            }
+            Action::Tell(Some(text)) => self.tell(text),
+            Action::Tell(None) => self.toast = None,
             Action::Warn(message) => self.warning = Some(message),
             Action::Dismiss => self.warning = None,
             // These need the browser, so the root component handles them.
-            Action::Command(_) | Action::Open(_) => {}
+            Action::Command(_) => {}
         }
         self.settle();
     }
 
-    pub fn open(&mut self, version: Version) {
-        self.page = Page::first(&version.document);
-        self.published = version.document.clone();
-        (self.pane, self.dialog, self.focused) = (Pane::Form, None, None);
-        self.history.record(version, None);
-        self.note_change();
+    pub fn configure(&mut self, settings: Settings) {
+        if settings.storage_key != self.settings.storage_key {
+            self.store = settings.storage_key.as_deref().map(|name| Store::new(self.browser.clone(), name));
+            self.save_afresh();
+        }
+        self.settings = settings;
+        self.revision += 1;
         self.settle();
     }
 
-    pub fn replace_document(&mut self, document: Node, run: Option<Path>) {
-        self.history.record(Version { document, ..self.history.now.clone() }, run);
-        self.note_change();
+    fn prefer(&self, name: &str, value: &str) {
+        if let Some(store) = &self.store {
+            store.prefer(name, value);
+        }
     }
 
-    /// Broken text waits while another project is open.
-    pub fn draft(&self) -> Option<&Draft> {
-        self.draft.as_ref().filter(|draft| draft.over.project == self.history.now.project)
-    }
-
-    pub fn has_broken_draft(&self) -> bool {
-        self.draft().is_some_and(|draft| draft.error.is_some())
+    fn set_target(&mut self, target: Target) {
+        self.target = target;
+        self.revision += 1;
+        self.prefer("target", target.name());
     }
 
     /// Lets go of whatever the view points at that is no longer there.
-    pub fn settle(&mut self) {
-        let document = self.history.now.document.clone();
+    fn settle(&mut self) {
+        let document = self.document().clone();
         self.stage.take_if(|stage| document.get("stages").is_none_or(|stages| stages.get(stage).is_none()));
         if document.at(&self.page.owner).is_none() {
             self.page = Page::first(&document);
@@ -178,58 +226,64 @@ impl State {
     }
 
     fn may_be_deployed(&self, path: &Path) -> bool {
-        self.published.at(path).is_some() || self.history.now.baseline.at(path).is_some()
+        self.project.published.at(path).is_some() || self.now().baseline_document().at(path).is_some()
     }
 
     fn change(&mut self, change: &Change) {
         let run = change.run();
-        let before = self.history.before(run).clone();
-        let mut outcome = change.apply(&self.scope(&before), &self.options());
-        if self.stage.is_none() && change.reaches_inputs() {
-            for (stage, _) in before.get("stages").map_or(&[][..], Node::entries).iter().skip(1) {
-                outcome = change.apply(&Scope::new(&outcome.document, Some(stage)), &self.options());
-            }
-        }
+        let before = self.project.history.before(run).clone();
+        let mut shelf: Shelf = std::mem::take(&mut self.project.shelf);
+        let outcome = shelf.apply(change, &self.scope(&before), &self.options());
+        self.project.shelf = shelf;
         if let Change::Rename(path, key) | Change::RenameDeployed(path, key) = change
             && *path == self.page.owner
             && let Some(list) = path.parent()
         {
             self.page.owner = list.key(key.as_str());
         }
-        self.replace_document(outcome.document, run.cloned());
+        if outcome.document != *self.document() {
+            self.record(self.now().with_document(outcome.document), run.cloned());
+        }
         self.dialog = None;
-        self.toast = outcome.message.or(self.toast.take());
+        self.toast = outcome.message.map(|text| Toast { text, offers_undo: outcome.has_losses });
         if let Some(path) = outcome.focus {
             self.go(path);
         }
     }
 
+    /// What is typed on one line is one step of undo. Anything pasted, cut or typed over is a step of its own.
     fn type_text(&mut self, text: String) {
-        let read = document::read(DEFINITION_FILE, &text);
-        let mut over = self.draft().map_or(&self.history.now, |draft| &draft.over).clone();
-        if let Ok(document) = &read {
-            if over.document != *self.document() {
-                self.history.end_run();
-                self.warning = Some(TEXT_WINS.to_owned());
-            }
-            self.replace_document(document.clone(), Some(Path::root()));
-            over = self.history.now.clone();
-        }
-        self.draft = Some(Draft { text, error: read.err(), over });
+        let (added, removed) = text_span::difference(&self.now().text(), &text);
+        let line = text[..added.start].matches('\n').count();
+        let is_keystroke = text[added].chars().count() + removed <= 1;
+        self.record(self.now().with_text(text), is_keystroke.then(|| Path::root().index(line)));
     }
 
-    fn travel(&mut self, step: fn(&mut History)) {
-        step(&mut self.history);
+    fn record(&mut self, version: Version, run: Option<Path>) {
+        self.project.history.record(version, run);
         self.note_change();
     }
 
+    fn travel(&mut self, step: fn(&mut History)) {
+        let was_broken = self.now().syntax_error().is_some();
+        step(&mut self.project.history);
+        self.note_change();
+        if !was_broken && self.now().syntax_error().is_some() {
+            self.file = DEFINITION_FILE.to_owned();
+        }
+    }
+
+    /// A toast is about the version before, and its Undo would now undo something else.
     fn note_change(&mut self) {
         self.revision += 1;
-        self.draft.take_if(|draft| draft.error.is_none());
+        self.toast = None;
+        self.deleted.clear();
+        self.project.saved = self.now().to_saved();
+        self.save();
     }
 
     fn go(&mut self, path: Path) {
-        self.history.end_run();
+        self.project.history.end_run();
         (self.page, self.pane, self.dialog) = (Page::of(&path), Pane::Form, None);
         self.focused = Some(path.clone());
         self.wanted_focus = Some(path);
@@ -237,6 +291,12 @@ impl State {
 }
 
 #[cfg(test)]
+mod journey_tests;
+#[cfg(test)]
+mod project_tests;
+#[cfg(test)]
 mod random_tests;
+#[cfg(test)]
+mod test_support;
 #[cfg(test)]
 mod tests;

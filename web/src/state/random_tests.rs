@@ -5,19 +5,19 @@ use stowplan_core::editing::gallery;
 use stowplan_core::editing::*;
 use stowplan_core::schema::Any;
 
-use super::tests::open;
+use super::test_support::open;
 use super::*;
 use crate::action::Action;
 
-struct Random(u64);
+pub struct Random(pub u64);
 
 impl Random {
-    fn below(&mut self, limit: usize) -> usize {
+    pub fn below(&mut self, limit: usize) -> usize {
         self.0 = self.0 * 48_271 % 2_147_483_647;
         self.0 as usize % limit
     }
 
-    fn pick<'t, T>(&mut self, items: &'t [T]) -> Option<&'t T> {
+    pub fn pick<'t, T>(&mut self, items: &'t [T]) -> Option<&'t T> {
         items.get(self.below(items.len().max(1)))
     }
 }
@@ -40,7 +40,7 @@ const TYPED: [&str; 14] = [
 ];
 
 /// Something that the forms offer for the definition as it is.
-fn any_action(state: &State, random: &mut Random) -> Option<Action> {
+pub fn any_action(state: &State, random: &mut Random) -> Option<Action> {
     let scope = state.scope(state.document());
     let mut places = Vec::new();
     scope.project().walk(&mut |place| places.extend(place.children::<Any>()));
@@ -87,7 +87,7 @@ fn random_edits_keep_the_definition_whole() {
             // Errors would pile up, and then nothing that is reached could be rendered.
             let has_errors =
                 |state: &State| state.definition().check(&Options::default()).iter().any(|it| it.is_error());
-            while step % 4 == 3 && has_errors(&state) && state.history.can_undo() {
+            while step % 4 == 3 && has_errors(&state) && state.can_undo() {
                 state.reduce(Action::Undo);
             }
         }

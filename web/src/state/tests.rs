@@ -1,48 +1,17 @@
-use stowplan_core::Target;
+//! What each edit in a form does, and what it leaves alone.
+
 use stowplan_core::azure::sizes::Size;
-use stowplan_core::editing::gallery;
 use stowplan_core::editing::*;
 
+use super::test_support::*;
 use super::*;
-use crate::action::Action;
-use crate::history::Version;
-use crate::host::Settings;
 
-pub(super) fn open(document: Node) -> State {
-    let settings = Settings { targets: Target::ALL.to_vec(), ..Settings::default() };
-    State::new(settings, Version { project: String::new(), baseline: document.clone(), document })
+fn paste(state: &mut State, text: &str) {
+    change(state, Change::PasteEnv(path(ENV), text.to_owned(), Vec::new()));
 }
 
-fn web_app() -> State {
-    open(gallery::starters(None).remove(0).document)
-}
-
-fn path(text: &str) -> Path {
-    text.split('.').fold(Path::root(), |path, step| step.parse().map_or_else(|_| path.key(step), |at| path.index(at)))
-}
-
-fn value<'s>(state: &'s State, at: &str) -> Option<&'s str> {
-    state.document().at(&path(at))?.scalar()
-}
-
-fn change(state: &mut State, change: Change) {
-    state.reduce(change.into());
-}
-
-fn type_slowly(state: &mut State, at: &str, text: &str) {
-    state.reduce(Action::Focused(path(at)));
-    for end in 0..=text.len() {
-        change(state, Change::Type { path: path(at), text: text[..end].to_owned(), keeps_empty: false });
-    }
-}
-
-fn answer(state: &mut State, topic: Topic, at: &str, text: &str) {
-    change(state, Change::Answer(Question { topic, path: path(at) }, text.to_owned()));
-}
-
-fn complaints(state: &State) -> Vec<String> {
-    let findings = state.definition().check(&state.options());
-    findings.into_iter().filter(|it| it.severity > stowplan_core::Severity::Note).map(|it| it.message).collect()
+fn blueprint(title: &str) -> Change {
+    Change::AddWorkload(starters::BLUEPRINTS.iter().find(|it| it.title == title).unwrap())
 }
 
 const ENV: &str = "apps.web.template.containers.0.env";
@@ -91,23 +60,37 @@ fn every_traffic_preset_is_valid_after_any_other() {
 fn an_env_file_keeps_values_and_drops_passwords() {
     let mut state = web_app();
     let text = "\u{feff}# c\r\nexport LOG_LEVEL=debug # why\r\nA='x # y'\r\nB=\"two\r\nlines\\n\"\r\nC=${{ d }}\r\nDB_PASSWORD=hunter2-9Xq\r\n";
-    answer(&mut state, Topic::EnvFile, ENV, text);
+    paste(&mut state, text);
     let values: Vec<_> = (0..5).map(|at| value(&state, &format!("{ENV}.{at}.value"))).collect();
     assert_eq!(values, [Some("debug"), Some("x # y"), Some("two\nlines\n"), Some("${{ '${{' }} d }}"), None]);
     assert!(!format!("{:?}", state.document()).contains("hunter2"));
-    let question = Question { topic: Topic::EnvFile, path: path(ENV) };
-    assert_eq!(question.objection(state.document(), "A=1\nhunter2").unwrap(), "Line 2 is not of the form NAME=value.");
+    assert_eq!(env_file::parse("A=1\nhunter2").unwrap_err(), "Line 2 is not of the form NAME=value.");
+}
+
+#[test]
+fn a_value_that_the_user_marks_becomes_a_secret() {
+    let mut state = web_app();
+    change(
+        &mut state,
+        Change::PasteEnv(path(ENV), "LICENCE=hunter2\nMODE=fast".to_owned(), vec!["LICENCE".to_owned()]),
+    );
+    assert!(!state.now().text().contains("hunter2"));
+    let plain = plain_values::find(state.document());
+    assert_eq!(plain.iter().map(|it| &it.label).collect::<Vec<_>>(), ["web › LOG_LEVEL", "web › MODE"]);
+    let marked = open(plain_values::mark_secret(state.document(), &[plain[1].path.clone()]));
+    assert!(!marked.now().text().contains("fast"));
+    assert_eq!(complaints(&marked), [""; 0]);
 }
 
 #[test]
 fn merging_renames_what_collides() {
-    let mut state =
-        open(gallery::starters(None).into_iter().find(|it| it.title.contains("Key Vault")).unwrap().document);
+    let mut state = open(template("api-key-vault"));
     let same = state.document().clone();
     change(&mut state, Change::Merge(same));
     let image = |app: &str| value(&state, &format!("apps.{app}.template.containers.0.image")).unwrap();
     let second = &state.document().get("apps").unwrap().entries()[1].0;
     assert_ne!(image("api"), image(second));
+    assert!(toast(&state).contains("`api` became `api2`"));
     assert_eq!(complaints(&state), [""; 0]);
 }
 
@@ -115,11 +98,11 @@ fn merging_renames_what_collides() {
 fn an_env_file_knows_keys_by_their_look_and_can_be_pasted_twice() {
     let mut state = web_app();
     let text = "OPENAI_KEY=8f3a0c11d2e94b7fa6c5e0d41b\nAWS_SECRET_ACCESS_KEY=/Fake7fakefakefakefake\nBLOB=https://a.example/b?sv=1&sig=fake\nPARTITION_KEY=tenant";
-    answer(&mut state, Topic::EnvFile, ENV, text);
+    paste(&mut state, text);
     let once = state.document().clone();
     let yaml = state.definition().to_yaml();
     assert!(!yaml.contains("8f3a") && !yaml.contains("fake") && yaml.contains("tenant"), "{yaml}");
-    answer(&mut state, Topic::EnvFile, ENV, text);
+    paste(&mut state, text);
     assert_eq!(*state.document(), once);
 }
 
@@ -136,15 +119,98 @@ fn a_secret_goes_with_the_rule_or_trigger_that_brought_it() {
 }
 
 #[test]
-fn changing_the_trigger_says_which_settings_went() {
+fn whatever_an_edit_removes_is_named_and_can_be_undone() {
     let mut state = web_app();
-    let scheduled = starters::BLUEPRINTS.iter().find(|it| it.title == "Scheduled job").unwrap();
-    change(&mut state, Change::AddWorkload(scheduled));
-    let (before, trigger) = (state.document().clone(), state.page.owner.key("configuration").key("triggerType"));
-    change(&mut state, Change::Choose(trigger, "Manual".to_owned()));
-    assert_eq!(state.toast.as_deref(), Some("The Schedule trigger's settings are gone. Undo brings them back."));
-    state.reduce(Action::Undo);
-    assert_eq!(*state.document(), before);
+    change(&mut state, blueprint("Scheduled job"));
+    for (edit, named) in [
+        (Change::Choose(path("jobs.nightly.configuration.triggerType"), "Manual".to_owned()), "Removed Schedule."),
+        (Change::Remove(path("apps.web")), "Removed `web` from Apps."),
+        (Change::Remove(path(&format!("{ENV}.0"))), "Removed `LOG_LEVEL` from Environment variables."),
+        (Change::Remove(path("apps.web.configuration.ingress")), "Removed Ingress."),
+    ] {
+        let before = state.document().clone();
+        change(&mut state, edit);
+        assert_eq!((toast(&state), state.toast.as_ref().unwrap().offers_undo), (named, true));
+        state.reduce(Action::Undo);
+        assert_eq!((state.document(), toast(&state)), (&before, ""));
+    }
+}
+
+#[test]
+fn a_secret_of_ones_own_stays_when_its_trigger_goes() {
+    let mut state = web_app();
+    change(&mut state, blueprint("Event job"));
+    let configuration = "jobs.handler.configuration";
+    answer(
+        &mut state,
+        Topic::Referent,
+        &format!("{configuration}.eventTriggerConfig.scale.rules.0.auth.0.secretRef"),
+        "mine",
+    );
+    change(&mut state, Change::Choose(path(&format!("{configuration}.triggerType")), "Schedule".to_owned()));
+    assert!(state.now().text().contains("name: mine"));
+}
+
+#[test]
+fn switching_back_restores_a_rule_after_other_edits() {
+    let mut state = web_app();
+    change(&mut state, blueprint("Queue worker"));
+    let rule = "apps.worker.template.scale.rules.0";
+    type_slowly(&mut state, &format!("{rule}.custom.metadata.queueName"), "orders");
+    let finished = state.document().at(&path(rule)).cloned();
+    change(&mut state, Change::SetScaler(path(rule), "cpu".to_owned()));
+    type_slowly(&mut state, "location", "eastus");
+    change(&mut state, Change::SetScaler(path(rule), "azure-servicebus".to_owned()));
+    assert_eq!((state.document().at(&path(rule)).cloned(), value(&state, "location")), (finished, Some("eastus")));
+    assert_eq!(complaints(&state), [""; 0]);
+}
+
+#[test]
+fn names_follow_a_rename_or_are_reported() {
+    let text = "stowplan: 1
+name: shop
+environment: { daprComponents: { state: { componentType: state.in-memory, scopes: [api] } } }
+apps:
+  web:
+    template: { containers: [{ name: main, image: 'a.example/b:1', env: [{ name: API_URL, value: 'http://api/v1' }] }], scale: { minReplicas: 1 } }
+  api:
+    configuration: { ingress: { targetPort: 80 }, dapr: { enabled: true } }
+    template:
+      containers: [{ name: main, image: 'a.example/b:1' }]
+      scale:
+        minReplicas: 1
+        rules: [{ name: cpu, custom: { type: cpu, metadata: { type: Utilization, value: '70', containerName: main } } }]";
+    let mut state = open(crate::version::read(text).unwrap());
+    let before = complaints(&state);
+    change(&mut state, Change::Rename(path("apps.api"), "orders".to_owned()));
+    type_slowly(&mut state, "apps.orders.template.containers.0.name", "server");
+    type_slowly(&mut state, "apps.orders.name", "ca-orders");
+    assert_eq!(value(&state, "environment.daprComponents.state.scopes.0"), Some("ca-orders"));
+    assert_eq!(value(&state, &format!("{ENV}.0.value")), Some("http://ca-orders/v1"));
+    assert_eq!(value(&state, "apps.orders.template.scale.rules.0.custom.metadata.containerName"), Some("server"));
+    assert_eq!(complaints(&state), before);
+    change(&mut state, Change::Remove(path("apps.orders")));
+    assert_eq!(complaints(&state).iter().filter(|it| it.contains("`ca-orders`")).count(), 2);
+}
+
+#[test]
+fn a_canary_follows_its_app_into_a_rename_and_a_copy() {
+    let mut state = web_app();
+    change(&mut state, Change::SetTraffic(path("apps.web"), traffic::Preset::Canary));
+    change(&mut state, Change::Rename(path("apps.web"), "site".to_owned()));
+    change(&mut state, Change::Duplicate(path("apps.site")));
+    assert_eq!(complaints(&state), [""; 0]);
+    let findings = state.definition().check(&state.options());
+    assert_eq!(findings.iter().filter(|it| it.rule == "traffic-unknown-revision").count(), 2);
+}
+
+#[test]
+fn a_new_file_share_is_of_its_volumes_kind() {
+    let mut state = web_app();
+    change(&mut state, Change::Add(path("apps.web.template.volumes")));
+    change(&mut state, Change::Choose(path("apps.web.template.volumes.0.storageType"), "NfsAzureFile".to_owned()));
+    answer(&mut state, Topic::Referent, "apps.web.template.volumes.0.storageName", "data");
+    assert!(state.document().at(&path("environment.storages.data.nfsAzureFile")).is_some());
 }
 
 #[test]
@@ -163,21 +229,39 @@ fn a_password_beside_a_secret_input_is_not_saved_and_a_connection_string_is() {
 }
 
 #[test]
-fn with_all_stages_chosen_a_size_reaches_each() {
+fn a_size_changes_in_the_stage_that_is_shown_and_no_other() {
     let mut state = web_app();
     let resources = "apps.web.template.containers.0.resources";
     (0..2).for_each(|_| change(&mut state, Change::Add(path("stages"))));
     answer(&mut state, Topic::Input, &format!("{resources}.cpu"), "cpu");
-    let cores = |state: &State| {
-        ["dev", "prod"].map(|stage| value(state, &format!("stages.{stage}.inputs.cpu")).unwrap().to_owned())
+    let sizes = |state: &State| {
+        ["dev", "prod"].map(|stage| {
+            let scope = Scope::new(state.document(), Some(stage));
+            let size = |key| scope.project().descend(&path(resources).key(key)).unwrap().resolve().known().unwrap();
+            format!("{} {}", size("cpu"), size("memory"))
+        })
     };
-    change(&mut state, Change::Resize(path(resources), Size::consumption_step(8)));
-    assert_eq!(cores(&state), ["2", "2"]);
     state.reduce(Action::SetStage("prod".to_owned()));
-    change(&mut state, Change::Resize(path(resources), Size::consumption_step(4)));
-    assert_eq!(cores(&state), ["2", "1"]);
+    change(&mut state, Change::Resize(path(resources), Size::consumption_step(8)));
+    assert_eq!(sizes(&state), ["0.5 1Gi", "2 4Gi"]);
+    state.reduce(Action::SetStage(String::new()));
+    change(&mut state, Change::Resize(path(resources), Size::consumption_step(1)));
+    assert_eq!(sizes(&state), ["0.25 0.5Gi", "2 4Gi"]);
+    assert!(toast(&state).starts_with("Changed in dev alone."));
+    assert_eq!(complaints(&state), [""; 0]);
     change(&mut state, Change::Duplicate(path("inputs.cpu")));
-    assert_eq!(value(&state, "stages.prod.inputs.cpu2"), Some("1"));
+    assert_eq!(value(&state, "stages.prod.inputs.cpu2"), Some("2"));
+}
+
+#[test]
+fn one_fix_lets_memory_follow_a_cpu_that_varies() {
+    let mut state = web_app();
+    (0..2).for_each(|_| change(&mut state, Change::Add(path("stages"))));
+    answer(&mut state, Topic::Input, "apps.web.template.containers.0.resources.cpu", "cpu");
+    type_slowly(&mut state, "stages.prod.inputs.cpu", "1");
+    let findings = state.definition().check(&state.options());
+    change(&mut state, Change::Apply(findings.iter().find(|it| it.is_error()).unwrap().fixes[0].edits.clone()));
+    assert_eq!(complaints(&state), [""; 0]);
 }
 
 #[test]
@@ -191,22 +275,6 @@ fn a_split_survives_its_own_preset() {
 }
 
 #[test]
-fn broken_text_stays_with_its_project_and_replaces_no_edit_silently() {
-    let mut state = web_app();
-    let text = state.definition().to_yaml();
-    state.reduce(Action::TypeText(format!("{text}x: [")));
-    state.open(Version { project: "other".to_owned(), ..state.history.now.clone() });
-    assert!(state.draft().is_none());
-    state.reduce(Action::Undo);
-    assert!(state.has_broken_draft());
-    type_slowly(&mut state, "location", "eastus");
-    state.reduce(Action::TypeText(text));
-    assert!(state.warning.as_ref().is_some_and(|warning| warning.contains("Undo")));
-    state.reduce(Action::Undo);
-    assert_eq!(value(&state, "location"), Some("eastus"));
-}
-
-#[test]
 fn a_rename_notes_the_key_only_of_what_may_be_deployed() {
     let mut state = web_app();
     let rename = |state: &mut State, from: &str, to: &str| {
@@ -215,7 +283,7 @@ fn a_rename_notes_the_key_only_of_what_may_be_deployed() {
     };
     assert_eq!(rename(&mut state, "web", "site").as_deref(), Some("web"));
     assert_eq!(rename(&mut state, "site", "shop").as_deref(), Some("web"));
-    state.published = state.document().clone();
+    state.project.published = state.document().clone();
     assert_eq!(rename(&mut state, "shop", "front").as_deref(), Some("web, shop"));
     change(&mut state, Change::AddWorkload(&starters::BLUEPRINTS[0]));
     change(&mut state, Change::Duplicate(path("apps.front")));

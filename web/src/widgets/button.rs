@@ -1,6 +1,6 @@
 use yew::prelude::*;
 
-use super::{Icon, tag, text};
+use super::{Icon, first_click, tag, text};
 
 #[must_use]
 pub struct Button {
@@ -12,6 +12,7 @@ pub struct Button {
     is_disabled: bool,
     is_pressed: Option<bool>,
     is_current: bool,
+    repeats: bool,
 }
 
 impl Button {
@@ -26,6 +27,7 @@ impl Button {
             is_disabled: false,
             is_pressed: None,
             is_current: false,
+            repeats: false,
         }
     }
 
@@ -58,7 +60,13 @@ impl Button {
         Self { is_current, ..self }
     }
 
+    /// Each of several quick clicks counts.
+    pub fn repeats(self) -> Self {
+        Self { repeats: true, ..self }
+    }
+
     pub fn view(self) -> Html {
+        let onclick = if self.repeats { self.onclick } else { first_click(self.onclick) };
         html! {
             <button
                 type="button"
@@ -67,7 +75,7 @@ impl Button {
                 disabled={self.is_disabled}
                 aria-pressed={self.is_pressed.map(|is_pressed| if is_pressed { "true" } else { "false" })}
                 aria-current={self.is_current.then_some("true")}
-                onclick={self.onclick}
+                {onclick}
             >
                 { self.icon.map(Icon::view).unwrap_or_default() }
                 { tag("span", "label", [text(&self.label)]) }

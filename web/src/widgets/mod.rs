@@ -40,8 +40,22 @@ pub fn labelled(label: &str, control: Html) -> Html {
     tag("label", "labelled", [tag("span", "", [text(label)]), control])
 }
 
+/// The second click of a double click would land on whatever the first has moved under the pointer.
+pub fn first_click(onclick: Callback<MouseEvent>) -> Callback<MouseEvent> {
+    Callback::from(move |event: MouseEvent| {
+        if event.detail() <= 1 {
+            onclick.emit(event);
+        }
+    })
+}
+
+pub fn checkbox(label: Html, is_checked: bool, onchange: Callback<Event>) -> Html {
+    tag("label", "checkbox", [html! { <input type="checkbox" checked={is_checked} {onchange} /> }, label])
+}
+
 /// One of a few things to start from.
 pub fn tile(title: &str, description: &str, onclick: Callback<MouseEvent>) -> Html {
+    let onclick = first_click(onclick);
     html! {
         <button type="button" class="tile" {onclick}>{ tag("strong", "", [text(title)]) }{ tag("span", "help", [text(&description.replace('`', ""))]) }</button>
     }

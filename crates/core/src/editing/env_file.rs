@@ -10,7 +10,7 @@ use heck::ToKebabCase;
 use super::Outcome;
 
 /// Names and values. An error quotes nothing, for it might be a secret.
-pub(super) fn parse(text: &str) -> Result<Vec<(String, String)>, String> {
+pub fn parse(text: &str) -> Result<Vec<(String, String)>, String> {
     let mut lines = text.trim_start_matches('\u{feff}').lines().zip(1..);
     let mut vars: Vec<(String, String)> = Vec::new();
     while let Some((line, number)) = lines.next() {
@@ -62,7 +62,7 @@ fn quoted<'t>(quote: &str, lines: impl Iterator<Item = &'t str>) -> Result<Strin
     Err("opens a quote that never closes")
 }
 
-pub(super) fn add(outcome: &mut Outcome, env: &At<List<EnvVar>>, vars: &[(String, String)]) {
+pub(super) fn add(outcome: &mut Outcome, env: &At<List<EnvVar>>, vars: &[(String, String)], secret_names: &[String]) {
     let entry =
         |name: &str, key, value: &str| Node::map([("name", Node::text(name)), (key, Node::text(value))]).inline();
     let mut paths = Vec::new();
@@ -75,7 +75,10 @@ pub(super) fn add(outcome: &mut Outcome, env: &At<List<EnvVar>>, vars: &[(String
     }
     let sensitive = sensitive_paths(&outcome.document);
     let mut hidden = Vec::new();
-    for ((name, _), path) in vars.iter().zip(&paths).filter(|(_, path)| sensitive.contains(&path.key("value"))) {
+    for ((name, _), path) in vars.iter().zip(&paths) {
+        if !sensitive.contains(&path.key("value")) && !secret_names.contains(name) {
+            continue;
+        }
         let mut secret = name.to_kebab_case();
         // In a shared set there is no workload to hold the secret, and a finding says so.
         if let Some(earlier) = env.project().descend(path).and_then(|var| var.cast::<EnvVar>().secret_ref().raw()) {

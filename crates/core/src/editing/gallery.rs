@@ -1,9 +1,12 @@
 //! The starter templates.
 
-use crate::Policy;
+use std::rc::Rc;
+
 use crate::document::{self, Node, Path};
 use crate::inputs::Scope;
 use crate::policy::Starter;
+use crate::rules::sources::POLICY;
+use crate::{Definition, Options, Policy};
 
 /// The name and text of each file in `examples`.
 const EXAMPLES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/examples.rs"));
@@ -29,10 +32,24 @@ fn template(name: &'static str, text: &'static str) -> Option<Template> {
     Some(Template { name, title: comment()?, description: comment()?, definition: parts.next()? })
 }
 
-/// The policy's own templates, then the examples with the policy's presets.
-pub fn starters(policy: Option<&Policy>) -> Vec<Starter> {
-    let own = policy.iter().flat_map(|policy| policy.templates.iter().cloned());
-    own.chain(templates().iter().filter_map(|template| starter(template, policy))).collect()
+/// The policy's own templates, then the examples that it allows, with its presets. The empty one is always there.
+pub fn starters(policy: Option<&Rc<Policy>>) -> Vec<Starter> {
+    let mut starters: Vec<_> = policy.iter().flat_map(|policy| policy.templates.iter().cloned()).collect();
+    for template in templates() {
+        let Some(starter) = starter(&template, policy.map(Rc::as_ref)) else { continue };
+        if template.name == "empty" || !policy.is_some_and(|policy| holds_forbidden_value(&starter.document, policy)) {
+            starters.push(starter);
+        }
+    }
+    starters
+}
+
+/// A value that the policy only demands is for the user to give, and does not count.
+fn holds_forbidden_value(document: &Node, policy: &Rc<Policy>) -> bool {
+    let options = Options { policy: Some(policy.clone()), ..Options::default() };
+    let findings = Definition { document: document.clone() }.check(&options);
+    let has_value = |path| document.at(path).is_some_and(|node| node.scalar().is_some());
+    findings.iter().any(|it| it.rule == POLICY.name && it.is_error() && has_value(&it.path))
 }
 
 fn starter(template: &Template, policy: Option<&Policy>) -> Option<Starter> {

@@ -8,12 +8,15 @@ use crate::words::series;
 use super::Outcome;
 
 pub(super) fn merge(outcome: &mut Outcome, mut other: Node) {
+    let mut renamed = Vec::new();
     for section in ["inputs", "identities", "sharedEnv", "apps", "jobs"] {
         let map = Path::root().key(section);
         for (key, _) in other.get(section).cloned().unwrap_or_default().entries() {
             let is_taken = |key: &str| [&outcome.document, &other].iter().any(|it| it.at(&map.key(key)).is_some());
             if outcome.document.at(&map.key(key.clone())).is_some() {
-                let edits = rename_key(&other, &map.key(key.clone()), &free_key(key, is_taken));
+                let new = free_key(key, is_taken);
+                let edits = rename_key(&other, &map.key(key.clone()), &new);
+                renamed.push(format!("`{key}` became `{new}`"));
                 other.apply(&edits);
             }
         }
@@ -24,10 +27,13 @@ pub(super) fn merge(outcome: &mut Outcome, mut other: Node) {
         take(outcome, &Path::root().key(key.clone()), node, &mut kept);
     }
     outcome.focus = Scope::unresolved(&other).project().workloads().first().map(|workload| workload.path.clone());
-    let message = match &kept[..] {
+    let mut message = match &kept[..] {
         [] => "Added to the project.".to_owned(),
         kept => format!("Added to the project, which keeps its own {}.", series(kept, "and")),
     };
+    if !renamed.is_empty() {
+        message += &format!(" Some names were taken, so {}.", series(&renamed, "and"));
+    }
     let renaming =
         if brings_stages { " It now has stages, so default names end in the stage's. Review the changes." } else { "" };
     outcome.message = Some(message + renaming);

@@ -2,13 +2,17 @@
 //!
 //! It knows nothing of any one editor.
 
-mod env_file;
+pub mod env_file;
 pub mod gallery;
+mod losses;
 mod merge;
 mod orphans;
+pub mod plain_values;
 mod questions;
 pub mod relevance;
 pub mod scalers;
+mod shelf;
+mod stage_values;
 pub mod starters;
 pub mod traffic;
 
@@ -17,10 +21,11 @@ use crate::document::{Edit, Node, Path, Step};
 use crate::inputs::{Scope, free_key, input_key};
 use crate::reference::Part;
 use crate::renames::{is_or_was_key, note_rename};
-use crate::schema::{At, Kind, MOVED_FROM, Names, Place, Resources, Workload};
+use crate::schema::{App, At, Kind, MOVED_FROM, Names, Place, Resources, Workload};
 use crate::words::count;
 use crate::{Definition, Options, names};
 pub use questions::{Question, Topic, noun_of};
+pub use shelf::Shelf;
 
 #[derive(Clone)]
 pub enum Change {
@@ -32,6 +37,8 @@ pub enum Change {
     },
     /// A value from a list, with what follows from it.
     Choose(Path, String),
+    /// Another value, in the stage that is shown, for the input that supplies the field.
+    SetInStage(Path, String),
     Apply(Vec<Edit>),
     /// The weights of a traffic list, while a slider moves.
     Slide(Path, Vec<i64>),
@@ -47,6 +54,10 @@ pub enum Change {
     Remove(Path),
     Move(Path, usize),
     Answer(Question, String),
+    /// The text of a `.env` file, and the names in it that the user has marked as secret.
+    PasteEnv(Path, String, Vec<String>),
+    /// A probe's `httpGet` or `tcpSocket`.
+    SetCheck(Path, &'static str),
     SetScaler(Path, String),
     SignIn(Path, scalers::SignIn),
     SetTraffic(Path, traffic::Preset),
@@ -60,6 +71,8 @@ pub struct Outcome {
     pub document: Node,
     pub focus: Option<Path>,
     pub message: Option<String>,
+    /// Whether the message names something that is gone.
+    pub has_losses: bool,
     /// What is new, and so gets the policy's presets.
     added: Option<Path>,
 }
@@ -68,11 +81,6 @@ impl Change {
     /// The field whose changes in a row are one step of undo.
     pub fn run(&self) -> Option<&Path> {
         if let Self::Type { path, .. } | Self::Slide(path, _) = self { Some(path) } else { None }
-    }
-
-    /// Whether it changes a stage's value of an input, where one supplies the field.
-    pub fn reaches_inputs(&self) -> bool {
-        matches!(self, Self::Slide(..) | Self::Resize(..))
     }
 
     pub fn apply(&self, scope: &Scope, options: &Options) -> Outcome {
@@ -86,7 +94,11 @@ impl Change {
         if let Some(added) = &outcome.added {
             gallery::apply_presets(&mut outcome.document, added, options.policy.as_deref());
         }
-        outcome
+        match self {
+            Self::Choose(path, _) | Self::Answer(Question { path, .. }, _) => outcome.naming_losses(scope, path),
+            Self::Type { .. } | Self::Move(..) | Self::Rename(..) | Self::RenameDeployed(..) => outcome,
+            _ => outcome.naming_losses(scope, &Path::root()),
+        }
     }
 
     fn apply_to(&self, outcome: &mut Outcome, scope: &Scope, options: &Options) -> Option<()> {
@@ -96,12 +108,12 @@ impl Change {
             Self::Type { path, text, keeps_empty } => outcome.type_in(&*at(path)?, text, *keeps_empty),
             Self::Choose(path, value) => outcome.choose(&*at(path)?, value),
             Self::Apply(edits) => outcome.document.apply(edits),
+            Self::SetInStage(path, value) => stage_values::set_together(outcome, &[(&*at(path)?, value.clone())]),
             Self::Slide(path, weights) => traffic::weigh(outcome, &at(path)?.cast(), weights),
             Self::Resize(path, size) => {
                 let resources = at(path)?.cast::<Resources>();
-                outcome
-                    .document
-                    .apply(&[resources.cpu().set(size.cpu_text()), resources.memory().set(size.memory_text())]);
+                let (cpu, memory) = (resources.cpu(), resources.memory());
+                stage_values::set_together(outcome, &[(&cpu, size.cpu_text()), (&memory, size.memory_text())]);
             }
             Self::Add(path) => starters::add(outcome, &*at(path)?),
             Self::Push(path, item) => outcome.push(path, item.clone()),
@@ -112,6 +124,10 @@ impl Change {
             Self::Remove(path) => outcome.remove(&*at(path)?),
             Self::Move(path, to) => outcome.edit(Edit::Move(path.clone(), *to)),
             Self::Answer(question, answer) => question.answer(outcome, &*at(&question.path)?, answer)?,
+            Self::PasteEnv(path, text, secret_names) => {
+                env_file::add(outcome, &at(path)?.cast(), &env_file::parse(text).ok()?, secret_names);
+            }
+            Self::SetCheck(path, check) => starters::set_check(outcome, &at(path)?.cast(), check),
             Self::SetScaler(path, kind) => scalers::set_kind(outcome, &*at(path)?, kind),
             Self::SignIn(path, way) => scalers::sign_in(outcome, &at(path)?.cast(), *way)?,
             Self::SetTraffic(path, preset) => preset.apply(outcome, &at(path)?.cast()),
@@ -127,6 +143,15 @@ impl Change {
 }
 
 impl Outcome {
+    /// Adds to the message what has gone since `before`, but for the field that the user has emptied.
+    fn naming_losses(mut self, before: &Scope, field: &Path) -> Self {
+        if let Some(losses) = losses::in_words(&before.project(), &self.document, field) {
+            self.message = Some(self.message.map_or(losses.clone(), |message| format!("{message} {losses}")));
+            self.has_losses = true;
+        }
+        self
+    }
+
     fn edit(&mut self, edit: Edit) {
         self.document.apply(&[edit]);
     }
@@ -156,11 +181,15 @@ impl Outcome {
 
     /// Declares an input named after `hint`, and gives the reference to it.
     fn add_input(&mut self, hint: &str, input: Node) -> String {
+        Part::Input(&self.declare_input(hint, input)).to_string()
+    }
+
+    fn declare_input(&mut self, hint: &str, input: Node) -> String {
         let inputs = Path::root().key("inputs");
         let key = self.free_key(&inputs, &input_key(hint));
         self.add_section("inputs");
         self.set(&inputs.key(key.as_str()), input.inline());
-        Part::Input(&key).to_string()
+        key
     }
 
     /// Puts a section that is not there yet above the workloads, where a reader looks for it.
@@ -204,11 +233,15 @@ impl Outcome {
     }
 
     fn type_in(&mut self, place: &Place, text: &str, keeps_empty: bool) {
-        if text.is_empty() && !keeps_empty {
-            return self.edit(place.remove());
+        let is_removed = text.is_empty() && !keeps_empty;
+        if matches!(place.key(), "name" | "appId") {
+            let name = if is_removed { place.implied_value() } else { Some(text.to_owned()) };
+            // The first edit sets the name itself, which is done below, as typed.
+            self.document
+                .apply(name.map(|name| names::rename_value(place, &name).split_off(1)).as_deref().unwrap_or(&[]));
         }
-        if place.field.declares.is_some() && place.key() == "name" {
-            self.document.apply(&names::rename_value(place, text)[1..]);
+        if is_removed {
+            return self.edit(place.remove());
         }
         // An input takes its type from how its values are written.
         let is_input_value = matches!(place.field.key, "default" | "inputs");
@@ -273,10 +306,21 @@ impl Outcome {
                 self.document
                     .apply(values.get(place.key()).node.map(|it| values.get(&key).replace(it.clone())).as_slice());
             }
-            self.create(collection.key(key), copy);
+            self.create(collection.key(key.as_str()), copy);
+            if let Some(app) = place.workload().filter(|it| it.path == place.path).and_then(|it| it.as_app()) {
+                self.follow_copy_in_revisions(&app, &key);
+            }
         }
         self.added = None;
         Some(())
+    }
+
+    fn follow_copy_in_revisions(&mut self, original: &At<App>, key: &str) {
+        let old = original.base().name().raw().map_or_else(|| original.base().default_name(), String::from);
+        let document = self.document.clone();
+        let scope = Scope::unresolved(&document);
+        let copy = scope.project().apps().get(key);
+        self.document.apply(&names::follow_in_revisions(&copy, &old, &copy.base().default_name()));
     }
 }
 

@@ -1,12 +1,12 @@
 //! Clears away the secrets that a change leaves unused, so that nobody is asked for them at deployment.
 
-use crate::document::Edit;
+use crate::document::{Edit, Node};
 use crate::inputs::{Scope, inputs_in};
 use crate::schema::{At, Names, Place, Workload};
 
-use super::Outcome;
+use super::{Outcome, scalers};
 
-/// `changed` is a place in the definition as it was before. Only a secret that is a bare input of its own goes.
+/// `changed` is a place in the definition as it was before. Only a secret that came with a scale rule goes.
 pub(super) fn drop_secrets(outcome: &mut Outcome, changed: &Place) -> Option<()> {
     let before = changed.workload()?;
     let document = outcome.document.clone();
@@ -21,11 +21,34 @@ pub(super) fn drop_secrets(outcome: &mut Outcome, changed: &Place) -> Option<()>
     let (was_used, is_used) = (used_secrets(&before), used_secrets(&workload));
     let secrets = workload.configuration().secrets();
     for secret in secrets.items().iter().rev() {
-        let is_orphan = secret.name().raw().is_some_and(|name| was_used.contains(&name) && !is_used.contains(&name));
+        let is_orphan = secret.name().raw().is_some_and(|name| {
+            was_used.contains(&name) && !is_used.contains(&name) && scalers::is_generated_secret(name)
+        });
         let own_input = secret.value().sole_input().filter(|own| inputs.iter().filter(|it| *it == own).count() == 1);
         if let Some(input) = own_input.filter(|_| is_orphan) {
             outcome.remove(secret);
             outcome.edit(Edit::Remove(project.inputs().path.key(input)));
+        }
+    }
+    Some(())
+}
+
+/// Brings back from `earlier` each secret that the workload of `changed` uses again, with its input.
+pub(super) fn restore_secrets(outcome: &mut Outcome, changed: &Place, earlier: &Node) -> Option<()> {
+    let (path, document) = (changed.workload()?.path.clone(), outcome.document.clone());
+    let (now, then) = (Scope::unresolved(&document), Scope::unresolved(earlier));
+    let workload = now.project().descend(&path)?.cast::<Workload>();
+    let (used, secrets) = (used_secrets(&workload), workload.configuration().secrets());
+    let is_missing = |name: &str| used.contains(&name) && secrets.items().iter().all(|it| !it.name().is(name));
+    for secret in then.project().descend(&path)?.cast::<Workload>().configuration().secrets().items() {
+        if !secret.name().raw().is_some_and(is_missing) {
+            continue;
+        }
+        outcome.edit(secrets.push(secret.node?.clone()));
+        if let Some(key) = secret.value().sole_input().filter(|key| !now.project().inputs().contains(key)) {
+            let input = then.project().inputs().get(key);
+            outcome.add_section("inputs");
+            outcome.set(&input.path, input.node?.clone());
         }
     }
     Some(())

@@ -1,11 +1,13 @@
 //! Changes that need one answer from the user first.
 
+use std::ops::Range;
+
 use crate::document::{Edit, Node, Path};
 use crate::inputs::input_key;
 use crate::reference::{self, Part};
-use crate::schema::{Kind, Names, Place};
+use crate::schema::{Kind, Names, Place, Volume};
 
-use super::{Outcome, env_file, yaml};
+use super::{Outcome, yaml};
 
 #[derive(Clone, PartialEq)]
 pub struct Question {
@@ -17,11 +19,12 @@ pub struct Question {
 pub enum Topic {
     /// The name of an input that takes the field's value.
     Input,
+    /// The same for the part of the value between two byte offsets.
+    InputForPart(usize, usize),
     /// The name of something new for the field to refer to.
     Referent,
     Secret,
     VaultSecret,
-    EnvFile,
     /// Why a rule does not apply.
     Reason,
 }
@@ -41,6 +44,11 @@ impl Question {
         let named =
             |title: &str, help, suggestion| Wording { title: title.to_owned(), label: "Name", help, suggestion };
         match (self.topic, place.field.refers) {
+            (Topic::InputForPart(..), _) => {
+                let owner = place.workload().map(|workload| workload.key().to_owned()).unwrap_or_default();
+                let hint = format!("{owner} {}", if place.key() == "image" { "tag" } else { "part" });
+                named("Turn into an input", "What is selected becomes its default.", input_key(&hint))
+            }
             (Topic::Input, _) => {
                 let owner = place.workload().map(|workload| workload.key().to_owned()).unwrap_or_default();
                 let hint = format!("{owner} {}", sibling.filter(|_| place.key() == "value").unwrap_or(place.key()));
@@ -71,12 +79,6 @@ impl Question {
                 help: "It is kept in the definition, for whoever reviews it.",
                 suggestion: String::new(),
             },
-            (Topic::EnvFile, _) => Wording {
-                title: "Paste a .env file".to_owned(),
-                label: "Contents",
-                help: "Variables of the same name are replaced. Passwords and keys become secret inputs, without their values.",
-                suggestion: String::new(),
-            },
         }
     }
 
@@ -84,12 +86,13 @@ impl Question {
     pub fn objection(&self, document: &Node, answer: &str) -> Option<String> {
         let name = answer.trim();
         match self.topic {
-            Topic::EnvFile => env_file::parse(answer).err(),
             _ if name.is_empty() => Some("This cannot be left empty.".to_owned()),
-            Topic::Input if !reference::is_key(name) => {
+            Topic::Input | Topic::InputForPart(..) if !reference::is_key(name) => {
                 Some("Start with a letter, and use only letters, digits, `-` and `_`.".to_owned())
             }
-            Topic::Input if document.get("inputs").is_some_and(|inputs| inputs.get(name).is_some()) => {
+            Topic::Input | Topic::InputForPart(..)
+                if document.get("inputs").is_some_and(|inputs| inputs.get(name).is_some()) =>
+            {
                 Some(format!("There is an input `{name}` already."))
             }
             _ => None,
@@ -100,13 +103,13 @@ impl Question {
         let name = answer.trim();
         match self.topic {
             Topic::Input => to_input(outcome, place, name),
+            Topic::InputForPart(start, end) => part_to_input(outcome, place, start..end, name)?,
             Topic::Referent => refer_to_new(outcome, place, name)?,
             Topic::Secret => {
                 outcome.add_secret(&place.path, name);
             }
             Topic::Reason => outcome.set(&place.path, Node::text(reference::escape(name))),
             Topic::VaultSecret => add_vault_secret(outcome, place, name)?,
-            Topic::EnvFile => env_file::add(outcome, &place.cast(), &env_file::parse(answer).ok()?),
         }
         Some(())
     }
@@ -142,6 +145,18 @@ fn to_input(outcome: &mut Outcome, place: &Place, key: &str) {
     outcome.focus = Some(place.path.clone());
 }
 
+fn part_to_input(outcome: &mut Outcome, place: &Place, part: Range<usize>, key: &str) -> Option<()> {
+    let mut text = place.raw()?.to_owned();
+    let value = text.get(part.clone())?;
+    let setting = if place.field.is_secret { ("secret", Node::bare(true)) } else { ("default", Node::text(value)) };
+    text.replace_range(part, &Part::Input(key).to_string());
+    outcome.add_section("inputs");
+    outcome.set(&place.project().inputs().get(key).path, Node::map([setting]).inline());
+    outcome.set(&place.path, Node::text(text));
+    outcome.focus = Some(place.path.clone());
+    Some(())
+}
+
 fn refer_to_new(outcome: &mut Outcome, place: &Place, name: &str) -> Option<()> {
     let choices = place.choices()?;
     let is_in_existing_environment = place.project().environment().base().is_existing();
@@ -150,6 +165,15 @@ fn refer_to_new(outcome: &mut Outcome, place: &Place, name: &str) -> Option<()> 
         Names::Profile | Names::Storage if is_in_existing_environment => {}
         Names::Secret => {
             outcome.add_secret(&choices.home.path, name);
+        }
+        Names::Storage => {
+            let is_nfs = place.enclosing::<Volume>().is_some_and(|volume| volume.storage_type().is("NfsAzureFile"));
+            let share = choices.home.path.key(name).key(if is_nfs { "nfsAzureFile" } else { "azureFile" });
+            outcome.add_section("environment");
+            outcome.set(&share, Node::empty_map());
+            outcome.choose(place, name);
+            outcome.focus = Some(share);
+            return Some(());
         }
         Names::Profile => {
             let mut profile = yaml("{ name: '', workloadProfileType: D4, minimumCount: 0, maximumCount: 3 }");

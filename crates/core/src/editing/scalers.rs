@@ -1,6 +1,6 @@
 //! Choosing what a scale rule watches, and how it signs in.
 
-use crate::azure::scalers::ScalerSpec;
+use crate::azure::scalers::{SCALERS, ScalerSpec};
 use crate::document::Node;
 use crate::inputs::Scope;
 use crate::schema::{At, Place, ScaleRule, Scaler};
@@ -12,6 +12,40 @@ use super::Outcome;
 pub enum SignIn {
     Secret,
     Identity,
+}
+
+impl SignIn {
+    pub fn of(scaler: &At<Scaler>) -> Option<Self> {
+        if scaler.identity().is_set() {
+            return Some(Self::Identity);
+        }
+        scaler.auth().is_set().then_some(Self::Secret)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Secret => "secret",
+            Self::Identity => "identity",
+        }
+    }
+}
+
+/// What a rule of an app or of a job watches, if Stowplan knows that scaler.
+pub fn spec_of(rule: &Place) -> Option<&'static ScalerSpec> {
+    let kind = if rule.kind.is::<ScaleRule>() {
+        rule.cast::<ScaleRule>().scaler_type()
+    } else {
+        rule.cast::<Scaler>().kind().get()
+    };
+    ScalerSpec::named(&kind?)
+}
+
+fn secret_name(spec: &ScalerSpec, parameter: &str) -> String {
+    format!("{}-{}", spec.kind.trim_start_matches("azure-"), parameter.to_kebab_case())
+}
+
+pub(super) fn is_generated_secret(name: &str) -> bool {
+    SCALERS.iter().any(|spec| spec.needs_without_identity.iter().any(|names| secret_name(spec, names[0]) == name))
 }
 
 /// Starts the rule afresh, under its name. A kind without a form of its own gets free metadata.
@@ -56,8 +90,7 @@ pub(super) fn sign_in(outcome: &mut Outcome, scaler: &At<Scaler>, way: SignIn) -
     outcome.edit(scaler.identity().remove());
     let secrets = workload.configuration().secrets();
     for parameter in spec.needs_without_identity.iter().map(|names| names[0]).filter(|_| !scaler.auth().is_set()) {
-        let source = spec.kind.trim_start_matches("azure-");
-        let wanted = format!("{source}-{}", parameter.to_kebab_case());
+        let wanted = secret_name(spec, parameter);
         let is_there = secrets.items().iter().any(|secret| secret.name().is(&wanted));
         let name = if is_there { wanted } else { outcome.add_secret(&secrets.path, &wanted) };
         let auth = Node::map([("triggerParameter", Node::text(parameter)), ("secretRef", Node::text(name))]);

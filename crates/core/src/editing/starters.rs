@@ -3,7 +3,7 @@
 use crate::document::{Edit, Node, Path};
 use crate::inputs::Scope;
 use crate::renames::is_or_was_key;
-use crate::schema::{At, Job, Kind, Place};
+use crate::schema::{At, Job, Kind, Place, Probe};
 
 use super::{Outcome, scalers, yaml};
 
@@ -102,12 +102,7 @@ fn add_rule(outcome: &mut Outcome, rules: &Path, kind: &str) {
 pub(super) fn set_trigger(outcome: &mut Outcome, job: &At<Job>, kind: &str) {
     for (name, settings) in job.configuration().triggers() {
         match name {
-            _ if name != kind => {
-                outcome.edit(settings.remove());
-                if settings.is_set() {
-                    outcome.message = Some(format!("The {name} trigger's settings are gone. Undo brings them back."));
-                }
-            }
+            _ if name != kind => outcome.edit(settings.remove()),
             "Schedule" if !settings.is_set() => outcome.set(&settings.path, yaml("{ cronExpression: 0 2 * * * }")),
             "Event" if !settings.is_set() => {
                 add_rule(outcome, &settings.path.key("scale").key("rules"), "azure-servicebus");
@@ -116,6 +111,35 @@ pub(super) fn set_trigger(outcome: &mut Outcome, job: &At<Job>, kind: &str) {
         }
     }
     outcome.focus = Some(job.configuration().trigger_type().path.clone());
+}
+
+impl At<'_, Probe> {
+    /// The key of the check that a form shows.
+    pub fn check_key(&self) -> &'static str {
+        if self.tcp_socket().is_set() && !self.http_get().is_set() { "tcpSocket" } else { "httpGet" }
+    }
+}
+
+pub(super) fn set_check(outcome: &mut Outcome, probe: &At<Probe>, check: &str) {
+    let port = probe.port().node.map(|port| ("port", port.clone()));
+    outcome.edit(Edit::Remove(probe.path.key(probe.check_key())));
+    outcome.set(&probe.path.key(check), Node::map(port).inline());
+}
+
+/// Only the first container is known to listen on the ingress's port. For a sidecar, the user must say.
+pub fn probe(probes: &Place, kind: &str) -> Node {
+    let app = probes.workload().and_then(|workload| workload.as_app());
+    let target_port = app.and_then(|app| app.ingress().target_port().node.map(|port| port.value.clone().into()));
+    let is_first = probes.path.parent().and_then(|container| container.last()?.index()) == Some(0);
+    let mut check = Node::map([("path", Node::text("/"))]).inline();
+    if is_first {
+        *check.entry("port") = target_port.unwrap_or(Node::bare(8080));
+    }
+    let mut probe = Node::map([("type", Node::text(kind)), ("httpGet", check)]);
+    if kind == "Startup" {
+        *probe.entry("failureThreshold") = Node::bare(10);
+    }
+    probe
 }
 
 pub(super) fn add(outcome: &mut Outcome, place: &Place) {

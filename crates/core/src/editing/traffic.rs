@@ -1,9 +1,9 @@
 //! Ready-made traffic splits.
 
-use crate::document::Node;
+use crate::document::{Node, Path};
 use crate::schema::{App, At, List, Traffic};
 
-use super::{Outcome, yaml};
+use super::{Outcome, stage_values, yaml};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Preset {
@@ -13,12 +13,37 @@ pub enum Preset {
 }
 
 impl Preset {
+    pub const ALL: [Self; 3] = [Self::Latest, Self::Canary, Self::BlueGreen];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Latest => "Latest gets all",
+            Self::Canary => "Canary",
+            Self::BlueGreen => "Blue/green",
+        }
+    }
+
+    /// Any split counts as a canary. All traffic on one named revision is none of these.
+    pub fn of(app: &At<App>) -> Option<Self> {
+        match &app.ingress().traffic().items()[..] {
+            _ if app.blue_green().is_on() => Some(Self::BlueGreen),
+            [only] if !only.latest_revision().is_on() => None,
+            [] | [_] => Some(Self::Latest),
+            _ => Some(Self::Canary),
+        }
+    }
+
+    /// The fields that the presets set or remove.
+    pub(super) fn fields(app: &At<App>) -> Vec<Path> {
+        let (mode, suffix) = (app.configuration().active_revisions_mode(), app.template().revision_suffix());
+        [&app.ingress().traffic().path, &mode.path, &app.blue_green().path, &suffix.path].map(Path::clone).to_vec()
+    }
+
     pub(super) fn apply(self, outcome: &mut Outcome, app: &At<App>) {
-        let (traffic, mode) = (app.ingress().traffic(), app.configuration().active_revisions_mode());
-        // Any split of the user's own counts as a canary.
-        if self == Self::Canary && traffic.items().len() > 1 && !app.blue_green().is_on() {
+        if Self::of(app) == Some(self) {
             return;
         }
+        let (traffic, mode) = (app.ingress().traffic(), app.configuration().active_revisions_mode());
         outcome.document.apply(&[traffic.remove(), mode.remove(), app.blue_green().remove()]);
         match self {
             Self::Latest => {}
@@ -43,9 +68,8 @@ impl Preset {
     }
 }
 
-/// A weight that comes from an input changes that input's value in the stage.
 pub(super) fn weigh(outcome: &mut Outcome, traffic: &At<List<Traffic>>, weights: &[i64]) {
-    for (entry, weight) in traffic.items().iter().zip(weights) {
-        outcome.edit(entry.weight().set(weight));
-    }
+    let fields: Vec<_> = traffic.items().iter().map(|entry| entry.weight()).collect();
+    let values: Vec<_> = fields.iter().zip(weights).map(|(field, weight)| (&**field, weight.to_string())).collect();
+    stage_values::set_together(outcome, &values);
 }

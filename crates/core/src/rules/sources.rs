@@ -3,6 +3,14 @@
 use super::*;
 use crate::document::{Origin, Path};
 
+pub const SYNTAX: Rule = Rule {
+    name: "syntax",
+    level: Level::TypeError,
+    why: "The designer's text cannot be read as a definition. Nothing else is checked or exported until it can.",
+    source: MANUAL,
+    check: Check::Elsewhere,
+};
+
 pub const REFUSED: Rule = Rule {
     name: "source-refused",
     level: Level::Error,
@@ -54,7 +62,7 @@ pub const POLICY: Rule = Rule {
     check: Check::Elsewhere,
 };
 
-pub(super) const RULES: &[Rule] = &[REFUSED, IGNORED, SUBNET_DELEGATION, LEFT_BEHIND, BECAME_INPUT, POLICY];
+pub(super) const RULES: &[Rule] = &[REFUSED, IGNORED, SUBNET_DELEGATION, LEFT_BEHIND, BECAME_INPUT, POLICY, SYNTAX];
 
 impl Rule {
     /// A finding of this rule at a place in a source file.

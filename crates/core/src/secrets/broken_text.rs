@@ -2,17 +2,20 @@
 
 use regex_lite::{Captures, Regex};
 
+use super::holds_literal;
 use super::slips::{HOMES, is_harmless_key};
 use crate::document::Node;
 use crate::inputs::Scope;
 use crate::reference::has_reference;
 use crate::schema::parse_flag;
 
-/// `last_read` is the latest version that could be parsed, which tells the secret inputs.
+/// `last_read` is the latest version that could be parsed, which tells the secret inputs and values.
 pub fn redact_text(text: &str, last_read: &Node) -> String {
     let scope = Scope::unresolved(last_read);
     let inputs = scope.project().inputs().values();
     let secret_inputs: Vec<&str> = inputs.iter().filter(|it| it.secret().is_on()).map(|it| it.key()).collect();
+    let mut known = Vec::new();
+    scope.project().walk(&mut |place| known.extend(place.raw().filter(|_| holds_literal(place))));
     let pair = Regex::new(
         r#"([\w-]+)["']?:[ \t]*((?:"[^"]*"?|'[^']*'?|\$\{\{.*?\}\}|[^\s{\[](?:[^,}$]|\$\{\{.*?\}\}|\$)*)?)"#,
     )
@@ -24,14 +27,16 @@ pub fn redact_text(text: &str, last_read: &Node) -> String {
         let (content, end) = line.split_at(line.trim_end().len());
         let body = content.trim_start();
         let indent = content.len() - body.len();
-        let is_outside = |own: &mut usize| indent < *own || indent == *own && !body.starts_with('-');
         if body.is_empty() || body.starts_with('#') {
             redacted += line;
             continue;
         }
-        home.take_if(is_outside);
+        let mut is_inside = home.is_some_and(|own| indent > own || indent == own && body.starts_with('-'));
+        // Only a line that opens a block ends the list. Any other may be a stray one in the middle of it.
+        if !is_inside && (body.ends_with(':') || body.starts_with('-')) {
+            home = None;
+        }
         let is_marked_secret = body.contains("secret: true");
-        let mut is_inside = home.is_some();
         if is_inside && !body.contains([':', '{', '}', '[', ']']) && !has_reference(body) && body != "-" {
             // The next line of a long value.
             redacted += end;
@@ -44,10 +49,11 @@ pub fn redact_text(text: &str, last_read: &Node) -> String {
             let (key, value) = (&found[1], found[2].trim_end());
             let is_secret_input = secret_inputs.contains(&key);
             if value.is_empty() && (HOMES.contains(&key) || is_secret_input) {
+                home = home.filter(|_| is_inside).or(Some(indent));
                 is_inside = true;
-                home.get_or_insert(indent);
             }
-            let is_value = is_inside && !is_harmless_key(key) && key != "terraform"
+            let is_known = known.contains(&value.trim_matches(['"', '\'']));
+            let is_value = (is_inside || is_known) && !is_harmless_key(key) && key != "terraform"
                 || is_secret_input
                 || is_marked_secret && key == "default";
             if !is_value || value.is_empty() || has_reference(value) || parse_flag(value).is_some() {

@@ -154,7 +154,8 @@ pub fn redact(document: &Node) -> Node {
             edits.extend(moved);
         }
     });
-    for input in project.inputs().values().iter().filter(|input| input.secret().is_on()) {
+    // Anything but `false` under `secret` may be the secret itself, and counts as `true`.
+    for input in project.inputs().values().iter().filter(|input| input.secret().is_set() && !input.secret().is_off()) {
         known.extend(input.given_values().iter().filter_map(|value| value.raw()));
         edits.extend(forget_values(input));
     }

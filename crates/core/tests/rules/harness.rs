@@ -95,6 +95,7 @@ fn every_rule_has_a_case() {
         sources::LEFT_BEHIND.name,
         sources::BECAME_INPUT.name,
         sources::POLICY.name,
+        sources::SYNTAX.name,
     ];
     // Its example has 1,001 workloads, so `behaviour.rs` builds it.
     let mut covered = HashSet::from(["project-size".to_owned()]);
