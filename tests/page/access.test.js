@@ -30,7 +30,7 @@ test("the main flow works by keyboard alone", async (t) => {
   await keyboard.type("20");
   await tabTo(designer.form.getByRole("listitem").getByRole("button").first());
   await keyboard.press("Enter");
-  await shows(designer.findings, /Nothing to fix/);
+  await shows(designer.findings, /^Findings1 note/);
   await tabTo(designer.button("Download zip"));
   const [download] = await Promise.all([designer.page.waitForEvent("download"), keyboard.press("Enter")]);
   assert.equal(download.suggestedFilename(), "shop-terraform.zip");

@@ -61,7 +61,7 @@ test("a dropped file from PowerShell is reported at its own lines", async (t) =>
     return transfer;
   }, bytes);
   await designer.form.dispatchEvent("dragenter", { dataTransfer });
-  await designer.dialog.getByText("Drop files").dispatchEvent("drop", { dataTransfer });
+  await designer.scope.locator(".backdrop").dispatchEvent("drop", { dataTransfer });
   await shows(designer.dialog.getByRole("listitem"), new RegExp(`error: .*20.*app.tf:${line}$`, "m"));
 });
 

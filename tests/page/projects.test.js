@@ -17,8 +17,7 @@ test("several projects are kept, and a deleted one comes back with undo", async 
   await holds(designer.field("Name of the job"), "nightly");
   await designer.click("Projects");
   await designer.click("Delete shop");
-  await designer.click("Undo");
-  await designer.click("Projects");
+  await designer.click("Undo that");
   await designer.tile("shop");
   await holds(designer.field("Image"), "nginx:1.29");
 });

@@ -95,7 +95,11 @@ export async function validateAll(directories) {
   directories.forEach((directory, at) => {
     fs.cpSync(directory, path.join(all, `m${at}`), { recursive: true });
     const required = filesIn(directory, "variables.tf")
-      .flatMap((file) => read(file).split("\nvariable ").slice(1))
+      .flatMap((file) =>
+        read(file)
+          .split(/^variable /m)
+          .slice(1),
+      )
       .filter((block) => !/^ {2}default /m.test(block));
     const values = required.map((block) => `  ${block.match(/"(\w+)"/)[1]} = var.unknown\n`);
     write(

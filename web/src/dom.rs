@@ -75,7 +75,8 @@ impl Dom {
     /// Focuses a field's control, or the first in the nearest group around it. Without a caret, all is selected.
     pub fn focus_field(&self, path: &Path, caret: Option<u32>) {
         let Some(found) = path.ancestors().find_map(|path| self.field(path)) else { return };
-        let inner = find(&found, "input, select, textarea").or_else(|| find(&found, "button"));
+        let selectors = ["input, select, textarea", "[aria-pressed=true]", "button"];
+        let inner = selectors.into_iter().find_map(|selector| find(&found, selector));
         let control = inner.unwrap_or(found);
         focus(&control);
         match caret {

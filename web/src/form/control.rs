@@ -231,9 +231,18 @@ impl<'f, 'a> Control<'f, 'a> {
     }
 }
 
-/// Fields whose values are long.
-const WIDE: [&str; 8] =
-    ["image", "id", "subnetId", "keyVaultUrl", "certificateId", "serviceId", "description", "importedFrom"];
+/// Fields whose values or labels are long.
+const WIDE: [&str; 9] = [
+    "image",
+    "startupSeconds",
+    "id",
+    "subnetId",
+    "keyVaultUrl",
+    "certificateId",
+    "serviceId",
+    "description",
+    "importedFrom",
+];
 
 struct Look {
     id: AttrValue,

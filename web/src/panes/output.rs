@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use stowplan_core::File;
+use stowplan_core::document::{Node, Path, Step};
 use stowplan_core::render::Token;
 use wasm_bindgen::JsCast;
 use yew::prelude::*;
@@ -10,6 +11,7 @@ use yew::prelude::*;
 use super::text_editor;
 use crate::action::{Action, Command};
 use crate::analysis::is_line_of;
+use crate::pages::Page;
 use crate::ui::Ui;
 use crate::version::DEFINITION_FILE;
 use crate::widgets::{Choice, Icon, div, labelled, prose, select, tag, text};
@@ -53,7 +55,7 @@ fn code(ui: &Ui, file: &Rc<File>) -> Html {
         let marks: Vec<_> = (first..file.line_count().min(first + CHUNK)).map(mark).collect();
         html! { <Lines key={first} file={file.clone()} {first} {marks} /> }
     };
-    let (send, clicked) = (ui.send.clone(), file.clone());
+    let (send, clicked, document) = (ui.send.clone(), file.clone(), ui.state.document().clone());
     let onclick = move |event: MouseEvent| {
         let is_selecting = gloo::utils::window().get_selection().ok().flatten().is_some_and(|it| it.type_() == "Range");
         let line = event
@@ -61,7 +63,7 @@ fn code(ui: &Ui, file: &Rc<File>) -> Html {
             .and_then(|target| target.unchecked_into::<web_sys::Element>().closest("[data-line]").ok()?);
         let number = line.and_then(|line| line.get_attribute("data-line")?.parse::<usize>().ok());
         if let Some(field) = number.filter(|_| !is_selecting).and_then(|number| clicked.field_of_line(number - 1)) {
-            send.emit(Action::Go(field.clone()));
+            send.emit(Action::Go(deciding_field(field, &document).clone()));
         }
     };
     let code = html! {
@@ -70,6 +72,12 @@ fn code(ui: &Ui, file: &Rc<File>) -> Html {
         </div>
     };
     Html::from_iter([code])
+}
+
+/// A workload without a name of its own is named after its key.
+fn deciding_field<'p>(field: &'p Path, document: &Node) -> &'p Path {
+    let is_default_name = field.last().and_then(Step::key) == Some("name") && document.at(field).is_none();
+    field.parent().filter(|owner| is_default_name && Page::of(field).owner == **owner).unwrap_or(field)
 }
 
 /// Lines are drawn in runs of this many, so that a keystroke redraws only the run that it changes.

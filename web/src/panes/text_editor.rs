@@ -78,9 +78,8 @@ impl Component for Editor {
     fn changed(&mut self, context: &Context<Self>, _: &Props) -> bool {
         let text = &context.props().text;
         let shown = self.area.cast::<Element>().filter(|area| area.matches(":focus").unwrap_or(false));
-        if let Some(shown) = shown.map(|area| dom::text_in(&area)).filter(|shown| shown != text) {
-            self.caret = Some(text_span::to_units(text, text_span::difference(&shown, text).0.end));
-        }
+        let shown = shown.map(|area| dom::text_in(&area)).filter(|shown| shown != text);
+        self.caret = shown.map(|shown| text_span::to_units(text, text_span::difference(&shown, text).0.end));
         true
     }
 

@@ -62,9 +62,10 @@ impl<'a> Lowering<'a> {
         }
         let has_profiles = self.project.environment().has_profiles();
         let profile = self.value(&workload.workload_profile_name()).filter(|name| name.as_text() != Some(""));
+        let default_profile = has_profiles.then(|| Term::text(CONSUMPTION).at(&workload.workload_profile_name().path));
         let properties = Term::sparse([
             ("environmentId", self.attribute(Owner::Single(ResourceKind::Environment), Attribute::ID)),
-            ("workloadProfileName", profile.or(has_profiles.then(|| CONSUMPTION.into()))),
+            ("workloadProfileName", profile.or(default_profile)),
             ("configuration", Some(configuration)),
             ("template", Some(template)),
         ]);
@@ -104,7 +105,8 @@ impl<'a> Lowering<'a> {
                     _ => continue,
                 };
                 if probe.get(key).is_none() {
-                    *probe.entry(key) = Term::number(default);
+                    let field = probe.field.as_ref().map(|probe| probe.key(key));
+                    *probe.entry(key) = Term { field, ..Term::number(default) };
                 }
             }
         }

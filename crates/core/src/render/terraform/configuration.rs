@@ -170,6 +170,10 @@ impl Configuration {
         for block in blocks.iter_mut().map(|(_, block)| block).chain(&mut outputs) {
             azapi::export_values(&self, &self.used.attributes, block);
             block.for_each_term(&mut |term| {
+                // A line that only names another resource comes from that resource.
+                if let (Expr::Attribute(id, _), None) = (&term.expr, &term.field) {
+                    term.field.clone_from(&self.plan.resources[*id].field);
+                }
                 if !term.is_scalar_literal() {
                     *term = term.rewritten(&mut |expr| self.syntax(expr));
                 }
