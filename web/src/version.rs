@@ -52,7 +52,7 @@ pub fn cause_of(error: &ReadError) -> String {
 }
 
 fn to_yaml(document: &Node) -> String {
-    Definition { document: document.clone() }.to_yaml()
+    secrets::redact_comments(&Definition { document: document.clone() }.to_yaml())
 }
 
 impl Version {
@@ -73,7 +73,7 @@ impl Version {
         let broken = self.typed.as_ref().filter(|typed| typed.error.is_some());
         let readable = self.typed.as_ref().filter(|typed| typed.error.is_none());
         let yaml = match readable {
-            Some(typed) if secrets::redact(&self.document) == self.document => typed.text.clone(),
+            Some(typed) if secrets::redact(&self.document) == self.document => secrets::redact_comments(&typed.text),
             _ => to_yaml(&self.document),
         };
         let draft = broken.map(|typed| secrets::redact_text(&typed.text, &self.document));
@@ -90,6 +90,12 @@ impl Version {
             Err(error) => (self.document.clone(), Some(error)),
         };
         Self { document, typed: Some(Rc::new(Typed { text, error })), baseline: self.baseline.clone() }
+    }
+
+    /// A value that has been moved to a secret must not live on in the baseline.
+    pub fn with_clean_baseline(self) -> Self {
+        let baseline = secrets::without_later_secrets(&self.baseline_document(), &self.document);
+        Self { baseline: to_yaml(&baseline).into(), ..self }
     }
 
     pub fn marked_as_reviewed(&self) -> Self {

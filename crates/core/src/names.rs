@@ -106,8 +106,12 @@ pub fn name_of<'a>(object: &Place<'a>) -> Option<At<'a, Text>> {
 
 /// The edits that give the name at `declaration` another value, wherever it is used.
 pub fn rename_value(declaration: &Place, name: &str) -> Vec<Edit> {
-    let mut edits = vec![declaration.set(name)];
-    edits.extend(spelt_out_uses(declaration, name));
+    [vec![declaration.set(name)], follow_value(declaration, name)].concat()
+}
+
+/// The same, but for the declaration itself.
+pub fn follow_value(declaration: &Place, name: &str) -> Vec<Edit> {
+    let mut edits = spelt_out_uses(declaration, name);
     let (Some(names), Some(old)) = (declaration.field.declares, declaration.raw()) else { return edits };
     let home = declaration.path.parent().and_then(Path::parent);
     // While two items share a name, nobody can say which of them a reference means.
@@ -171,9 +175,13 @@ pub fn follow_app_name(app: &At<App>, new: &str) -> Vec<Edit> {
     }
     let mut edits = follow_in_revisions(app, &old, new);
     app.project().walk(&mut |place| {
-        let Some(text) = place.raw().filter(|_| place.field.key == "value" && !place.field.is_secret) else { return };
-        if let Some((start, host)) = bare_host(text).filter(|(_, host)| *host == old) {
-            edits.push(place.replace(Node::text([&text[..start], new, &text[start + host.len()..]].concat())));
+        let Some(text) = place.raw() else { return };
+        let mut followed = text.to_owned();
+        for (start, host) in bare_hosts(place).into_iter().rev().filter(|(_, host)| *host == old) {
+            followed.replace_range(start..start + host.len(), new);
+        }
+        if followed != text {
+            edits.push(place.replace(Node::text(followed)));
         }
     });
     if app.configuration().dapr().app_id().is_absent() {
@@ -196,17 +204,80 @@ fn follow_dapr_id(app: &At<App>, new: &str) -> Vec<Edit> {
     scopes.filter(|scope| scope.raw() == Some(&old)).map(|scope| scope.replace(Node::text(new))).collect()
 }
 
-/// The host of an address that can only mean an app of the same environment, and where in the text it starts.
-pub fn bare_host(text: &str) -> Option<(usize, &str)> {
-    /// In these, what follows the slashes is a bucket, a folder or a socket.
-    const NO_HOST: [&str; 9] = ["file", "sqlite", "unix", "s3", "gs", "az", "azblob", "api", "memory"];
-    let (scheme, rest) = text.split_once("://")?;
-    let authority = rest.split(['/', '?', ',', ';', ' ']).next()?;
-    let start = authority.rfind('@').map_or(0, |at| at + 1);
-    let host = authority[start..].split(':').next()?;
-    let is_name = host.starts_with(|c: char| c.is_ascii_lowercase())
-        && host.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-');
-    (is_name && host != "localhost" && !NO_HOST.contains(&scheme)).then_some((scheme.len() + 3 + start, host))
+/// Whether a place holds text that a container reads: a variable, an argument, or an input's value for one of those.
+fn may_hold_address(place: &Place) -> bool {
+    place.kind.is_scalar()
+        && !place.field.is_secret
+        && matches!(place.field.key, "value" | "args" | "command" | "default" | "inputs")
+}
+
+/// Each host in a value that can only mean an app of the same environment, and where it starts.
+pub fn bare_hosts<'a>(place: &Place<'a>) -> Vec<(usize, &'a str)> {
+    let Some(text) = place.raw().filter(|_| may_hold_address(place)) else { return Vec::new() };
+    let mut hosts = hosts_in_urls(text);
+    if hosts.is_empty() {
+        hosts.extend(host_without_scheme(place.name_beside().unwrap_or_default(), text));
+    }
+    hosts.retain(|(_, host)| {
+        let is_label = host.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-');
+        is_label && host.starts_with(|c: char| c.is_ascii_lowercase()) && *host != "localhost"
+    });
+    hosts
+}
+
+/// As in `REDIS_HOST=cache`, `BROKER=cache:6379` or `Host=cache;Port=6379`.
+fn host_without_scheme<'t>(variable: &str, text: &'t str) -> Option<(usize, &'t str)> {
+    let ends_in = |word: &str| {
+        variable.get(variable.len().saturating_sub(word.len())..).is_some_and(|end| end.eq_ignore_ascii_case(word))
+    };
+    if let Some(rest) = text.strip_prefix("Host=") {
+        return Some(("Host=".len(), rest.split([';', ':']).next()?));
+    }
+    match text.split_once(':') {
+        Some((host, port)) if port.parse::<u16>().is_ok() => {
+            ["host", "addr", "address", "broker", "brokers", "endpoint", "server", "servers"]
+                .into_iter()
+                .any(ends_in)
+                .then_some((0, host))
+        }
+        Some(_) => None,
+        None => ends_in("_host").then_some((0, text)),
+    }
+}
+
+fn hosts_in_urls(text: &str) -> Vec<(usize, &str)> {
+    /// After other schemes comes a bucket, a folder, or a name that only the app knows.
+    const SCHEMES: &[&str] = &[
+        "amqp",
+        "grpc",
+        "http",
+        "https",
+        "mongodb",
+        "mqtt",
+        "mysql",
+        "nats",
+        "postgres",
+        "postgresql",
+        "redis",
+        "tcp",
+        "ws",
+    ];
+    if !text.contains("://") {
+        return Vec::new();
+    }
+    let masked = crate::secrets::masked(text);
+    let mut hosts = Vec::new();
+    for (at, _) in masked.match_indices("://") {
+        let scheme = masked[..at].rsplit(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
+        let authority = masked[at + 3..].split(['/', '?', ',', ';', ' ', '"', '\'']).next().unwrap_or_default();
+        let start = authority.rfind('@').map_or(0, |at| at + 1);
+        let host = authority[start..].split(':').next().unwrap_or_default();
+        if SCHEMES.contains(&scheme) {
+            let start = at + 3 + start;
+            hosts.push((start, &text[start..start + host.len()]));
+        }
+    }
+    hosts
 }
 
 /// The edits that give the map entry at `path` another key, wherever it is used.

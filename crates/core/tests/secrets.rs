@@ -12,12 +12,13 @@ fn parse(text: &str) -> Definition {
 #[test]
 fn a_name_is_read_by_its_words() {
     let secret = "DB_PASSWORD_PROD PASSWORD_ADMIN DB_PW db_pass DBPASS KEYSTORE_PASSPHRASE SECRET_KEY_BASE \
-                  KAFKA_CLIENT_PASSWORDS AZURE_OPENAI_KEY Db__Password githubToken";
+                  KAFKA_CLIENT_PASSWORDS AZURE_OPENAI_KEY Db__Password githubToken API_TOKEN_V2 \
+                  JWT_SECRET_OLD STRIPE_SECRET_LIVE API_KEY_PRIMARY";
     for name in secret.split_whitespace() {
         assert!(is_credential(name, SECRET), "{name}");
     }
-    let plain =
-        "PASSWORD_FILE PASSWORD_MIN_LENGTH TOKEN_URL PARTITION_KEY BYPASS_CACHE COMPASS_MODE SECRET_NAME PWD_DIR";
+    let plain = "PASSWORD_FILE PASSWORD_MIN_LENGTH TOKEN_URL PARTITION_KEY BYPASS_CACHE COMPASS_MODE SECRET_NAME PWD_DIR \
+         PASSWORD_MIN PASSWORD_SALT_ROUNDS PASSWORD_HASHER POSTGRES_PASSWORD_ENCRYPTION TOKEN_BUCKET";
     for name in plain.split_whitespace() {
         assert!(!is_credential(name, "tenant"), "{name}");
     }
@@ -39,7 +40,14 @@ fn a_password_is_found_by_its_position_or_shape() {
     ] {
         assert!(is_credential("SETTING", &value.replacen('@', SECRET, 1)), "{value}");
     }
-    for value in ["https://shop.example:8443/a@b", "postgres://u:$(DB)@db/x", "PWD=/srv run", "password=false"] {
+    for value in [
+        "https://shop.example:8443/a@b",
+        "postgres://u:$(DB)@db/x",
+        "PWD=/srv run",
+        "password=false",
+        "mysql -h db -P3306 shop",
+        "run --token $K8S_TOKEN",
+    ] {
         assert!(!is_credential("SETTING", value), "{value}");
     }
 }
@@ -60,6 +68,7 @@ fn a_secret_beside_a_slip_is_neither_quoted_nor_kept() {
         project("", "{ name: db, value: Ab3,@ }"),
         project("", "{ name: db, value:@ }"),
         project("inputs: { db: { secret: @ } }", by_input),
+        project("stages: { dev: { inputs: { pw: @ } } }", by_input),
         project("inputs: { db: { secret: true, value: @ } }", by_input),
         project("inputs: { db: { secret: true } }\nstages: { dev: { db: @ } }", by_input),
         project("inputs: { db: { secret: true } }", "{ name: db, value: '${{ inputs.db }} @' }"),
@@ -91,6 +100,13 @@ fn text_that_cannot_be_parsed_loses_its_secrets_and_nothing_else() {
         ("stages: { dev: { inputs: { db: @ }", "{ name: db }"),
         ("inputs: { other: { secret: true, default: @ }", "{ name: db }"),
         ("", "{ name: db, value: \"@"),
+        ("", "name: db\n          value: {@"),
+        ("stages: { dev: { inputs: { pw: @ }", "{ name: db }"),
+        ("tags: { a: b", "{ name: db }\n        # - { name: old, value: @ }"),
+        ("", "name: db\n          value: [x]@"),
+        ("", "{ name: db, value: \"ab\"@\" }"),
+        ("tags: { a: b", "{ name: db, value: '${{ inputs.db }} @' }"),
+        ("tags: { a: b", "name: db\n          value: |\n            @:x\n            ab{@"),
         ("", "{ name: other }\nx: { a: b\n        - { name: db, value: @ }"),
     ] {
         let text = project(top, secret);
@@ -100,4 +116,43 @@ fn text_that_cannot_be_parsed_loses_its_secrets_and_nothing_else() {
     }
     let harmless = project("tags: { team: shop, owner: annaa # é", "{ name: db, value: '${{ inputs.db }}' }");
     assert_eq!(redact_text(&harmless, &last_read), harmless);
+}
+
+#[test]
+fn a_wrong_indent_or_a_component_named_secrets_loses_nothing() {
+    let text = "stowplan: 1
+environment:
+  daprComponents:
+    secrets:
+      componentType: secretstores.azure.keyvault
+      scopes:
+        - web
+      metadata:
+        - { name: vaultName, value: kv-shop }
+apps:
+  web:
+    configuration:
+      secrets:
+        - { name: db, value: '${{ inputs.db }}' }
+    template:
+      containers:
+        - name: web
+          image: a/b:1
+          env:
+            - { name: MODE, value: fast }
+";
+    let last_read = parse(text).document;
+    for broken in [
+        text.replace("      secrets:\n        -", "secrets:\n        -").replace("a/b:1", "just/typed:2"),
+        text.replace("    template:", "         template:"),
+        format!("{text}tags: {{"),
+    ] {
+        assert_eq!(redact_text(&broken, &last_read), broken);
+    }
+}
+
+#[test]
+fn a_scheme_before_a_secret_input_is_kept() {
+    let text = project("inputs: { db: { secret: true } }", "{ name: db, value: 'Api-Key ${{ inputs.db }}' }");
+    assert_eq!(parse(&parse(&text).to_yaml()), parse(&text));
 }

@@ -13,6 +13,7 @@ use super::random_tests::{Random, any_action};
 use super::test_support::*;
 use super::*;
 use crate::action::Destination;
+use crate::version::Version;
 
 const SECRET: &str = "Zq9hunter2";
 /// Every kind of name that one part spells for another.
@@ -69,6 +70,8 @@ struct Journey {
     states: [State; 2],
     /// The tab in which the user is.
     at: usize,
+    /// The tab that last wrote each project. The other may not have heard of that yet.
+    last_writers: BTreeMap<String, usize>,
     /// How often each judgement had something to judge.
     judged: BTreeMap<&'static str, usize>,
 }
@@ -96,7 +99,15 @@ impl Journey {
         let tabs = [Tab::new(&profile), Tab::new(&profile)];
         tabs[0].load().reduce(Action::Open(Destination::Given(crate::version::read(LINKED).unwrap())));
         let states = tabs.each_ref().map(Tab::load);
-        Self { random: Random(seed * 7919), profile, tabs, states, at: 0, judged: BTreeMap::new() }
+        Self {
+            random: Random(seed * 7919),
+            profile,
+            tabs,
+            states,
+            at: 0,
+            last_writers: BTreeMap::new(),
+            judged: BTreeMap::new(),
+        }
     }
 
     fn state(&mut self) -> &mut State {
@@ -170,9 +181,14 @@ impl Journey {
     fn type_text(&mut self) -> Option<()> {
         let text = self.state().now().text();
         let ends: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).chain([text.len()]).collect();
-        let (head, tail) = text.split_at(*self.random.pick(&ends)?);
+        let (head, mut tail) = text.split_at(*self.random.pick(&ends)?);
         let slip = self.random.pick(&[" # é🚀", " # noted", "\nx: { a: b", "\n- [", "\n\t'", "\nstowplan: 12"])?;
-        let typed = format!("{head}{slip}{tail}");
+        let indent = *self.random.pick(&["\n", "\n           "])?;
+        let is_misindented = self.random.below(3) == 0;
+        if is_misindented {
+            tail = tail.trim_start();
+        }
+        let typed = format!("{head}{}{tail}", if is_misindented { indent } else { slip });
         self.edit(Action::TypeText(typed.clone()));
         assert_eq!(self.state().now().text(), typed);
         Some(())
@@ -251,15 +267,13 @@ impl Journey {
     }
 
     fn reload(&mut self) {
-        let (id, text) = (self.state().project.id.clone(), self.state().now().text());
-        let has_secret = text.contains(SECRET) || secrets::redact(self.state().document()) != *self.state().document();
-        let is_current = self.stored_projects().get(&id) == Some(&self.state().project.saved);
+        let (id, typed) = (self.state().project.id.clone(), self.state().now().clone());
         *self.state() = self.tabs[self.at].load();
         assert_eq!(self.state().project.id, id);
-        if !has_secret && is_current {
-            assert_eq!(self.state().now().text(), text);
+        if self.last_writers.get(&id).is_none_or(|tab| *tab == self.at) {
+            assert_keeps_all_but_secrets(&self.state().now().text(), &typed);
+            self.count("reload");
         }
-        self.count("reload");
     }
 
     fn stored_projects(&self) -> BTreeMap<String, Saved> {
@@ -267,7 +281,7 @@ impl Journey {
         store.project_ids().into_iter().map(|id| (id.clone(), store.read(&id).unwrap())).collect()
     }
 
-    fn judge(&mut self, edited: &str, stored_before: BTreeMap<String, Saved>) {
+    fn judge(&mut self, edited: &str, text_before: &str, stored_before: BTreeMap<String, Saved>) {
         let stored = self.stored_projects();
         for (id, saved) in stored_before.iter().filter(|(id, _)| *id != edited) {
             assert_eq!(stored.get(id), Some(saved), "another project has changed");
@@ -279,19 +293,32 @@ impl Journey {
         }
         let state = &self.states[self.at];
         let text = state.now().text();
-        let is_kept = |saved: &Saved| saved.text() == text;
-        if secrets::redact(state.document()) == *state.document()
-            && !text.contains(SECRET)
-            && edited == state.project.id
-        {
-            let was_overtaken = stored_before.get(edited) == stored.get(edited);
-            assert!(was_overtaken || stored.values().any(is_kept), "{text}\n{}", stored[edited].text());
+        let has_edited = edited == state.project.id && text != text_before;
+        if has_edited {
+            assert_keeps_all_but_secrets(stored[edited].text(), state.now());
+        }
+        if stored.get(&state.project.id) != stored_before.get(&state.project.id) {
+            self.last_writers.insert(state.project.id.clone(), self.at);
         }
         if state.now().syntax_error().is_none() && complaints(state).is_empty() {
             assert_eq!(dangling_names(state.document()), [""; 0], "{text}");
             self.count("nothing to fix");
         }
     }
+}
+
+/// Text without a secret is kept as it is. Taking one out may add an input and lay the text out anew.
+fn assert_keeps_all_but_secrets(kept: &str, version: &Version) {
+    let typed = version.text();
+    let has_secret = typed.contains(SECRET) || secrets::redact(&version.document) != version.document;
+    if !has_secret {
+        return assert_eq!(kept, typed);
+    }
+    let is_of_secret = |line: &&str| line.contains("secret") || line.contains(SECRET);
+    let words =
+        typed.lines().filter(|line| !is_of_secret(line)).flat_map(|line| line.split(|c: char| !c.is_alphabetic()));
+    let lost: Vec<_> = words.filter(|word| word.len() > 3 && !kept.contains(word)).collect();
+    assert_eq!(lost, [""; 0], "{typed}");
 }
 
 /// Looks at the bare tree, and shares no code with the rules.
@@ -339,8 +366,9 @@ fn a_journey_loses_nothing_and_changes_nothing_else() {
         for step in 0..50 {
             println!("seed {seed}, step {step}");
             let (edited, stored) = (journey.state().project.id.clone(), journey.stored_projects());
+            let text = journey.state().now().text();
             journey.step();
-            journey.judge(&edited, stored);
+            journey.judge(&edited, &text, stored);
             if journey.random.below(10) == 0 {
                 journey.at = 1 - journey.at;
             }

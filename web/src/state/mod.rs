@@ -242,7 +242,8 @@ impl State {
             self.page.owner = list.key(key.as_str());
         }
         if outcome.document != *self.document() {
-            self.record(self.now().with_document(outcome.document), run.cloned());
+            let version = self.now().with_document(outcome.document);
+            self.record(if outcome.has_losses { version.with_clean_baseline() } else { version }, run.cloned());
         }
         self.dialog = None;
         self.toast = outcome.message.map(|text| Toast { text, offers_undo: outcome.has_losses });

@@ -134,3 +134,27 @@ fn a_read_only_designer_deletes_nothing() {
     state.reduce(Action::DeleteSaved(state.project.id.clone()));
     assert_eq!(project_count(&state), 1);
 }
+
+#[test]
+fn a_value_that_moves_to_a_secret_leaves_storage() {
+    let (profile, [tab, _]) = tabs();
+    let mut state = tab.load();
+    answer(
+        &mut state,
+        stowplan_core::editing::Topic::Referent,
+        "apps.web.template.containers.0.env.0.secretRef",
+        "level",
+    );
+    assert_eq!(toast(&state), "Removed Value of `LOG_LEVEL`.");
+    assert!(profile.lasting.borrow().values().all(|text| !text.contains("info")));
+}
+
+#[test]
+fn an_import_that_could_not_be_saved_is_work_too() {
+    let (profile, [tab, _]) = tabs();
+    let mut state = tab.load();
+    profile.is_full.set(true);
+    state.reduce(Action::Open(Destination::Chosen(crate::version::read("stowplan: 1\nname: mine").unwrap())));
+    start(&mut state, "scheduled-job");
+    assert!(matches!(state.dialog, Some(Dialog::Unsaved(_))));
+}

@@ -139,7 +139,10 @@ impl State {
 
     pub(super) fn has_unsaved_work(&mut self) -> bool {
         self.save();
-        self.store.is_some() && matches!(self.project.standing, Standing::Refused(_)) && self.project.history.can_undo()
+        let is_refused = self.store.is_some() && matches!(self.project.standing, Standing::Refused(_));
+        let is_template =
+            || gallery::starters(self.settings.policy.as_ref()).iter().any(|it| it.document == *self.document());
+        is_refused && (self.project.history.can_undo() || !is_template())
     }
 
     pub(super) fn open(&mut self, destination: Destination) {

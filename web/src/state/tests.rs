@@ -291,3 +291,10 @@ fn a_rename_notes_the_key_only_of_what_may_be_deployed() {
     assert_eq!(rename(&mut state, "web2", "new"), None);
     assert_eq!(rename(&mut state, "front", "web").as_deref(), Some("shop"));
 }
+
+#[test]
+fn making_an_input_secret_names_the_values_that_go() {
+    let mut state = open(template("api-key-vault"));
+    change(&mut state, Change::Choose(path("inputs.minReplicas.secret"), "true".to_owned()));
+    assert_eq!(toast(&state), "Removed Default and the value of `minReplicas` in prod.");
+}

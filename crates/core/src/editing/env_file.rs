@@ -90,6 +90,12 @@ pub(super) fn add(outcome: &mut Outcome, env: &At<List<EnvVar>>, vars: &[(String
         hidden.push(name);
     }
     let mut message = format!("Added {}.", count(vars.len(), "variable"));
+    let is_there = |name: &&String| env.items().iter().any(|var| var.name().is(name));
+    let replaced: Vec<_> = vars.iter().map(|(name, _)| name).filter(is_there).collect();
+    if !replaced.is_empty() {
+        message += &format!(" That replaced {}.", series(&replaced, "and"));
+        outcome.has_losses = true;
+    }
     if !hidden.is_empty() {
         message += &format!(" The value of {} is not kept: give it at deployment.", series(&hidden, "and"));
     }

@@ -57,8 +57,16 @@ fn collect(before: &Node, after: Option<&Node>, path: &Path, project: &Place, lo
 fn describe(place: &Place) -> String {
     let label = place.field.label;
     let Some(step) = place.path.last().filter(|step| step.key() != Some(place.field.key)) else {
-        return label.to_owned();
+        return place
+            .name_beside()
+            .filter(|_| place.kind.is_scalar())
+            .map_or(label.to_owned(), |name| format!("{label} of `{name}`"));
     };
+    if let [_, stage, _, input] = place.path.steps()[..]
+        && place.field.key == "inputs"
+    {
+        return format!("the value of `{}` in {}", input.key().unwrap_or_default(), stage.key().unwrap_or_default());
+    }
     let own = step.key().or_else(|| name_of(place)?.raw()).or_else(|| place.field_at("type")?.raw());
     match own.filter(|name| !name.is_empty()) {
         Some(name) => format!("`{name}` from {label}"),

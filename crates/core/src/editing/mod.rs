@@ -236,9 +236,9 @@ impl Outcome {
         let is_removed = text.is_empty() && !keeps_empty;
         if matches!(place.key(), "name" | "appId") {
             let name = if is_removed { place.implied_value() } else { Some(text.to_owned()) };
-            // The first edit sets the name itself, which is done below, as typed.
-            self.document
-                .apply(name.map(|name| names::rename_value(place, &name).split_off(1)).as_deref().unwrap_or(&[]));
+            if let Some(name) = name {
+                self.document.apply(&names::follow_value(place, &name));
+            }
         }
         if is_removed {
             return self.edit(place.remove());
@@ -256,6 +256,10 @@ impl Outcome {
         let Some(parent) = place.path.parent().filter(|_| !value.is_empty()) else { return };
         match (place.field.key, place.workload()) {
             ("secretRef", _) => self.edit(Edit::Remove(parent.key("value"))),
+            ("secret", None) if value == "true" => {
+                let input = place.project().inputs().get(parent.last().and_then(Step::key).unwrap_or_default());
+                self.document.apply(&crate::secrets::forget_values(&input));
+            }
             ("triggerType", Some(job)) => starters::set_trigger(self, &job.cast(), value),
             ("identity", Some(workload)) if place.field.refers == Some(Names::Identity) => {
                 self.attach_identity(&workload, value);

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::document::Node;
-use crate::names::bare_host;
+use crate::names::bare_hosts;
 use crate::reference::Part;
 use crate::resources::{Attribute, Owner, ResourceKind, app};
 use crate::words::{closest, did_you_mean};
@@ -39,20 +39,22 @@ pub(super) const RULES: &[Rule] = &[
         why: "A host without a dot is the name of an app in the same environment. In one that exists already, another \
               project may deploy that app, so there it is a note.",
         source: docs!("connect-apps"),
-        check: Check::Variable(|_, var, report| {
-            let Some(host) = var.value().raw().and_then(bare_host).map(|(_, host)| host) else { return };
-            let project = var.project();
-            let names: Option<Vec<_>> = project.apps().values().iter().map(|app| app.base().azure_name()).collect();
-            let Some(names) = names.filter(|names| project.apps().is_complete() && !names.contains(&host.into()))
-            else {
+        check: Check::Field(|place, report| {
+            let hosts = bare_hosts(place);
+            let project = place.project();
+            if hosts.is_empty() || !project.apps().is_complete() {
                 return;
-            };
-            let meant = closest(host, &names).map(|name| &**name);
-            let message =
-                format!("This calls `{host}`, and the project has no app of that name.{}", did_you_mean(meant));
-            let finding = report.add(&var.value(), message);
-            if project.environment().base().is_existing() {
-                finding.severity = Severity::Note;
+            }
+            let names: Option<Vec<_>> = project.apps().values().iter().map(|app| app.base().azure_name()).collect();
+            let Some(names) = names else { return };
+            for (_, host) in hosts.into_iter().filter(|(_, host)| !names.contains(&(*host).into())) {
+                let meant = closest(host, &names).map(|name| &**name);
+                let message =
+                    format!("This calls `{host}`, and the project has no app of that name.{}", did_you_mean(meant));
+                let finding = report.add(place, message);
+                if project.environment().base().is_existing() {
+                    finding.severity = Severity::Note;
+                }
             }
         }),
     },
@@ -122,7 +124,8 @@ pub(super) const RULES: &[Rule] = &[
 
 /// The apps of the project whose address a value holds, by reference or by bare name.
 pub(crate) fn called_apps<'a>(value: &At<'a, Text>) -> Vec<At<'a, App>> {
-    let Some(text) = value.raw().filter(|text| text.contains("apps.") || text.contains("://")) else {
+    let hosts = bare_hosts(value);
+    let Some(text) = value.raw().filter(|text| text.contains("apps.") || !hosts.is_empty()) else {
         return Vec::new();
     };
     let apps = value.project().apps();
@@ -132,7 +135,7 @@ pub(crate) fn called_apps<'a>(value: &At<'a, Text>) -> Vec<At<'a, App>> {
         _ => None,
     });
     let mut called: Vec<_> = referred.map(|key| apps.get(key)).filter(|app| app.is_set()).collect();
-    if let Some((_, host)) = bare_host(text) {
+    for (_, host) in hosts {
         called.extend(apps.values().into_iter().filter(|app| app.base().azure_name().is_some_and(|name| name == host)));
     }
     called

@@ -6,9 +6,10 @@ mod positions;
 mod recognise;
 mod slips;
 
-pub use broken_text::redact_text;
+pub use broken_text::{redact_comments, redact_text};
 use heck::ToKebabCase;
 pub use names::is_credential_name;
+pub(crate) use positions::masked;
 pub use positions::password_inputs;
 use positions::spells_out_credential;
 pub(crate) use recognise::{SECRET_REF_PREFIX, borrowed_syntax, looks_secret};
@@ -51,24 +52,14 @@ fn has_text_typed_beside(parts: &[Part], is_secret: impl Fn(&str) -> bool) -> bo
     let is_loose_words =
         |text: &str| !text.trim().is_empty() && !text.contains(['=', ':', '"', '<', '\n']) && !text.contains(" -");
     let is_one_word = |text: &str| !text.trim().contains(char::is_whitespace);
-    match parts {
-        [Part::Input(name), Part::Literal(after)] if is_secret(name) && after.starts_with(' ') => {
-            let is_setting = after
-                .trim()
-                .split_once('=')
-                .is_some_and(|(key, value)| !value.is_empty() && key.chars().all(char::is_alphabetic));
-            return is_loose_words(after)
-                || is_one_word(after) && !after.trim().is_empty() && !is_setting && !after.contains(" -");
-        }
-        // A word of letters alone may be a scheme, such as `Bearer`.
-        [Part::Literal(before), Part::Input(name)]
-            if is_secret(name) && before.ends_with(' ') && is_one_word(before) =>
-        {
-            return is_loose_words(before)
-                && !before.starts_with('-')
-                && !before.trim().chars().all(char::is_alphabetic);
-        }
-        _ => {}
+    if let [Part::Input(name), Part::Literal(after)] = parts
+        && is_secret(name)
+        && after.starts_with(' ')
+    {
+        let setting = after.trim().split_once('=');
+        let is_setting = setting.is_some_and(|(key, value)| !value.is_empty() && key.chars().all(char::is_alphabetic));
+        return is_loose_words(after)
+            || is_one_word(after) && !after.trim().is_empty() && !is_setting && !after.contains(" -");
     }
     let is_of_password = |c: char| c.is_alphanumeric() || "!#$%*+^~".contains(c);
     parts.windows(2).any(|pair| match pair {
@@ -163,6 +154,28 @@ pub fn redact(document: &Node) -> Node {
     let mut redacted = document.clone();
     redacted.apply(&edits);
     redacted
+}
+
+/// An earlier version without the plain values that have since become secrets.
+pub fn without_later_secrets(earlier: &Node, later: &Node) -> Node {
+    let (then, now) = (Scope::unresolved(earlier), Scope::unresolved(later));
+    let mut edits = Vec::new();
+    for workload in now.project().workloads() {
+        let vars = workload.all_vars().into_iter().filter(|var| var.secret_ref().is_set());
+        let names: Vec<_> = vars.filter_map(|var| var.name().raw()).collect();
+        let old_vars = then.project().workloads().into_iter().flat_map(|it| it.all_vars());
+        for var in old_vars.filter(|var| var.name().raw().is_some_and(|name| names.contains(&name))) {
+            if var.value().is_set() && var.value().sole_input().is_none() && var.path.starts_with(&workload.path) {
+                edits.push(var.value().replace(Node::text("(now a secret)")));
+            }
+        }
+    }
+    for input in now.project().inputs().values().iter().filter(|input| input.secret().is_on()) {
+        edits.extend(forget_values(&then.project().inputs().get(input.key())));
+    }
+    let mut cleaned = earlier.clone();
+    cleaned.apply(&edits);
+    cleaned
 }
 
 /// The paths of all values that may be secrets.

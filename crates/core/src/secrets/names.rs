@@ -4,7 +4,7 @@ use heck::ToSnakeCase;
 
 /// Words that mean a credential wherever they stand.
 const PASSWORDS: [&str; 7] = ["password", "passwords", "passwd", "passphrase", "pwd", "pw", "pswd"];
-/// Words that mean one at the end of a name, or before the name of a stage or a number.
+/// Words that mean one at the end of a name, or before a qualifier or a number.
 const TOKENS: [&str; 8] = ["secret", "token", "pass", "pat", "credential", "credentials", "authorization", "salt"];
 
 /// Before `key`, these say that it opens something. Many keys, such as a partition's, do not.
@@ -40,22 +40,25 @@ const PASS_OWNERS: [&str; 12] =
     ["db", "pg", "sql", "mysql", "redis", "smtp", "mail", "admin", "root", "user", "require", "store"];
 
 /// After a credential's word, these say that the value is only about it.
-const ABOUT: [&str; 38] = [
+const ABOUT: &[&str] = &[
     "algorithm",
     "attempts",
     "audience",
     "complexity",
+    "cost",
     "count",
     "days",
     "dir",
     "enabled",
     "encoder",
+    "encryption",
     "endpoint",
     "expiration",
     "expires",
     "expiry",
     "field",
     "file",
+    "hasher",
     "header",
     "hint",
     "hours",
@@ -65,15 +68,25 @@ const ABOUT: [&str; 38] = [
     "lifetime",
     "limit",
     "login",
+    "max",
+    "method",
+    "min",
     "minutes",
     "mode",
     "name",
     "path",
+    "pattern",
     "policy",
+    "prefix",
     "ref",
+    "regex",
     "required",
     "reset",
+    "rounds",
+    "scheme",
     "seconds",
+    "size",
+    "strength",
     "timeout",
     "ttl",
     "type",
@@ -81,7 +94,29 @@ const ABOUT: [&str; 38] = [
     "url",
 ];
 
-const STAGES: [&str; 9] = ["dev", "development", "test", "qa", "staging", "prod", "production", "base", "value"];
+/// At the end of a name, these only tell one credential from another.
+const QUALIFIERS: &[&str] = &[
+    "backup",
+    "base",
+    "current",
+    "dev",
+    "development",
+    "live",
+    "new",
+    "next",
+    "old",
+    "previous",
+    "primary",
+    "prod",
+    "production",
+    "qa",
+    "sandbox",
+    "secondary",
+    "staging",
+    "test",
+    "v",
+    "value",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Meaning {
@@ -108,7 +143,7 @@ pub(super) fn meaning_of(name: &str) -> Meaning {
             || words[..position].iter().any(|word| matches!(*word, "allow" | "use" | "min" | "max" | "require"));
         return if is_about { Meaning::Plain } else { Meaning::Password };
     }
-    let end = words.iter().rposition(|word| !word.is_empty() && !STAGES.contains(word));
+    let end = words.iter().rposition(|word| !word.is_empty() && !QUALIFIERS.contains(word));
     let Some((last, before)) = end.and_then(|end| words[..=end].split_last()) else { return Meaning::Plain };
     let is_public = before.iter().any(|word| matches!(*word, "public" | "publishable" | "instrumentation" | "site"));
     let key_kind =
@@ -120,6 +155,9 @@ pub(super) fn meaning_of(name: &str) -> Meaning {
         None if last.strip_suffix("pass").is_some_and(|owner| PASS_OWNERS.contains(&owner)) => Meaning::Password,
         None if TOKENS.contains(last) || last.ends_with("secret") || last.ends_with("token") => Meaning::Token,
         None if *last == "auth" => Meaning::Key,
+        None if !ABOUT.contains(last) && before.iter().any(|word| matches!(*word, "secret" | "token" | "key")) => {
+            Meaning::Key
+        }
         None => Meaning::Plain,
     }
 }

@@ -1,7 +1,7 @@
 //! The places in a text at which a password stands: in an address, a connection string or a command line.
 
 use std::ops::Range;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use regex_lite::Regex;
 
@@ -24,25 +24,14 @@ const POSITIONS: [(&[&str], &str); 7] = [
         r#"(?:password|passwd|[;?&]\s*pwd|accountkey|accesskey|api[_-]?key|client[_-]?secret|[?&]sig)\s*=\s*["']?([^\s;&"']+)"#,
     ),
     (&["--"], r#"(?:^|\s)--(?:requirepass|masterauth|password|api-key|token)\s+["']?([^\s"'-][^\s"']*)"#),
-    (&["mysql", "mariadb"], r"\b(?:mysql|mariadb)\w*\s(?:.*\s)?-p([^\s]+)"),
+    (&["mysql", "mariadb"], r"\b(?:mysql|mariadb)\w*\s(?:.*\s)?(?-i:-p)([^\s]+)"),
 ];
 
-static PATTERNS: [LazyLock<Regex>; 7] = {
-    fn compile<const AT: usize>() -> Regex {
-        Regex::new(&format!("(?i){}", POSITIONS[AT].1)).expect("the patterns are fixed, and each has a test")
-    }
-    [
-        LazyLock::new(compile::<0>),
-        LazyLock::new(compile::<1>),
-        LazyLock::new(compile::<2>),
-        LazyLock::new(compile::<3>),
-        LazyLock::new(compile::<4>),
-        LazyLock::new(compile::<5>),
-        LazyLock::new(compile::<6>),
-    ]
-};
+/// Each pattern is compiled when a text first holds one of its hints.
+static PATTERNS: [OnceLock<Regex>; POSITIONS.len()] = [const { OnceLock::new() }; POSITIONS.len()];
 
-fn masked(text: &str) -> String {
+/// The text with its references hidden, and every other character where it was.
+pub(crate) fn masked(text: &str) -> String {
     let mut masked = String::new();
     let mut rest = text;
     while let Some((start, length)) = rest.find("${{").and_then(|start| Some((start, rest[start..].find("}}")? + 2))) {
@@ -57,11 +46,14 @@ fn password_ranges(text: &str) -> Vec<Range<usize>> {
     if !text.contains(['=', '@', ' ']) {
         return Vec::new();
     }
-    let masked = masked(text).to_ascii_lowercase();
+    let masked = masked(text);
+    let lower = masked.to_ascii_lowercase();
     let mut ranges = Vec::new();
-    for ((hints, _), pattern) in POSITIONS.iter().zip(&PATTERNS) {
-        if hints.iter().any(|hint| masked.contains(hint)) {
-            ranges.extend(pattern.captures_iter(&masked).filter_map(|found| Some(found.get(1)?.range())));
+    for ((hints, source), pattern) in POSITIONS.iter().zip(&PATTERNS) {
+        if hints.iter().any(|hint| lower.contains(hint)) {
+            let compile = || Regex::new(&format!("(?i){source}")).expect("the patterns are fixed, and each has a test");
+            let found = pattern.get_or_init(compile).captures_iter(&masked);
+            ranges.extend(found.filter_map(|found| Some(found.get(1)?.range())));
         }
     }
     ranges
@@ -71,7 +63,10 @@ fn password_ranges(text: &str) -> Vec<Range<usize>> {
 pub(super) fn spells_out_credential(text: &str) -> bool {
     let is_variable = |value: &str| {
         let name = value.strip_prefix('$').unwrap_or_default();
-        name.starts_with(['(', '{']) || !name.is_empty() && name.bytes().all(|it| it.is_ascii_uppercase() || it == b'_')
+        name.starts_with(['(', '{'])
+            || !name.is_empty()
+                && name.bytes().all(|it| it.is_ascii_uppercase() || it.is_ascii_digit() || it == b'_')
+                && !name.starts_with(|c: char| c.is_ascii_digit())
     };
     let is_password =
         |value: &str| !reference::has_reference(value) && !is_variable(value) && parse_flag(value).is_none();

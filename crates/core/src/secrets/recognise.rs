@@ -49,7 +49,7 @@ pub(crate) fn looks_secret(place: &Place) -> bool {
         place.project().inputs().get(key).given_values().iter().filter_map(|value| value.raw()).collect()
     };
     match place.sole_input() {
-        Some(key) => values_of(key).iter().any(|value| is_credential(label, value)),
+        Some(key) => values_of(key).iter().any(|value| is_credential(label, value) || is_credential(key, value)),
         None => {
             let has_value = |key: &&str| values_of(key).iter().any(|value| !value.is_empty());
             spells_out_credential(text) || password_inputs(text).iter().any(has_value)
@@ -106,6 +106,7 @@ fn has_issuers_mark(value: &str) -> bool {
     };
     token.len() >= 20 && MARKS.iter().any(|mark| token.starts_with(mark)) && is_one_word()
         || value.contains("PRIVATE KEY-----")
+        || value.starts_with("https://hooks.slack.com/services/")
 }
 
 fn looks_random(value: &str) -> bool {

@@ -1,5 +1,6 @@
 //! Secret values that a slip of the hand has put where no declaration covers them.
 
+use super::is_credential_name;
 use crate::document::{Edit, Node, Path};
 use crate::schema::{At, Project, REST, parse_flag};
 use crate::words::closest;
@@ -86,6 +87,15 @@ pub(super) fn find(project: &At<Project>, known: &[&str]) -> Vec<Slip> {
                 let path = stage.path.key(input.key());
                 document.at(&path).inspect(|value| note(&path, value));
             }
+        }
+    }
+    // The declaration that said `secret: true` may have been renamed or deleted.
+    for value in project.stages().values().iter().flat_map(|stage| stage.inputs().values()) {
+        if !project.inputs().contains(value.key())
+            && is_credential_name(value.key())
+            && value.node.is_some_and(is_plain)
+        {
+            flags.push(Slip::Value(value.path.clone()));
         }
     }
     if !known.is_empty() {

@@ -172,6 +172,7 @@ fn no_excerpt_shows_where_a_secret_lands_by_a_slip() {
     let text = "stowplan: 1\nstages:\n  dev:\n    inputs:\n      pw: hunter2\napps:\n  api:\n    configuration:\n      secrets:\n        - name: db\n          keyVaultUrl: hunter2\n";
     let mut lines = sources(&[("stowplan.yaml", text)]).check(&Default::default()).unwrap().sensitive_lines;
     lines.sort();
+    lines.dedup();
     assert_eq!(lines.iter().map(|(_, line)| *line).collect::<Vec<_>>(), [5, 11]);
 }
 

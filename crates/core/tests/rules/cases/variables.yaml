@@ -111,3 +111,13 @@ call-by-name-over-https:
 call-to-unknown-app:
   - warning: { container.env: [{ name: API_URL, value: "http://api" }] }
     near: { container.env.0.value: "http://api.example" }
+  - warning: { container.args: [--upstream, "http://a.example,http://gone"] }
+    near: { container.args.1: "postgres://gone@db.example myapp://callback" }
+  - warning: { inputs.url.default: "http://gone", container.env: [{ name: URL, value: "${{ inputs.url }}" }] }
+    near: { inputs.url.default: "http://gone.example" }
+  - warning: { inputs.word: {}, container.env: [{ name: URL, value: "http://web:${{ inputs.word }}@gone/x" }] }
+    near: { container.env.0.value: "http://gone:${{ inputs.word }}@db.example/x" }
+  - warning: { container.env: [{ name: REDIS_HOST, value: cache }] }
+    near: { container.env.0.name: REDIS_ROLE }
+  - warning: { container.env: [{ name: BROKER, value: "cache:6379" }] }
+    near: { container.env.0.name: IMAGE }
