@@ -14,6 +14,7 @@ dependencies:
   - terraform=1.15
   - opentofu=1.11
   - terraform-provider-azurerm=4.74
+  - terraform-provider-random=3.9
   - tflint
   - bicep=0.29
   - dotnet=8 # Bicep 0.29 does not start on .NET 10

@@ -1,32 +1,25 @@
 # Event job
-# Starts one run for each message in a Storage queue.
+# Starts one run for each message in a Storage queue, and writes its results to a blob container.
 stowplan: 1
 name: media
 location: westeurope
 
-inputs:
-  queueConnection: { secret: true, description: Connection string of the storage account. }
+services:
+  files: { type: storage, queues: [uploads], containers: [videos] }
 
 jobs:
   transcode:
+    uses:
+      files: { access: [receive, write], scaleOn: uploads }
     configuration:
       triggerType: Event
       eventTriggerConfig:
-        scale:
-          maxExecutions: 10
-          rules:
-            - name: uploads
-              type: azure-queue
-              metadata: { queueName: uploads, queueLength: "1" }
-              auth:
-                - { triggerParameter: connection, secretRef: queue }
+        scale: { maxExecutions: 10 }
       replicaTimeout: 3600
-      secrets:
-        - { name: queue, value: "${{ inputs.queueConnection }}" }
     template:
       containers:
         - name: transcode
           image: ghcr.io/acme/transcode:1.8.0
           resources: { cpu: 2, memory: 4Gi }
           env:
-            - { name: QUEUE_CONNECTION, secretRef: queue }
+            - { name: QUEUE, value: uploads }

@@ -4,31 +4,19 @@ stowplan: 1
 name: billing
 location: westeurope
 
-inputs:
-  busName: { default: sb-billing, description: Name of the Service Bus namespace. }
-  busId: { description: Resource id of the Service Bus namespace. }
-
-identities:
-  worker:
-    grants:
-      - { role: Azure Service Bus Data Owner, scope: "${{ inputs.busId }}" }
+services:
+  bus: { type: serviceBus, queues: [invoices] }
 
 apps:
   worker:
-    identities: [worker]
+    uses:
+      bus: { access: receive, scaleOn: invoices }
     template:
       containers:
         - name: worker
           image: ghcr.io/acme/invoice-worker:2.1.0
           env:
             - { name: QUEUE, value: invoices }
-            - { name: AZURE_CLIENT_ID, value: "${{ identities.worker.clientId }}" }
       scale:
         minReplicas: 0
         maxReplicas: 20
-        rules:
-          - name: invoices
-            custom:
-              type: azure-servicebus
-              metadata: { namespace: "${{ inputs.busName }}", queueName: invoices, messageCount: "5" }
-              identity: worker

@@ -7,7 +7,7 @@ import YAML from "yaml";
 import { Deployment } from "../support/plans.js";
 import { subscription } from "../support/stand-in.js";
 import { filesIn, folder, read, render, root, run, stowplan, write } from "../support/tools.js";
-import { CREATED, FOUND, platform } from "./plans/edits.js";
+import { CREATED, FOUND, platform, SERVED } from "./plans/edits.js";
 
 const registry = { sku: { name: "Basic" }, properties: { adminUserEnabled: false } };
 const vault = { properties: { sku: { name: "standard", family: "A" } } };
@@ -127,6 +127,21 @@ describe("a deployment of format 1 loses nothing", { concurrency: 2 }, () => {
 
 const found = describeProject("found", FOUND, { randomEdits: 3 });
 describeProject("created", CREATED, { stage: "dev", randomEdits: 12 });
+const served = describeProject("served", SERVED, { randomEdits: 3 });
+
+test("a protected database is not replaced, and the app has its generated password", async () => {
+  const guarded = read(served.file).replace("storageGb: 64, protect: false", "storageGb: 32");
+  const deployment = await served.deployment;
+  await assert.rejects(
+    deployment.plan(await render(write(folder(), "stowplan.yaml", guarded), "terraform")),
+    /prevent_destroy/,
+  );
+  const server = deployment.azure.resources().find(({ name }) => name === "psql-shop-db-ab12");
+  const app = deployment.azure.resources().find(({ name }) => name === "api");
+  const url = new URL(app.properties.configuration.secrets.find(({ name }) => name === "db-url").value);
+  assert.match(url.password, /^[A-Za-z0-9]{32}$/);
+  assert.equal(url.password, server.properties.administratorLoginPassword);
+});
 
 test("azurerm gives a role assignment the GUID that Bicep works out", async () => {
   const ids = [...(await found.deployment).azure.sent.values()].map(({ id }) => id);

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import YAML from "yaml";
-import { attributesOf, StandIn, subscription, withReadOnlyFields } from "./stand-in.js";
+import { attributesOf, keysOf, StandIn, subscription, withReadOnlyFields } from "./stand-in.js";
 import { binaries, filesIn, folder, init, read, run, write } from "./tools.js";
 
 export const snakeCase = (name) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
@@ -56,22 +56,23 @@ const AZAPI_ARGUMENTS = `type name parent_id resource_id location tags identity 
   response_export_values sensitive_response_export_values schema_validation_enabled`.split(/\s+/);
 
 /** The azapi provider is not to be had, so Terraform evaluates each of its blocks as a call of this module. */
-function azapiModule(names) {
-  const answers = Object.fromEntries(
-    names.map((name) => [name, withReadOnlyFields(name, { properties: { configuration: { ingress: {} } } })]),
-  );
+function azapiModule(ids) {
+  const byName = (answer) => Object.fromEntries(ids.toReversed().map((id) => [path.basename(id), answer(id)]));
+  const answers = byName((id) => withReadOnlyFields(id, { properties: { configuration: { ingress: {} } } }));
+  const keys = byName((id) => keysOf(`${"/".repeat(8)}${path.basename(id)}`));
   return `${AZAPI_ARGUMENTS.map((name) => `variable "${name}" { default = null }`).join("\n")}
 locals {
   name   = var.name != null ? var.name : basename(var.resource_id)
   type   = split("/", split("@", var.type)[0])
-  path   = var.type == null || local.type[1] == "resourceGroups" ? local.type[1] : length(local.type) > 2 ? local.type[2] : "providers/\${join("/", local.type)}"
+  path   = var.type == null || local.type[1] == "resourceGroups" ? local.type[1] : length(local.type) > 2 ? reverse(local.type)[0] : "providers/\${join("/", local.type)}"
   answer = try(jsondecode(${JSON.stringify(JSON.stringify(answers))})[local.name], null)
 }
 output "id" { value = var.resource_id != null ? var.resource_id : "\${var.parent_id}/\${local.path}/\${local.name}" }
 output "output" { value = local.answer }
 output "identity" { value = [{ principal_id = try(local.answer.properties.principalId, "") }] }
-output "sensitive_output" { value = { primarySharedKey = try(local.answer.properties.sharedKey, "") } }
-output "sent" { value = { ${AZAPI_ARGUMENTS.map((name) => `${name} = var.${name}`).join(", ")} } }
+output "sensitive_output" { value = try(jsondecode(${JSON.stringify(JSON.stringify(keys))})[split("/", var.resource_id)[8]], null) }
+output "name" { value = local.name }
+output "sent" { value = { id = "\${coalesce(var.parent_id, "-")}/\${local.path}/\${local.name}", ${AZAPI_ARGUMENTS.map((name) => `${name} = var.${name}`).join(", ")} } }
 `;
 }
 
@@ -87,7 +88,7 @@ function merged(body, secrets) {
   return Object.fromEntries(Object.keys({ ...body, ...secrets }).map((key) => [key, merged(body[key], secrets[key])]));
 }
 
-/** Evaluates the bodies of an azapi configuration. `names` are the resources whose attributes it may read. */
+/** Evaluates the bodies of an azapi configuration. `names` are the names or ids of the resources that it may read. */
 export async function evaluateAzapi(rendered, values, names) {
   const directory = folder();
   const created = [];
@@ -95,25 +96,25 @@ export async function evaluateAzapi(rendered, values, names) {
     .filter((file) => !/(providers|versions|outputs)\.tf$/.test(file))
     .map((file) => read(file))
     .join("\n")
-    .replace(/^(resource|data) "azapi_resource\w*" "(\w+)" \{/gm, (_, kind, label) => {
+    .replace(/^(resource|data) "azapi_\w*resource\w*" "(\w+)" \{/gm, (_, kind, label) => {
       if (kind === "resource") created.push(label);
       return `module "${label}" {\n  source = "./azapi"`;
     })
     .replace(/^data "azapi_client_config".*/m, "")
-    .replaceAll("data.azapi_client_config.current.tenant_id", '"tenant"')
-    .replace(/(data\.)?azapi_resource(_action)?\.(?=\w)/g, "module.")
+    .replaceAll("data.azapi_client_config.current.tenant_id", `"${path.basename(subscription)}"`)
+    .replace(/(data\.)?azapi_(update_)?resource(_action)?\.(?=\w)/g, "module.")
     .replace(/^ {2}identity \{/gm, "  identity = {")
     .replace(/^ {2}(lifecycle|timeouts) \{[^}]*\}/gm, "");
   const all = `output "all" {\n  sensitive = true\n  value = [${created.map((label) => `module.${label}[*].sent`)}]\n}`;
   write(directory, "main.tf", `${text}\n${all}\n`);
   write(directory, "azapi/main.tf", azapiModule(names));
   const outputs = await evaluateTerraform(directory, { ...values, subscriptionId: path.basename(subscription) });
-  return outputs.all.value.flat().map(({ type, name, location, tags, identity, body, sensitive_body }) => {
+  return outputs.all.value.flat().map(({ id, type, name, location, tags, identity, body, sensitive_body }) => {
     const ids = identity?.identity_ids && Object.fromEntries(identity.identity_ids.map((id) => [id, {}]));
     const own = identity && { type: identity.type.replace(" ", ""), ...(ids && { userAssignedIdentities: ids }) };
     const head = Object.entries({ name, location, tags, identity: own }).filter(([, value]) => value);
     const [kind, apiVersion] = type.split("@");
-    return { type: kind, apiVersion, ...Object.fromEntries(head), ...merged(body, sensitive_body) };
+    return { id, type: kind, apiVersion, ...Object.fromEntries(head), ...merged(body, sensitive_body) };
   });
 }
 
@@ -135,7 +136,7 @@ const DEFAULTS = {
 const ZERO_IS_DEFAULT = ["exposedPort", "minReplicas", "minExecutions", "initialDelaySeconds"];
 const UNORDERED = ["secrets", "probes", "rules", "workloadProfiles"];
 
-function normalised(value, key) {
+export function normalised(value, key) {
   if (Array.isArray(value)) {
     const items = value.map((item) => normalised(item) ?? item);
     if (UNORDERED.includes(key)) items.sort((a, b) => (a.name ?? a.type).localeCompare(b.name ?? b.type));
@@ -167,10 +168,10 @@ export function comparable(resources) {
   return Object.fromEntries(own.map(entry));
 }
 
-/** Values for the inputs that a definition leaves open, and those of its last stage. */
-export function inputsOf(file) {
+/** Values for the inputs that a definition leaves open, and those of a stage or of its last. */
+export function inputsOf(file, wanted) {
   const definition = YAML.parse(fs.readFileSync(file, "utf8"));
-  const [stage, own] = Object.entries(definition.stages ?? {}).at(-1) ?? [];
+  const [stage, own] = Object.entries(definition.stages ?? {}).findLast(([name]) => !wanted || name === wanted) ?? [];
   const values = {
     location: "westeurope",
     unique: "ab12",

@@ -11,6 +11,7 @@ export const subscription = `/subscriptions/${ZERO}`;
 
 /** A vault that is created gets a host under this name, which only the stand-in's own tunnel answers for. */
 const VAULTS = "vault.stand-in.test";
+const STORAGE = "storage.stand-in.test";
 
 const guid = (text) =>
   createHash("md5")
@@ -30,6 +31,39 @@ export const attributesOf = (name) => ({
   connectionString: `InstrumentationKey=${guid(name)}`,
 });
 
+/** What `listKeys` gives for a resource, or for a part of one. A key holds each character that a URL must escape. */
+export function keysOf(id) {
+  const name = id.split("/")[8];
+  const key = `k+y/of-${name}==`;
+  return {
+    primarySharedKey: attributesOf(name).sharedKey,
+    keys: [
+      { keyName: "key1", value: key, permissions: "FULL" },
+      { keyName: "key2", value: "other", permissions: "FULL" },
+    ],
+    primaryKey: key,
+    primaryMasterKey: key,
+    key1: key,
+    primaryConnectionString: `Endpoint=sb://${name}.test/;SharedAccessKey=${key}`,
+  };
+}
+
+/** What only Azure knows of a backing service. */
+function ofService(id, name) {
+  const endpoints = ["blob", "queue", "file"].map((kind) => [kind, `https://${name}.${kind}.${STORAGE}/`]);
+  const byType = {
+    flexibleServers: { fullyQualifiedDomainName: `${name}.postgres.test` },
+    servers: { fullyQualifiedDomainName: `${name}.sql.test` },
+    storageAccounts: { primaryEndpoints: Object.fromEntries(endpoints) },
+    redisEnterprise: { hostName: `${name}.redis.test`, resourceState: "Running" },
+    databases: { resourceState: "Running" },
+    databaseAccounts: { documentEndpoint: `https://${name}.cosmos.test/` },
+    accounts: { endpoint: `https://${name}.openai.test/` },
+    httpRouteConfigs: { fqdn: `${name}.test` },
+  };
+  return byType[id.split("/").at(-2)];
+}
+
 export function withReadOnlyFields(id, body) {
   const name = path.basename(id);
   const { uri, connectionString, ...others } = attributesOf(name);
@@ -39,6 +73,7 @@ export function withReadOnlyFields(id, body) {
     ...others,
     vaultUri: uri,
     ConnectionString: connectionString,
+    ...ofService(id, name),
     ...answer.properties,
   };
   answer.properties.provisioningState = "Succeeded";
@@ -85,7 +120,11 @@ export class StandIn {
       const answer = request.headers.host.includes(VAULTS)
         ? this.#answerAsVault(request.method, `https://${request.headers.host}`, id, text)
         : this.#answer(request.method, id, query, text);
-      response.writeHead(answer ? 200 : 404, { "Content-Type": "application/json", "Retry-After": "0" });
+      const headers = { "Content-Type": "application/json", "Retry-After": "0" };
+      // azurerm takes nothing but an operation to poll for PostgreSQL.
+      const isAccepted = request.method !== "GET" && id.includes("/flexibleServers/");
+      if (isAccepted) headers["Azure-AsyncOperation"] = `https://${this.host}/operations/done?api-version=1`;
+      response.writeHead(isAccepted ? 202 : answer ? 200 : 404, headers);
       response.end(JSON.stringify(answer ?? { error: { code: "ResourceNotFound", message: id } }));
     });
     await new Promise((resolve) => this.server.listen(0, "127.0.0.1", resolve));
@@ -142,7 +181,7 @@ export class StandIn {
   resources() {
     return [...this.sent.values()].map(({ id, body }) => {
       const segments = id.split("/providers/").at(-1).split("/");
-      return { ...body, name: segments.at(-1), type: segments.filter((_, at) => at === 0 || at % 2).join("/") };
+      return { ...body, id, name: segments.at(-1), type: segments.filter((_, at) => at === 0 || at % 2).join("/") };
     });
   }
 
@@ -176,7 +215,7 @@ export class StandIn {
         resourceManager: base,
         microsoftGraphResourceId: base,
         authentication: { loginEndpoint: base, audiences: [base], tenant: "common", identityProvider: "AAD" },
-        suffixes: { keyVaultDns: this.host, storage: this.host, acrLoginServer: this.host },
+        suffixes: { keyVaultDns: this.host, storage: STORAGE, acrLoginServer: this.host },
       };
     }
     if (key.endsWith("/token")) {
@@ -186,7 +225,13 @@ export class StandIn {
     }
     if (key.includes("/roledefinitions")) return this.#answerAboutRoles(key, query);
     if (method === "PUT" || method === "PATCH") {
-      this.sent.set(key, { id, body: JSON.parse(text) });
+      const [earlier, body] = [method === "PATCH" ? find(key)?.body : {}, JSON.parse(text)];
+      this.sent.set(key, {
+        id,
+        body: { ...earlier, ...body, properties: { ...earlier?.properties, ...body.properties } },
+      });
+    } else if (key.endsWith("/listkeys")) {
+      return keysOf(id);
     } else if (key.endsWith("/listsecrets")) {
       return { value: find(path.dirname(key))?.body.properties.configuration?.secrets ?? [] };
     } else if (key.endsWith("/sharedkeys")) {
@@ -210,13 +255,22 @@ export class StandIn {
         "Network",
         "KeyVault",
         "Insights",
+        "DBforPostgreSQL",
+        "Storage",
+        "ServiceBus",
+        "Cache",
       ];
       return { value: namespaces.map((it) => ({ namespace: `Microsoft.${it}`, registrationState: "Registered" })) };
     }
-    if (key.endsWith("/workspaces")) {
-      const workspaces = [...this.sent.values()].filter(({ id }) => id.includes("/workspaces/"));
-      return { value: workspaces.map(({ id, body }) => withReadOnlyFields(id, body)) };
+    if (/\/(workspaces|storageaccounts|privatednszonegroups)$/.test(key)) {
+      const isListed = (id) =>
+        key.includes("/privateendpoints/") ? path.dirname(id) === key : path.dirname(id).endsWith(path.basename(key));
+      const listed = [...this.sent, ...this.#existing].filter(([id]) => isListed(id));
+      return { value: listed.map(([, { id, body }]) => withReadOnlyFields(id, body)) };
     }
+    if (key === "/operations/done") return { status: "Succeeded" };
+    if (/\/(networkrulesets|blobservices|fileservices)\/default$/.test(key)) return { properties: {} };
+    if (key.endsWith("/soa/@")) return { properties: { soaRecord: {} } };
     if (key.endsWith("/currentbillingfeatures")) return { CurrentBillingFeatures: ["Basic"], DataVolumeCap: {} };
     if (key.endsWith("/checknameavailability")) return { nameAvailable: true };
     return /\/(deletedworkspaces|replications)$/.test(key) ? { value: [] } : undefined;

@@ -23,6 +23,7 @@ pub const PROJECT: &[Section] = &[
     ),
     section("map", "Map", &[]),
     section("inputs", "Inputs and stages", &["stages", "inputs"]),
+    section("services", "Services", &["services"]),
     section("environment", "Environment", &["environment", "workspace", "appInsights"]),
     section("network", "Network", &["network"]),
     section("registry", "Registry", &["registry"]),
@@ -39,6 +40,7 @@ const CONTAINERS: Section = section(
 );
 const PROBES: Section =
     section("probes", "Probes", &["template.containers.*.probes", "template.containers.*.startupSeconds"]);
+const USES: Section = section("uses", "Uses", &["uses"]);
 const SECRETS: Section = section("secrets", "Secrets", &["configuration.secrets", "configuration.registries"]);
 const IDENTITY: Section = section("identity", "Identity", &["identities", "grants", "configuration.identitySettings"]);
 const VOLUMES: Section = section(
@@ -69,6 +71,7 @@ const SETTINGS: Section = section(
 
 const APP: &[Section] = &[
     CONTAINERS,
+    USES,
     section("ingress", "Ingress", &["configuration.ingress"]),
     section("scale", "Scale", &["template.scale"]),
     PROBES,
@@ -85,6 +88,7 @@ const APP: &[Section] = &[
     ),
     SECRETS,
     IDENTITY,
+    section("signIn", "Sign-in", &["signIn"]),
     VOLUMES,
     section("dapr", "Dapr", &["configuration.dapr"]),
     SETTINGS,
@@ -103,7 +107,7 @@ const TRIGGER: Section = section(
     ],
 );
 
-const JOB: &[Section] = &[CONTAINERS, TRIGGER, SECRETS, IDENTITY, VOLUMES, PROBES, SETTINGS];
+const JOB: &[Section] = &[CONTAINERS, USES, TRIGGER, SECRETS, IDENTITY, VOLUMES, PROBES, SETTINGS];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Page {

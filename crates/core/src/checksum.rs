@@ -8,3 +8,8 @@ pub fn checksum(text: &str) -> String {
     hasher.write(text.as_bytes());
     format!("{:016x}", hasher.finish())
 }
+
+/// Four digits that depend on all of the text.
+pub fn tag(text: &str) -> String {
+    checksum(text).split_off(12)
+}

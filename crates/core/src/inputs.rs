@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::collections::HashMap;
 
 use crate::document::{Node, Path, Value};
-use crate::reference::{self, Part, STAGE};
+use crate::reference::{self, Part, SHORT_STAGE, STAGE};
 use crate::schema::{At, Input, Project, parse_flag};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +43,10 @@ impl<'a> Scope<'a> {
                 values.insert(&**name, (value.into_owned(), Some(own.unwrap_or(input.default()).path.clone())));
             }
         }
-        values.extend(stage.map(|stage| (STAGE, (stage.to_owned(), None))));
+        if let Some(stage) = stage {
+            values.insert(STAGE, (stage.to_owned(), None));
+            values.insert(SHORT_STAGE, (reference::shortened(stage), None));
+        }
         Self { document, stage, values, look_ups: Cell::new(0) }
     }
 

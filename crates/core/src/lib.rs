@@ -36,9 +36,13 @@ pub mod document;
 #[doc(hidden)]
 pub mod editing;
 #[doc(hidden)]
+pub mod expand;
+#[doc(hidden)]
 pub mod inputs;
 #[doc(hidden)]
 pub mod lower;
+#[doc(hidden)]
+pub mod map;
 #[doc(hidden)]
 pub mod names;
 #[doc(hidden)]
@@ -61,6 +65,8 @@ pub mod rules;
 pub mod schema;
 #[doc(hidden)]
 pub mod secrets;
+#[doc(hidden)]
+pub mod services;
 #[doc(hidden)]
 pub mod simulate;
 #[doc(hidden)]

@@ -58,6 +58,8 @@ impl<'a> Place<'a> {
             (Names::Profile, _) => declared_in(&environment.workload_profiles(), !is_foreign),
             (Names::Storage, _) => declared_in(&environment.storages(), !is_foreign),
             (Names::SharedEnv, _) => declared_in(&project.shared_env(), true),
+            (Names::Service, _) => declared_in(&project.services(), true),
+            (Names::App, _) => declared_in(&project.apps(), true),
             (Names::Identity, _) => declared_in(&project.identities(), true),
         };
         match self.field.refers? {
@@ -154,16 +156,27 @@ fn rename_in_shared_vars(workload: &At<Workload>, old: &str, new: &str) -> Vec<E
 
 /// The edits that follow the name of an app, of its Dapr id or of a container into the text that spells it out.
 fn spelt_out_uses(declaration: &Place, name: &str) -> Vec<Edit> {
+    if let Some(uses) = crate::services::mentions_of(declaration) {
+        return uses.iter().map(|mention| mention.renamed(name)).collect();
+    }
     let (Some(workload), Some(object)) = (declaration.workload(), declaration.path.parent()) else { return Vec::new() };
+    let receivers = || workload.uses().values().iter().flat_map(|usage| usage.containers().items()).collect::<Vec<_>>();
     match (declaration.field.key, workload.as_app()) {
         ("name", Some(app)) if *object == workload.path => follow_app_name(&app, name),
         ("appId", Some(app)) => follow_dapr_id(&app, name),
         ("name", _) if object.parent() == Some(&workload.template().containers().path) => {
-            let measured = workload.measured_containers().into_iter().filter(|it| it.raw() == declaration.raw());
-            measured.map(|it| it.replace(Node::text(name))).collect()
+            follow([workload.measured_containers(), receivers()].concat(), declaration, name)
+        }
+        ("name", _) if object.parent() == Some(&workload.template().init_containers().path) => {
+            follow(receivers(), declaration, name)
         }
         _ => Vec::new(),
     }
+}
+
+fn follow(mentions: Vec<At<Text>>, declaration: &Place, name: &str) -> Vec<Edit> {
+    let mentions = mentions.into_iter().filter(|mention| mention.raw() == declaration.raw());
+    mentions.map(|mention| mention.replace(Node::text(name))).collect()
 }
 
 /// The edits that go with another name in Azure for an app: its addresses, its revisions and its Dapr scopes.
@@ -311,6 +324,10 @@ pub fn rename_key(document: &Node, path: &Path, new: &str) -> Vec<Edit> {
         followed.apply(&edits);
         let scope = Scope::unresolved(&followed);
         edits.extend(follow_app_name(&scope.project().apps().get(old), &new.to_kebab_case()));
+    }
+    if section == "services" {
+        let uses = project.workloads().into_iter().map(|workload| workload.uses()).filter(|uses| uses.contains(old));
+        edits.extend(uses.map(|uses| Edit::RenameKey(uses.path.key(old), new.to_owned())));
     }
     if section == "inputs" {
         edits.extend(

@@ -10,8 +10,22 @@ const ESCAPED_OPEN: &str = "${{ '${{' }}";
 
 /// The input that holds the name of the stage.
 pub const STAGE: &str = "stage";
+/// The input that holds [`shortened`] of it.
+pub const SHORT_STAGE: &str = "stage.short";
 /// The input that makes names unique worldwide.
 pub const UNIQUE: &str = "unique";
+
+pub const SHORT_STAGE_LENGTH: usize = 4;
+
+/// Whether an input needs no declaration.
+pub fn is_built_in(input: &str) -> bool {
+    matches!(input, STAGE | SHORT_STAGE | UNIQUE)
+}
+
+/// As much of a stage's name as the tightest of Azure's names has room for.
+pub fn shortened(stage: &str) -> String {
+    stage.chars().filter(char::is_ascii_alphanumeric).take(SHORT_STAGE_LENGTH).collect::<String>().to_lowercase()
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Part<'a> {
@@ -25,7 +39,7 @@ impl fmt::Display for Part<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Literal(text) => f.write_str(&escape(text)),
-            Self::Input(name @ (STAGE | UNIQUE)) => write!(f, "{OPEN} {name} }}}}"),
+            Self::Input(name) if is_built_in(name) => write!(f, "{OPEN} {name} }}}}"),
             Self::Input(name) => write!(f, "{OPEN} inputs.{name} }}}}"),
             Self::Attribute(owner, attribute) => write!(f, "{OPEN} {owner}.{} }}}}", attribute.key),
         }
@@ -65,7 +79,7 @@ fn parse_reference(text: &str) -> Result<Part<'_>, String> {
     if text == "'${{'" {
         return Ok(Part::Literal(OPEN));
     }
-    if matches!(text, STAGE | UNIQUE) {
+    if is_built_in(text) {
         return Ok(Part::Input(text));
     }
     if let Some(name) = text.strip_prefix("inputs.").filter(|name| is_key(name)) {
@@ -77,8 +91,9 @@ fn parse_reference(text: &str) -> Result<Part<'_>, String> {
              the characters {OPEN} themselves, write {ESCAPED_OPEN}."
         ));
     };
-    let attribute = owner.attributes().iter().find(|attribute| attribute.key == key).ok_or_else(|| {
-        let keys: Vec<_> = owner.attributes().iter().map(|attribute| attribute.key).collect();
+    let attributes = owner.attributes();
+    let attribute = attributes.iter().find(|attribute| attribute.key == key).ok_or_else(|| {
+        let keys: Vec<_> = attributes.iter().map(|attribute| attribute.key).collect();
         format!("`{owner}` has no such attribute. Use {}.", crate::words::one_of(&keys))
     })?;
     Ok(Part::Attribute(owner, *attribute))

@@ -83,3 +83,9 @@ pub fn is_or_was_key(map: &Node, key: &str) -> bool {
     };
     map.entries().iter().any(|(own, entry)| **own == *key || had_it(entry))
 }
+
+/// The key under which a resource was first deployed.
+pub fn first_key<'p>(entry: &'p Place) -> &'p str {
+    let earlier = entry.field_at(MOVED_FROM.key).map_or(Vec::new(), |field| earlier_keys(&field));
+    earlier.first().copied().unwrap_or(entry.key())
+}

@@ -78,6 +78,8 @@ impl Target {
     pub(crate) fn provider_for(self, kind: ResourceKind, asks_for_azapi: bool) -> Provider {
         if !self.is_terraform() {
             Provider::Arm
+        } else if kind == ResourceKind::Password {
+            Provider::Random
         } else if self == Self::Azapi || asks_for_azapi || kind.declaration().azurerm_type.is_none() {
             Provider::Azapi
         } else if self == Self::CloudAstro && kind.is_workload() {

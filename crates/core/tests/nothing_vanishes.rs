@@ -6,7 +6,7 @@ use stowplan_core::document::{Edit, Node, Path};
 use stowplan_core::inputs::Scope;
 use stowplan_core::reference::Part;
 use stowplan_core::resources::Owner;
-use stowplan_core::schema::{Declared, Kind, Place, Project};
+use stowplan_core::schema::{BackingService, Declared, Kind, Place, Project, Shape};
 use stowplan_core::{Definition, Options, Target, render};
 
 /// Fields that steer Stowplan itself.
@@ -24,10 +24,12 @@ const NOT_DEPLOYED: [&str; 11] = [
     "DaprComponent.provider",
 ];
 /// Fields about Terraform's state, which a template does not have.
-const OF_THE_STATE: [&str; 3] = ["App.movedFrom", "Job.movedFrom", "Identity.movedFrom"];
+const OF_THE_STATE: [&str; 4] = ["BackingService.movedFrom", "App.movedFrom", "Job.movedFrom", "Identity.movedFrom"];
 
 fn fixtures() -> Vec<Definition> {
-    let mut paths: Vec<_> = std::fs::read_dir("../../tests/fixtures").unwrap().map(|it| it.unwrap().path()).collect();
+    let folders = ["../../tests/fixtures", "../../tests/fixtures/services"];
+    let entries = folders.iter().flat_map(|folder| std::fs::read_dir(folder).unwrap());
+    let mut paths: Vec<_> = entries.map(|it| it.unwrap().path()).filter(|path| path.is_file()).collect();
     paths.sort();
     paths.iter().map(|path| Definition::parse("", &std::fs::read_to_string(path).unwrap()).unwrap()).collect()
 }
@@ -36,10 +38,18 @@ fn declared(kind: Kind, names: &mut BTreeSet<String>) {
     let Some(shape) = kind.item().item().shape() else { return };
     for field in shape.fields() {
         if field.kind.item().is_scalar() {
-            names.insert(format!("{}.{}", shape.name, field.key));
+            names.insert(name_of(shape, field.key));
         }
         declared(field.kind, names);
     }
+    shape.variants().into_iter().for_each(|(_, variant)| declared(variant, names));
+}
+
+/// What all services have counts once.
+fn name_of(shape: &Shape, key: &str) -> String {
+    let base = BackingService::KIND.shape().unwrap();
+    let is_service = base.variants().iter().any(|(_, variant)| variant.shape().unwrap().name == shape.name);
+    format!("{}.{key}", if is_service && base.field(key).is_some() { base.name } else { shape.name })
 }
 
 /// Each value of a definition: the name of its declaration, and an edit that gives it another.
@@ -49,7 +59,7 @@ fn variations(definition: &Definition) -> Vec<(String, Path, Node)> {
     scope.project().walk(&mut |place| {
         let mut above = place.path.ancestors().skip(1).filter_map(|path| scope.project().descend(path)?.kind.shape());
         if let Some(shape) = above.next().filter(|_| place.kind.is_scalar()) {
-            found.push((format!("{}.{}", shape.name, place.field.key), place.path.clone(), another_value(place)));
+            found.push((name_of(shape, place.field.key), place.path.clone(), another_value(place)));
         }
     });
     found
@@ -116,7 +126,7 @@ fn any_field_may_refer_to_everything() {
         let project = scope.project();
         let owners = project.owners();
         let references = |owner: &Owner| {
-            owner.attributes().iter().map(|it| Part::Attribute(*owner, *it).to_string()).collect::<String>()
+            project.attributes_of(*owner).iter().map(|it| Part::Attribute(*owner, *it).to_string()).collect::<String>()
         };
         let everything = Node::text(owners.iter().map(references).collect::<String>());
         for (_, path, _) in variations(&definition).into_iter().filter(|(name, ..)| seen.insert(name.clone())) {

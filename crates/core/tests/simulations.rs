@@ -2,7 +2,6 @@
 
 use stowplan_core::document::{self, Node};
 use stowplan_core::inputs::Scope;
-use stowplan_core::simulate::map::ProjectMap;
 use stowplan_core::simulate::probes::{Outcome, Probes};
 use stowplan_core::simulate::scale::Scaling;
 use stowplan_core::simulate::schedule::Schedule;
@@ -99,27 +98,4 @@ fn schedules_run_in_utc() {
     assert_eq!(Schedule::parse("30 2 * * *").unwrap().in_words(), "At 02:30, every day.");
     assert_eq!(Schedule::parse("0 0 30 2 *").unwrap().runs_after(0).next(), None);
     assert!(Schedule::parse("0 0 0 * * *").is_none());
-}
-
-#[test]
-fn the_map_shows_who_reaches_what() {
-    let links = |text: &str| -> Vec<String> {
-        let document = read(text);
-        let scope = Scope::unresolved(&document);
-        let map = ProjectMap::of(&scope.project());
-        map.links
-            .iter()
-            .map(|(from, to, verb)| format!("{} {verb} {}", map.spots[*from].label, map.spots[*to].label))
-            .collect()
-    };
-    assert_eq!(
-        links(include_str!("../../../examples/api-key-vault.yaml")),
-        [
-            "Internet reaches api",
-            "api runs as runtime",
-            "runtime pulls from Registry",
-            "runtime reads secrets of Key Vault"
-        ]
-    );
-    assert!(links(include_str!("../../../examples/dapr-services.yaml")).contains(&"frontend calls cart".to_owned()));
 }

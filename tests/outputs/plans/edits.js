@@ -145,3 +145,43 @@ export const FOUND = {
   "the region": set({ location: "northeurope" }),
   "the group's name": set({ "resourceGroup.name": "rg-other" }),
 };
+
+const renameService = (from, to, more) => (project) => {
+  const { uses } = project.apps.api;
+  uses[to] = uses[from];
+  delete uses[from];
+  return rename("services", from, to, more)(project);
+};
+
+export const SERVED = {
+  "a database less": set({ "services.db.databases.0": undefined }),
+  "databases in another order": reverse("services.db.databases"),
+  "a service less": set({ "services.db": undefined, "apps.api.uses.db": undefined }),
+  "a service's key": renameService("db", "main"),
+  "a service's key, moved": renameService("db", "main", { movedFrom: "db", name: "psql-shop-db-ab12" }),
+  "a storage's key, moved": renameService("files", "blobs", { movedFrom: "files", name: "stshopfilesab12" }),
+  "less storage": set({ "services.db.storageGb": 32 }),
+  "more storage": set({ "services.db.storageGb": 128 }),
+  "an older version": set({ "services.ledger.version": "16" }),
+  "a newer version": set({ "services.db.version": "18" }),
+  "a server's size": set({ "services.db.size": "Standard_D2ds_v5", "services.db.highAvailability": "SameZone" }),
+  "backups in a second region": set({ "services.db.geoRedundantBackup": true }),
+  "the login": set({ "services.db.username": "shop" }),
+  "a server's region": set({ "services.db.location": "northeurope" }),
+  "identities in place of a password": set({ "services.db.auth": "identity" }),
+  "a password in place of identities": set({ "services.ledger.auth": "password" }),
+  "a private server": set({ "services.db.private": true }),
+  "a public storage": set({ "services.files.private": false }),
+  "the endpoints' range": set({ "network.endpointSubnetPrefix": "10.0.3.0/24" }),
+  "zone-redundant storage": set({ "services.files.redundancy": "ZRS" }),
+  "geo-redundant storage": set({ "services.files.redundancy": "GRS" }),
+  "a Premium bus": set({ "services.bus.size": "Premium" }),
+  "sessions on a queue": set({ "services.bus.queues.0": { name: "orders", sessions: true } }),
+  "a queue's deliveries": set({ "services.bus.queues.0": { name: "orders", maxDeliveryCount: 3 } }),
+  "another level of access": set({ "apps.api.uses.bus.access": "send" }),
+  "a cache that is switched off": set({ "inputs.isOn.default": false }),
+  "a cache without its switch": set({ "services.cache.enabled": undefined }),
+  "a switch on a bus": set({ "services.bus.enabled": "${{ inputs.isOn }}" }),
+  "a cache's replica": set({ "services.cache.highAvailability": true }),
+  "the app's key, moved": rename("apps", "api", "web", { movedFrom: "api", name: "api" }),
+};

@@ -7,6 +7,7 @@ use stowplan_core::editing::relevance::is_always_shown;
 use stowplan_core::editing::{Change, Question, Topic};
 use stowplan_core::inputs::InputType;
 use stowplan_core::reference::{Part, STAGE, UNIQUE, escape, has_reference};
+use stowplan_core::resources::{Attribute, ResourceKind};
 use stowplan_core::schema::{Accepts, Kind, Place, Read};
 
 use super::Dialog;
@@ -105,7 +106,12 @@ pub fn references(ui: &Ui, path: &Path, selection: Option<&Range<usize>>) -> Vec
     }
     if matches!(place.kind, Kind::Text) && place.field.accepts == Accepts::AnyReference {
         for owner in project.owners().into_iter().rev() {
-            owner.attributes().iter().rev().for_each(|attribute| offer(Part::Attribute(owner, *attribute), ""));
+            let fits = |attribute: &&Attribute| {
+                owner.kind() != ResourceKind::Service || !attribute.is_secret || place.field.is_secret
+            };
+            for attribute in project.attributes_of(owner).iter().rev().filter(fits) {
+                offer(Part::Attribute(owner, *attribute), "");
+            }
         }
     }
     items

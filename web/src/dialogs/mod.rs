@@ -33,6 +33,8 @@ pub enum Dialog {
     Jump,
     /// For `apps` or `jobs`.
     AddWorkload(&'static str),
+    /// With the workload that is to use it.
+    AddService(Option<Path>),
     Ask(Question),
     /// For a list of variables.
     EnvFile(Path),
@@ -57,6 +59,7 @@ pub fn view(ui: &Ui) -> Html {
         Dialog::AddWorkload(list) => {
             named(if *list == "apps" { "Add an app" } else { "Add a job" }, projects::blueprints(ui, list))
         }
+        Dialog::AddService(user) => named("Add a service", projects::service_types(ui, user.as_ref())),
         Dialog::Import => named("Open or import", import::view(ui)),
         Dialog::EnvFile(path) => named("Paste a .env file", env_file::view(ui, path)),
         Dialog::Unsaved(destination) => named("Your changes are not saved", projects::unsaved(ui, destination)),

@@ -1,9 +1,10 @@
 //! Dialogs that start or open something.
 
-use stowplan_core::document::Node;
+use stowplan_core::document::{Node, Path};
 use stowplan_core::editing::Change;
 use stowplan_core::editing::gallery;
 use stowplan_core::editing::starters::BLUEPRINTS;
+use stowplan_core::services;
 use stowplan_core::words::count;
 use yew::prelude::*;
 
@@ -30,6 +31,12 @@ pub fn blueprints(ui: &Ui, list: &str) -> Html {
         "stack",
         offered.map(|it| tile(it.title, it.description, ui.on(Change::AddWorkload(it).into()))).collect::<Vec<_>>(),
     )
+}
+
+pub fn service_types(ui: &Ui, user: Option<&Path>) -> Html {
+    let offered = services::all().filter(|(name, _)| ui.policy().is_none_or(|policy| policy.allows_service(name)));
+    let add = |name| ui.on(Change::AddService(name, user.cloned()).into());
+    div("tiles", offered.map(|(name, declared)| tile(declared.title, declared.summary, add(name))).collect::<Vec<_>>())
 }
 
 pub fn saved(ui: &Ui) -> Html {

@@ -3,7 +3,7 @@
 use stowplan_core::document::Step;
 use stowplan_core::editing::{Change, Question, Topic};
 use stowplan_core::names::name_of;
-use stowplan_core::schema::{Any, At, Kind, Place, Probe};
+use stowplan_core::schema::{Any, At, BackingService, Kind, Place, Probe};
 use yew::prelude::*;
 
 use super::{Control, Form, keyed, noun};
@@ -40,6 +40,7 @@ pub fn add_buttons(form: &Form, collection: &Place) -> Html {
             form.add_button("Add from Key Vault".to_owned(), ask(Topic::VaultSecret)),
             form.add_button(label, ask(Topic::Secret)),
         ],
+        "BackingService" => vec![form.add_button(label, Dialog::AddService(None))],
         "DaprSecret" => vec![form.add_button(label, ask(Topic::Secret))],
         "EnvVar" => vec![
             form.ui.button("Paste .env", Dialog::EnvFile(collection.path.clone())).class("quiet-button").view(),
@@ -88,10 +89,11 @@ fn row(form: &Form, item: &Place, position: usize) -> Html {
 fn card(form: &Form, item: &Place, position: usize) -> Html {
     let name = name_for(item, position);
     let title = if is_entry(item) { key_input(form.ui, item) } else { tag("span", "title", [text(&name)]) };
+    let kind = item.cast::<BackingService>().declared().map(|declared| tag("span", "help", [text(declared.title)]));
     let contents = if matches!(item.kind, Kind::List(_)) { editor(form, item) } else { form.contents(item) };
     html! {
         <div class="card" role="group" aria-label={name} id={item.kind.shape().map(|_| dom::id_of(&item.path))}>
-            { div("card-head", [title, item_buttons(form.ui, item, position, true)]) }
+            { div("card-head", [title, kind.unwrap_or_default(), item_buttons(form.ui, item, position, true)]) }
             { div("card-body", [form.findings(&item.path), contents]) }
         </div>
     }
@@ -107,8 +109,8 @@ pub fn key_input(ui: &Ui, item: &Place) -> Html {
     }
     let taken: Vec<_> = item.parent.iter().flat_map(|map| map.entries()).map(|(key, _)| key.to_string()).collect();
     let path = item.path.clone();
-    let is_identifier =
-        path.steps().len() == 2 && matches!(item.field.key, "inputs" | "outputs" | "identities" | "apps" | "jobs");
+    let is_identifier = path.steps().len() == 2
+        && matches!(item.field.key, "inputs" | "outputs" | "identities" | "services" | "apps" | "jobs");
     let onrename = ui.send.reform(move |key| Change::Rename(path.clone(), key).into());
     html! { <KeyInput label={format!("Name of the {}", item_noun(item))} value={item.key().to_owned()} {taken} {is_identifier} {onrename} /> }
 }
@@ -162,6 +164,10 @@ fn item_noun(place: &Place) -> String {
         _ if place.kind.item().is::<stowplan_core::schema::EnvVar>() && place.field.key == "env" => "variable",
         "sharedEnv" if place.kind.item().shape().is_some() => "variable",
         "sharedEnv" => "set",
+        "env" => "name",
+        "only" => "limit",
+        "allowedIps" => "address",
+        "privateDnsZones" => "zone",
         "command" => "word",
         "traffic" => "revision",
         "metadata" => "setting",

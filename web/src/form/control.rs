@@ -1,6 +1,7 @@
 //! One value, with its label, help and findings.
 
 use stowplan_core::Finding;
+use stowplan_core::editing::services::choices_of_service;
 use stowplan_core::editing::{Change, Question, Topic, noun_of};
 use stowplan_core::policy::Offer;
 use stowplan_core::reference::has_reference;
@@ -56,8 +57,12 @@ impl<'f, 'a> Control<'f, 'a> {
         if let Some(choices) = place.choices() {
             control.choices = choices.names.iter().map(|name| Choice::plain(name)).collect();
         }
+        if let Some(choices) = choices_of_service(place) {
+            control.choices = choices.iter().map(|name| Choice::plain(name)).collect();
+        }
         control.follow_policy();
-        if field.refers.is_some() {
+        // A service or an app takes more than a name.
+        if field.refers.is_some_and(|names| !matches!(names, Names::Service | Names::App)) {
             control.choices.push(Choice::new(NEW, &format!("New {}…", noun_of(place))));
         }
         control
@@ -72,7 +77,7 @@ impl<'f, 'a> Control<'f, 'a> {
             _ => &[],
         };
         self.choices.extend(offers.iter().map(|offer| Choice::new(&offer.id, &offer.label)));
-        if let Some(allowed) = policy.allowed(&self.place.path) {
+        if let Some(allowed) = policy.allowed(self.place) {
             let label = |value: &str| offers.iter().find(|offer| offer.id == value).map(|offer| offer.label.clone());
             self.choices =
                 allowed.iter().map(|value| Choice::new(value, &label(value).unwrap_or(value.clone()))).collect();
@@ -232,11 +237,14 @@ impl<'f, 'a> Control<'f, 'a> {
 }
 
 /// Fields whose values or labels are long.
-const WIDE: [&str; 9] = [
+const WIDE: [&str; 12] = [
     "image",
     "startupSeconds",
     "id",
     "subnetId",
+    "endpointSubnetId",
+    "privateDnsGroupId",
+    "clientId",
     "keyVaultUrl",
     "certificateId",
     "serviceId",

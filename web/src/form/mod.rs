@@ -8,6 +8,7 @@ mod probes;
 mod scale;
 mod schedule;
 mod traffic;
+mod uses;
 
 use std::cell::RefCell;
 
@@ -15,8 +16,8 @@ use control::Control;
 use stowplan_core::document::Path;
 use stowplan_core::editing::Change;
 use stowplan_core::editing::relevance::{self, is_always_shown};
-use stowplan_core::schema::{Any, At, Kind, Place};
-use stowplan_core::{Finding, Severity};
+use stowplan_core::schema::{Any, At, BackingService, Kind, Place};
+use stowplan_core::{Finding, Severity, order};
 use yew::prelude::*;
 
 use crate::dom;
@@ -59,6 +60,16 @@ pub fn own_fields<'a>(object: &Place<'a>) -> Vec<At<'a, Any>> {
     // Finding the page of every single value would slow each keystroke.
     let is_never_elsewhere = |field: &Place| field.kind.is_scalar() && field.field.key != probes::START_KEY;
     object.children().into_iter().filter(|field| is_never_elsewhere(field) || Page::of(&field.path) == page).collect()
+}
+
+/// What is particular to a service's type comes first. The type itself stays, since another would be another service.
+fn service_fields<'a>(service: &Place<'a>) -> Vec<At<'a, Any>> {
+    let mut fields = own_fields(service);
+    fields.retain(|field| field.field.key != "type");
+    let is_about_place =
+        |field: &At<Any>| matches!(field.field.key, "name" | "existing" | "resourceGroup" | "id" | "private");
+    order::sort_by_key(&mut fields, |field| (!field.kind.is_scalar(), is_about_place(field)));
+    fields
 }
 
 impl<'a> Form<'a> {
@@ -105,6 +116,7 @@ impl<'a> Form<'a> {
         match (place.kind, shape) {
             (Kind::List(_), "Probe") => probes::editor(self, &place.cast()),
             (Kind::List(_), "Traffic") => traffic::editor(self, &place.cast()),
+            (Kind::Map(_), "ServiceUse") => uses::editor(self, &place.cast()),
             (Kind::List(_) | Kind::Map(_), _) => collection::editor(self, place),
             (Kind::Object(_), "Resources") => container::size(self, &place.cast()),
             (Kind::Object(_), _) => self.object(place),
@@ -122,6 +134,7 @@ impl<'a> Form<'a> {
             "Probe" => probes::probe(self, &object.cast()),
             "Scale" => scale::editor(self, &object.cast()),
             "ScaleRule" | "JobRule" => scale::rule(self, object),
+            _ if object.cast::<BackingService>().declared().is_some() => self.fields(&service_fields(object)),
             _ => self.fields(&own_fields(object)),
         }
     }
@@ -167,7 +180,8 @@ fn keyed(key: String, contents: Html) -> Html {
 
 /// A label as it reads inside a sentence.
 fn noun(label: &str) -> String {
-    const NAMES: [&str; 6] = ["Dapr", "Java", "Key Vault", "Log Analytics", "Application Insights", "Terraform"];
+    const NAMES: [&str; 7] =
+        ["Microsoft", "Dapr", "Java", "Key Vault", "Log Analytics", "Application Insights", "Terraform"];
     let is_name =
         NAMES.iter().any(|name| label.starts_with(name)) || label.chars().nth(1).is_some_and(char::is_uppercase);
     let mut letters = label.chars();

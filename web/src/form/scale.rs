@@ -4,7 +4,7 @@ use stowplan_core::azure::scalers::{SCALERS, ScalerSpec};
 use stowplan_core::editing::Change;
 use stowplan_core::editing::scalers::{SignIn, spec_of};
 use stowplan_core::names::name_of;
-use stowplan_core::schema::{Any, At, Map, Place, Scale, ScaleRule, Scaler, Text};
+use stowplan_core::schema::{Any, At, BackingService, Map, Place, Scale, ScaleRule, Scaler, Text};
 use stowplan_core::simulate::scale::Scaling;
 use yew::prelude::*;
 
@@ -54,8 +54,9 @@ pub fn rule(form: &Form, rule: &Place) -> Html {
 
 fn scaler(form: &Form, scaler: &At<Scaler>, spec: Option<&ScalerSpec>, is_custom: bool) -> Html {
     let (metadata, auth, identity) = (scaler.metadata(), scaler.auth(), scaler.identity());
-    let signs_in = spec.is_none_or(|spec| !spec.secrets.is_empty());
-    let takes_identity = spec.is_some_and(|spec| spec.identity.is_some());
+    let service = scaler.service();
+    let signs_in = spec.is_none_or(|spec| !spec.secrets.is_empty()) && !service.is_set();
+    let takes_identity = spec.is_some_and(|spec| spec.identity.is_some()) && !service.is_set();
     let uses_identity = identity.is_set();
     let (mut common, mut more) = (Vec::new(), Vec::new());
     let mut is_more_needed = false;
@@ -66,6 +67,12 @@ fn scaler(form: &Form, scaler: &At<Scaler>, spec: Option<&ScalerSpec>, is_custom
     if is_custom {
         // It stays where it is while it is typed, even as it spells a scaler that has a form.
         put(spec.is_none() || form.has_focus(&scaler.kind()), &scaler.kind());
+    }
+    let can_watch = |service: &At<BackingService>| {
+        service.declared().is_some_and(|it| it.scalers.iter().any(|own| scaler.kind().is(own.kind)))
+    };
+    if is_custom && (service.is_set() || form.ui.project.services().values().iter().any(can_watch)) {
+        put(true, &service);
     }
     put(signs_in && (!uses_identity || auth.is_set()), &auth);
     put(uses_identity || spec.is_none(), &identity);

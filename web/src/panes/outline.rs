@@ -1,7 +1,7 @@
 //! The list of what the project holds.
 
 use stowplan_core::document::Path;
-use stowplan_core::schema::{Any, Place};
+use stowplan_core::schema::{Any, At, BackingService, Place};
 use yew::prelude::*;
 
 use super::findings;
@@ -39,16 +39,33 @@ pub fn view(ui: &Ui) -> Html {
         part(list.field.label, if ui.can_edit() { add.view() } else { Html::default() }, entries.collect())
     };
     let all = ui.state.sections(&Path::root());
-    let (own, resources): (Vec<_>, Vec<_>) =
-        all.into_iter().partition(|it| matches!(it.name, "project" | "map" | "inputs" | "outputs"));
+    let has_services = all.iter().any(|section| section.name == "services");
+    let (own, resources): (Vec<_>, Vec<_>) = all
+        .into_iter()
+        .filter(|section| section.name != "services")
+        .partition(|it| matches!(it.name, "project" | "map" | "inputs" | "outputs"));
     html! {
         <nav class="outline" aria-label="Outline">
             { part(ui.project.name().raw().unwrap_or("Unnamed"), Html::default(), sections(&own)) }
             { workloads(&ui.project.apps(), "app", Icon::APP) }
             { workloads(&ui.project.jobs(), "job", Icon::JOB) }
+            if has_services { { services(ui) } }
             if !resources.is_empty() { { part("Around them", Html::default(), sections(&resources)) } }
         </nav>
     }
+}
+
+/// Services share one page, on which each has a card.
+fn services(ui: &Ui) -> Html {
+    let entry = |service: &At<BackingService>| {
+        let badge = findings::badge(ui.findings().filter(|finding| finding.path.starts_with(&service.path)));
+        let is_current = ui.state.focused.as_ref().is_some_and(|path| path.starts_with(&service.path));
+        let button = ui.button(service.key().to_owned(), Action::Go(service.path.clone())).class("entry");
+        button.icon(Icon::SERVICE).current(is_current).badge(badge).view()
+    };
+    let add = ui.button("Add service", Dialog::AddService(None)).only_icon(Icon::ADD);
+    let entries = ui.project.services().values().iter().map(entry).collect();
+    part("Services", if ui.can_edit() { add.view() } else { Html::default() }, entries)
 }
 
 fn part(title: &str, button: Html, entries: Html) -> Html {

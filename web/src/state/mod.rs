@@ -127,6 +127,10 @@ impl State {
         pages::sections_of(owner).iter().filter(|section| hidden.iter().all(|name| name != section.name)).collect()
     }
 
+    pub fn can_add_services(&self) -> bool {
+        self.can_use_forms() && self.sections(&Path::root()).iter().any(|section| section.name == "services")
+    }
+
     pub fn reduce(&mut self, action: Action) {
         match action {
             Action::TypeText(_) | Action::DiscardText | Action::Undo | Action::Redo | Action::DeleteSaved(_)

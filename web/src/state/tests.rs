@@ -155,6 +155,7 @@ fn a_secret_of_ones_own_stays_when_its_trigger_goes() {
 fn switching_back_restores_a_rule_after_other_edits() {
     let mut state = web_app();
     change(&mut state, blueprint("Queue worker"));
+    change(&mut state, Change::Add(path("apps.worker.template.scale.rules")));
     let rule = "apps.worker.template.scale.rules.0";
     type_slowly(&mut state, &format!("{rule}.custom.metadata.queueName"), "orders");
     let finished = state.document().at(&path(rule)).cloned();

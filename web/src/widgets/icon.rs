@@ -24,6 +24,7 @@ impl Icon {
     pub const REVIEW: Self = Self("M8 2.5v7M4.5 6h7M4.5 13h7");
     pub const SAVE: Self = Self("M2.5 2.5h9l2 2v9h-11zM5 2.5v3h5v-3M5 13.5V9h6v4.5");
     pub const SEARCH: Self = Self("M7 2.5a4.5 4.5 0 100 9 4.5 4.5 0 000-9zM10.3 10.3L14 14");
+    pub const SERVICE: Self = Self("M3 4c0-2.7 10-2.7 10 0S3 6.7 3 4v8c0 2.7 10 2.7 10 0V4M3 8c0 2.7 10 2.7 10 0");
     pub const THEME: Self = Self("M13.5 9.5A5.8 5.8 0 016.5 2.5a5.8 5.8 0 107 7z");
     pub const TRASH: Self = Self("M2.5 4.5h11M6 4.5v-2h4v2M4 4.5l.6 9h6.8l.6-9");
     pub const UNDO: Self = Self("M5.5 3l-3 3 3 3M2.5 6H10a3.5 3.5 0 010 7H7");

@@ -16,6 +16,26 @@ pub fn json_schema() -> Value {
 }
 
 fn object(shape: &Shape) -> Value {
+    if !shape.variants().is_empty() {
+        return by_type(shape);
+    }
+    match shape.short_field() {
+        Some(field) => json!({ "anyOf": [with_keys(shape), value(field, field.kind)] }),
+        None => with_keys(shape),
+    }
+}
+
+fn by_type(shape: &Shape) -> Value {
+    let (names, variants): (Vec<_>, Vec<_>) = shape.variants().into_iter().unzip();
+    let case = |(name, variant): (&&str, &Kind)| {
+        let target = variant.shape().map(|variant| format!("#/definitions/{}", variant.name));
+        json!({ "if": { "properties": { "type": { "const": name } } }, "then": { "$ref": target } })
+    };
+    let cases: Vec<_> = names.iter().zip(&variants).map(case).collect();
+    json!({ "type": "object", "required": ["type"], "properties": { "type": { "enum": names } }, "allOf": cases })
+}
+
+fn with_keys(shape: &Shape) -> Value {
     let property = |field: &Field| {
         (
             field.key.to_owned(),
@@ -37,6 +57,9 @@ fn value(field: &Field, kind: Kind) -> Value {
     let or_reference = |schema: Value| json!({ "anyOf": [schema, { "$ref": "#/definitions/Reference" }] });
     match kind {
         Kind::Object(shape) => json!({ "$ref": format!("#/definitions/{}", shape.name) }),
+        Kind::List(item) if field.takes_one => {
+            json!({ "anyOf": [{ "type": "array", "items": value(field, *item) }, value(field, *item)] })
+        }
         Kind::List(item) => {
             json!({ "type": "array", "items": { "anyOf": [value(field, *item), { "$ref": "#/definitions/Rest" }] } })
         }

@@ -7,7 +7,14 @@ mod typescript;
 pub use json_schema::{json_schema, to_json};
 pub use pages::{definition_page, rules_page};
 use stowplan_core::schema::{Declared, Kind, Project, Shape};
+use stowplan_core::services::{self, ServiceType};
 pub use typescript::typescript;
+
+/// The `type` that gives a service this shape.
+fn type_with(shape: &Shape) -> Option<&'static str> {
+    let has_it = |declared: &ServiceType| declared.shape.shape().is_some_and(|own| own.name == shape.name);
+    services::all().find(|(_, declared)| has_it(declared)).map(|(name, _)| name)
+}
 
 /// Every shape that a definition can hold, parents first.
 fn shapes() -> Vec<&'static Shape> {
@@ -17,6 +24,7 @@ fn shapes() -> Vec<&'static Shape> {
             Kind::Object(shape) if shapes.iter().all(|known| known.name != shape.name) => {
                 shapes.push(shape);
                 shape.fields().for_each(|field| collect(field.kind, shapes));
+                shape.variants().into_iter().for_each(|(_, variant)| collect(variant, shapes));
             }
             _ => {}
         }

@@ -9,10 +9,17 @@ export type Reference = `${string}\\${{${string}}}${string}`;
 pub fn typescript() -> String {
     let mut out = HEAD.to_owned();
     for shape in super::shapes() {
+        let variants: Vec<_> = shape.variants().iter().filter_map(|(_, kind)| Some(kind.shape()?.name)).collect();
+        if !variants.is_empty() {
+            out += &format!("\nexport type {} = {};\n", shape.name, variants.join(" | "));
+            continue;
+        }
         out += &format!("\nexport interface {} {{\n", shape.name);
         for field in shape.fields() {
             let mark = if field.is_required { "" } else { "?" };
-            out += &format!("  /** {} */\n  {}{mark}: {};\n", field.help, field.key, type_of(field, field.kind));
+            let own_type = super::type_with(shape).filter(|_| field.key == "type").map(|name| format!("\"{name}\""));
+            let kind = own_type.unwrap_or_else(|| type_of(field, field.kind));
+            out += &format!("  /** {} */\n  {}{mark}: {kind};\n", field.help, field.key);
         }
         out += "}\n";
     }
@@ -21,6 +28,10 @@ pub fn typescript() -> String {
 
 fn type_of(field: &Field, kind: Kind) -> String {
     match kind {
+        Kind::Object(shape) if let Some(short) = shape.short_field() => {
+            format!("{} | {}", shape.name, type_of(short, short.kind))
+        }
+        Kind::List(item) if field.takes_one => format!("Array<{0}> | {0}", type_of(field, *item)),
         Kind::Object(shape) => shape.name.to_owned(),
         Kind::List(item) => format!("Array<{}>", type_of(field, *item)),
         Kind::Map(item) => format!("Record<string, {}>", type_of(field, *item)),

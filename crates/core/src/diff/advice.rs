@@ -14,8 +14,18 @@ fn loss(vertex: &Vertex) -> Vec<String> {
 
 pub fn on_destruction(old: &Spelling, id: ResourceId, new: &Spelling) -> Vec<String> {
     let way_out = new.find(old.id(id)).map(|twin| way_to_keep(old, id, new, twin));
-    way_out.into_iter().chain(loss(&old.graph.vertices[id])).collect()
+    let vertex = &old.graph.vertices[id];
+    let guard = match new.graph.counterpart_of(vertex).map(|id| &new.graph.vertices[id]) {
+        Some(later) if later.is_protected => Some(GUARDED),
+        None if vertex.is_protected => {
+            Some("`protect` cannot stop this, because it leaves the files together with the resource.")
+        }
+        Some(_) | None => None,
+    };
+    way_out.into_iter().chain(loss(vertex)).chain(guard.map(String::from)).collect()
 }
+
+const GUARDED: &str = "Terraform refuses this plan until the service has `protect: false`.";
 
 /// For a resource that Terraform would delete, although the new definition has the very same one as `twin_id`.
 pub fn way_to_keep(old: &Spelling, id: ResourceId, new: &Spelling, twin_id: ResourceId) -> String {
@@ -62,6 +72,14 @@ pub fn on_orphan(old: &Spelling, id: ResourceId, new: &Spelling) -> Option<Strin
         ResourceKind::App => "It runs, and is billed, until you delete it.",
         ResourceKind::Job if is_triggered() => "It goes on starting runs until you delete it.",
         ResourceKind::Role => "The access stays until you remove it.",
+        ResourceKind::SignIn => "The app goes on asking for sign-in until you delete this.",
+        ResourceKind::Lock if vertex.service.is_some() => "The lock holds until you delete it.",
+        ResourceKind::Backing(_) if vertex.service == Some(id) => {
+            "It keeps its data, and is billed, until you delete it."
+        }
+        ResourceKind::Backing(_) if vertex.kind.declaration().loss.is_none() => {
+            "It stays in force until you delete it."
+        }
         _ => return None,
     };
     Some(sentence.to_owned())
@@ -74,9 +92,10 @@ pub fn on_replacement(old: &Vertex, new: &Vertex, is_of_identity: bool) -> Vec<S
         Provider::Azapi if !is_of_identity => {
             Some("azapi plans this as an update, which Azure refuses. Apply it with `-replace`.")
         }
-        Provider::Azapi | Provider::Azurerm | Provider::CloudAstro => None,
+        Provider::Azapi | Provider::Azurerm | Provider::CloudAstro | Provider::Random => None,
     };
-    refusal.map(String::from).into_iter().chain(loss(old)).collect()
+    let guard = new.is_protected.then(|| GUARDED.to_owned());
+    refusal.map(String::from).into_iter().chain(loss(old)).chain(guard).collect()
 }
 
 pub fn on_move(old: &Vertex, new: &Vertex) -> Option<String> {
@@ -89,6 +108,10 @@ pub fn on_disruption(disruption: Disruption) -> Option<String> {
         Disruption::Revision => return None,
         Disruption::Restart => "Every revision restarts.",
         Disruption::Stale => "Running replicas keep the old secret until you restart them.",
+        Disruption::Emptied => "azurerm deletes the database and makes it again, so every key in it is lost.",
+        Disruption::Resized => {
+            "If Azure cannot scale it to this size, azurerm replaces it and every key is lost. The plan tells."
+        }
     };
     Some(sentence.to_owned())
 }

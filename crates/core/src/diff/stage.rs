@@ -179,7 +179,7 @@ fn changes_to(
         replacement.details.extend(others.iter().map(Difference::detail));
         changes.push(replacement);
     } else if !others.is_empty() {
-        changes.push(update(after, own, &others));
+        changes.push(update(before, after, own, &others));
     }
     changes
 }
@@ -196,25 +196,37 @@ fn cause_of_move(old: &Vertex, new: &Vertex) -> Option<Path> {
 
 /// Whether it takes a new resource to make this change.
 fn is_fixed(difference: &Difference, old: &Vertex, new: &Vertex) -> bool {
-    let mut rules = new.kind.declaration().fixed.iter();
+    let is_on_azurerm = matches!(new.provider, Provider::Azurerm | Provider::CloudAstro);
     is_of_identity(difference)
-        || rules.any(|fixed| {
-            let applies =
-                fixed.by == FixedBy::Azure || matches!(new.provider, Provider::Azurerm | Provider::CloudAstro);
-            let counts =
-                fixed.counts.is_none_or(|counts| counts(old.body.get_at(fixed.arm), new.body.get_at(fixed.arm)));
-            applies && difference.is_within(fixed.arm) && counts
-        })
+        || breaks(difference, old, new, FixedBy::Azure)
+        || is_on_azurerm && breaks(difference, old, new, FixedBy::Azurerm)
 }
 
-fn update(vertex: &Vertex, address: String, differences: &[Difference]) -> Change {
+fn breaks(difference: &Difference, old: &Vertex, new: &Vertex, by: FixedBy) -> bool {
+    new.kind.declaration().fixed.iter().any(|fixed| {
+        let counts =
+            || fixed.counts.is_none_or(|counts| counts(old.body.get_at(fixed.arm), new.body.get_at(fixed.arm)));
+        fixed.by == by && difference.is_within(fixed.arm) && counts()
+    })
+}
+
+fn update(old: &Vertex, new: &Vertex, address: String, differences: &[Difference]) -> Change {
     let mut update = change(Effect::Update, address, differences);
-    for (arm, disruption) in vertex.kind.declaration().disruptions {
+    for (arm, disruption) in new.kind.declaration().disruptions {
+        let effect = match disruption {
+            Disruption::Revision => Effect::Revision,
+            Disruption::Restart | Disruption::Stale => Effect::Restart,
+            Disruption::Emptied => Effect::Replace,
+            Disruption::Resized if new.provider == Provider::Azurerm => Effect::Update,
+            Disruption::Resized => continue,
+        };
         if differences.iter().any(|difference| difference.is_within(arm)) {
-            let effect = if *disruption == Disruption::Revision { Effect::Revision } else { Effect::Restart };
             update.effect = update.effect.min(effect);
             update.advice.extend(advice::on_disruption(*disruption));
         }
+    }
+    for refused in differences.iter().filter(|difference| breaks(difference, old, new, FixedBy::Refusal)) {
+        update.advice.push(format!("Azure refuses this change of `{}`, so the deployment fails.", refused.subject));
     }
     update.advice.dedup();
     update

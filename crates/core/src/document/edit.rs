@@ -17,6 +17,17 @@ pub enum Edit {
     RenameKey(Path, String),
 }
 
+impl Edit {
+    pub fn path(&self) -> &Path {
+        let (Self::Set(path, _)
+        | Self::Remove(path)
+        | Self::Push(path, _)
+        | Self::Move(path, _)
+        | Self::RenameKey(path, _)) = self;
+        path
+    }
+}
+
 impl Node {
     pub fn apply(&mut self, edits: &[Edit]) {
         for edit in edits {

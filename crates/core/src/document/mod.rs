@@ -58,6 +58,8 @@ pub(crate) struct Trivia {
     pub beside: Option<String>,
     pub below: Vec<String>,
     pub inline: bool,
+    /// For a node that no file holds: the field that brought it about.
+    pub cause: Option<Path>,
 }
 
 /// Nodes are equal when they mean the same, wherever they came from.
@@ -108,6 +110,26 @@ impl Node {
     pub fn inline(mut self) -> Self {
         self.trivia_mut().inline = true;
         self
+    }
+
+    /// Marks this node and all below it as following from the field at `cause`.
+    pub(crate) fn caused_by(mut self, cause: &Path) -> Self {
+        self.trivia_mut().cause = Some(cause.clone());
+        self.value = match &self.value {
+            Value::List(items) => Node::list(items.iter().map(|item| item.clone().caused_by(cause))).value,
+            Value::Map(entries) => Node::map(entries.iter().map(|(key, it)| (key, it.clone().caused_by(cause)))).value,
+            scalar => scalar.clone(),
+        };
+        self
+    }
+
+    pub(crate) fn cause(&self) -> Option<&Path> {
+        self.trivia.as_ref()?.cause.as_ref()
+    }
+
+    /// The cause of the node at `path`, or of the nearest node above it that has one.
+    pub(crate) fn cause_near(&self, path: &Path) -> Option<&Path> {
+        path.ancestors().find_map(|path| self.at(path)?.cause())
     }
 
     pub fn is_null(&self) -> bool {

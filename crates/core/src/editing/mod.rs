@@ -11,6 +11,7 @@ pub mod plain_values;
 mod questions;
 pub mod relevance;
 pub mod scalers;
+pub mod services;
 mod shelf;
 mod stage_values;
 pub mod starters;
@@ -21,7 +22,7 @@ use crate::document::{Edit, Node, Path, Step};
 use crate::inputs::{Scope, free_key, input_key};
 use crate::reference::Part;
 use crate::renames::{is_or_was_key, note_rename};
-use crate::schema::{App, At, Kind, MOVED_FROM, Names, Place, Resources, Workload};
+use crate::schema::{App, At, Kind, MOVED_FROM, Names, Place, Resources, Workload, spell_out};
 use crate::words::count;
 use crate::{Definition, Options, names};
 pub use questions::{Question, Topic, noun_of};
@@ -47,6 +48,10 @@ pub enum Change {
     Add(Path),
     Push(Path, Node),
     AddWorkload(&'static starters::Blueprint),
+    /// A service of the type with this name, and the workload that is to use it.
+    AddService(&'static str, Option<Path>),
+    /// A workload, and the key of the service.
+    Use(Path, String),
     Duplicate(Path),
     Rename(Path, String),
     /// The same for an entry that may be deployed under its present key.
@@ -73,8 +78,8 @@ pub struct Outcome {
     pub message: Option<String>,
     /// Whether the message names something that is gone.
     pub has_losses: bool,
-    /// What is new, and so gets the policy's presets.
-    added: Option<Path>,
+    /// What is new, and so gets the policy's presets. The last is the newest.
+    added: Vec<Path>,
 }
 
 impl Change {
@@ -87,11 +92,12 @@ impl Change {
         let mut outcome = Outcome { document: scope.document.clone(), ..Outcome::default() };
         self.apply_to(&mut outcome, scope, options);
         if let Self::SetScaler(path, _) | Self::SignIn(path, _) | Self::Choose(path, _) = self
-            && let Some(place) = scope.project().descend(path).filter(|it| it.field.refers.is_none())
+            && let Some(place) =
+                scope.project().descend(path).filter(|it| it.field.refers.is_none_or(|names| names == Names::Service))
         {
             orphans::drop_secrets(&mut outcome, &place);
         }
-        if let Some(added) = &outcome.added {
+        for added in &outcome.added {
             gallery::apply_presets(&mut outcome.document, added, options.policy.as_deref());
         }
         match self {
@@ -118,6 +124,11 @@ impl Change {
             Self::Add(path) => starters::add(outcome, &*at(path)?),
             Self::Push(path, item) => outcome.push(path, item.clone()),
             Self::AddWorkload(blueprint) => blueprint.add(outcome),
+            Self::AddService(type_name, user) => {
+                let key = services::add(outcome, type_name)?;
+                services::start_using(outcome, user.as_ref()?, &key)?;
+            }
+            Self::Use(workload, key) => services::start_using(outcome, workload, key)?,
             Self::Duplicate(path) => outcome.duplicate(&*at(path)?)?,
             Self::Rename(path, key) => outcome.rename(&*at(path)?, key, false),
             Self::RenameDeployed(path, key) => outcome.rename(&*at(path)?, key, true),
@@ -153,6 +164,7 @@ impl Outcome {
     }
 
     fn edit(&mut self, edit: Edit) {
+        self.document.apply(&spell_out(&self.document, &edit));
         self.document.apply(&[edit]);
     }
 
@@ -163,10 +175,11 @@ impl Outcome {
     fn create(&mut self, path: Path, node: Node) {
         self.set(&path, node);
         self.focus = Some(path.clone());
-        self.added = Some(path);
+        self.added.push(path);
     }
 
     fn push(&mut self, list: &Path, item: Node) {
+        self.document.apply(&spell_out(&self.document, &Edit::Push(list.clone(), item.clone())));
         self.create(list.index(self.document.at(list).map_or(0, |list| list.items().len())), item);
     }
 
@@ -234,7 +247,7 @@ impl Outcome {
 
     fn type_in(&mut self, place: &Place, text: &str, keeps_empty: bool) {
         let is_removed = text.is_empty() && !keeps_empty;
-        if matches!(place.key(), "name" | "appId") {
+        if matches!(place.key(), "name" | "appId") || crate::services::mentions_of(place).is_some() {
             let name = if is_removed { place.implied_value() } else { Some(text.to_owned()) };
             if let Some(name) = name {
                 self.document.apply(&names::follow_value(place, &name));
@@ -260,6 +273,11 @@ impl Outcome {
                 let input = place.project().inputs().get(parent.last().and_then(Step::key).unwrap_or_default());
                 self.document.apply(&crate::secrets::forget_values(&input));
             }
+            ("service", Some(workload)) if let Some(named) = place.service_named(value) => {
+                for scaler in workload.scalers().iter().filter(|scaler| scaler.path == *parent) {
+                    services::drop_own_connection(self, scaler, &named);
+                }
+            }
             ("triggerType", Some(job)) => starters::set_trigger(self, &job.cast(), value),
             ("identity", Some(workload)) if place.field.refers == Some(Names::Identity) => {
                 self.attach_identity(&workload, value);
@@ -281,6 +299,13 @@ impl Outcome {
         if place.path.parent() == Some(&project.inputs().path) {
             for stage in project.stages().values() {
                 self.edit(stage.inputs().get(place.key()).remove());
+            }
+        }
+        if place.path.parent() == Some(&project.services().path) {
+            for uses in
+                project.workloads().iter().map(|workload| workload.uses()).filter(|uses| uses.contains(place.key()))
+            {
+                self.remove(&uses.get(place.key()));
             }
         }
         self.edit(place.remove());
@@ -315,7 +340,7 @@ impl Outcome {
                 self.follow_copy_in_revisions(&app, &key);
             }
         }
-        self.added = None;
+        self.added.clear();
         Some(())
     }
 

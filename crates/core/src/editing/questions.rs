@@ -123,6 +123,8 @@ pub fn noun_of(place: &Place) -> &'static str {
         Some(Names::Identity) => "identity",
         Some(Names::Profile) => "profile",
         Some(Names::Storage) => "file share",
+        Some(Names::Service) => "service",
+        Some(Names::App) => "app",
         Some(Names::SharedEnv) | None => "set",
     }
 }

@@ -5,7 +5,7 @@ use crate::inputs::Scope;
 use crate::renames::is_or_was_key;
 use crate::schema::{At, Job, Kind, Place, Probe};
 
-use super::{Outcome, scalers, yaml};
+use super::{Outcome, scalers, services, yaml};
 
 const SAMPLE_APP: &str = "mcr.microsoft.com/k8se/quickstart:latest";
 const SAMPLE_JOB: &str = "mcr.microsoft.com/k8se/quickstart-jobs:latest";
@@ -17,8 +17,7 @@ pub struct Blueprint {
     pub list: &'static str,
     key: &'static str,
     configuration: &'static str,
-    /// Where its scale rule goes, if a queue drives it.
-    rules: Option<&'static str>,
+    scales_on_queue: bool,
 }
 
 pub const BLUEPRINTS: &[Blueprint] = &[
@@ -28,7 +27,7 @@ pub const BLUEPRINTS: &[Blueprint] = &[
         list: "apps",
         key: "web",
         configuration: "ingress: { external: true, targetPort: 80 }",
-        rules: None,
+        scales_on_queue: false,
     },
     Blueprint {
         title: "Internal API",
@@ -36,7 +35,7 @@ pub const BLUEPRINTS: &[Blueprint] = &[
         list: "apps",
         key: "api",
         configuration: "ingress: { external: false, targetPort: 80 }",
-        rules: None,
+        scales_on_queue: false,
     },
     Blueprint {
         title: "Queue worker",
@@ -44,7 +43,7 @@ pub const BLUEPRINTS: &[Blueprint] = &[
         list: "apps",
         key: "worker",
         configuration: "{}",
-        rules: Some("template.scale.rules"),
+        scales_on_queue: true,
     },
     Blueprint {
         title: "Scheduled job",
@@ -52,7 +51,7 @@ pub const BLUEPRINTS: &[Blueprint] = &[
         list: "jobs",
         key: "nightly",
         configuration: "triggerType: Schedule\nscheduleTriggerConfig: { cronExpression: 0 2 * * * }\nreplicaTimeout: 1800",
-        rules: None,
+        scales_on_queue: false,
     },
     Blueprint {
         title: "Event job",
@@ -60,7 +59,7 @@ pub const BLUEPRINTS: &[Blueprint] = &[
         list: "jobs",
         key: "handler",
         configuration: "triggerType: Event\nreplicaTimeout: 1800",
-        rules: Some("configuration.eventTriggerConfig.scale.rules"),
+        scales_on_queue: true,
     },
     Blueprint {
         title: "Manual job",
@@ -68,7 +67,7 @@ pub const BLUEPRINTS: &[Blueprint] = &[
         list: "jobs",
         key: "task",
         configuration: "triggerType: Manual\nreplicaTimeout: 1800",
-        rules: None,
+        scales_on_queue: false,
     },
 ];
 
@@ -82,10 +81,11 @@ impl Blueprint {
         let image = if self.list == "apps" { SAMPLE_APP } else { SAMPLE_JOB };
         let template = yaml(&format!("containers:\n- name: main\n  image: {image}"));
         outcome.set(&path, Node::map([("configuration", yaml(self.configuration)), ("template", template)]));
-        if let Some(rules) = self.rules {
-            add_rule(outcome, &rules.split('.').fold(path.clone(), |path, key| path.key(key)), "azure-servicebus");
+        if self.scales_on_queue {
+            services::scale_on_queue(outcome, &path);
         }
-        (outcome.focus, outcome.added) = (Some(path.clone()), Some(path));
+        outcome.focus = Some(path.clone());
+        outcome.added.push(path);
     }
 }
 
@@ -94,7 +94,7 @@ fn add_rule(outcome: &mut Outcome, rules: &Path, kind: &str) {
     outcome.push(rules, Node::map([("name", Node::text(name))]));
     let document = outcome.document.clone();
     let scope = Scope::unresolved(&document);
-    if let Some(rule) = outcome.added.as_ref().and_then(|path| scope.project().descend(path)) {
+    if let Some(rule) = outcome.added.last().and_then(|path| scope.project().descend(path)) {
         scalers::set_kind(outcome, &rule, kind);
     }
 }
@@ -170,6 +170,8 @@ pub(super) fn add(outcome: &mut Outcome, place: &Place) {
                 "Identity" => Some("runtime"),
                 "Storage" => Some("files"),
                 "DaprComponent" => Some("component"),
+                "Route" => Some("front"),
+                _ if place.field.key == "env" => Some("NAME"),
                 _ if place.field.key == "sharedEnv" => Some("common"),
                 _ if place.field.key == "outputs" => Some("output"),
                 _ => None,
@@ -195,6 +197,9 @@ fn starter(place: &Place, shape: &str) -> Node {
         ("Cors", _) => "allowedOrigins: ['']",
         ("StickySessions", _) => "{ affinity: sticky }",
         ("WorkloadProfile", _) => "{ name: dedicated, workloadProfileType: D4, minimumCount: 0, maximumCount: 3 }",
+        ("SignIn", _) => "entra: {}",
+        ("Route", _) => "rules:\n- { prefix: / }",
+        ("RouteRule", _) => "{ prefix: / }",
         ("Storage", _) => "azureFile: {}",
         (_, Kind::Object(_)) => "{}",
         (_, Kind::List(_)) => "[]",

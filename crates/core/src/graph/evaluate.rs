@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::{Presence, UnknownInput};
 use crate::checksum::checksum;
 use crate::document::{Node, Path};
+use crate::inputs::Scope;
 use crate::plan::{Expr, Function, Operator, Parameter, Plan, Purpose, Term};
 use crate::resources::workload;
 use crate::schema::{parse_decimal, parse_flag};
@@ -120,7 +121,8 @@ impl<'p> Evaluator<'p> {
 
     /// Lowering puts an input in the place of a secret that was typed, but another secret is still a change.
     fn typed_secret(&self) -> Option<Term> {
-        let text = self.document.at(self.field.as_ref()?)?.scalar()?;
+        let scope = Scope::unresolved(self.document);
+        let text = scope.project().descend(self.field.as_ref()?).filter(|place| place.field.is_secret)?.raw()?;
         let is_typed = !crate::reference::has_reference(text);
         is_typed.then(|| Term::call(TYPED_SECRET, [Term::text(checksum(text))]))
     }
@@ -139,26 +141,17 @@ impl<'p> Evaluator<'p> {
     }
 }
 
-/// A value as text, if all of it is known.
-pub fn known_text(term: &Term) -> Option<String> {
-    match &term.expr {
-        Expr::Bool(value) => Some(value.to_string()),
-        Expr::Number(text) | Expr::Text(text) => Some(text.clone()),
-        Expr::Template(parts) => parts.iter().map(known_text).collect(),
-        _ => None,
-    }
-}
-
 fn flag(term: &Term) -> Option<bool> {
-    parse_flag(&known_text(term)?)
+    parse_flag(&term.known_text()?)
 }
 
 fn operate(operator: Operator, left: &Term, right: &Term) -> Option<Term> {
-    let number = |term| parse_decimal(&known_text(term)?);
+    let number = |term: &Term| parse_decimal(&term.known_text()?);
     Some(match operator {
-        Operator::Equal => (known_text(left)? == known_text(right)?).into(),
-        Operator::NotEqual => (known_text(left)? != known_text(right)?).into(),
+        Operator::Equal => (left.known_text()? == right.known_text()?).into(),
+        Operator::NotEqual => (left.known_text()? != right.known_text()?).into(),
         Operator::Minus => Term::number(number(left)? - number(right)?),
+        Operator::Times => Term::number(number(left)? * number(right)?),
         Operator::And => match (flag(left), flag(right)) {
             (Some(false), _) | (_, Some(true)) => left.clone(),
             (Some(true), _) | (_, Some(false)) => right.clone(),
@@ -171,9 +164,10 @@ fn apply(function: Function, arguments: &[Term]) -> Option<Term> {
     let first = arguments.first()?;
     match function {
         Function::ToText | Function::DecimalInput => Some(first.clone()),
-        Function::ToInteger | Function::ToDecimal => parse_decimal(&known_text(first)?).map(Term::number),
+        Function::ToInteger | Function::ToDecimal => parse_decimal(&first.known_text()?).map(Term::number),
         Function::ToBoolean => flag(first).map(Term::from),
-        Function::Piece(index) => known_text(first)?.split(arguments.get(1)?.as_text()?).nth(index).map(Term::text),
+        Function::Piece(index) => first.known_text()?.split(arguments.get(1)?.as_text()?).nth(index).map(Term::text),
+        Function::StartsWith => Some(first.known_text()?.starts_with(arguments.get(1)?.as_text()?).into()),
         Function::Merge => {
             let mut merged = Term::object([]);
             for (key, value) in arguments.iter().flat_map(Term::entries) {
@@ -186,6 +180,8 @@ fn apply(function: Function, arguments: &[Term]) -> Option<Term> {
         | Function::TenantId
         | Function::SubscriptionId
         | Function::DeployerId
+        | Function::Replace
+        | Function::UrlEscape
         | Function::FromBase64 => None,
     }
 }

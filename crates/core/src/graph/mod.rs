@@ -12,7 +12,7 @@ pub use spelling::{Spelling, subscription};
 
 use crate::Target;
 use crate::document::{Node, Path};
-use crate::plan::{Anchor, Existing, Expr, GROUP, Plan, Provider, Resource, ResourceId, Term};
+use crate::plan::{Anchor, Existing, Expr, GROUP, Plan, Provider, Reach, Resource, ResourceId, Term};
 use crate::render::addresses;
 use crate::resources::{Attribute, Placement, ResourceKind};
 
@@ -20,6 +20,7 @@ use crate::resources::{Attribute, Placement, ResourceKind};
 pub struct Graph {
     /// In the order of the plan, so that an [`Expr::Attribute`] points into it.
     pub vertices: Vec<Vertex>,
+    pub reaches: Vec<Reach>,
     /// The outputs that the definition declares, by their keys.
     pub outputs: Vec<(String, Term)>,
     /// The inputs that have no value in this stage, by their keys.
@@ -56,6 +57,10 @@ pub struct Vertex {
     /// Something else sets the image of its first container.
     pub keeps_image: bool,
     pub keeps_tags: bool,
+    /// Terraform is to refuse to destroy it.
+    pub is_protected: bool,
+    /// The service to which it belongs.
+    pub service: Option<ResourceId>,
     /// None in a template, which knows resources by their ids alone.
     pub state: Option<StateEntry>,
 }
@@ -129,7 +134,7 @@ impl Graph {
         }
         let labelled = vertices.iter().enumerate().filter(|(_, it)| !(it.is_found && it.kind.is_workload()));
         let by_label = labelled.map(|(id, vertex)| ((vertex.kind, vertex.label.clone()), id)).collect();
-        Self { vertices, outputs, unknown_inputs: evaluator.unknown_inputs, by_label }
+        Self { vertices, reaches: plan.reaches.clone(), outputs, unknown_inputs: evaluator.unknown_inputs, by_label }
     }
 
     /// The vertex that stands for the same part of a definition as one of another graph, deployed or looked up.
@@ -175,8 +180,12 @@ fn vertex(plan: &Plan, id: ResourceId, target: Target, evaluator: &mut Evaluator
         evaluator.evaluate(&resource.name)
     };
     let parent = evaluator.evaluate(&parent_of(plan, id));
-    // azurerm ignores the name of an assignment that exists.
-    let is_name_sent = !(resource.kind == ResourceKind::Role && resource.provider == Provider::Azurerm);
+    let is_name_sent = match resource.provider {
+        // azurerm ignores the name of an assignment that exists.
+        Provider::Azurerm => resource.kind != ResourceKind::Role,
+        Provider::Random => false,
+        Provider::CloudAstro | Provider::Azapi | Provider::Arm => true,
+    };
     let mut body = Term::sparse([("name", is_name_sent.then(|| name.clone())), ("parent", Some(parent.clone()))]);
     if !is_found && !matches!(presence, Presence::Absent(_)) {
         add_settings(&mut body, plan, resource, target, evaluator);
@@ -203,6 +212,8 @@ fn vertex(plan: &Plan, id: ResourceId, target: Target, evaluator: &mut Evaluator
         origin: resource.field.clone(),
         keeps_image: resource.kind.is_workload() && workload.is_some_and(|workload| workload.has_foreign_image),
         keeps_tags: plan.keeps_tags_of(resource),
+        is_protected: resource.is_protected,
+        service: resource.service,
         state: None,
     }
 }
@@ -215,6 +226,7 @@ fn parent_of(plan: &Plan, id: ResourceId) -> Term {
     let in_group =
         |own: Term, group: Term| Expr::Template(vec![in_subscription(own), "/resourceGroups/".into(), group]).into();
     match (&resource.existing, &resource.anchor) {
+        _ if resource.provider == Provider::Random => Term::default(),
         _ if id == GROUP => in_subscription(subscription()),
         (Some(Existing { subscription: Some(own), group: Some(group), id }), _) => {
             Term { field: id.as_ref().and_then(|id| id.field.clone()), ..in_group(own.clone(), group.clone()) }
@@ -228,7 +240,7 @@ fn parent_of(plan: &Plan, id: ResourceId) -> Term {
 fn add_settings(body: &mut Term, plan: &Plan, resource: &Resource, target: Target, evaluator: &mut Evaluator) {
     // The customer chooses where a package goes.
     if sends_location(resource) && target != Target::Marketplace {
-        *body.entry("location") = evaluator.evaluate(&plan.location);
+        *body.entry("location") = evaluator.evaluate(&plan.location_of(resource));
     }
     if let Some(tags) = &resource.tags {
         *body.entry("tags") = evaluator.evaluate(tags);
@@ -265,6 +277,6 @@ fn sends_location(resource: &Resource) -> bool {
     match resource.kind.declaration().placement {
         _ if resource.provider.sends_arm_body() => resource.kind.has_location(),
         Placement::Subscription | Placement::Group => resource.kind != ResourceKind::App,
-        Placement::Parent(_) | Placement::Scope => false,
+        Placement::Parent(_) | Placement::Scope | Placement::State => false,
     }
 }

@@ -7,7 +7,7 @@ use super::evaluate::TYPED_SECRET;
 use super::{Graph, Vertex};
 use crate::plan::{Expr, Function, GROUP, ResourceId, Term};
 use crate::reference::{Part, escape};
-use crate::resources::{Attribute, Placement, role};
+use crate::resources::{Attribute, Placement, identity, role};
 
 const SUBSCRIPTION: &str = "subscription";
 
@@ -71,7 +71,10 @@ impl<'g> Spelling<'g> {
     /// The id from the resource's type on. A GUID says nothing, so an assignment goes by its label.
     pub fn relative_id(&self, id: ResourceId) -> String {
         let vertex = &self.graph.vertices[id];
-        if vertex.grant().is_some() {
+        let is_generated = |expr: &Expr| {
+            matches!(expr, Expr::Function(Function::StableGuid, _) | Expr::Attribute(_, identity::PRINCIPAL_ID))
+        };
+        if vertex.name.any(&is_generated) {
             return format!("{}/{}", vertex.kind.arm_type(), vertex.label);
         }
         match vertex.anchor.filter(|anchor| *anchor != GROUP) {
@@ -136,7 +139,7 @@ fn computed(text: &str) -> String {
 fn segment_of(vertex: &Vertex) -> String {
     let arm_type = vertex.kind.arm_type();
     match vertex.kind.declaration().placement {
-        Placement::Subscription | Placement::Parent(_) => arm_type.rsplit('/').next().unwrap_or(arm_type).to_owned(),
+        Placement::Subscription | Placement::Parent(_) | Placement::State => vertex.kind.path_below_parent(),
         Placement::Group | Placement::Scope => format!("providers/{arm_type}"),
     }
 }

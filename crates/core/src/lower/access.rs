@@ -4,11 +4,12 @@ use super::Lowering;
 use super::addresses::{Inputs, Stem, words_for_id};
 use crate::azure::{is_guid, released_role_name, role_in_guid, role_name};
 use crate::document::Path;
-use crate::needs::Holder;
-use crate::plan::{Anchor, Expr, Function, Resource, ResourceId, Term};
+use crate::needs::{Holder, Need};
+use crate::plan::{Anchor, Expr, Function, Reach, Resource, ResourceId, Term};
 use crate::reference::Part;
-use crate::resources::{Attribute, Owner, ResourceKind, SignIn, role};
+use crate::resources::{Attribute, Credentials, Owner, ResourceKind, role};
 use crate::schema::{At, Grant, Workload, is_system};
+use crate::services::{Admission, Permit};
 
 impl<'a> Lowering<'a> {
     pub(super) fn lower_access(&mut self, id: ResourceId, workload: &At<'a, Workload>, configuration: &mut Term) {
@@ -20,40 +21,119 @@ impl<'a> Lowering<'a> {
                 self.resource(id).identity.user_assigned.push(term);
             }
         }
-        let mut added = None;
         for need in workload.needs() {
-            let holder = match need.holder {
-                Holder::Identity(key) => self.id_of(Owner::Keyed(ResourceKind::Identity, key)),
-                Holder::System => Some(id),
-                Holder::Added => Some(*added.get_or_insert_with(|| self.add_own_identity(id, workload))),
-                Holder::Other => None,
-            };
-            let (Some(holder), Some(resource)) = (holder, self.id_of(need.resource)) else { continue };
-            if need.is_holder_implied {
-                let (plan, because) = (&self.plan, &need.because);
-                (need.access.sign_in)(SignIn { plan, resource, identity: holder, because, configuration });
-            }
-            if need.is_granted(&self.project) {
-                let scope_words = need.resource.kind().declaration().symbol;
-                let role = (need.access.role)(&self.project);
-                let grant = self.grant(holder, role, Anchor::Resource(resource), &need.because, |_| scope_words.into());
-                self.order_before(grant, holder, id);
-            }
+            self.meet(id, &need, configuration);
         }
     }
 
-    fn add_own_identity(&mut self, workload: ResourceId, place: &At<Workload>) -> ResourceId {
+    fn meet(&mut self, workload: ResourceId, need: &Need, configuration: &mut Term) {
+        let Some(resource) = self.id_of(need.resource) else { return };
+        self.wait_for(workload, resource);
+        let holder = match need.permit {
+            Permit::SharedIdentity(_) => {
+                let shared = self.identity_of_service(resource);
+                self.attach(workload, shared);
+                Some(shared)
+            }
+            Permit::Role(_) | Permit::Own(..) | Permit::Password => self.id_of_holder(need.holder, workload),
+        };
+        let mut grant = None;
+        if let Some(holder) = holder {
+            if let Some(access) = need.resource.kind().declaration().access.as_ref().filter(|_| need.is_holder_implied)
+            {
+                let (plan, because) = (&self.plan, &need.because);
+                (access.sign_in)(Credentials { plan, resource, identity: holder, because, configuration });
+            }
+            if need.is_granted(&self.project) {
+                grant = self.admit(need, resource, holder);
+            }
+            if let Some(grant) = grant {
+                self.order_before(grant, holder, workload);
+            }
+        }
+        let is_own_password = holder.is_none() && need.resource.kind() != ResourceKind::Service;
+        let permit = if is_own_password { "its own sign-in" } else { need.permit.title() };
+        let part = need.part.map(|(_, name)| name.to_owned());
+        self.plan.reaches.push(Reach { workload, resource, part, verb: need.verb, permit, holder, grant });
+    }
+
+    fn id_of_holder(&mut self, holder: Holder, workload: ResourceId) -> Option<ResourceId> {
+        match holder {
+            Holder::Identity(key) => self.id_of(Owner::Keyed(ResourceKind::Identity, key)),
+            Holder::System => Some(workload),
+            Holder::Added => self.own_identity(workload),
+            Holder::Other => None,
+        }
+    }
+
+    /// The identity as which a workload reaches its services.
+    pub(super) fn identity_for_services(&mut self, workload: ResourceId) -> Option<ResourceId> {
+        let holder = self.place_of(workload)?.cast::<Workload>().service_holder();
+        self.id_of_holder(holder, workload)
+    }
+
+    fn own_identity(&mut self, workload: ResourceId) -> Option<ResourceId> {
+        if let Some(id) = self.added_identities.get(&workload) {
+            return Some(*id);
+        }
+        let place = self.place_of(workload)?.cast::<Workload>();
         let label = self.plan.resources[workload].label.clone();
         let id = self.add(ResourceKind::Identity, &format!("{label} identity"), &label, Some(&place.identities().path));
         let words = self.words_for(workload);
         self.stems[id] = Stem { in_plan: format!("{words} identity"), in_kind: words };
-        let name =
-            self.project.default_name(Owner::Keyed(ResourceKind::Identity, &format!("{} {label}", place.noun())));
+        self.name_added_identity(id, workload, &format!("{} {label}", place.noun()));
+        self.attach(workload, id);
+        Some(id)
+    }
+
+    pub(super) fn name_added_identity(&mut self, id: ResourceId, owner: ResourceId, key: &str) {
+        let name = self.project.default_name(Owner::Keyed(ResourceKind::Identity, key));
         self.resource(id).name = name.and_then(|name| self.text(&name)).unwrap_or_default();
         self.resource(id).tags = self.tags(None, None);
-        let term = self.plan.attribute(id, Attribute::ID);
-        self.resource(workload).identity.user_assigned.push(term);
-        id
+        self.added_identities.insert(owner, id);
+    }
+
+    fn attach(&mut self, workload: ResourceId, identity: ResourceId) {
+        let term = self.plan.attribute(identity, Attribute::ID);
+        let held = &mut self.resource(workload).identity.user_assigned;
+        if !held.contains(&term) {
+            held.push(term);
+        }
+    }
+
+    /// Adds what lets the holder in, unless it is there already or nothing is needed.
+    fn admit(&mut self, need: &Need, resource: ResourceId, holder: ResourceId) -> Option<ResourceId> {
+        match need.permit {
+            Permit::Role(role) if need.resource.kind() == ResourceKind::Service => {
+                Some(self.grant_on_service(need, role, resource, holder))
+            }
+            Permit::Role(role) => {
+                let scope_words = need.resource.kind().declaration().symbol;
+                Some(self.grant(holder, role, Anchor::Resource(resource), &need.because, |_| scope_words.into()))
+            }
+            Permit::Own(title, add) => {
+                let key = (resource, holder, title);
+                let known = self.admissions.get(&key).copied();
+                let admission = Admission { service: resource, holder, title, because: &need.because };
+                let id = known.unwrap_or_else(|| add(self, admission));
+                self.admissions.insert(key, id);
+                Some(id)
+            }
+            Permit::SharedIdentity(_) | Permit::Password => None,
+        }
+    }
+
+    fn grant_on_service(&mut self, need: &Need, role: &str, service: ResourceId, holder: ResourceId) -> ResourceId {
+        let mut scope_words = format!("service {}", self.stems[service].in_kind);
+        let mut scope = Anchor::Resource(service);
+        if let Some((kind, name)) = need.part {
+            scope_words += &format!(" {} {name}", kind.declaration().symbol);
+            scope = self.find_entity(service, kind, name).map(Anchor::Resource).unwrap_or_else(|| {
+                let path = Term::text(format!("/{}/{name}", kind.path_below_parent()));
+                Anchor::Foreign(Term::join([self.plan.attribute(service, Attribute::ID), path]))
+            });
+        }
+        self.grant_as(holder, role, scope, &need.because, Some(service), |_| scope_words.clone())
     }
 
     /// Adds a role assignment for whoever deploys, unless it is there already.
@@ -100,19 +180,41 @@ impl<'a> Lowering<'a> {
         field: &Path,
         scope_words: impl Fn(Inputs) -> String,
     ) -> ResourceId {
+        let service = match scope {
+            Anchor::Resource(id) => self.plan.resources[id].service,
+            Anchor::Foreign(_) => None,
+        };
+        self.grant_as(holder, role, scope, field, service, scope_words)
+    }
+
+    fn grant_as(
+        &mut self,
+        holder: ResourceId,
+        role: &str,
+        scope: Anchor,
+        field: &Path,
+        service: Option<ResourceId>,
+        scope_words: impl Fn(Inputs) -> String,
+    ) -> ResourceId {
         let principal = self.plan.principal_of(holder);
         if let Some(same) = self.find_grant(&principal, role, &scope) {
             return same;
         }
         let owner = self.plan.resources[holder].clone();
-        let words = format!("{} {}", owner.label, released_role_name(role).unwrap_or("role"));
-        let id = self.add(ResourceKind::Role, &words, &words, Some(field));
         let system = if owner.kind.is_workload() { " system" } else { "" };
         let words = format!("{}{system} {}", self.words_for(holder), words_for_role(role));
-        self.set_stem(id, |inputs| Stem::of(format!("{words} {}", scope_words(inputs))));
+        let stem = |inputs| format!("{words} {}", scope_words(inputs));
+        // Release 0.1 numbered its grants, and had none on a service that could take one of those numbers.
+        let label = match service {
+            Some(_) => stem(Inputs::AsNow),
+            None => format!("{} {}", owner.label, released_role_name(role).unwrap_or("role")),
+        };
+        let id = self.add(ResourceKind::Role, &label, &label, Some(field));
+        self.set_stem(id, |inputs| Stem::of(stem(inputs)));
         self.resource(id).anchor = Some(scope);
-        self.resource(id).when = owner.when;
+        self.resource(id).when = Term::all([owner.when, service.and_then(|it| self.plan.resources[it].when.clone())]);
         self.resource(id).workload = owner.workload;
+        self.resource(id).service = service;
         self.name_assignment(id, self.plan.attribute(holder, Attribute::ID), role);
         let properties = [
             ("roleDefinitionId", role::definition_of(role)),

@@ -9,7 +9,7 @@ use heck::ToSnakeCase;
 
 use super::Lowering;
 use super::names::{plain_label, plain_symbol};
-use crate::checksum::checksum;
+use crate::checksum::tag;
 use crate::inputs::free_key;
 use crate::plan::{Address, Plan, Resource, ResourceId};
 use crate::reference::Part;
@@ -87,11 +87,6 @@ pub(super) fn words_for_id(place: &Place, inputs: Inputs) -> String {
             format!("{} {}", name.chars().take(length).collect::<String>(), tag(&id))
         }
     }
-}
-
-/// Four digits that depend on all of the text.
-pub(super) fn tag(text: &str) -> String {
-    checksum(text).split_off(12)
 }
 
 fn numbered(resource: &Resource) -> Address {

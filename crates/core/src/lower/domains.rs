@@ -1,12 +1,13 @@
 //! Custom domains, and the certificates that Azure issues for them.
 
 use super::Lowering;
-use super::addresses::{Inputs, Stem, tag, words_for_text};
+use super::addresses::{Inputs, Stem, words_for_text};
 use super::names::plain_label;
+use crate::checksum::tag;
 use crate::inputs::InputType;
 use crate::plan::{Anchor, Domain, ResourceId, Term};
 use crate::resources::{Owner, ResourceKind, environment};
-use crate::schema::{App, At, CustomDomain};
+use crate::schema::{App, At, CustomDomain, Route};
 
 impl Lowering<'_> {
     /// A domain can be bound only once DNS points at the app, so one input holds them all back until then.
@@ -42,7 +43,7 @@ impl Lowering<'_> {
             let domains = &mut self.plan.workloads[position].domains;
             domains.push(Domain { name: name.clone(), is_apex, is_managed, earlier_labels });
             if is_managed {
-                let certificate = self.add_certificate(app, &domain, name);
+                let certificate = self.add_certificate(app.key(), &domain, name);
                 self.resource(certificate).anchor = Some(Anchor::Resource(environment));
                 // Azure issues a certificate only for a domain that an app already has.
                 self.resource(certificate).depends_on = [vec![app_id], added.clone()].concat();
@@ -64,8 +65,32 @@ impl Lowering<'_> {
         id
     }
 
-    fn add_certificate(&mut self, app: &At<App>, domain: &At<CustomDomain>, name: &Term) -> ResourceId {
-        let host = name.as_text().unwrap_or(app.key());
+    /// A route holds its domains itself, whatever the target.
+    pub(super) fn lower_route_domains(
+        &mut self,
+        id: ResourceId,
+        environment: ResourceId,
+        route: &At<Route>,
+    ) -> Option<Term> {
+        let mut domains = Vec::new();
+        for domain in route.custom_domains().items() {
+            let (Some(settings), Some(name)) = (self.value(&domain), self.value(&domain.name())) else { continue };
+            let is_bound = self.bind_domains_input(environment);
+            let (is_apex, is_managed) = (domain.validation().is("HTTP"), domain.wants_managed_certificate());
+            if is_managed {
+                let certificate = self.add_certificate(route.key(), &domain, &name);
+                self.resource(certificate).anchor = Some(Anchor::Resource(environment));
+                self.resource(certificate).depends_on = vec![id];
+                self.resource(certificate).when = Some(is_bound.clone());
+            }
+            self.plan.route_domains.push((id, Domain { name, is_apex, is_managed, earlier_labels: Vec::new() }));
+            domains.push(settings.only_when(is_bound));
+        }
+        (!domains.is_empty()).then(|| Term::list(domains).at(&route.custom_domains().path))
+    }
+
+    fn add_certificate(&mut self, owner_key: &str, domain: &At<CustomDomain>, name: &Term) -> ResourceId {
+        let host = name.as_text().unwrap_or(owner_key);
         let id = self.add(ResourceKind::Certificate, &format!("{host} certificate"), host, Some(&domain.path));
         self.set_stem(id, |inputs| {
             let host = words_for_text(&domain.name(), inputs);

@@ -10,7 +10,11 @@ mod names;
 mod neighbours;
 mod outputs;
 mod parameters;
+mod private;
 mod releases;
+mod routes;
+mod services;
+mod sign_in;
 mod value;
 mod workload;
 
@@ -38,7 +42,8 @@ pub fn lower(document: &Node, target: Target) -> Plan {
 
 /// Lowers a definition as if nothing in it had ever had another key.
 fn lower_as_keyed(document: &Node, target: Target) -> Plan {
-    let scope = Scope::unresolved(document);
+    let document = crate::expand::expand(document);
+    let scope = Scope::unresolved(&document);
     let project = scope.project();
     let mut lowering = Lowering {
         plan: Plan {
@@ -60,14 +65,21 @@ fn lower_as_keyed(document: &Node, target: Target) -> Plan {
         inputs: HashMap::new(),
         owners: HashMap::new(),
         project_tags: None,
+        added_identities: HashMap::new(),
+        passwords: HashMap::new(),
+        admissions: HashMap::new(),
+        awaited: HashMap::new(),
     };
     lowering.declare_inputs();
     lowering.reserve_workloads();
     lowering.lower_neighbours();
+    lowering.lower_private_endpoints();
     lowering.output_neighbours();
     lowering.lower_children();
     lowering.lower_workloads();
+    lowering.lower_routes();
     lowering.lower_grants();
+    lowering.wait_for_what_is_read();
     lowering.output_for_caller();
     lowering.output_declared();
     lowering.fit_outputs();
@@ -75,10 +87,10 @@ fn lower_as_keyed(document: &Node, target: Target) -> Plan {
     lowering.plan
 }
 
-pub(crate) struct Lowering<'a> {
-    pub project: At<'a, Project>,
+pub struct Lowering<'a> {
+    pub(crate) project: At<'a, Project>,
     target: Target,
-    pub plan: Plan,
+    pub(crate) plan: Plan,
     names: Names,
     /// What each resource's address is made from.
     stems: Vec<Stem>,
@@ -87,6 +99,13 @@ pub(crate) struct Lowering<'a> {
     /// The resource of each kind and key that the definition names.
     owners: HashMap<(ResourceKind, Option<String>), ResourceId>,
     project_tags: Option<Term>,
+    /// The identity that has been added for a workload or a service.
+    added_identities: HashMap<ResourceId, ResourceId>,
+    passwords: HashMap<ResourceId, Option<Term>>,
+    /// What lets an identity into a service, by the service, the identity and the title of the access.
+    admissions: HashMap<(ResourceId, ResourceId, &'static str), ResourceId>,
+    /// What must be there before a resource can be used, and is named by nothing that uses it.
+    awaited: HashMap<ResourceId, Vec<ResourceId>>,
 }
 
 impl Lowering<'_> {
@@ -104,12 +123,15 @@ impl Lowering<'_> {
             name: Term::text(""),
             existing: None,
             anchor: None,
+            location: None,
             tags: None,
             identity: Default::default(),
             body: Term::object([]),
             when: None,
             depends_on: Vec::new(),
             workload: None,
+            service: None,
+            is_protected: false,
             field: field.cloned(),
             comment: None,
         });

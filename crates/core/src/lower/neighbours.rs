@@ -1,6 +1,7 @@
 //! The resources around the workloads, each created or found as its type declares.
 
 use super::Lowering;
+use crate::expand::mount_name;
 use crate::inputs::InputType;
 use crate::plan::{Anchor, Existing, Function, GROUP, ResourceId, Term};
 use crate::reference::{Part, STAGE};
@@ -12,8 +13,13 @@ impl Lowering<'_> {
         self.project_tags = self.value(&self.project.tags()).map(|tags| self.add_local("tags", None, tags, None));
         self.lower_group();
         for owner in self.project.owners() {
-            if owner.kind() != ResourceKind::Group && !owner.kind().is_workload() {
-                self.lower_neighbour(owner);
+            if owner.kind() == ResourceKind::Service {
+                self.lower_service(owner);
+            } else if owner.kind() != ResourceKind::Group && !owner.kind().is_workload() {
+                let id = self.add_neighbour(owner);
+                if self.plan.resources[id].existing.is_none() {
+                    self.lower_settings(id, &self.project.place_of(owner));
+                }
             }
         }
     }
@@ -43,33 +49,36 @@ impl Lowering<'_> {
         self.add_parameter(parameter)
     }
 
-    fn lower_neighbour(&mut self, owner: Owner) {
-        let (declaration, place) = (owner.kind().declaration(), self.project.place_of(owner));
+    /// Adds a resource with its name and place, but without its settings.
+    pub(super) fn add_neighbour(&mut self, owner: Owner) -> ResourceId {
+        let (kind, place) = (self.project.kind_of(owner), self.project.place_of(owner));
+        let declaration = kind.declaration();
         let words = match owner.key() {
             Some(key) => format!("{key} {}", declaration.symbol),
             None => declaration.symbol.to_owned(),
         };
-        let id = self.add(owner.kind(), &words, owner.key().unwrap_or("main"), Some(&place.path));
+        let id = self.add(kind, &words, owner.key().unwrap_or("main"), Some(&place.path));
         self.register(owner, id);
         if let Some(full_id) = self.value(&place.id()) {
-            return self.find_by_id(id, full_id, &place);
+            self.find_by_id(id, full_id, &place);
+            return id;
         }
         if place.is_existing() {
             self.resource(id).name = self.value(&place.name()).unwrap_or_else(|| self.ask_for_name(&words));
             let group = self.value(&place.resource_group());
             self.resource(id).existing = Some(Existing { group, ..Existing::default() });
-            return;
+            return id;
         }
         self.resource(id).name = self.name_of(owner, &place).unwrap_or_default();
         match declaration.placement {
             Placement::Parent(parent) => {
                 self.resource(id).anchor = self.id_of(Owner::Single(parent.kind)).map(Anchor::Resource);
             }
-            Placement::Subscription | Placement::Group | Placement::Scope => {
+            Placement::Subscription | Placement::Group | Placement::Scope | Placement::State => {
                 self.resource(id).tags = self.tags(Some(&place.tags()), None);
             }
         }
-        self.lower_settings(id, &place);
+        id
     }
 
     fn find_by_id(&mut self, id: ResourceId, full_id: Term, place: &At<Neighbour>) {
@@ -84,20 +93,22 @@ impl Lowering<'_> {
     }
 
     fn name_of(&mut self, owner: Owner, place: &Place) -> Option<Term> {
-        let field = place.field_at(owner.kind().declaration().naming?.field)?;
+        let field = place.field_at(self.project.kind_of(owner).declaration().naming?.field)?;
         match self.project.default_name(owner) {
             Some(default) => self.value(&field).or_else(|| self.text(&default)),
             None => Some(self.value_or_default(&field)),
         }
     }
 
-    fn lower_settings(&mut self, id: ResourceId, place: &Place) {
+    pub(super) fn lower_settings(&mut self, id: ResourceId, place: &Place) {
         let declaration = self.plan.resources[id].kind.declaration();
         for setting in declaration.settings {
             let mut field = |key| Some(self.value_or_default(&*place.field_at(key)?));
             let value = match setting.value {
                 SettingValue::Field(key) => field(key),
                 SettingValue::ListOfField(key) => field(key).map(|item| Term::list([item])),
+                SettingValue::Switch(key) => field(key).and_then(|flag| flag.only_if(true.into())),
+                SettingValue::From(work_out) => work_out(self, place),
                 SettingValue::Entry => self.value(place),
                 SettingValue::Text(text) => Some(text.into()),
                 SettingValue::Flag(flag) => Some(flag.into()),
@@ -131,8 +142,11 @@ impl Lowering<'_> {
     fn lower_child(&mut self, parent: ResourceId, kind: ResourceKind, entry: &Place) {
         let Some(value) = self.value(entry) else { return };
         let words = format!("{} {}", entry.key(), kind.declaration().symbol);
-        let id = self.add(kind, &words, entry.key(), Some(&entry.path));
-        self.resource(id).name = Term::text(entry.key());
+        let id = self.add(kind, &words, entry.key(), Some(entry.cause()));
+        let own_name = entry.is_added().then(|| mount_name(&self.project, entry.key()));
+        self.resource(id).name = own_name.and_then(|name| self.text(&name)).unwrap_or_else(|| Term::text(entry.key()));
+        let service = entry.causing_service().or(entry.named_service().map(|named| named.key));
+        self.resource(id).when = service.and_then(|key| self.condition_of_service(key));
         self.resource(id).anchor = Some(Anchor::Resource(parent));
         if kind.declaration().properties.is_some() {
             self.set_properties(id, value);

@@ -5,7 +5,7 @@ use heck::ToTitleCase;
 use super::Lowering;
 use crate::inputs::InputType;
 use crate::plan::{Expr, Parameter, Purpose, Term};
-use crate::reference::{STAGE, UNIQUE};
+use crate::reference::{SHORT_STAGE, STAGE, UNIQUE, shortened};
 use crate::schema::{At, Input, Kind, Place, Text, parse_decimal, parse_flag, parse_integer};
 
 impl Lowering<'_> {
@@ -105,11 +105,15 @@ impl Lowering<'_> {
             let (purpose, description) = match key {
                 STAGE if self.target.is_azd() => (Purpose::Stage, "Name of the azd environment."),
                 STAGE => (Purpose::Stage, "Name of the stage."),
+                SHORT_STAGE => (Purpose::General, "The stage in at most four lower-case letters and digits."),
                 UNIQUE => (Purpose::Unique, UNIQUE_DESCRIPTION),
                 _ => return None,
             };
             let options = if purpose == Purpose::Stage { self.plan.stages.clone() } else { Vec::new() };
-            let stage_values = options.iter().map(|stage| (stage.clone(), Term::text(stage))).collect();
+            let value_in =
+                |stage: &str| Term::text(if key == SHORT_STAGE { shortened(stage) } else { stage.to_owned() });
+            let stages = self.plan.stages.iter().filter(|_| key != UNIQUE);
+            let stage_values = stages.map(|stage| (stage.clone(), value_in(stage))).collect();
             let parameter = self.own_parameter(key, InputType::String, description);
             self.inputs.insert(key.to_owned(), self.plan.parameters.len());
             self.plan.parameters.push(Parameter { purpose, options, stage_values, ..parameter });

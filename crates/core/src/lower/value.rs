@@ -5,9 +5,9 @@ use crate::azure::sizes::{Size, parse_memory};
 use crate::inputs::InputType;
 use crate::plan::{Expr, Function, GROUP, Term};
 use crate::reference::{self, Part};
-use crate::resources::{Attribute, Owner, ResourceKind, app, environment};
+use crate::resources::{Attribute, Owner, ResourceKind, app, environment, workload};
 use crate::schema::is_system;
-use crate::schema::{self, Any, Kind, Names, Place, SYSTEM_IDENTITY, parse_decimal, parse_flag, parse_integer};
+use crate::schema::{self, Any, At, Kind, Names, Place, SYSTEM_IDENTITY, parse_decimal, parse_flag, parse_integer};
 
 impl Lowering<'_> {
     /// The value at `place`; None if it is absent, invalid or an empty collection.
@@ -19,7 +19,7 @@ impl Lowering<'_> {
         let term = match place.kind {
             Kind::Object(_) => self.object(place),
             Kind::List(_) => {
-                let items: Vec<_> = place.children::<Any>().iter().filter_map(|item| self.value(item)).collect();
+                let items = self.items(place.children());
                 (!items.is_empty() || place.field.is_required).then(|| Term::list(items))?
             }
             Kind::Map(_) => {
@@ -29,7 +29,32 @@ impl Lowering<'_> {
             }
             _ => self.scalar(place, place.raw().or(place.field.default.filter(|_| !place.is_set()))?)?,
         };
-        Some(term.at(&place.path))
+        Some(term.at(place.cause()))
+    }
+
+    /// An item that a service brings is there only while the service is.
+    pub(super) fn items(&mut self, mut places: Vec<At<Any>>) -> Vec<Term> {
+        if places.first().is_some_and(|first| first.kind.is::<schema::EnvVar>()) {
+            // Only a later variable can use an earlier one, as `$(NAME)`.
+            crate::order::sort_by_key(&mut places, |variable| !variable.is_added());
+        }
+        let mut items = Vec::new();
+        for place in &places {
+            let Some(item) = self.value(place) else { continue };
+            let condition = place.causing_service().and_then(|key| self.condition_of_service(key));
+            // The rule or component that holds these has the condition itself.
+            let is_covered = matches!(place.field.key, "auth" | "metadata") || place.kind.is::<schema::DaprSecret>();
+            items.push(match condition.filter(|_| !is_covered) {
+                Some(condition) => item.only_when(condition),
+                None => item,
+            });
+        }
+        items
+    }
+
+    /// The value of an object's field, or else its default.
+    pub fn field(&mut self, object: &Place, key: &str) -> Term {
+        object.field_at(key).map_or_else(Term::default, |field| self.value_or_default(&field))
     }
 
     /// The value at `place`, or else the field's default.
@@ -123,6 +148,13 @@ impl Lowering<'_> {
     /// A workload's attributes are built from its name, never read from it, so that apps may call each other.
     pub fn attribute(&mut self, owner: Owner, attribute: Attribute) -> Option<Term> {
         let id = self.id_of(owner)?;
+        if owner.kind() == ResourceKind::Service {
+            return self.export(id, attribute);
+        }
+        if let Some((_, its)) = workload::OF_IDENTITY.iter().find(|(own, _)| *own == attribute) {
+            let identity = self.identity_for_services(id)?;
+            return Some(self.plan.attribute(identity, *its));
+        }
         let resource = &self.plan.resources[id];
         let name = Term::from(resource.name.expr.clone());
         if !resource.kind.is_workload() {

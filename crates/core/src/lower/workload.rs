@@ -78,6 +78,9 @@ impl<'a> Lowering<'a> {
         self.plan.workloads[position].timeouts =
             timeouts.iter().filter_map(|it| Some((it.field.key, self.value(it)?))).collect();
         self.wait_for_environment_contents(id, workload);
+        if let Some(app) = workload.as_app() {
+            self.lower_sign_in(id, &app);
+        }
     }
 
     fn defaults_of(&mut self, place: &At<Any>) -> Option<Term> {
@@ -94,7 +97,7 @@ impl<'a> Lowering<'a> {
                 continue;
             };
             if has_shared_vars {
-                let vars: Vec<_> = workload.env_of(&container).iter().filter_map(|var| self.value(var)).collect();
+                let vars = self.items(workload.env_of(&container).iter().map(|var| var.cast()).collect());
                 *term.entry("env") = Term::list(vars).at(&container.env().path);
             }
             for probe in term.get_mut("probes").map(Term::items_mut).unwrap_or_default() {

@@ -2,6 +2,7 @@
 //!
 //! Every target prints this one plan, which is why they all deploy the same thing. It knows no target's syntax.
 
+mod folding;
 mod term;
 
 pub use term::{Expr, Function, Operator, Term};
@@ -24,6 +25,9 @@ pub struct Plan {
     pub locals: Vec<Local>,
     pub resources: Vec<Resource>,
     pub workloads: Vec<WorkloadPlan>,
+    /// The custom domains of each route.
+    pub route_domains: Vec<(ResourceId, Domain)>,
+    pub reaches: Vec<Reach>,
     pub outputs: Vec<Output>,
     pub location: Term,
     /// The parameter that holds back custom domains until DNS is ready.
@@ -32,6 +36,22 @@ pub struct Plan {
     pub omitted_outputs: usize,
     /// Whether Terraform leaves tags alone once it has created a resource.
     pub ignores_tag_changes: bool,
+}
+
+/// One need of a workload, as it has been met.
+#[derive(Clone)]
+pub struct Reach {
+    pub workload: ResourceId,
+    pub resource: ResourceId,
+    /// The name of the queue or container to which it is limited.
+    pub part: Option<String>,
+    pub verb: &'static str,
+    /// The role, or whatever else lets the workload in.
+    pub permit: &'static str,
+    /// The identity that signs in, or the workload for its system identity.
+    pub holder: Option<ResourceId>,
+    /// The resource that grants it.
+    pub grant: Option<ResourceId>,
 }
 
 #[derive(Clone)]
@@ -57,6 +77,8 @@ pub struct Parameter {
 pub enum WhenEmpty {
     IsValue,
     IsForgotten,
+    /// What it is read from may be switched off.
+    IsSwitchedOff,
     /// The parameter is text, whatever its value stands for, and a local applies the default.
     TakesDefault,
 }
@@ -124,6 +146,8 @@ pub struct Resource {
     pub existing: Option<Existing>,
     /// The parent of a child resource, or what a lock or role assignment applies to.
     pub anchor: Option<Anchor>,
+    /// Its region, where that is not the project's.
+    pub location: Option<Term>,
     pub tags: Option<Term>,
     pub identity: Identity,
     /// `properties`, and whatever stands beside it.
@@ -132,6 +156,10 @@ pub struct Resource {
     pub depends_on: Vec<ResourceId>,
     /// The workload in whose file it belongs.
     pub workload: Option<usize>,
+    /// The service in whose file it belongs.
+    pub service: Option<ResourceId>,
+    /// Terraform is to refuse to destroy it.
+    pub is_protected: bool,
     pub field: Option<Path>,
     /// Why it is there, where a reader could not tell.
     pub comment: Option<&'static str>,
@@ -153,6 +181,8 @@ pub enum Provider {
     /// azurerm, through a call of the CloudAstro module.
     CloudAstro,
     Azapi,
+    /// Terraform's provider of random values, which sends nothing.
+    Random,
     /// A template, in Bicep or JSON.
     Arm,
 }
@@ -253,7 +283,7 @@ impl Resource {
         let existing =
             self.existing.iter_mut().flat_map(|it| [&mut it.id, &mut it.subscription, &mut it.group]).flatten();
         let foreign = if let Some(Anchor::Foreign(term)) = &mut self.anchor { Some(term) } else { None };
-        let optional = existing.chain(foreign).chain(&mut self.tags).chain(&mut self.when);
+        let optional = existing.chain(foreign).chain(&mut self.tags).chain(&mut self.when).chain(&mut self.location);
         [&mut self.name, &mut self.body].into_iter().chain(optional).chain(&mut self.identity.user_assigned)
     }
 }
@@ -284,8 +314,28 @@ impl Plan {
         }
     }
 
+    /// The id that a child's own id continues. Some children stand below a part that their parent always has.
+    pub fn parent_id(&self, resource: &Resource) -> Term {
+        match resource.kind.way_to_parent() {
+            Some(way) => Term::join([self.anchor_id(resource), Term::text(format!("/{way}"))]),
+            None => self.anchor_id(resource),
+        }
+    }
+
+    /// A child stands in its parent's region.
+    pub fn location_of(&self, resource: &Resource) -> Term {
+        match (&resource.location, resource.parent()) {
+            (Some(own), _) => own.clone(),
+            (None, Some(parent)) => self.location_of(&self.resources[parent]),
+            (None, None) => self.location.clone(),
+        }
+    }
+
     /// The name of the group that holds a resource, read so that Terraform creates the group first.
     pub fn group_name(&self, resource: &Resource) -> Term {
+        if let Some(parent) = resource.parent() {
+            return self.group_name(&self.resources[parent]);
+        }
         let group = &self.resources[GROUP];
         match resource.existing.as_ref().and_then(|existing| existing.group.as_ref()) {
             Some(own) => own.clone(),

@@ -52,6 +52,7 @@ pub enum Operator {
     Equal,
     NotEqual,
     Minus,
+    Times,
     And,
 }
 
@@ -61,6 +62,7 @@ impl Operator {
             Self::Equal => "==",
             Self::NotEqual => "!=",
             Self::Minus => "-",
+            Self::Times => "*",
             Self::And => "&&",
         }
     }
@@ -86,6 +88,11 @@ pub enum Function {
     /// The object id of whoever deploys.
     DeployerId,
     FromBase64,
+    StartsWith,
+    /// The first argument, with the third wherever it has the second.
+    Replace,
+    /// Makes text safe anywhere in a URL.
+    UrlEscape,
 }
 
 impl From<Expr> for Term {

@@ -10,14 +10,14 @@ use crate::document::{Edit, Node, Path};
 use crate::finding::{Finding, Severity};
 use crate::inputs::Scope;
 use crate::reference::has_reference;
-use crate::resources::Owner;
+use crate::resources::{Owner, ResourceKind};
 use crate::rules::sources::POLICY;
 use crate::schema::{Any, At, Kind, Place, Project, Read, parse_decimal, parse_flag};
 use crate::words::one_of;
 
 /// The parts of the page that a policy can hide.
 #[doc(hidden)]
-pub const SECTIONS: [&str; 19] = [
+pub const SECTIONS: [&str; 22] = [
     "containers",
     "probes",
     "ingress",
@@ -28,6 +28,8 @@ pub const SECTIONS: [&str; 19] = [
     "identity",
     "volumes",
     "dapr",
+    "uses",
+    "signIn",
     "settings",
     "inputs",
     "environment",
@@ -35,6 +37,7 @@ pub const SECTIONS: [&str; 19] = [
     "registry",
     "keyVault",
     "identities",
+    "services",
     "sharedEnv",
     "outputs",
 ];
@@ -80,6 +83,8 @@ pub struct Starter {
 struct Constraint {
     /// `*` stands for every item or entry.
     steps: Vec<String>,
+    /// For a path into `services`: the only type for which it holds.
+    service_type: Option<&'static str>,
     preset: Option<Node>,
     lock: Option<String>,
     allowed: Vec<String>,
@@ -190,25 +195,44 @@ impl Policy {
     /// Whether a form should keep the user from changing a field, because it has its locked value.
     #[doc(hidden)]
     pub fn is_locked(&self, place: &Place) -> bool {
-        self.constraints.iter().any(|it| it.lock.is_some() && it.covers(&place.path) && it.violation(place).is_none())
+        self.constraints.iter().any(|it| it.lock.is_some() && it.covers(place) && it.violation(place).is_none())
+    }
+
+    /// Whether a form should offer a new service of this type.
+    #[doc(hidden)]
+    pub fn allows_service(&self, name: &str) -> bool {
+        let is_about = |constraint: &&Constraint| constraint.service_type.is_none_or(|own| own == name);
+        self.constraints.iter().filter(is_about).all(|constraint| match &constraint.steps[..] {
+            [section, any, key] if section == "services" && any == "*" && key == "type" => {
+                let mut named = constraint.allowed.iter().chain(&constraint.lock).peekable();
+                named.peek().is_none() || named.any(|own| own.eq_ignore_ascii_case(name))
+            }
+            _ => true,
+        })
     }
 
     /// The values that a form should offer for a field, if the policy lists them.
     #[doc(hidden)]
-    pub fn allowed(&self, path: &Path) -> Option<&[String]> {
-        self.constraints.iter().find(|it| !it.allowed.is_empty() && it.covers(path)).map(|it| &it.allowed[..])
+    pub fn allowed(&self, place: &Place) -> Option<&[String]> {
+        self.constraints.iter().find(|it| !it.allowed.is_empty() && it.covers(place)).map(|it| &it.allowed[..])
     }
 }
 
 impl Constraint {
-    fn covers(&self, path: &Path) -> bool {
-        let steps = path.steps();
+    fn is_for_type_of(&self, place: &Place) -> bool {
+        let service = || place.project().services().get(place.path.steps().get(1)?.key()?).kind().get();
+        self.service_type.is_none_or(|wanted| service().is_some_and(|own| own == wanted))
+    }
+
+    fn covers(&self, place: &Place) -> bool {
+        let steps = place.path.steps();
         steps.len() == self.steps.len()
+            && self.is_for_type_of(place)
             && steps.iter().zip(&self.steps).all(|(step, own)| own == "*" || step.key() == Some(own))
     }
 
     fn places<'a>(&self, project: &At<'a, Project>) -> Vec<At<'a, Any>> {
-        self.steps.iter().fold(vec![project.cast()], |places: Vec<At<Any>>, step| {
+        let mut places = self.steps.iter().fold(vec![project.cast()], |places: Vec<At<Any>>, step| {
             let parents = places.iter().filter(|place| is_there(place) || ALWAYS_THERE.contains(&place.key()));
             parents
                 .flat_map(|place| {
@@ -219,7 +243,15 @@ impl Constraint {
                     }
                 })
                 .collect()
-        })
+        });
+        places.retain(|place| self.is_for_type_of(place) && !Self::is_moot(place));
+        places
+    }
+
+    /// Whether a place is a setting that its service, since it exists already, does not get.
+    fn is_moot(place: &Place) -> bool {
+        let service = place.path.parent().and_then(Owner::at).filter(|owner| owner.kind() == ResourceKind::Service);
+        !place.field.holds_for_existing && service.is_some_and(|owner| place.project().place_of(owner).is_existing())
     }
 
     /// The tags of single resources that would replace the project's tag.

@@ -7,6 +7,7 @@ use crate::document::{self, Node, ReadError};
 use crate::finding::Severity;
 use crate::rules::Rule;
 use crate::schema::{Declared, Kind, Project, parse_decimal, parse_flag};
+use crate::services;
 use crate::words::{closest, did_you_mean, one_of};
 
 type Parsed<T> = Result<T, ReadError>;
@@ -133,7 +134,7 @@ fn levels(node: &Node) -> Parsed<Vec<(String, Option<Severity>)>> {
 fn constraints(node: &Node) -> Parsed<Vec<Constraint>> {
     check_keys(
         node,
-        &["path", "preset", "lock", "allow", "min", "max", "pattern", "required", "forbidden", "message"],
+        &["path", "type", "preset", "lock", "allow", "min", "max", "pattern", "required", "forbidden", "message"],
     )?;
     let path = required(node, "path")?;
     let number = |node: &Node| {
@@ -147,7 +148,15 @@ fn constraints(node: &Node) -> Parsed<Vec<Constraint>> {
     let pattern = |node: &Node| {
         Regex::new(&text(node)?).or_else(|error| refuse(node, format!("This is no regular expression: {error}.")))
     };
+    let service_type = |node: &Node| match services::NAMES.iter().find(|name| node.scalar() == Some(name)) {
+        _ if !path.scalar().is_some_and(|path| path.starts_with("services.")) => {
+            refuse(node, "`type` chooses among services, so the path must start with `services`.")
+        }
+        Some(name) => Ok(*name),
+        None => refuse(node, format!("There is no such type of service. Use {}.", one_of(services::NAMES))),
+    };
     let constraint = Constraint {
+        service_type: optional(node, "type", service_type)?,
         steps: text(path)?.replace("[*]", ".*").split('.').map(String::from).collect(),
         preset: node.get("preset").map(|preset| preset.value.clone().into()),
         lock: optional(node, "lock", text)?,
@@ -159,11 +168,9 @@ fn constraints(node: &Node) -> Parsed<Vec<Constraint>> {
         is_forbidden: optional(node, "forbidden", flag)?.unwrap_or_default(),
         message: optional(node, "message", text)?,
     };
-    if node
-        .entries()
-        .iter()
-        .all(|(key, value)| matches!(&**key, "path" | "message") || value.is_list() && value.items().is_empty())
-    {
+    if node.entries().iter().all(|(key, value)| {
+        matches!(&**key, "path" | "type" | "message") || value.is_list() && value.items().is_empty()
+    }) {
         return refuse(
             node,
             "This entry demands nothing. Give it `lock`, `allow`, `min`, `max`, `pattern`, `required`, `forbidden` or \
@@ -175,8 +182,11 @@ fn constraints(node: &Node) -> Parsed<Vec<Constraint>> {
         steps: [&[section.to_owned()], &constraint.steps[1..]].concat(),
         ..constraint.clone()
     };
-    let typed: Vec<_> =
-        sections.into_iter().map(with_section).filter_map(|it| Some((kind_at(&it.steps)?, it))).collect();
+    let typed: Vec<_> = sections
+        .into_iter()
+        .map(with_section)
+        .filter_map(|it| Some((kind_at(&it.steps, it.service_type, Project::KIND)?, it)))
+        .collect();
     let compares = ["lock", "allow", "min", "max", "pattern"].iter().any(|key| node.get(key).is_some());
     match typed.first() {
         None => refuse(path, "A definition has no field at this path. Write `*` for each item of a list or map."),
@@ -187,10 +197,15 @@ fn constraints(node: &Node) -> Parsed<Vec<Constraint>> {
     }
 }
 
-fn kind_at(steps: &[String]) -> Option<Kind> {
-    steps.iter().try_fold(Project::KIND, |kind, step| match kind {
-        Kind::Map(item) => Some(*item),
-        Kind::List(item) if step == "*" => Some(*item),
-        kind => Some(kind.shape()?.field(step)?.kind),
-    })
+fn kind_at(steps: &[String], service_type: Option<&str>, kind: Kind) -> Option<Kind> {
+    let Some((step, rest)) = steps.split_first() else { return Some(kind) };
+    match kind {
+        Kind::Map(item) => kind_at(rest, service_type, *item),
+        Kind::List(item) if step == "*" => kind_at(rest, service_type, *item),
+        kind => {
+            let variants = kind.shape()?.variants().into_iter();
+            let chosen = variants.filter(|(name, _)| service_type.is_none_or(|own| own == *name)).map(|(_, it)| it);
+            chosen.chain([kind]).find_map(|own| kind_at(rest, service_type, own.shape()?.field(step)?.kind))
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Attribute(pub(super) &'static AttributeType);
+pub struct Attribute(pub(crate) &'static AttributeType);
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct AttributeType {
@@ -15,24 +15,35 @@ pub struct AttributeType {
     pub is_secret: bool,
     /// The action that gives it, where ARM keeps it out of the resource's JSON.
     pub action: Option<&'static str>,
+    /// The path to the part of the resource on which that action is called.
+    pub action_on: Option<&'static str>,
     /// What stands before and after the resource's name, where the value follows from that name.
     pub around_name: Option<(&'static str, &'static str)>,
 }
 
-pub(super) const fn attribute(key: &'static str, arm: &'static str, azurerm: &'static str) -> AttributeType {
-    AttributeType { key, arm, azurerm, is_secret: false, action: None, around_name: None }
+pub(crate) const fn attribute(key: &'static str, arm: &'static str, azurerm: &'static str) -> AttributeType {
+    AttributeType { key, arm, azurerm, is_secret: false, action: None, action_on: None, around_name: None }
+}
+
+/// One that lowering builds from others, and that is never read from a resource.
+pub(crate) const fn built(key: &'static str) -> AttributeType {
+    attribute(key, "", "")
 }
 
 impl AttributeType {
-    pub(super) const fn secret(self) -> Self {
+    pub(crate) const fn of_part(self, path: &'static str) -> Self {
+        Self { action_on: Some(path), ..self }
+    }
+
+    pub(crate) const fn secret(self) -> Self {
         Self { is_secret: true, ..self }
     }
 
-    pub(super) const fn given_by(self, action: &'static str) -> Self {
+    pub(crate) const fn given_by(self, action: &'static str) -> Self {
         Self { action: Some(action), ..self }
     }
 
-    pub(super) const fn around_name(self, before: &'static str, after: &'static str) -> Self {
+    pub(crate) const fn around_name(self, before: &'static str, after: &'static str) -> Self {
         Self { around_name: Some((before, after)), ..self }
     }
 }

@@ -5,7 +5,7 @@ use crate::lower::Lowering;
 use crate::needs::Use;
 use crate::plan::{Plan, Resource, ResourceId, Term};
 use crate::render::Block;
-use crate::schema::{At, Kind, Project, Workload};
+use crate::schema::{At, Kind, Place, Project, Workload};
 
 pub struct ResourceType {
     /// What messages and the manual call it.
@@ -18,6 +18,12 @@ pub struct ResourceType {
     pub is_newer_than_azapi: bool,
     /// Without one, Terraform deploys it with azapi.
     pub azurerm_type: Option<&'static str>,
+    /// Whether azurerm 5 spells it differently.
+    pub needs_azurerm_4: bool,
+    /// The block and the name of a feature of azurerm that must be off for it.
+    pub azurerm_feature_off: Option<(&'static str, &'static str)>,
+    /// Whether the importers take it into a definition. They name what they leave behind.
+    pub is_imported: bool,
     pub placement: Placement,
     /// Where a definition asks for it. A type without one is a child, or follows from a workload.
     pub section: Option<Section>,
@@ -35,7 +41,13 @@ pub struct ResourceType {
     pub disruptions: &'static [(&'static str, Disruption)],
     /// Each map in its section whose entries are child resources.
     pub children: &'static [(&'static str, ResourceKind)],
+    /// Whether Azure takes one operation at a time on its children. azurerm waits by itself.
+    pub takes_turns: bool,
+    /// Whether its parent has it from the start, so that it is set and never created.
+    pub is_always_there: bool,
     pub access: Option<Access>,
+    /// The private endpoints that reach it.
+    pub private_links: fn(&Place) -> Vec<PrivateLink>,
     /// What goes with it when it is destroyed, as a sentence.
     pub loss: Option<&'static str>,
     /// Adds to a resource that is created what its settings cannot say.
@@ -46,7 +58,7 @@ pub struct ResourceType {
 
 impl ResourceType {
     /// A resource in the project's group about which nothing more is said.
-    pub(super) const fn new(noun: &'static str, arm_type: &'static str, api_version: &'static str) -> Self {
+    pub(crate) const fn new(noun: &'static str, arm_type: &'static str, api_version: &'static str) -> Self {
         Self {
             noun,
             symbol: noun,
@@ -54,6 +66,9 @@ impl ResourceType {
             api_version,
             is_newer_than_azapi: false,
             azurerm_type: None,
+            needs_azurerm_4: false,
+            azurerm_feature_off: None,
+            is_imported: true,
             placement: Placement::Group,
             section: None,
             naming: None,
@@ -64,7 +79,10 @@ impl ResourceType {
             fixed: &[],
             disruptions: &[],
             children: &[],
+            takes_turns: false,
+            is_always_there: false,
             access: None,
+            private_links: |_| Vec::new(),
             loss: None,
             complete: None,
             complete_azurerm: None,
@@ -79,6 +97,15 @@ pub enum Placement {
     Parent(Parent),
     /// It applies to any other resource.
     Scope,
+    /// Only Terraform's state holds it.
+    State,
+}
+
+#[derive(Clone, Copy)]
+pub struct PrivateLink {
+    pub group: &'static str,
+    /// The private DNS zone in which its host name is answered.
+    pub zone: &'static str,
 }
 
 #[derive(Clone, Copy)]
@@ -87,10 +114,17 @@ pub struct Parent {
     /// The argument by which azurerm names the parent, and the parent's attribute that it takes.
     pub azurerm: (&'static str, Attribute),
     pub has_own_location: bool,
+    /// The type and name of a part between the two, which the parent always has.
+    pub way: Option<&'static str>,
 }
 
-pub(super) const fn child_of(kind: ResourceKind, id_argument: &'static str) -> Parent {
-    Parent { kind, azurerm: (id_argument, Attribute::ID), has_own_location: false }
+pub(crate) const fn child_of(kind: ResourceKind, id_argument: &'static str) -> Parent {
+    Parent { kind, azurerm: (id_argument, Attribute::ID), has_own_location: false, way: None }
+}
+
+/// For a child that azurerm ties to its parent by name and group.
+pub(crate) const fn named_child_of(kind: ResourceKind, name_argument: &'static str) -> Parent {
+    Parent { azurerm: (name_argument, Attribute::NAME), ..child_of(kind, name_argument) }
 }
 
 #[derive(Clone, Copy)]
@@ -114,7 +148,7 @@ impl Section {
 pub struct Setting {
     /// Its path in the resource's JSON.
     pub arm: &'static str,
-    /// The argument that is written, then any other that users' files may have.
+    /// The argument that is written, then any other that users' files may have. A dot leads into a block.
     pub azurerm: &'static [&'static str],
     pub value: SettingValue,
     /// For an argument that takes the value in another form.
@@ -129,10 +163,14 @@ pub enum SettingValue {
     Field(&'static str),
     /// The same, as the only item of a list.
     ListOfField(&'static str),
+    /// The flag at this key while it is on. Azure refuses to be told that it is off.
+    Switch(&'static str),
     /// The whole entry, for a child that is a single value.
     Entry,
     Text(&'static str),
     Flag(bool),
+    /// What this makes of the resource's object, if anything.
+    From(fn(&mut Lowering, &Place) -> Option<Term>),
     TenantId,
     /// The id of the project's resource of this kind.
     IdOf(ResourceKind),
@@ -140,16 +178,21 @@ pub enum SettingValue {
     Computed,
 }
 
-pub(super) const fn setting(arm: &'static str, azurerm: &'static [&'static str], value: SettingValue) -> Setting {
+pub(crate) const fn setting(arm: &'static str, azurerm: &'static [&'static str], value: SettingValue) -> Setting {
     Setting { arm, azurerm, value, to_azurerm: None, otherwise: None }
 }
 
 impl Setting {
-    pub(super) const fn converted(self, to_azurerm: fn(&Plan, &Term) -> Option<Term>) -> Self {
+    /// What a function works out cannot be read back into fields.
+    pub fn is_imported(&self) -> bool {
+        !matches!(self.value, SettingValue::From(_))
+    }
+
+    pub(crate) const fn converted(self, to_azurerm: fn(&Plan, &Term) -> Option<Term>) -> Self {
         Self { to_azurerm: Some(to_azurerm), ..self }
     }
 
-    pub(super) const fn otherwise(self, message: &'static str) -> Self {
+    pub(crate) const fn otherwise(self, message: &'static str) -> Self {
         Self { otherwise: Some(message), ..self }
     }
 }
@@ -172,13 +215,19 @@ pub enum FixedBy {
     Azure,
     /// azurerm replaces the resource, and no source says that Azure would refuse.
     Azurerm,
+    /// Azure refuses the change, and every target tries it all the same.
+    Refusal,
 }
 
-pub(super) const fn fixed_by_azure(arm: &'static str) -> Fixed {
+pub(crate) const fn refused(arm: &'static str) -> Fixed {
+    Fixed { arm, by: FixedBy::Refusal, counts: None }
+}
+
+pub(crate) const fn fixed_by_azure(arm: &'static str) -> Fixed {
     Fixed { arm, by: FixedBy::Azure, counts: None }
 }
 
-pub(super) const fn fixed_by_azurerm(arm: &'static str) -> Fixed {
+pub(crate) const fn fixed_by_azurerm(arm: &'static str) -> Fixed {
     Fixed { arm, by: FixedBy::Azurerm, counts: None }
 }
 
@@ -188,6 +237,10 @@ pub enum Disruption {
     Restart,
     /// Replicas keep the old value until someone restarts them.
     Stale,
+    /// azurerm deletes what holds the data and makes it again, and plans that as an update.
+    Emptied,
+    /// azurerm asks Azure whether it can scale to the new size, and replaces the resource if not.
+    Resized,
 }
 
 /// How workloads come to use a resource, and what they need for it.
@@ -197,10 +250,10 @@ pub struct Access {
     pub verb: &'static str,
     pub(crate) uses: for<'a> fn(&At<'a, Workload>) -> Vec<Use<'a>>,
     /// Makes a workload sign in where the definition names no identity.
-    pub(crate) sign_in: fn(SignIn),
+    pub(crate) sign_in: fn(Credentials),
 }
 
-pub(crate) struct SignIn<'s> {
+pub(crate) struct Credentials<'s> {
     pub plan: &'s Plan,
     pub resource: ResourceId,
     pub identity: ResourceId,

@@ -5,7 +5,7 @@ use super::*;
 use crate::schema::*;
 
 shape!(Identity: Neighbour {
-    grants: List<Grant> = field("grants", "Grants", "Roles that this identity holds on other resources.");
+    grants: List<Grant> = field("grants", "Grants", "Roles that this identity holds on other resources.").also_for_existing();
     moved_from: Text = MOVED_FROM;
 });
 

@@ -3,36 +3,44 @@
 //! Lowering, printing, importing, rules, forms, the map, `diff` and the manual read these declarations. So a new type
 //! is one file, and one line in the list below.
 
-mod attribute;
+pub(crate) mod attribute;
 mod declaration;
+pub(crate) mod firewall;
 mod naming;
 mod owner;
 pub mod workload;
 
-pub use attribute::Attribute;
+pub use attribute::{Attribute, AttributeType};
 pub use declaration::*;
-pub use naming::{NameFormat, Naming};
+pub use naming::{NameFormat, Naming, Stems};
 pub use owner::Owner;
+pub use service::BackingKind;
 
 /// The version of the Container Apps API whose names the definition uses.
 pub const APP_API_VERSION: &str = "2026-01-01";
 
 macro_rules! resource_types {
-    ($($kind:ident in $module:ident,)*) => {
+    ($($kind:ident in $module:ident,)* ; $($later_kind:ident in $later_module:ident,)*) => {
         $(pub mod $module;)*
+        $(pub mod $later_module;)*
 
         /// The order is the one in which resources are lowered and written.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum ResourceKind {
             $($kind,)*
+            /// A backing service or a part of one, which [`crate::services`] declares.
+            Backing(BackingKind),
+            $($later_kind,)*
         }
 
         impl ResourceKind {
-            pub const ALL: &[Self] = &[$(Self::$kind,)*];
+            pub const ALL: &[Self] = &[$(Self::$kind,)* $(Self::$later_kind,)*];
 
             pub fn declaration(self) -> &'static ResourceType {
                 match self {
                     $(Self::$kind => &$module::TYPE,)*
+                    Self::Backing(kind) => kind.0,
+                    $(Self::$later_kind => &$later_module::TYPE,)*
                 }
             }
         }
@@ -52,8 +60,17 @@ resource_types! {
     Vault in vault,
     VaultSecret in vault_secret,
     Identity in identity,
+    Service in service,
+    Password in password,
+    ;
+    DnsZone in dns_zone,
+    DnsLink in dns_link,
+    Endpoint in endpoint,
+    EndpointZones in endpoint_zones,
     App in app,
     Job in job,
+    SignIn in sign_in,
+    Route in route,
     Domain in domain,
     Certificate in certificate,
     Role in role,
@@ -64,11 +81,29 @@ impl ResourceKind {
     /// The kind of an ARM type, with or without its API version.
     pub fn of_arm_type(name: &str) -> Option<Self> {
         let name = name.split_once('@').map_or(name, |(name, _)| name);
-        Self::ALL.iter().copied().find(|kind| kind.arm_type().eq_ignore_ascii_case(name))
+        Self::imported().find(|kind| kind.arm_type().eq_ignore_ascii_case(name))
     }
 
     pub fn of_azurerm_type(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|kind| kind.declaration().azurerm_type == Some(name))
+        Self::imported().find(|kind| kind.declaration().azurerm_type == Some(name))
+    }
+
+    fn imported() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|kind| kind.declaration().is_imported)
+    }
+
+    /// The type and name of the part that stands between a child and its parent.
+    pub fn way_to_parent(self) -> Option<&'static str> {
+        match self.declaration().placement {
+            Placement::Parent(parent) => parent.way,
+            Placement::Subscription | Placement::Group | Placement::Scope | Placement::State => None,
+        }
+    }
+
+    /// What stands in a child's id between its parent's id and its own name.
+    pub fn path_below_parent(self) -> String {
+        let own = self.arm_type().rsplit('/').next().unwrap_or(self.arm_type());
+        self.way_to_parent().map_or_else(|| own.to_owned(), |way| format!("{way}/{own}"))
     }
 
     pub fn noun(self) -> &'static str {
@@ -100,7 +135,7 @@ impl ResourceKind {
         match self.declaration().placement {
             Placement::Subscription | Placement::Group => true,
             Placement::Parent(parent) => parent.has_own_location,
-            Placement::Scope => false,
+            Placement::Scope | Placement::State => false,
         }
     }
 }

@@ -3,7 +3,8 @@
 use heck::ToKebabCase;
 
 use super::Owner;
-use crate::reference::{Part, STAGE, UNIQUE, is_key};
+use crate::checksum::tag;
+use crate::reference::{Part, SHORT_STAGE, SHORT_STAGE_LENGTH, STAGE, UNIQUE, is_key, shortened};
 use crate::schema::{At, Project};
 
 #[derive(Clone, Copy)]
@@ -19,17 +20,17 @@ pub struct Naming {
 }
 
 impl Naming {
-    pub(super) const BY_NAME: Self = Self { field: "name", default: None, format: None, is_global: false };
+    pub(crate) const BY_NAME: Self = Self { field: "name", default: None, format: None, is_global: false };
 
-    pub(super) const fn by_default(default: fn(&Stems) -> String) -> Self {
+    pub(crate) const fn by_default(default: fn(&Stems) -> String) -> Self {
         Self { default: Some(default), ..Self::BY_NAME }
     }
 
-    pub(super) const fn in_format(self, format: NameFormat) -> Self {
+    pub(crate) const fn in_format(self, format: NameFormat) -> Self {
         Self { format: Some(format), ..self }
     }
 
-    pub(super) const fn global(self) -> Self {
+    pub(crate) const fn global(self) -> Self {
         Self { is_global: true, ..self }
     }
 }
@@ -41,7 +42,31 @@ pub struct Stems {
     pub key: String,
     /// A hyphen and the stage, or nothing in a project without stages.
     pub stage: String,
+    /// At most four letters and digits of the stage, or nothing.
+    short_stage: String,
     pub unique: String,
+}
+
+const MAX_UNIQUE_LENGTH: usize = 8;
+/// It leaves room for the name of a private endpoint to be made from the resource's.
+const MAX_GLOBAL_LENGTH: usize = 50;
+
+impl Stems {
+    /// A name for all of Azure that has `format`, whatever the stage and the suffix.
+    pub(crate) fn global(&self, prefix: &str, format: NameFormat) -> String {
+        let joint = if format.marks.contains('-') { "-" } else { "" };
+        let taken = prefix.len() + SHORT_STAGE_LENGTH + MAX_UNIQUE_LENGTH + 3 * joint.len();
+        let room = format.length.1.min(MAX_GLOBAL_LENGTH) - taken;
+        let whole = format!("{}-{}", self.project, self.key);
+        let words: Vec<&str> = whole.split(|c: char| !c.is_ascii_alphanumeric()).filter(|it| !it.is_empty()).collect();
+        let mut middle = words.join(joint);
+        if middle.len() > room {
+            let tag = tag(&whole);
+            middle = middle[..room - tag.len()].to_owned() + &tag;
+        }
+        let parts = [prefix, &middle, &self.short_stage, &self.unique];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(joint)
+    }
 }
 
 impl At<'_, Project> {
@@ -52,11 +77,19 @@ impl At<'_, Project> {
 
     /// The name of a resource that the definition does not name, spelt as the definition would spell it.
     pub fn default_name(&self, owner: Owner) -> Option<String> {
-        let default = owner.kind().declaration().naming?.default?;
+        self.default_name_as(self.kind_of(owner), owner.key())
+    }
+
+    /// The same for a resource that the project need not have under this key.
+    pub fn default_name_as(&self, kind: super::ResourceKind, key: Option<&str>) -> Option<String> {
+        let default = kind.declaration().naming?.default?;
+        let stages = self.stages().keys();
+        let short_stage = if stages.iter().all(|stage| shortened(stage) == *stage) { STAGE } else { SHORT_STAGE };
         Some(default(&Stems {
             project: self.usable_name().to_lowercase().replace('_', "-"),
-            key: owner.key().unwrap_or_default().to_kebab_case(),
-            stage: if self.stages().keys().is_empty() { String::new() } else { format!("-{}", Part::Input(STAGE)) },
+            key: key.unwrap_or_default().to_kebab_case(),
+            stage: if stages.is_empty() { String::new() } else { format!("-{}", Part::Input(STAGE)) },
+            short_stage: if stages.is_empty() { String::new() } else { Part::Input(short_stage).to_string() },
             unique: Part::Input(UNIQUE).to_string(),
         }))
     }

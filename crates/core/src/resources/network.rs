@@ -19,6 +19,19 @@ shape!(Network {
     subnet_prefix: Text = field("subnetPrefix", "Subnet range", "At least /27. It cannot grow later.")
         .default("10.0.0.0/23")
         .inputs_only();
+    endpoint_subnet_prefix: Text = field("endpointSubnetPrefix", "Range for private endpoints", "A second subnet, which is created once something is private.")
+        .default("10.0.2.0/24")
+        .inputs_only();
+    endpoint_subnet_id: Text = field("endpointSubnetId", "Existing subnet for private endpoints", "The full id of a subnet that is delegated to nothing.")
+        .inputs_only()
+        .also_for_existing();
+    private_dns_group_id: Text = field("privateDnsGroupId", "Group of existing DNS zones", "The full id of the resource group in which a landing zone keeps its private DNS zones.")
+        .inputs_only()
+        .also_for_existing();
+    private_dns_zones: Map<Text> = field("privateDnsZones", "Existing DNS zones", "The name of a zone, such as privatelink.redis.azure.net, and its full id. Other zones are created and linked.")
+        .inputs_only()
+        .also_for_existing()
+        .advanced();
 });
 
 pub static TYPE: ResourceType = ResourceType {
@@ -36,5 +49,20 @@ pub static TYPE: ResourceType = ResourceType {
 
 pub(super) fn is_created(project: &At<Project>) -> bool {
     let network = project.network();
-    network.is_set() && !network.subnet_id().is_set() && !project.environment().base().is_existing()
+    let is_wanted = network.is_set() || project.has_private_endpoints();
+    is_wanted && !network.subnet_id().is_set() && !project.environment().base().is_existing()
+}
+
+impl<'a> At<'a, Project> {
+    /// The `private` of each resource that is private in any stage, or may be.
+    pub fn private_switches(&self) -> Vec<At<'a, Flag>> {
+        let mut switches = vec![self.registry().private(), self.key_vault().private()];
+        switches.extend(self.services().values().iter().map(|service| service.private()));
+        switches.retain(|switch| switch.raw().is_some_and(|text| parse_flag(text) != Some(false)));
+        switches
+    }
+
+    pub fn has_private_endpoints(&self) -> bool {
+        !self.private_switches().is_empty()
+    }
 }

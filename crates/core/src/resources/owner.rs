@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Attribute, ResourceKind, Section};
+use super::{Attribute, ResourceKind, Section, workload};
 use crate::document::Path;
 use crate::reference::Part;
 use crate::schema::{At, Neighbour, Project, Text};
@@ -50,8 +50,19 @@ impl<'a> Owner<'a> {
         }
     }
 
-    pub fn attributes(self) -> &'static [Attribute] {
-        self.kind().declaration().attributes
+    /// What a reference may name. For a service, that is what any type has.
+    pub fn attributes(self) -> Vec<Attribute> {
+        let mut attributes = self.kind().declaration().attributes.to_vec();
+        if self.kind() == ResourceKind::Service {
+            for export in crate::services::TYPES.iter().flat_map(|declared| declared.exports) {
+                if attributes.iter().all(|known| known.key != export.attribute.key) {
+                    attributes.push(export.attribute);
+                }
+            }
+        } else if self.kind().is_workload() {
+            attributes.extend(workload::OF_IDENTITY.map(|(own, _)| own));
+        }
+        attributes
     }
 
     pub fn path(self) -> Path {
@@ -91,6 +102,24 @@ impl<'a> At<'a, Project> {
         }
     }
 
+    /// The kind that is deployed. A service's follows from its `type`.
+    pub fn kind_of(&self, owner: Owner) -> ResourceKind {
+        match owner {
+            Owner::Keyed(ResourceKind::Service, key) if let Some(declared) = self.services().get(key).declared() => {
+                declared.kind()
+            }
+            Owner::Keyed(kind, _) | Owner::Single(kind) => kind,
+        }
+    }
+
+    /// What a reference may name of this very resource.
+    pub fn attributes_of(&self, owner: Owner) -> Vec<Attribute> {
+        match owner {
+            Owner::Keyed(ResourceKind::Service, key) => self.services().get(key).attributes(),
+            Owner::Keyed(..) | Owner::Single(_) => owner.attributes(),
+        }
+    }
+
     /// The object of a resource, set or not. It has the fields of a [`Neighbour`] as far as its type does.
     pub fn place_of(&self, owner: Owner) -> At<'a, Neighbour> {
         self.descend(&owner.path()).expect("the section of every resource type is a field of the project").cast()
@@ -104,8 +133,10 @@ impl<'a> At<'a, Project> {
                 Some(Section::Single(..)) => vec![Owner::Single(*kind)],
                 Some(Section::Keyed(_)) | None => self.owners_of(*kind),
             };
-            let places = owners.into_iter().map(|owner| self.place_of(owner));
-            neighbours.extend(places.filter(|it| it.is_set() && it.field_at("id").is_some()).map(|it| (*kind, it)));
+            let places = owners.into_iter().map(|owner| (self.kind_of(owner), self.place_of(owner)));
+            let is_understood = |kind: ResourceKind| kind != ResourceKind::Service;
+            neighbours
+                .extend(places.filter(|(kind, it)| is_understood(*kind) && it.is_set() && it.field_at("id").is_some()));
         }
         neighbours
     }

@@ -1,10 +1,12 @@
 //! The project's container registry.
 
 use super::attribute::attribute;
+use super::firewall::{self, when_asked};
 use super::*;
 use crate::azure::{ACR_PULL, REPOSITORY_READER};
 use crate::needs::Use;
-use crate::plan::Term;
+use crate::lower::Lowering;
+use crate::plan::{Plan, Term};
 use crate::schema::*;
 
 shape!(ProjectRegistry: Neighbour {
@@ -17,7 +19,10 @@ shape!(ProjectRegistry: Neighbour {
         .written("LegacyRegistryPermissions")
         .literal()
         .not_in_azurerm()
+        .also_for_existing()
         .advanced();
+    private: Flag = PRIVATE;
+    allowed_ips: List<Text> = ALLOWED_IPS;
     provider: Text = PROVIDER;
 });
 
@@ -47,11 +52,35 @@ pub static TYPE: ResourceType = ResourceType {
         setting("properties.roleAssignmentMode", &["role_assignment_mode"], SettingValue::Field("roleAssignmentMode"))
             // The argument is newer than the oldest azurerm that the output allows, and has this default.
             .converted(|_, _| None),
+        setting(
+            "properties.publicNetworkAccess",
+            &["public_network_access_enabled"],
+            SettingValue::From(|lowering, registry| when_asked(firewall::public_access(lowering, registry), registry)),
+        )
+        .converted(firewall::is_enabled),
+        setting("properties.networkRuleSet", &["network_rule_set"], SettingValue::From(rule_set)).converted(spell_rule_set),
     ],
+    private_links: |_| vec![PrivateLink { group: "registry", zone: "privatelink.azurecr.io" }],
     access: Some(Access { role: role_to_pull, verb: "pulls from", uses: pulls, sign_in: add_entry }),
     loss: Some("Its images go with it."),
     ..ResourceType::new("registry", "Microsoft.ContainerRegistry/registries", "2025-11-01")
 };
+
+fn rule_set(lowering: &mut Lowering, registry: &Place) -> Option<Term> {
+    let rules = when_asked(firewall::ip_rules(lowering, registry), registry)?;
+    Some(Term::object([("defaultAction", firewall::default_action(lowering, registry)?), ("ipRules", rules)]))
+}
+
+/// azurerm takes it as an argument, and every address as a range.
+fn spell_rule_set(_: &Plan, rule_set: &Term) -> Option<Term> {
+    let rule = |rule: &Term| {
+        let address = rule.get("value")?.as_text()?;
+        let range = if address.contains('/') { address.to_owned() } else { format!("{address}/32") };
+        Some(Term::object([("action", "Allow".into()), ("ip_range", Term::text(range))]))
+    };
+    let rules = Term::list(rule_set.get("ipRules")?.items().iter().filter_map(rule).collect::<Vec<_>>());
+    Some(Term::list([Term::object([("default_action", rule_set.get("defaultAction")?.clone()), ("ip_rule", rules)])]))
+}
 
 /// A workload that is built from source needs a registry, named or not.
 fn is_needed(project: &At<Project>) -> bool {
@@ -79,7 +108,7 @@ fn pulls<'a>(workload: &At<'a, Workload>) -> Vec<Use<'a>> {
     vec![Use { because, identity: entry.map(|entry| entry.identity()) }]
 }
 
-fn add_entry(SignIn { plan, resource, identity, configuration, .. }: SignIn) {
+fn add_entry(Credentials { plan, resource, identity, configuration, .. }: Credentials) {
     configuration.entry("registries").push(Term::object([
         ("server", plan.attribute(resource, LOGIN_SERVER)),
         ("identity", plan.attribute(identity, Attribute::ID)),

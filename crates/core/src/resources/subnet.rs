@@ -1,4 +1,4 @@
-//! The subnet of a network that is created. The environment takes all of it.
+//! A subnet of a network that is created. The environment takes all of one, and private endpoints get another.
 
 use super::*;
 use crate::lower::Lowering;
@@ -7,18 +7,14 @@ use crate::render::Block;
 
 pub static TYPE: ResourceType = ResourceType {
     azurerm_type: Some("azurerm_subnet"),
-    placement: Placement::Parent(Parent {
-        kind: ResourceKind::Network,
-        azurerm: ("virtual_network_name", Attribute::NAME),
-        has_own_location: false,
-    }),
+    placement: Placement::Parent(named_child_of(ResourceKind::Network, "virtual_network_name")),
     section: Some(Section::Single("network", network::is_created)),
     naming: Some(Naming { field: "subnetName", ..Naming::BY_NAME }),
     internal_attributes: &[Attribute::ID],
     settings: &[setting("properties.addressPrefix", &["address_prefixes"], SettingValue::Field("subnetPrefix"))
         .converted(|_, prefix| Some(Term::list([prefix.clone()])))],
     complete: Some(delegate),
-    complete_azurerm: Some(complete_block),
+    complete_azurerm: Some(write_delegations),
     ..ResourceType::new("subnet", "Microsoft.Network/virtualNetworks/subnets", network::API_VERSION)
 };
 
@@ -31,14 +27,7 @@ fn delegate(lowering: &mut Lowering, id: ResourceId) {
     *lowering.resource(id).body.entry_at("properties.delegations") = Term::list([delegation]);
 }
 
-fn complete_block(plan: &Plan, subnet: &Resource, block: &mut Block) {
-    write_delegations(subnet, block);
-    // azurerm names the network by its name alone, which a new network in another region still has.
-    let network = Term::list([plan.anchor_id(subnet)]);
-    block.lifecycle("A network takes its subnets with it.").set("replace_triggered_by", network);
-}
-
-fn write_delegations(subnet: &Resource, block: &mut Block) {
+fn write_delegations(_: &Plan, subnet: &Resource, block: &mut Block) {
     for delegation in subnet.properties().get("delegations").map_or(&[][..], Term::items) {
         let service = Block::new("service_delegation", &[])
             .with("name", delegation.get_at("properties.serviceName").cloned())

@@ -1,19 +1,28 @@
 //! The project's Key Vault.
 
 use super::attribute::attribute;
-use super::naming::Stems;
+use super::firewall::{self, when_asked};
 use super::*;
 use crate::azure::SECRETS_USER;
 use crate::needs::Use;
+use crate::plan::{Expr, Term};
 use crate::schema::*;
 
 shape!(KeyVault: Neighbour {
     secrets: Map<Text> = field("secrets", "Secrets", "Stored in the vault before any workload starts. Each value is a secret input.")
-        .secret();
+        .secret()
+        .also_for_existing();
+    purge_protection: Flag = field("purgeProtection", "Purge protection", "A deleted vault or secret can be recovered for 90 days. It cannot be turned off again.")
+        .default("false")
+        .inputs_only();
+    private: Flag = PRIVATE;
+    allowed_ips: List<Text> = ALLOWED_IPS;
 });
 
 pub const URI: Attribute =
     Attribute(&attribute("uri", "properties.vaultUri", "vault_uri").around_name("https://", ".vault.azure.net/"));
+
+const PURGE_PROTECTION: &str = "properties.enablePurgeProtection";
 
 const NAME: NameFormat = NameFormat { noun: "vault", length: (3, 24), allows_capitals: true, ..NameFormat::STRICT };
 
@@ -33,12 +42,41 @@ pub static TYPE: ResourceType = ResourceType {
             SettingValue::Flag(true),
         )
         .otherwise("This vault uses access policies, and a definition's vault uses roles."),
+        setting(PURGE_PROTECTION, &["purge_protection_enabled"], SettingValue::Switch("purgeProtection")),
+        setting(
+            "properties.publicNetworkAccess",
+            &["public_network_access_enabled"],
+            SettingValue::From(|lowering, vault| when_asked(firewall::public_access(lowering, vault), vault)),
+        )
+        .converted(firewall::is_enabled),
+        setting(
+            "properties.networkAcls.defaultAction",
+            &["network_acls.default_action"],
+            SettingValue::From(|lowering, vault| when_asked(firewall::default_action(lowering, vault), vault)),
+        ),
+        setting(
+            "properties.networkAcls.bypass",
+            &["network_acls.bypass"],
+            SettingValue::From(|_, vault| when_asked(Some("AzureServices".into()), vault)),
+        ),
+        setting(
+            "properties.networkAcls.ipRules",
+            &["network_acls.ip_rules"],
+            SettingValue::From(|lowering, vault| when_asked(firewall::ip_rules(lowering, vault), vault)),
+        )
+        .converted(firewall::addresses),
     ],
+    fixed: &[Fixed { counts: Some(|old, new| is_on(old) && !is_on(new)), ..refused(PURGE_PROTECTION) }],
+    private_links: |_| vec![PrivateLink { group: "vault", zone: "privatelink.vaultcore.azure.net" }],
     children: &[("secrets", ResourceKind::VaultSecret)],
     access: Some(Access { role: |_| SECRETS_USER, verb: "reads secrets of", uses: reads, sign_in: name_reader }),
     loss: Some("Its secrets go with it, and azurerm purges them."),
     ..ResourceType::new("Key Vault", "Microsoft.KeyVault/vaults", "2026-02-01")
 };
+
+fn is_on(flag: Option<&Term>) -> bool {
+    flag.is_some_and(|flag| flag.expr != Expr::Null)
+}
 
 /// A vault's name has at most 24 characters, of which the suffix may take 8.
 fn default_name(stems: &Stems) -> String {
@@ -60,7 +98,7 @@ fn reads<'a>(workload: &At<'a, Workload>) -> Vec<Use<'a>> {
     secrets.map(read).collect()
 }
 
-fn name_reader(SignIn { plan, identity, because, configuration, .. }: SignIn) {
+fn name_reader(Credentials { plan, identity, because, configuration, .. }: Credentials) {
     let secrets = configuration.entry("secrets").items_mut();
     if let Some(secret) = secrets.iter_mut().find(|secret| secret.field.as_ref() == Some(because)) {
         *secret.entry("identity") = plan.attribute(identity, Attribute::ID);

@@ -33,7 +33,7 @@ pub(super) const RULES: &[Rule] = &[
         name: "rename-replaces",
         level: Level::Note,
         why: "`movedFrom` changes a Terraform address and nothing else. A default name follows the key, and Azure \
-              cannot rename a resource.",
+              cannot rename a resource. For a service, which would lose its data, it is a warning.",
         source: ADDRESSES,
         check: Check::Project(|project, report| {
             for (owner, field) in project.moves() {
@@ -41,20 +41,23 @@ pub(super) const RULES: &[Rule] = &[
                 let Some(key) = keys.last().filter(|_| problem_with_move(project, owner, &keys, &[]).is_none()) else {
                     continue;
                 };
-                let before = project.default_name(Owner::Keyed(owner.kind(), key));
+                let before = project.default_name_as(project.kind_of(owner), Some(key));
                 let (Some(before), Some(after)) = (before, project.default_name(owner)) else { continue };
                 if before != after && name.is_absent() && !project.place_of(owner).is_existing() {
                     let message = format!(
                         "The name in Azure follows the key from `{before}` to `{after}`, so this becomes a new {}. \
                          To keep the one that runs, keep its name.",
-                        owner.kind().noun()
+                        project.kind_of(owner).noun()
                     );
                     let mut keep = vec![name.replace(Node::text(&before))];
                     if let Some(app) = field.workload().and_then(|workload| workload.as_app()) {
                         keep.extend(follow_app_name(&app, &before));
                     }
-                    report
-                        .add(&field, message)
+                    let finding = report.add(&field, message);
+                    if owner.kind() == ResourceKind::Service {
+                        finding.severity = Severity::Warning;
+                    }
+                    finding
                         .fix(format!("Keep the name {before}"), keep)
                         .fix("Accept the new name", [name.replace(Node::text(&after))]);
                 }
@@ -71,7 +74,8 @@ pub(super) const RULES: &[Rule] = &[
             if report.target == Some(Target::Azapi) {
                 check_keys_of_neighbours(project, report);
             }
-            let sections: [&Place; 4] = [&project.inputs(), &project.identities(), &project.apps(), &project.jobs()];
+            let sections: [&Place; 5] =
+                [&project.inputs(), &project.identities(), &project.services(), &project.apps(), &project.jobs()];
             for section in sections {
                 let entries = section.children::<Any>();
                 let identifier = |entry: &At<Any>| is_key(entry.key()).then(|| input_key(entry.key()));

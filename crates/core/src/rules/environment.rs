@@ -71,28 +71,11 @@ pub(super) const RULES: &[Rule] = &[
         why: "Stowplan looks an existing resource up and never changes it, so its settings here would not be applied.",
         source: MANUAL,
         check: Check::Project(|project, report| {
-            // These describe the resource, or add something to it.
-            const KEPT: [&str; 13] = [
-                "movedFrom",
-                "provider",
-                "roleAssignmentMode",
-                "name",
-                "existing",
-                "resourceGroup",
-                "id",
-                "storages",
-                "daprComponents",
-                "secrets",
-                "grants",
-                "consumptionOnly",
-                "workloadProfiles",
-            ];
+            let is_ignored = |child: &At<Any>| !child.field.holds_for_existing;
             let mut unused: Vec<At<Any>> = Vec::new();
             for (_, neighbour) in project.neighbours() {
                 if neighbour.is_existing() {
-                    unused.extend(
-                        neighbour.children().into_iter().filter(|child: &At<Any>| !KEPT.contains(&child.field.key)),
-                    );
+                    unused.extend(neighbour.children().into_iter().filter(is_ignored));
                 } else if neighbour.resource_group().is_set() {
                     let message = "A new resource is created in the project's group, so `resourceGroup` is ignored.";
                     report
@@ -101,10 +84,14 @@ pub(super) const RULES: &[Rule] = &[
                 }
             }
             let network = project.network();
-            if project.environment().base().is_existing() {
+            let ignored: Vec<At<Any>> = network.children().into_iter().filter(is_ignored).collect();
+            let has_only_ignored = network.children::<Any>().iter().all(|child| is_ignored(child) || !child.is_set());
+            if project.environment().base().is_existing() && has_only_ignored {
                 unused.push(network.cast());
+            } else if project.environment().base().is_existing() {
+                unused.extend(ignored);
             } else if network.subnet_id().is_set() {
-                unused.extend(network.children().into_iter().filter(|child: &At<Any>| child.field.key != "subnetId"));
+                unused.extend(ignored.into_iter().filter(|child| child.field.key != "subnetId"));
             }
             for setting in unused.iter().filter(|setting| setting.is_set()) {
                 report

@@ -4,6 +4,7 @@ use super::*;
 use crate::azure::sizes::{Hardware, hardware};
 use crate::azure::{ACR_PULL, SECRETS_USER, is_guid, role_name, type_in_id};
 use crate::document::Node;
+use crate::needs::CLIENT_ID_VARIABLE as CLIENT_ID;
 use crate::reference::Part;
 use crate::resources::{Attribute, Owner, ResourceKind, identity};
 use crate::schema::is_system;
@@ -11,7 +12,6 @@ use crate::schema::{Names, Registry, SYSTEM_IDENTITY};
 use crate::words::{closest, did_you_mean};
 
 const ENVIRONMENT_IDENTITY: &str = "system-environment";
-const CLIENT_ID: &str = "AZURE_CLIENT_ID";
 
 pub(super) const RULES: &[Rule] = &[
     Rule {
@@ -102,10 +102,17 @@ pub(super) const RULES: &[Rule] = &[
                 let identities = workload.identities();
                 let is_doubtful =
                     !identities.is_complete() || identities.items().iter().any(|it| it.sole_input().is_some());
-                report
-                    .add(&workload.grants(), message)
-                    .only_warn_if(is_doubtful)
-                    .fix("Add the system identity", [workload.identities().push(Node::text("system"))]);
+                let finding = report.add(&workload.grants(), message).only_warn_if(is_doubtful);
+                if let Some(key) = workload.first_project_identity() {
+                    let own = workload.project().identities().get(key).grants();
+                    let moved =
+                        workload.grants().items().into_iter().filter_map(|grant| Some(own.push(grant.node?.clone())));
+                    finding.fix(
+                        format!("Give them to {key}"),
+                        moved.chain([workload.grants().remove()]).collect::<Vec<_>>(),
+                    );
+                }
+                finding.fix("Add the system identity", [workload.identities().push(Node::text("system"))]);
             }
         }),
     },

@@ -1,8 +1,9 @@
 //! HTTP features of ingress: CORS, IP rules, sticky sessions.
 
-use std::net::{IpAddr, Ipv4Addr};
+use std::net::IpAddr;
 
 use super::*;
+use crate::resources::firewall::parse_range;
 
 pub(super) const RULES: &[Rule] = &[
     Rule {
@@ -216,9 +217,3 @@ pub(super) const RULES: &[Rule] = &[
         }),
     },
 ];
-
-/// The first address and the prefix length of an IPv4 address or range.
-pub(super) fn parse_range(text: &str) -> Option<(u32, u32)> {
-    let (address, length) = text.split_once('/').unwrap_or((text, "32"));
-    Some((address.parse::<Ipv4Addr>().ok()?.into(), length.parse().ok().filter(|length| *length <= 32)?))
-}

@@ -19,7 +19,11 @@ pub(super) const RULES: &[Rule] = &[Rule {
 
 pub(super) fn unknown_keys<'a>(place: &Place<'a>) -> Vec<&'a str> {
     let Some((shape, node)) = place.kind.shape().zip(place.node) else { return Vec::new() };
-    node.entries().iter().map(|(key, _)| &**key).filter(|key| *key != REST && shape.field(key).is_none()).collect()
+    // Until its type is known, any type's key may be meant.
+    let variants: Vec<_> = shape.variants().into_iter().filter_map(|(_, kind)| kind.shape()).collect();
+    let is_known =
+        |key: &str| key == REST || shape.field(key).is_some() || variants.iter().any(|it| it.field(key).is_some());
+    node.entries().iter().map(|(key, _)| &**key).filter(|key| !is_known(key)).collect()
 }
 
 fn check_keys(place: &Place, report: &mut Report) {

@@ -33,15 +33,20 @@ mod naming;
 mod network;
 mod outputs;
 mod ports;
+mod private;
 mod probes;
 mod providers;
 mod references;
 mod registries;
+mod routes;
 mod run;
 mod scale;
 mod scaler_metadata;
 mod scalers;
 mod secrets;
+mod service_access;
+mod services;
+mod sign_in;
 mod sizes;
 pub mod sources;
 mod stages;
@@ -49,6 +54,7 @@ mod structure;
 mod targets;
 mod templates;
 mod traffic;
+mod uses;
 mod vaults;
 mod visit;
 mod volumes;
@@ -67,6 +73,8 @@ const API: &str = "https://learn.microsoft.com/azure/templates/microsoft.app/con
 const AZURERM: &str =
     "https://github.com/hashicorp/terraform-provider-azurerm/tree/v4.74.0/internal/services/containerapps";
 const NAME_RULES: &str = "https://learn.microsoft.com/azure/azure-resource-manager/management/resource-name-rules";
+const NETWORKING: &str = "docs/networking.md";
+const SERVICES: &str = "docs/services.md";
 /// For rules about Stowplan's own format.
 const MANUAL: &str = "docs/definition.md";
 
@@ -143,6 +151,12 @@ const TOPICS: &[&[Rule]] = &[
     jobs::RULES,
     environment::RULES,
     network::RULES,
+    services::RULES,
+    uses::RULES,
+    service_access::RULES,
+    private::RULES,
+    sign_in::RULES,
+    routes::RULES,
     governance::RULES,
     targets::RULES,
     providers::RULES,

@@ -158,8 +158,8 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "neighbour-name-format",
         level: Level::Error,
-        why: "Resource groups, registries, vaults, vault secrets, workspaces and identities each have a name format \
-              of their own.",
+        why: "Resource groups, registries, vaults, vault secrets, workspaces, identities and services each have a \
+              name format of their own.",
         source: NAME_RULES,
         check: Check::Project(|project, report| {
             for owner in project.owners() {
@@ -321,7 +321,7 @@ fn check_created(neighbour: &At<Neighbour>, format: NameFormat, report: &mut Rep
 
 fn check_neighbour_name(project: &At<Project>, owner: Owner, report: &mut Report) {
     let format_of = |kind: ResourceKind| kind.declaration().naming?.format;
-    let Some(format) = format_of(owner.kind()) else { return };
+    let Some(format) = format_of(project.kind_of(owner)) else { return };
     let neighbour = project.place_of(owner);
     check_created(&neighbour, format, report);
     check_suffix(&neighbour, owner, format, report);

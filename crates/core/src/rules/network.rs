@@ -1,9 +1,9 @@
 //! Subnets, and what depends on having one.
 
-use super::ingress::parse_range;
 use super::*;
 use crate::azure::sizes::{Hardware, hardware};
 use crate::document::Node;
+use crate::resources::firewall::parse_range;
 
 const NETWORKS: &str = docs!("custom-virtual-networks");
 
@@ -165,7 +165,7 @@ fn creates_subnet(project: &At<Project>) -> bool {
     project.environment().has_subnet() == Some(true) && project.network().subnet_id().is_absent()
 }
 
-fn overlap((a, a_length): (u32, u32), (b, b_length): (u32, u32)) -> bool {
+pub(super) fn overlap((a, a_length): (u32, u32), (b, b_length): (u32, u32)) -> bool {
     let shift = 32 - a_length.min(b_length);
     u64::from(a) >> shift == u64::from(b) >> shift
 }

@@ -119,6 +119,8 @@ fn refused_by_express(workload: &At<Workload>) -> Option<&'static str> {
         (workload.has_system_identity(), "system identities"),
         (!app.ingress().custom_domains().is_empty(), "custom domains"),
         (mounts_share(), "file shares"),
+        (app.sign_in().is_set(), "sign-in"),
+        (!app.project().environment().routes().keys().is_empty(), "routes"),
         (workload.source().is_set() || app.blue_green().is_on(), "revision suffixes"),
     ];
     features.into_iter().find(|(is_used, _)| *is_used).map(|(_, feature)| feature)

@@ -6,7 +6,8 @@ use super::*;
 use crate::document::{Edit, Node};
 use crate::inputs::{InputType, free_key, input_key, inputs_in};
 use crate::names::rename_key;
-use crate::reference::{self, Part, STAGE, UNIQUE};
+use crate::reference::{self, Part, SHORT_STAGE, STAGE, UNIQUE};
+use crate::resources::{Attribute, Owner, ResourceKind, workload};
 use crate::schema::{Accepts, parse_decimal, parse_flag};
 use crate::words::{closest, did_you_mean};
 
@@ -14,14 +15,15 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "key-format",
         level: Level::TypeError,
-        why: "The keys of inputs, outputs, stages, identities and workloads become identifiers and file names.",
+        why: "The keys of inputs, outputs, stages, identities, services and workloads become identifiers and file names.",
         source: MANUAL,
         check: Check::Project(|project, report| {
-            let sections: [&Place; 6] = [
+            let sections: [&Place; 7] = [
                 &project.inputs(),
                 &project.outputs(),
                 &project.stages(),
                 &project.identities(),
+                &project.services(),
                 &project.apps(),
                 &project.jobs(),
             ];
@@ -155,10 +157,16 @@ fn check_part(place: &Place, part: &Part, report: &mut Report) {
     let key = place.key();
     match (part, place.field.accepts) {
         (Part::Literal(_), _) => {}
+        _ if matches!(key, "type" | "componentType") && place.parent.is_some_and(|it| it.get("service").is_some()) => {
+            report.add(place, format!("`{key}` decides what `service` adds, so it cannot hold a reference."));
+        }
         (_, Accepts::LiteralOnly) => {
             report.add(place, format!("`{key}` cannot hold a reference. Write its value out."));
         }
-        (Part::Input(STAGE | UNIQUE), _) => {}
+        (Part::Input(SHORT_STAGE), _) if project.stages().keys().is_empty() => {
+            report.add(place, format!("`{part}` is made from the name of a stage, and the project has no `stages`."));
+        }
+        (Part::Input(name), _) if reference::is_built_in(name) => {}
         (Part::Input(name), _) if !project.inputs().contains(name) => {
             let meant = closest(name, project.inputs().keys());
             let finding = report.add(place, format!("There is no input `{name}`.{}", did_you_mean(meant)));
@@ -185,6 +193,9 @@ fn check_part(place: &Place, part: &Part, report: &mut Report) {
         (Part::Attribute(owner, _), _) if !project.holds(*owner) => {
             report.add(place, format!("The project has no `{owner}`."));
         }
+        (Part::Attribute(owner, attribute), _) if let Some(message) = lacks(&project, *owner, *attribute) => {
+            report.add(place, message);
+        }
         (Part::Attribute(..), _) if place.can_hold(part) => {}
         (Part::Attribute(owner, _), Accepts::InputsOnly) => {
             report.add(
@@ -196,4 +207,22 @@ fn check_part(place: &Place, part: &Part, report: &mut Report) {
             report.add(place, format!("`{part}` is text, which `{key}` cannot take. Write a value, or use an input."));
         }
     }
+}
+
+/// What a service has depends on its type and its sign-in, and a workload need not have an identity.
+fn lacks(project: &At<Project>, owner: Owner, attribute: Attribute) -> Option<String> {
+    if workload::OF_IDENTITY.iter().any(|(own, _)| *own == attribute) {
+        let workload = project.place_of(owner).cast::<Workload>();
+        let has_none = workload.first_project_identity().is_none() && workload.added_identity().is_none();
+        let message = format!(
+            "`{owner}` holds none of the project's identities, and needs none, so it has no `{}`.",
+            attribute.key
+        );
+        return (has_none && workload.identities().is_complete()).then_some(message);
+    }
+    let keys: Vec<&str> = project.attributes_of(owner).iter().map(|own| own.key).collect();
+    let is_understood = project.kind_of(owner) != ResourceKind::Service;
+    let hint = if attribute.is_secret { " A password or key needs `auth: password`." } else { "" };
+    (is_understood && !keys.contains(&attribute.key))
+        .then(|| format!("`{owner}` has no `{}`. Use {}.{hint}", attribute.key, crate::words::one_of(&keys)))
 }

@@ -42,7 +42,8 @@ fn drop_consequences_of_typos(findings: &mut Vec<Finding>, document: &Node, opti
 }
 
 fn check_stages(document: &Node, options: &Options, rules: &Rules) -> Vec<Finding> {
-    let all = Scope::of_each_stage(document);
+    let expanded = crate::expand::expand(document);
+    let all = Scope::of_each_stage(&expanded);
     let scopes: Vec<_> =
         all.iter().filter(|scope| options.stage.is_none() || scope.stage == options.stage.as_deref()).collect();
     let mut merged: Vec<Finding> = Vec::new();
@@ -53,7 +54,9 @@ fn check_stages(document: &Node, options: &Options, rules: &Rules) -> Vec<Findin
         options.target.filter(|target| !rules.of_plan.is_empty() && (target.is_azd() || !target.is_terraform()));
     let plan = target.map(|target| crate::lower::lower(document, target));
     for scope in &scopes {
-        for mut finding in check_stage(scope, &all, options, rules, plan.as_ref(), &mut settled) {
+        for mut finding in
+            brought_back(check_stage(scope, &all, options, rules, plan.as_ref(), &mut settled), &expanded)
+        {
             let position =
                 *positions.entry((finding.rule, finding.path.clone(), finding.message.clone())).or_insert(merged.len());
             finding.stages.extend(scope.stage.map(String::from));
@@ -73,6 +76,30 @@ fn check_stages(document: &Node, options: &Options, rules: &Rules) -> Vec<Findin
         }
     }
     merged
+}
+
+/// Moves findings from what the expansion added to the fields behind it. No fix can edit what is in no file.
+fn brought_back(mut findings: Vec<Finding>, expanded: &Node) -> Vec<Finding> {
+    let is_type_error =
+        |it: &&Finding| it.is_error() && Rule::named(it.rule).is_some_and(|rule| !rule.can_be_switched_off());
+    let faulty: HashSet<Path> = findings.iter().filter(is_type_error).map(|finding| finding.path.clone()).collect();
+    let is_added = |edit: &Edit| expanded.cause_near(edit.path()).is_some();
+    findings.retain_mut(|finding| {
+        if let Some(cause) = expanded.cause_near(&finding.path) {
+            // What a faulty field brings is faulty too.
+            if cause.ancestors().any(|path| faulty.contains(path)) || finding.rule == "import-incomplete" {
+                return false;
+            }
+            finding.path = cause.clone();
+            finding.fixes.retain(|fix| !fix.edits.iter().any(is_added));
+        }
+        for fix in &mut finding.fixes {
+            fix.edits.retain(|edit| !is_added(edit));
+        }
+        finding.fixes.retain(|fix| !fix.edits.is_empty());
+        true
+    });
+    findings
 }
 
 /// Text that is composed with an input is mended by writing one stage's value out, which the author cannot have meant.

@@ -4,6 +4,7 @@ use super::*;
 use crate::inputs::Scope;
 use crate::reference::has_reference;
 use crate::resources::ResourceKind;
+use crate::schema::Flag;
 
 /// Comparing every pair of very many stages would take too long.
 const MAX_COMPARED: usize = 16;
@@ -12,16 +13,18 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "stages-share-global-name",
         level: Level::Warning,
-        why: "The names of registries and vaults are unique in all of Azure, so only one stage can create each.",
+        why: "The names of registries, vaults and services are unique in all of Azure, so only one stage can create each.",
         source: NAME_RULES,
         check: Check::Project(|project, report| {
             let is_global = |kind: ResourceKind| kind.declaration().naming.is_some_and(|naming| naming.is_global);
-            for owner in project.owners().into_iter().filter(|owner| is_global(owner.kind())) {
+            for owner in project.owners().into_iter().filter(|owner| is_global(project.kind_of(*owner))) {
                 let place = project.place_of(owner);
                 let created = |project: &At<Project>| {
                     let own = project.place_of(owner);
                     let name = own.name().raw().map(String::from).or_else(|| project.default_name(owner))?;
-                    Some(project.scope.fill_in(&name)).filter(|name| !own.is_existing() && !has_reference(name))
+                    let is_off = own.field_at("enabled").is_some_and(|enabled| enabled.cast::<Flag>().is_off());
+                    Some(project.scope.fill_in(&name))
+                        .filter(|name| !own.is_existing() && !is_off && !has_reference(name))
                 };
                 let Some(name) = created(project) else { continue };
                 let is_alike = |other: &Scope| created(&other.project()).as_ref() == Some(&name);

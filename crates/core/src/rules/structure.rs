@@ -65,7 +65,9 @@ pub(super) const RULES: &[Rule] = &[
         why: "The field takes one of a few words. Letter case does not matter, unless an input supplies the word.",
         source: API,
         check: Check::Field(|place, report| {
-            if place.field.options.is_empty() || place.field.is_open || !place.kind.is_scalar() {
+            // A service's `type` has a rule that cannot be switched off.
+            let has_own_rule = place.field.options == crate::services::NAMES;
+            if place.field.options.is_empty() || place.field.is_open || !place.kind.is_scalar() || has_own_rule {
                 return;
             }
             let Read::Known(text) = place.resolve() else { return };
@@ -199,6 +201,7 @@ fn check_type(place: &Place, report: &mut Report) {
     let Some(node) = place.node else { return };
     let key = place.key();
     let expected = match place.kind {
+        _ if place.is_short() => return,
         Kind::List(_) if node.is_list() => return check_items(place, report),
         Kind::List(_) => "a list",
         Kind::Object(_) | Kind::Map(_) if node.is_map() => return,

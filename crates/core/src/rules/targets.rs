@@ -3,7 +3,7 @@
 use super::*;
 use crate::document::Node;
 use crate::resources::Owner;
-use crate::schema::{Any, Azurerm, ConcurrencyRule, IpRule, Kind};
+use crate::schema::{Any, Azurerm, ConcurrencyRule, IpRule, JobRule, Kind, Secret, parse_flag};
 
 pub(super) const RULES: &[Rule] = &[
     Rule {
@@ -127,6 +127,14 @@ pub(super) const RULES: &[Rule] = &[
             let is_in =
                 |key: &str| place.path.ancestors().any(|path| path.last().and_then(|step| step.key()) == Some(key));
             let is_job = workload.as_job().is_some();
+            let is_kept_in_map = place.kind.is::<Secret>() || place.kind.is::<JobRule>();
+            let service = place.causing_service().filter(|_| is_kept_in_map).and_then(|key| place.service_named(key));
+            if service.is_some_and(|named| named.service.enabled().raw().is_some_and(|it| parse_flag(it) != Some(true)))
+            {
+                let message =
+                    "The CloudAstro module cannot leave out the secrets and rules of a service that is switched off.";
+                return offer_azapi(place, report.add(place, message));
+            }
             let is_lost = match place.field.key {
                 "maxInactiveRevisions" | "cooldownPeriod" | "maxAge" => true,
                 "pollingInterval" => !is_job,
@@ -227,6 +235,12 @@ pub(super) const RULES: &[Rule] = &[
                         neighbour.key()
                     ),
                 );
+            }
+            for protect in project.services().values().iter().map(|service| service.protect()).filter(|it| it.is_set())
+            {
+                let message =
+                    "A package gets no lock, because its group must go when the customer deletes the package.";
+                report.add(&protect, message).severity = Severity::Note;
             }
             let placement: [&Place; 2] = [&project.location(), &project.resource_group()];
             for place in placement.into_iter().filter(|place| says_something(place)) {

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 
 use super::{Accepts, Any, Decimal, Declared, Field, Flag, Integer, Kind, List, Map, Project, Text, field};
-use crate::document::{Edit, Node, Path, Step};
+use crate::document::{Edit, Entry, Node, Path, Step};
 use crate::inputs::Scope;
 use crate::reference::{self, Part};
 use crate::resources::{Attribute, Owner, ResourceKind};
@@ -102,7 +102,9 @@ impl<'a> Place<'a> {
     }
 
     pub fn child<T>(&self, field: &'static Field) -> At<'a, T> {
-        self.below(Step::Field(field.key), self.node.and_then(|node| node.get(field.key)), field, field.kind)
+        let is_short = || self.short_field().is_some_and(|short| short.key == field.key);
+        let node = self.node.and_then(|node| node.get(field.key).or_else(|| is_short().then_some(node)));
+        self.below(Step::Field(field.key), node, field, field.kind)
     }
 
     /// The field of this object that has this key, if it declares one.
@@ -114,7 +116,7 @@ impl<'a> Place<'a> {
     pub fn descend(&self, path: &Path) -> Option<At<'a, Any>> {
         path.steps().into_iter().try_fold(self.cast::<Any>(), |place, step| match (place.kind, step) {
             (Kind::List(item), Step::Index(index)) => {
-                Some(place.below(step.clone(), place.node.and_then(|it| it.items().get(*index)), place.field, *item))
+                Some(place.below(step.clone(), place.item_nodes().get(*index), place.field, *item))
             }
             (Kind::Map(_), step) => Some(place.entry(step.key()?)),
             (kind, step) => Some(place.child(kind.shape()?.field(step.key()?)?)),
@@ -122,20 +124,24 @@ impl<'a> Place<'a> {
     }
 
     fn entry<T>(&self, key: &str) -> At<'a, T> {
-        self.below(Step::Key(key.into()), self.node.and_then(|node| node.get(key)), self.field, self.kind.item())
+        let node = self.node.and_then(|node| node.get(key));
+        self.below(Step::Key(key.into()), node, self.field, narrowed(self.kind.item(), node))
     }
 
     /// Every declared field of an object, set or not; or every item of a list or map.
     pub fn children<T>(&self) -> Vec<At<'a, T>> {
         match (self.kind, self.node) {
             (Kind::Object(shape), _) => shape.fields().map(|field| self.child(field)).collect(),
-            (Kind::List(kind), Some(node)) => {
-                let items = node.items().iter().enumerate().filter(|(_, item)| item.get(REST).is_none());
+            (Kind::List(kind), Some(_)) => {
+                let items = self.item_nodes().iter().enumerate().filter(|(_, item)| item.get(REST).is_none());
                 items.map(|(index, item)| self.below(Step::Index(index), Some(item), self.field, *kind)).collect()
             }
             (Kind::Map(kind), Some(node)) => {
                 let entries = node.entries().iter().filter(|(key, _)| &**key != REST);
-                entries.map(|(key, node)| self.below(Step::Key(key.clone()), Some(node), self.field, *kind)).collect()
+                let entry = |(key, node): &'a Entry| {
+                    self.below(Step::Key(key.clone()), Some(node), self.field, narrowed(*kind, Some(node)))
+                };
+                entries.map(entry).collect()
             }
             _ => Vec::new(),
         }
@@ -152,7 +158,7 @@ impl<'a> Place<'a> {
     /// Calls `visit` for each declared child that is written, in the order of the file.
     pub(crate) fn for_each_written(&self, visit: &mut dyn FnMut(&Place<'a>)) {
         match (self.kind, self.node) {
-            (Kind::Object(shape), Some(node)) => {
+            (Kind::Object(shape), Some(node)) if node.is_map() => {
                 for (field, node) in node.entries().iter().filter_map(|(key, node)| Some((shape.field(key)?, node))) {
                     visit(&self.below::<Any>(Step::Field(field.key), Some(node), field, field.kind));
                 }
@@ -174,6 +180,7 @@ impl<'a> Place<'a> {
     pub fn is_complete(&self) -> bool {
         match self.node {
             None => !self.is_uncertain,
+            Some(node) if !node.is_map() && self.is_short() => true,
             Some(node) if matches!(self.kind, Kind::List(_)) => {
                 node.is_list() && node.items().iter().all(|item| item.get(REST).is_none())
             }
@@ -250,11 +257,11 @@ impl<'a> Place<'a> {
         let text = reference::escape(&value.to_string());
         let node = if matches!(self.kind, Kind::Text) { Node::text(text) } else { Node::plain(&text) };
         let source = self.sole_input().and_then(|name| self.scope.source_of(name));
-        Edit::Set(source.unwrap_or_else(|| self.path.clone()), node)
+        Edit::Set(source.unwrap_or_else(|| self.written_path()), node)
     }
 
     pub fn replace(&self, node: Node) -> Edit {
-        Edit::Set(self.path.clone(), node)
+        Edit::Set(self.written_path(), node)
     }
 
     pub fn push(&self, item: Node) -> Edit {
@@ -264,6 +271,14 @@ impl<'a> Place<'a> {
     pub fn remove(&self) -> Edit {
         Edit::Remove(self.path.clone())
     }
+}
+
+/// The shape that an object's `type` gives it.
+fn narrowed(kind: Kind, node: Option<&Node>) -> Kind {
+    let variants = kind.shape().map_or(Vec::new(), |shape| shape.variants());
+    let own_type = || node?.get("type")?.scalar();
+    let variant = variants.into_iter().find(|(name, _)| own_type().is_some_and(|own| own.eq_ignore_ascii_case(name)));
+    variant.map_or(kind, |(_, variant)| variant)
 }
 
 pub fn parse_integer(text: &str) -> Option<i64> {
@@ -359,7 +374,7 @@ impl<'a, T> At<'a, List<T>> {
 
     /// Whether it is certain that the list holds nothing.
     pub fn is_empty(&self) -> bool {
-        self.is_complete() && self.node.is_none_or(|node| node.items().is_empty())
+        self.is_complete() && self.item_nodes().is_empty()
     }
 }
 

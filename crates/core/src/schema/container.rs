@@ -92,6 +92,8 @@ shape!(Header {
 
 shape!(Volume {
     name: Text = field("name", "Name", "Lower-case letters, digits and hyphens.").required().declares(Names::Volume);
+    service: Text = SERVICE;
+    share: Text = field("share", "Share of the service", "One of that storage service's `shares`. Left out, it is the first.").literal().ours();
     storage_type: Text = field("storageType", "Type", "EmptyDir is scratch space that lasts as long as the replica.").one_of(&["EmptyDir", "AzureFile", "NfsAzureFile", "Secret"]).written("EmptyDir");
     storage_name: Text = field("storageName", "File share", "One of the environment's file shares.").refers(Names::Storage);
     secrets: List<SecretFile> = field("secrets", "Secrets", "The secrets that become files. Left out, all do.").not_in_azurerm().advanced();

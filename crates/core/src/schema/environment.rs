@@ -7,15 +7,16 @@ shape!(Environment: Neighbour {
     logs: Text = field("logs", "Logs", "Where console and system logs go.").one_of(&["log-analytics", "azure-monitor", "none"]).default("log-analytics").literal();
     internal: Flag = field("internal", "Internal only", "Serve apps on a private address alone. Needs a subnet.").default("false").inputs_only();
     zone_redundant: Flag = field("zoneRedundant", "Zone redundant", "Spread replicas over availability zones. Needs a subnet.").default("false").inputs_only();
-    workload_profiles: List<WorkloadProfile> = field("workloadProfiles", "Workload profiles", "Dedicated or GPU hardware, beside the Consumption profile that is always there.");
-    consumption_only: Flag = field("consumptionOnly", "Consumption only", "The older type of environment: no profiles, and at most 2 vCPU to a replica.").default("false").literal().advanced();
+    workload_profiles: List<WorkloadProfile> = field("workloadProfiles", "Workload profiles", "Dedicated or GPU hardware, beside the Consumption profile that is always there.").also_for_existing();
+    consumption_only: Flag = field("consumptionOnly", "Consumption only", "The older type of environment: no profiles, and at most 2 vCPU to a replica.").default("false").literal().also_for_existing().advanced();
     public_network_access: Text = field("publicNetworkAccess", "Public network access", "Disable it to admit private endpoints alone.").one_of(&["Enabled", "Disabled"]).inputs_only().advanced();
     mutual_tls: Flag = field("mutualTls", "Mutual TLS", "Encrypt and authenticate traffic between apps.").default("false").inputs_only().advanced();
     infrastructure_resource_group: Text = field("infrastructureResourceGroup", "Infrastructure group", "The name of the group in which Azure keeps the load balancer.").inputs_only().advanced();
     dapr_tracing: Flag = field("daprTracing", "Dapr tracing", "Send Dapr's traces to the project's Application Insights.").default("false").literal().advanced();
     provider: Text = PROVIDER;
-    storages: Map<Storage> = field("storages", "File shares", "Azure Files shares that volumes can mount.").declares(Names::Storage);
-    dapr_components: Map<DaprComponent> = field("daprComponents", "Dapr components", "State stores, brokers and bindings for apps with Dapr.");
+    storages: Map<Storage> = field("storages", "File shares", "Azure Files shares that volumes can mount.").declares(Names::Storage).also_for_existing();
+    dapr_components: Map<DaprComponent> = field("daprComponents", "Dapr components", "State stores, brokers and bindings for apps with Dapr.").also_for_existing();
+    routes: Map<Route> = field("routes", "Routes", "Each is one host name, whose paths lead to several apps.").also_for_existing();
 });
 
 shape!(WorkloadProfile {
@@ -49,6 +50,7 @@ shape!(NfsShare {
 
 shape!(DaprComponent {
     component_type: Text = field("componentType", "Type", "Such as pubsub.azure.servicebus.topics.").required();
+    service: Text = SERVICE;
     version: Text = field("version", "Version", "The version of the component type.").written("v1");
     scopes: List<Text> = field("scopes", "Scopes", "The Dapr app ids that may use it. Left out, all may.");
     metadata: List<DaprMetadata> = field("metadata", "Metadata", "The component's settings.");
@@ -79,6 +81,7 @@ impl At<'_, Environment> {
     /// Whether the environment has a subnet of the user's own. Of an existing one, that is not known.
     pub fn has_subnet(&self) -> Option<bool> {
         let network = self.project().network();
-        (!self.base().is_existing() && (network.is_set() || network.is_absent())).then_some(network.is_set())
+        let is_wanted = network.is_set() || self.project().has_private_endpoints();
+        (!self.base().is_existing() && (is_wanted || network.is_absent())).then_some(is_wanted)
     }
 }

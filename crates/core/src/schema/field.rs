@@ -39,6 +39,17 @@ pub struct Shape {
     pub name: &'static str,
     pub(crate) bases: &'static [Kind],
     pub(crate) own_fields: &'static [Field],
+    pub form: Form,
+}
+
+/// How an object may be written.
+#[derive(Clone, Copy, Debug)]
+pub enum Form {
+    Plain,
+    /// A value without keys stands for the field of this key.
+    Short(&'static str),
+    /// Its `type` says which of these shapes it has.
+    ByType(fn() -> Vec<(&'static str, Kind)>),
 }
 
 impl Shape {
@@ -49,6 +60,22 @@ impl Shape {
     pub fn fields(&self) -> impl Iterator<Item = &'static Field> {
         let own = self.own_fields;
         self.inherited().iter().filter(move |field| own.iter().all(|it| it.key != field.key)).chain(own)
+    }
+
+    /// The shapes that its `type` can give it.
+    pub fn variants(&self) -> Vec<(&'static str, Kind)> {
+        match self.form {
+            Form::ByType(variants) => variants(),
+            Form::Plain | Form::Short(_) => Vec::new(),
+        }
+    }
+
+    /// The field that a value without keys stands for.
+    pub fn short_field(&self) -> Option<&'static Field> {
+        match self.form {
+            Form::Short(key) => self.field(key),
+            Form::Plain | Form::ByType(_) => None,
+        }
     }
 
     pub fn field(&self, key: &str) -> Option<&'static Field> {
@@ -120,6 +147,8 @@ pub enum Names {
     Profile,
     Storage,
     SharedEnv,
+    Service,
+    App,
 }
 
 /// Who refuses a number outside a field's narrower, second range.
@@ -159,6 +188,10 @@ pub struct Field {
     pub is_advanced: bool,
     /// The field is Stowplan's own, inside an object of Azure's.
     pub is_ours: bool,
+    /// A single value stands for a list of one.
+    pub takes_one: bool,
+    /// It describes a resource or adds to it, and so still counts where the resource exists already.
+    pub holds_for_existing: bool,
 }
 
 pub const fn field(key: &'static str, label: &'static str, help: &'static str) -> Field {
@@ -181,6 +214,8 @@ pub const fn field(key: &'static str, label: &'static str, help: &'static str) -
         is_secret: false,
         is_advanced: false,
         is_ours: false,
+        takes_one: false,
+        holds_for_existing: false,
     }
 }
 
@@ -262,5 +297,11 @@ impl Field {
     }
     pub(crate) const fn ours(self) -> Self {
         Self { is_ours: true, ..self }
+    }
+    pub(crate) const fn one_or_many(self) -> Self {
+        Self { takes_one: true, ..self }
+    }
+    pub(crate) const fn also_for_existing(self) -> Self {
+        Self { holds_for_existing: true, ..self }
     }
 }

@@ -5,8 +5,12 @@
 //! Azure API, version 2026-01-01. The fields of a neighbour stand with its type, in [`crate::resources`].
 
 /// Declares an object of the definition. `Name: Base` inherits the fields of `Base` and may override them.
+/// A [`Form`] may follow the fields, after `in`.
 macro_rules! shape {
-    ($(#[$doc:meta])* $name:ident $(: $base:ident)? { $($accessor:ident: $type:ty = $field:expr;)* }) => {
+    ($(#[$doc:meta])* $name:ident $(: $base:ident)? { $($fields:tt)* }) => {
+        shape!($(#[$doc])* $name $(: $base)? { $($fields)* } in Form::Plain);
+    };
+    ($(#[$doc:meta])* $name:ident $(: $base:ident)? { $($accessor:ident: $type:ty = $field:expr;)* } in $form:expr) => {
         $(#[$doc])*
         pub struct $name;
 
@@ -15,6 +19,7 @@ macro_rules! shape {
                 name: stringify!($name),
                 bases: &[$($base::KIND)?],
                 own_fields: &[$($field.holding(<$type>::KIND)),*],
+                form: $form,
             });
         }
 
@@ -38,7 +43,11 @@ mod field;
 mod ingress;
 mod job;
 mod project;
+mod route;
 mod scale;
+mod service;
+mod short_forms;
+mod sign_in;
 mod workload;
 
 pub use accessor::*;
@@ -48,7 +57,11 @@ pub use field::*;
 pub use ingress::*;
 pub use job::*;
 pub use project::*;
+pub use route::*;
 pub use scale::*;
+pub use service::*;
+pub use short_forms::spell_out;
+pub use sign_in::*;
 pub use workload::*;
 
 pub use crate::resources::group::ResourceGroup;

@@ -25,12 +25,13 @@ shape!(Project {
     environment: Environment = field("environment", "Environment", "The Container Apps environment in which everything runs.");
     workspace: Workspace = field("workspace", "Log Analytics workspace", "Where a new environment sends its logs.");
     app_insights: Neighbour = field("appInsights", "Application Insights", "Traces and metrics, kept in the workspace.");
-    network: Network = field("network", "Network", "A subnet of your own for a new environment.");
+    network: Network = field("network", "Network", "A subnet of your own for a new environment, and a place for private endpoints.");
     registry: ProjectRegistry = field("registry", "Container registry", "Workloads that pull from it get a registry entry and the AcrPull role.");
     key_vault: KeyVault = field("keyVault", "Key Vault", "Identities that read its secrets get the Key Vault Secrets User role.");
     identities: Map<Identity> = field("identities", "Identities", "User-assigned managed identities.").declares(Names::Identity);
+    services: Map<BackingService> = field("services", "Services", "Databases, storage, queues and caches that workloads use.").declares(Names::Service);
     shared_env: Map<List<EnvVar>> = field("sharedEnv", "Shared env vars", "Named sets of variables that several workloads use.").declares(Names::SharedEnv);
-    apps: Map<App> = field("apps", "Apps", "The key names the Terraform resource, the Bicep module and the azd service.");
+    apps: Map<App> = field("apps", "Apps", "The key names the Terraform resource, the Bicep module and the azd service.").declares(Names::App);
     jobs: Map<Job> = field("jobs", "Jobs", "The key names the Terraform resource, the Bicep module and the azd service.");
     outputs: Map<Text> = field("outputs", "Outputs", "Values that a deployment prints, and that a module gives its caller.");
     ignore: Map<Text> = field("ignore", "Rules switched off", "The name of a rule, and why it does not apply to this project.").literal().advanced();
@@ -54,13 +55,28 @@ shape!(Stage {
 shape!(
     /// A resource that the project either creates or finds.
     Neighbour {
-        name: Text = field("name", "Name", "Left out, it is named after the project.").inputs_only();
-        existing: Flag = field("existing", "Exists already", "Look it up by name instead of creating it.").default("false").literal();
-        resource_group: Text = field("resourceGroup", "In resource group", "Where the existing resource is, if not in the project's group.").inputs_only();
-        id: Text = field("id", "Resource id", "The full id of an existing resource, in place of its name.").inputs_only();
-        tags: Map<Text> = field("tags", "Tags", "Added to the project's tags.").inputs_only().advanced();
+        name: Text = NAME;
+        existing: Flag = EXISTING;
+        resource_group: Text = IN_GROUP;
+        id: Text = ID;
+        tags: Map<Text> = TAGS;
     }
 );
+
+pub(super) const NAME: Field =
+    field("name", "Name", "Left out, it is named after the project.").inputs_only().also_for_existing();
+pub(super) const EXISTING: Field = field("existing", "Exists already", "Look it up by name instead of creating it.")
+    .default("false")
+    .literal()
+    .also_for_existing();
+pub(super) const IN_GROUP: Field =
+    field("resourceGroup", "In resource group", "Where the existing resource is, if not in the project's group.")
+        .inputs_only()
+        .also_for_existing();
+pub(super) const ID: Field = field("id", "Resource id", "The full id of an existing resource, in place of its name.")
+    .inputs_only()
+    .also_for_existing();
+pub(super) const TAGS: Field = field("tags", "Tags", "Added to the project's tags.").inputs_only().advanced();
 
 pub(crate) const MOVED_FROM: Field = field(
     "movedFrom",
@@ -68,6 +84,7 @@ pub(crate) const MOVED_FROM: Field = field(
     "The key under which it was deployed before, so that Terraform moves it. Separate several by commas, oldest first.",
 )
 .literal()
+.also_for_existing()
 .advanced();
 
 pub(crate) const PROVIDER: Field =
@@ -76,6 +93,7 @@ pub(crate) const PROVIDER: Field =
         .default("azurerm")
         .literal()
         .ours()
+        .also_for_existing()
         .advanced();
 
 shape!(Grant {

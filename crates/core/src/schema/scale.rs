@@ -41,6 +41,7 @@ shape!(QueueRule {
 
 shape!(Scaler {
     kind: Text = field("type", "Scaler", "Any KEDA scaler.").such_as(SCALER_TYPES).required().azurerm("custom_rule_type");
+    service: Text = SERVICE;
     metadata: Map<Text> = METADATA;
     auth: List<ScaleAuth> = AUTH;
     identity: Text = IDENTITY.azurerm("identity_id");

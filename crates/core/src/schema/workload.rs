@@ -15,6 +15,7 @@ pub fn is_system(identity: &str) -> bool {
 shape!(Workload {
     name: Text = field("name", "Name in Azure", "Left out, it is the key.").inputs_only();
     identities: List<Text> = field("identities", "Identities", "The project's identities by key, `system`, or the full id of another.").inputs_only().refers(Names::Identity);
+    uses: Map<ServiceUse> = field("uses", "Uses", "Services of the project. Each brings its variables, and the least access that works.");
     workload_profile_name: Text = field("workloadProfileName", "Workload profile", "The hardware on which it runs.").inputs_only().refers(Names::Profile);
     shared_env: List<Text> = field("sharedEnv", "Shared env vars", "Sets of variables that every container gets. Its own variables win.").literal().refers(Names::SharedEnv);
     source: Source = field("source", "Build from source", "azd builds and deploys the image of the first container.");
@@ -36,6 +37,7 @@ shape!(App: Workload {
     configuration: AppConfiguration = field("configuration", "Configuration", "Settings that all revisions share.").flattened();
     template: AppTemplate = field("template", "Template", "What runs. Any change makes a new revision.").required();
     blue_green: Flag = field("blueGreen", "Blue/green releases", "Inputs name the release, the live label and its weight, and the traffic list follows from them.").default("false").literal();
+    sign_in: SignIn = field("signIn", "Sign-in", "Azure checks who is calling before a request reaches the app.");
     kind: Text = field("kind", "Kind", "Marks an app that hosts Functions or Logic Apps.").one_of(&["functionapp", "workflowapp"]).not_in_azurerm().inputs_only().advanced();
 });
 

@@ -19,7 +19,7 @@ use slips::walk_near_secrets;
 
 use crate::document::{Edit, Node, Path};
 use crate::inputs::{Scope, free_key, input_key, inputs_in};
-use crate::reference::{Part, STAGE, UNIQUE};
+use crate::reference::{Part, is_built_in};
 use crate::schema::{At, EnvVar, Input, Place, Text};
 
 /// Whether a field that is meant for secrets holds text that may itself be one.
@@ -31,9 +31,7 @@ pub(crate) fn holds_literal(place: &Place) -> bool {
     let parts = place.parts();
     let has_secret_part = parts.iter().any(|part| match part {
         // One that is not declared has a finding of its own, and may have been a secret one.
-        Part::Input(name) => {
-            inputs.get(name).secret().is_on() || !inputs.contains(name) && ![STAGE, UNIQUE].contains(name)
-        }
+        Part::Input(name) => inputs.get(name).secret().is_on() || !inputs.contains(name) && !is_built_in(name),
         Part::Attribute(_, attribute) => attribute.is_secret,
         Part::Literal(_) => false,
     });

@@ -1,6 +1,5 @@
 //! What probes, scale rules and schedules will do. Callers pass in the time.
 
-pub mod map;
 pub mod probes;
 pub mod scale;
 pub mod schedule;

@@ -212,6 +212,7 @@ impl Converter<'_, '_, '_> {
             let value = resource.body.read(setting.arm);
             match (setting.value, setting.otherwise) {
                 (SettingValue::Field(key), _) => self.put(path, shape, key, &value),
+                (SettingValue::Switch(key), _) if value.flag() != Some(false) => self.put(path, shape, key, &value),
                 (SettingValue::Flag(fixed), Some(message)) if (value.flag() == Some(true)) != fixed => {
                     let message = format!("{message} To keep it as it is, mark it `existing`.");
                     self.leave_behind(&resource.body.origin, message);
@@ -240,7 +241,7 @@ impl Converter<'_, '_, '_> {
 /// Whether a definition keeps what a resource says at `key`, which is an azurerm argument or one of ARM's properties.
 fn is_declared(kind: ResourceKind, key: &str, value: &Val) -> bool {
     let mut is_mentioned = false;
-    for setting in kind.declaration().settings {
+    for setting in kind.declaration().settings.iter().filter(|setting| setting.is_imported()) {
         let property = setting.arm.strip_prefix("properties.").unwrap_or(setting.arm);
         let (head, rest) = property.split_once('.').unwrap_or((property, ""));
         let own = if setting.azurerm.contains(&key) || head.eq_ignore_ascii_case(key) && rest.is_empty() {

@@ -18,13 +18,13 @@ pub fn body(mapper: &mut Mapper, kind: ResourceKind, source: &Val, is_existing: 
     let anchor = match declaration.placement {
         Placement::Parent(Parent { azurerm: (argument, Attribute::ID), .. }) => source.read(argument),
         Placement::Scope => source.read("scope"),
-        Placement::Parent(_) | Placement::Group | Placement::Subscription => Val::default(),
+        Placement::Parent(_) | Placement::Group | Placement::Subscription | Placement::State => Val::default(),
     };
     let mut body = Val::object([("location", source.read("location")), ("tags", source.read("tags"))]);
     if is_existing {
         return (anchor, body.at(&source.origin));
     }
-    for setting in declaration.settings {
+    for setting in declaration.settings.iter().filter(|setting| setting.is_imported()) {
         let value = setting.azurerm.iter().fold(Val::default(), |value, name| value.or(source.read(name)));
         body = with_path(&body, setting.arm, value);
     }

@@ -1,11 +1,11 @@
 //! Bicep files: a main template at resource-group scope, and a module for each workload.
 
-use heck::ToShoutySnakeCase;
+use heck::{ToShoutySnakeCase, ToUpperCamelCase};
 
 use super::bicep_syntax::{write_flat, write_term, write_value};
 use super::deployment::{Deployment, Uses, default_of, is_foreign_grant, limits, parameter_value, shared_syntax};
 use super::template::grant_template;
-use crate::inputs::InputType;
+use crate::inputs::{InputType, free_key};
 use crate::order;
 use crate::plan::{Anchor, Expr, Function, GROUP, Parameter, Plan, Purpose, ResourceId, Term};
 use crate::render::writer::{File, Token, Writer};
@@ -57,7 +57,7 @@ pub fn bicep_under_azd(plan: &Plan) -> (Vec<File>, Vec<&Parameter>) {
     );
     let parameters: Vec<_> = plan.parameters.iter().filter(|it| Uses::of(&read).has(&it.name)).collect();
 
-    let mut main = Template { deployment: &deployment, home: None, out: Writer::default() };
+    let mut main = Template::new(&deployment, None);
     main.out.put(Token::Keyword, "targetScope");
     write_value(&mut main.out, " =", &"subscription".into());
     parameters.iter().for_each(|parameter| {
@@ -96,7 +96,7 @@ fn files(deployment: &Deployment, main_terms: &[Term], main_path: &str) -> Vec<F
 fn main_file(deployment: &Deployment, terms: &[Term], path: &str) -> File {
     let plan = deployment.plan;
     let uses = Uses::of(terms);
-    let mut template = Template { deployment, home: None, out: Writer::default() };
+    let mut template = Template::new(deployment, None);
     for parameter in plan.parameters.iter().filter(|parameter| uses.has(&parameter.name)) {
         let is_given = path != "main.bicep";
         template.parameter(parameter, default_of(parameter).filter(|_| !is_given));
@@ -132,7 +132,7 @@ fn main_file(deployment: &Deployment, terms: &[Term], path: &str) -> File {
 
 fn module_file(deployment: &Deployment, index: usize, main_terms: &[Term]) -> File {
     let module = &deployment.modules[index];
-    let mut template = Template { deployment, home: Some(index), out: Writer::default() };
+    let mut template = Template::new(deployment, Some(index));
     module.parameters.iter().for_each(|(parameter, _)| template.parameter(parameter, None));
     if let Some(id) = module.borrowed {
         let resource = &deployment.plan.resources[id];
@@ -183,10 +183,16 @@ fn values_file(parameters: &[&Parameter], stage: Option<&str>) -> File {
 struct Template<'d> {
     deployment: &'d Deployment<'d>,
     home: Option<usize>,
+    /// The symbols that [`Self::declare_way`] has declared.
+    ways: Vec<String>,
     out: Writer,
 }
 
-impl Template<'_> {
+impl<'d> Template<'d> {
+    fn new(deployment: &'d Deployment<'d>, home: Option<usize>) -> Self {
+        Self { deployment, home, ways: Vec::new(), out: Writer::default() }
+    }
+
     fn resolve(&self, term: &Term) -> Term {
         term.rewritten(&mut |expr| self.syntax(expr))
     }
@@ -200,7 +206,7 @@ impl Template<'_> {
         let (id, attribute) = match expr {
             Expr::Input(name) | Expr::Local(name) => return Some(Term::name(name)),
             Expr::Attribute(id, attribute) if *id != GROUP => (*id, *attribute),
-            _ => return shared_syntax(expr),
+            _ => return shared_syntax(expr).map(|term| self.unhidden(term)),
         };
         let resource = &deployment.plan.resources[id];
         let module = deployment.home(id).filter(|_| self.home.is_none()).map(|module| &deployment.modules[module]);
@@ -211,12 +217,30 @@ impl Template<'_> {
                 Term::call("resourceId", [resource.kind.arm_type().into(), self.resolve(&resource.name)])
             }
             (Some(module), _) => Term::name(format!("{}{sure}.outputs.{}", module.symbol, attribute.key)),
+            (None, _) if let Some(part) = attribute.action_on => {
+                let target =
+                    Term::join([Term::name(format!("{}.id", resource.symbol)), Term::text(format!("/{part}"))]);
+                let keys = Term::call("listKeys", [target, resource.kind.api_version().into()]);
+                self.unhidden(keys).access(format!(".{}", attribute.arm))
+            }
             (None, _) if attribute.action.is_some() => {
                 Term::name(format!("{}.listKeys().{}", resource.symbol, attribute.arm))
             }
             (None, Attribute::ID | Attribute::NAME) => Term::name(format!("{}.{}", resource.symbol, attribute.key)),
             (None, _) => Term::name(format!("{}{sure}.{}", resource.symbol, attribute.arm)),
         })
+    }
+
+    /// A user's symbol may hide a function that was not reserved when it was named.
+    fn unhidden(&self, mut call: Term) -> Term {
+        const FULL_NAMES: [&str; 4] = ["az.listKeys", "sys.replace", "sys.startsWith", "sys.uriComponent"];
+        if let Expr::Call(function, _) = &mut call.expr
+            && let Some(full) = FULL_NAMES.into_iter().find(|full| full.rsplit('.').next() == Some(function))
+            && self.deployment.is_taken(function)
+        {
+            *function = full;
+        }
+        call
     }
 
     fn decorator(&mut self, name: &'static str, argument: Option<Term>) {
@@ -310,8 +334,12 @@ impl Template<'_> {
     fn resource(&mut self, id: ResourceId) {
         let deployment = self.deployment;
         let resource = &deployment.plan.resources[id];
-        let anchor =
-            resource.parent().filter(|id| *id != GROUP).map(|id| Term::name(&deployment.plan.resources[id].symbol));
+        let mut anchor =
+            resource.parent().filter(|id| *id != GROUP).map(|id| deployment.plan.resources[id].symbol.clone());
+        if let Some((parent, way)) = anchor.as_ref().zip(resource.kind.way_to_parent()) {
+            anchor = Some(self.declare_way(parent, way, resource.kind));
+        }
+        let anchor = anchor.map(Term::name);
         let waits_for =
             resource.depends_on.iter().copied().filter(|id| self.home.is_none() || deployment.home(*id) == self.home);
         let content = deployment.content(id);
@@ -320,7 +348,9 @@ impl Template<'_> {
             ("name", Some(resource.name.clone())),
         ];
         let entries = content.entries().iter().filter_map(|(key, value)| Some((key.as_text()?, Some(value.clone()))));
-        let body = Term::sparse(head.into_iter().chain(entries).chain([("dependsOn", self.dependencies(waits_for))]));
+        let body = Term::sparse(
+            head.into_iter().chain(entries).chain([("dependsOn", self.dependencies(waits_for, &deployment.terms(id)))]),
+        );
         let body = Term { field: resource.field.clone(), ..body };
         self.declaration(
             "resource",
@@ -332,10 +362,26 @@ impl Template<'_> {
         );
     }
 
-    fn dependencies(&self, ids: impl Iterator<Item = ResourceId>) -> Option<Term> {
+    /// Names the part that a parent always has and that holds children of this kind, once in each file.
+    fn declare_way(&mut self, parent: &str, way: &str, child: ResourceKind) -> String {
+        let (collection, name) = way.split_once('/').unwrap_or((way, "default"));
+        let wanted = format!("{parent}{}", collection.to_upper_camel_case());
+        let symbol = free_key(&wanted, |name| self.deployment.is_taken(name));
+        if !self.ways.contains(&symbol) {
+            let arm_type = child.arm_type().rsplit_once('/').map_or(child.arm_type(), |(above, _)| above);
+            let body = Term::object([("parent", Term::name(parent)), ("name", name.into())]);
+            self.declaration("resource", &symbol, &format!("{arm_type}@{}", child.api_version()), true, None, &body);
+            self.ways.push(symbol.clone());
+        }
+        symbol
+    }
+
+    /// Bicep itself waits for what `terms` read, and its linter objects to being told again.
+    fn dependencies(&self, ids: impl Iterator<Item = ResourceId>, terms: &[Term]) -> Option<Term> {
         let deployment = self.deployment;
+        let read = Uses::of(terms).resources;
         let mut symbols = Vec::new();
-        for id in ids {
+        for id in ids.filter(|id| !read.contains(id) || deployment.home(*id) != self.home) {
             let module =
                 deployment.home(id).filter(|_| self.home.is_none()).map(|module| &deployment.modules[module].symbol);
             let symbol = Term::name(module.unwrap_or(&deployment.plan.resources[id].symbol));
@@ -369,11 +415,13 @@ impl Template<'_> {
                 (format!("modules/{}.bicep", module.file), Term::object(arguments))
             }
         };
+        let waits_for =
+            self.dependencies(deployment.prerequisites(index).into_iter(), std::slice::from_ref(&arguments));
         let body = Term::sparse([
             ("name", Some(Term::text(deployment.deployment_name(index)))),
             ("scope", scope(&module.subscription, &module.group)),
             ("params", Some(arguments)),
-            ("dependsOn", self.dependencies(deployment.prerequisites(index).into_iter())),
+            ("dependsOn", waits_for),
         ]);
         self.declaration(
             "module",

@@ -1,13 +1,14 @@
 //! Divides a plan among a main template and its modules, and works out what passes between them.
 //!
 //! Bicep and ARM templates share this division. A resource needs a module when it lies in another resource group,
-//! or when it must read its own running image, which one template cannot do without a cycle.
+//! when its name is known only once another exists, or when it must read its own running image, which one template
+//! cannot do without a cycle.
 
 use heck::{ToKebabCase, ToUpperCamelCase};
 
 use crate::inputs::{InputType, free_key};
 use crate::order;
-use crate::plan::{Anchor, Expr, Function, GROUP, Local, Parameter, Plan, Resource, ResourceId, Term};
+use crate::plan::{Anchor, Expr, Function, GROUP, Local, Parameter, Plan, Resource, ResourceId, Term, WhenEmpty};
 use crate::render::terraform::words;
 use crate::resources::{Attribute, ResourceKind};
 
@@ -71,7 +72,9 @@ impl<'p> Deployment<'p> {
         let is_from_other_workload =
             resource.workload.is_some() && resource.workload != plan.resources[anchor].workload;
         let existing = plan.resources[anchor].existing.clone().unwrap_or_default();
-        if existing.group.is_none() && (self.homes[anchor].is_none() || !is_from_other_workload) {
+        let is_named_late =
+            resource.name.any(&|expr| matches!(*expr, Expr::Attribute(_, read) if !is_known_early(read)));
+        if existing.group.is_none() && !is_named_late && (self.homes[anchor].is_none() || !is_from_other_workload) {
             return self.homes[anchor];
         }
         let is_alike = |module: &Module| {
@@ -104,7 +107,7 @@ impl<'p> Deployment<'p> {
         self.modules.len() - 1
     }
 
-    fn is_taken(&self, name: &str) -> bool {
+    pub fn is_taken(&self, name: &str) -> bool {
         let plan = self.plan;
         let mut names = plan.resources.iter().map(|it| &it.symbol).chain(plan.parameters.iter().map(|it| &it.name));
         names.any(|taken| taken.eq_ignore_ascii_case(name)) || plan.local(name).is_some()
@@ -136,7 +139,7 @@ impl<'p> Deployment<'p> {
             Term { field: resource.field.as_ref().map(|path| path.key("identities")), ..identity }
         });
         let head = [
-            ("location", resource.kind.has_location().then(|| self.plan.location.clone())),
+            ("location", resource.kind.has_location().then(|| self.plan.location_of(resource))),
             ("tags", resource.tags.clone()),
             ("identity", identity),
         ];
@@ -200,6 +203,9 @@ impl<'p> Deployment<'p> {
             _ => return None,
         };
         parameter.is_secret = self.plan.is_secret(&reference.clone().into());
+        if self.condition_of_reading(reference).is_some() {
+            parameter.when_empty = WhenEmpty::IsSwitchedOff;
+        }
         Some(parameter)
     }
 
@@ -219,9 +225,19 @@ impl<'p> Deployment<'p> {
             Expr::Attribute(id, Attribute::NAME) if id != GROUP && self.homes[id].is_some() => {
                 self.plan.resources[id].name.clone()
             }
-            Expr::Attribute(id, attribute) => self.plan.attribute(id, attribute),
+            Expr::Attribute(id, attribute) => match self.condition_of_reading(reference) {
+                Some(when) => Term::choose(when.clone(), self.plan.attribute(id, attribute), "".into()),
+                None => self.plan.attribute(id, attribute),
+            },
             _ => reference.clone().into(),
         }
+    }
+
+    /// ARM fails where it is to read a service that is switched off.
+    fn condition_of_reading(&self, reference: &Expr) -> Option<&Term> {
+        let Expr::Attribute(id, attribute) = *reference else { return None };
+        let resource = &self.plan.resources[id];
+        resource.when.as_ref().filter(|_| resource.service.is_some() && !is_known_early(attribute))
     }
 
     /// The resources outside a module that must exist before it runs.
@@ -290,6 +306,11 @@ impl<'p> Deployment<'p> {
     }
 }
 
+/// Whether ARM knows an attribute before it deploys anything.
+fn is_known_early(attribute: Attribute) -> bool {
+    matches!(attribute, Attribute::ID | Attribute::NAME)
+}
+
 /// The references that a list of terms holds.
 #[derive(Default)]
 pub struct Uses {
@@ -351,6 +372,9 @@ pub fn shared_syntax(expr: &Expr) -> Option<Term> {
             Function::SubscriptionId => Term::call("subscription", []).access(".subscriptionId"),
             Function::DeployerId => Term::call("deployer", []).access(".objectId"),
             Function::FromBase64 => Term::call("base64ToString", &arguments[..]),
+            Function::StartsWith => Term::call("startsWith", &arguments[..]),
+            Function::Replace => Term::call("replace", &arguments[..]),
+            Function::UrlEscape => Term::call("uriComponent", &arguments[..]),
         },
         Expr::Attribute(GROUP, attribute) => Term::call("resourceGroup", []).access(format!(".{}", attribute.key)),
         _ => return None,
@@ -379,7 +403,9 @@ pub fn limits(parameter: &Parameter) -> Vec<(&'static str, Term)> {
         None if parameter.purpose == crate::plan::Purpose::Unique => {
             vec![("minLength", Term::number(3)), ("maxLength", Term::number(8))]
         }
-        None if parameter.is_secret => vec![("minLength", Term::number(1))],
+        None if parameter.is_secret && parameter.when_empty != WhenEmpty::IsSwitchedOff => {
+            vec![("minLength", Term::number(1))]
+        }
         None => Vec::new(),
     }
 }

@@ -88,6 +88,7 @@ fn expression(term: &Term) -> String {
         Expr::Binary(Operator::Equal, operands) => call("equals", &**operands),
         Expr::Binary(Operator::NotEqual, operands) => format!("not({})", call("equals", &**operands)),
         Expr::Binary(Operator::Minus, operands) => call("sub", &**operands),
+        Expr::Binary(Operator::Times, operands) => call("mul", &**operands),
         Expr::Binary(Operator::And, operands) => call("and", &**operands),
         Expr::Call(function, arguments) => call(function, arguments),
         Expr::Access(base, suffix) => expression(base) + suffix,

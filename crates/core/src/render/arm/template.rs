@@ -110,6 +110,10 @@ fn reads_resource(term: &Term) -> bool {
     term.any(&|expr| matches!(expr, Expr::Attribute(..)))
 }
 
+fn with_slashes(names: Vec<Term>) -> Term {
+    Term::join(names.into_iter().flat_map(|name| ["/".into(), name]).skip(1).collect::<Vec<_>>())
+}
+
 struct Template<'d> {
     deployment: &'d Deployment<'d>,
     home: Option<usize>,
@@ -155,7 +159,8 @@ impl Template<'_> {
             (Some(module), _) => Term::call("reference", [self.deployment_id(module), DEPLOYMENTS.1.into()])
                 .access(format!(".outputs.{}.value", attribute.key)),
             (None, _) if attribute.action.is_some() => {
-                Term::call("listKeys", [target, version]).access(format!(".{path}"))
+                let part = attribute.action_on.map_or("".into(), |part| Term::text(format!("/{part}")));
+                Term::call("listKeys", [Term::join([target, part]), version]).access(format!(".{path}"))
             }
             (None, _) => match path.strip_prefix("properties") {
                 Some(rest) => Term::call("reference", [target, version]).access(rest),
@@ -176,6 +181,7 @@ impl Template<'_> {
         }
         let mut names =
             resource.parent().filter(|_| !resource.kind.is_extension()).map(|it| self.names(it)).unwrap_or_default();
+        names.extend(resource.kind.way_to_parent().and_then(|way| way.rsplit('/').next()).map(Term::text));
         names.push(self.resolve(&resource.name));
         names
     }
@@ -223,19 +229,20 @@ impl Template<'_> {
         let scope = match &resource.anchor {
             Some(Anchor::Foreign(scope)) => Some(self.resolve(scope)),
             Some(Anchor::Resource(anchor)) if resource.kind.is_extension() && *anchor != GROUP => {
-                let kind = Term::text(format!("{}/", deployment.plan.resources[*anchor].kind.arm_type()));
-                Some(Term::join([vec![kind], self.names(*anchor)].concat()))
+                let mut segments = deployment.plan.resources[*anchor].kind.arm_type().split('/').map(Term::text);
+                let mut path = Vec::from_iter(segments.next());
+                path.extend(segments.zip(self.names(*anchor)).flat_map(|(kind, name)| [kind, name]));
+                Some(with_slashes(path))
             }
             _ => None,
         };
-        let name: Vec<_> = self.names(id).into_iter().flat_map(|name| ["/".into(), name]).skip(1).collect();
         let explicit = resource.depends_on.iter().copied().chain(resource.parent()).collect();
         let head = [
             ("condition", deployment.condition(id).map(|when| self.resolve(&when))),
             ("type", Some(resource.kind.arm_type().into())),
             ("apiVersion", Some(resource.kind.api_version().into())),
             ("scope", scope),
-            ("name", Some(Term { field: resource.name.field.clone(), ..Term::join(name) })),
+            ("name", Some(Term { field: resource.name.field.clone(), ..with_slashes(self.names(id)) })),
             ("dependsOn", self.dependencies(&deployment.terms(id), explicit, &[id])),
         ];
         let content = self.resolve(&deployment.content(id));

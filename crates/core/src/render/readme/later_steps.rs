@@ -65,9 +65,12 @@ impl Readme<'_> {
         self.commands(&[self.apply(&[(switch, "false")])]);
         self.paragraph("Create these records, with values from the outputs:");
         let (mut records, mut bindings) = (Vec::new(), vec![self.apply(&[(switch, "true")])]);
-        for workload in &self.plan.workloads {
-            let app = &self.plan.resources[workload.resource];
-            for (domain, number) in workload.domains.iter().zip(1..) {
+        let of_apps = self.plan.workloads.iter().flat_map(|it| it.domains.iter().map(|domain| (it.resource, domain)));
+        let all: Vec<_> =
+            of_apps.chain(self.plan.route_domains.iter().map(|(route, domain)| (*route, domain))).collect();
+        for domains in all.chunk_by(|(first, _), (second, _)| first == second) {
+            for ((owner, domain), number) in domains.iter().zip(1..) {
+                let app = &self.plan.resources[*owner];
                 let host = self.shell.word(&domain.name, &format!("{}_DOMAIN_{number}", app.label.to_uppercase()));
                 let (kind, value) = if domain.is_apex {
                     ("A", "the static IP".to_owned())

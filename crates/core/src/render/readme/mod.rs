@@ -2,6 +2,7 @@
 
 mod deploy;
 mod later_steps;
+mod services;
 mod shell;
 
 use heck::ToSnakeCase;
@@ -45,6 +46,8 @@ impl Readme<'_> {
             self.shell_variables_alone();
         }
         self.environment_mode();
+        self.services();
+        self.registrations();
         self.images();
         self.domains();
         self.releases();

@@ -17,6 +17,10 @@ fn header_at(resource: &Resource, provider: Provider, address: &Address) -> (&'s
     match (provider, resource.kind.declaration().azurerm_type) {
         (Provider::CloudAstro, _) => ("module", vec![address.in_plan.clone()]),
         (Provider::Azurerm, Some(name)) => (kind, vec![name.to_owned(), address.in_kind.clone()]),
+        (Provider::Random, _) => (kind, vec![resource.kind.arm_type().to_owned(), address.in_kind.clone()]),
+        _ if resource.kind.declaration().is_always_there => {
+            (kind, vec!["azapi_update_resource".to_owned(), address.in_plan.clone()])
+        }
         _ => (kind, vec!["azapi_resource".to_owned(), address.in_plan.clone()]),
     }
 }
@@ -109,7 +113,8 @@ fn moves(plan: &Plan, resource: &Resource, origins: &[String]) -> Vec<(String, S
     // Terraform follows a `count` that comes or goes by itself, but not for a module or for what a block moves.
     let is_module = resource.provider == Provider::CloudAstro;
     let is_of_workload = resource.workload.or_else(|| plan.resources[resource.parent()?].workload).is_some();
-    let follows_enabled = resource.kind.is_workload() || resource.kind.is_extension() && is_of_workload;
+    let follows_enabled =
+        resource.kind.is_workload() || resource.kind.is_extension() && is_of_workload || resource.service.is_some();
     if resource.when.is_some() && (is_module || follows_enabled && !moves.is_empty()) {
         moves.push((own.clone(), format!("{own}[0]")));
     } else if follows_enabled && !is_module && !moves.is_empty() {

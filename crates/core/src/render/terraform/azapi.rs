@@ -2,7 +2,7 @@
 
 use heck::ToSnakeCase;
 
-use super::configuration::{Configuration, SUBSCRIPTION_ID};
+use super::configuration::{Configuration, SUBSCRIPTION_ID, count};
 use super::hcl::Block;
 use crate::Target;
 use crate::plan::{Expr, Function, GROUP, Plan, Provider, Resource, ResourceId, Term};
@@ -25,7 +25,7 @@ pub fn fill(configuration: &Configuration, id: ResourceId, block: &mut Block) {
     if resource.existing.is_some() {
         return;
     }
-    block.set("location", resource.kind.has_location().then(|| plan.location.clone()));
+    block.set("location", resource.kind.has_location().then(|| plan.location_of(resource)));
     block.set("tags", resource.tags.clone());
     if resource.kind.is_workload() {
         // Azure answers `Auto` to `auto`, which would be a change on every plan.
@@ -54,7 +54,7 @@ fn parent_id(configuration: &Configuration, id: ResourceId) -> Term {
         _ if id == GROUP => subscription(),
         Some(group) => in_group(group),
         None if resource.anchor.is_none() && is_group_known => in_group(&plan.resources[GROUP].name),
-        None => plan.anchor_id(resource),
+        None => plan.parent_id(resource),
     }
 }
 
@@ -73,18 +73,26 @@ fn take_secrets(plan: &Plan, body: &mut Term) -> Option<Term> {
             });
             (!taken.is_empty()).then_some(Expr::Object(taken))
         }
-        Expr::List(items) if items.iter().all(|item| item.get("name").is_some_and(|name| !plan.is_secret(name))) => {
-            let named = |item: &mut Term| {
-                let mut secret = take_secrets(plan, item)?;
-                let Expr::Object(entries) = &mut secret.expr else { return None };
-                entries.insert(0, ("name".into(), item.get("name")?.clone()));
-                Some(secret)
-            };
-            Some(items.iter_mut().filter_map(named).collect::<Vec<_>>()).filter(|it| !it.is_empty()).map(Expr::List)
+        Expr::List(items) if items.iter().all(|item| has_plain_name(plan, item.guarded().1)) => {
+            let taken: Vec<_> = items.iter_mut().filter_map(|item| take_secrets_of_item(plan, item)).collect();
+            (!taken.is_empty()).then_some(Expr::List(taken))
         }
         _ => None,
     };
     taken.map(|expr| Term { expr, field })
+}
+
+fn has_plain_name(plan: &Plan, item: &Term) -> bool {
+    item.get("name").is_some_and(|name| !plan.is_secret(name))
+}
+
+fn take_secrets_of_item(plan: &Plan, item: &mut Term) -> Option<Term> {
+    if let Expr::When(pair) = &mut item.expr {
+        return Some(take_secrets_of_item(plan, &mut pair[1])?.only_when(pair[0].clone()));
+    }
+    let mut secret = take_secrets(plan, item)?;
+    secret.prepend("name", item.get("name")?.clone());
+    Some(secret)
 }
 
 fn is_exported(attribute: Attribute) -> bool {
@@ -93,7 +101,8 @@ fn is_exported(attribute: Attribute) -> bool {
 
 pub fn attribute(resource: &Resource, instance: &str, attribute: Attribute) -> String {
     if attribute.action.is_some() {
-        format!("data.azapi_resource_action.{}.sensitive_output.{}", keys_label(resource), attribute.arm)
+        let index = if resource.when.is_some() { "[0]" } else { "" };
+        format!("data.azapi_resource_action.{}{index}.sensitive_output.{}", keys_label(resource), attribute.arm)
     } else if is_exported(attribute) {
         format!("{instance}.output.{}", attribute.arm)
     } else {
@@ -106,20 +115,25 @@ fn keys_label(resource: &Resource) -> String {
 }
 
 /// The look-ups of the keys that `reader` needs. A resource gives its keys only when asked for them.
-pub fn key_lookups(plan: &Plan, reader: &Resource) -> Vec<Block> {
+pub fn key_lookups(plan: &Plan, reader: &Resource) -> Vec<(ResourceId, Block)> {
     let mut blocks = Vec::new();
     reader.body.visit(&mut |expr| {
         let Expr::Attribute(id, attribute) = *expr else { return };
         let resource = &plan.resources[id];
-        if let (Some(action), Provider::Azapi) = (attribute.action, resource.provider) {
-            blocks.push(
-                Block::new("data", &["azapi_resource_action", &keys_label(resource)])
-                    .with("type", Term::text(resource.kind.versioned_type()))
-                    .with("resource_id", plan.attribute(id, Attribute::ID))
-                    .with("action", Term::text(action))
-                    .with("sensitive_response_export_values", Term::list([attribute.arm.into()])),
-            );
+        let (Some(action), Provider::Azapi) = (attribute.action, resource.provider) else { return };
+        let (mut kind, mut target) = (resource.kind.arm_type().to_owned(), plan.attribute(id, Attribute::ID));
+        if let Some(part) = attribute.action_on {
+            kind = format!("{kind}/{}", part.split('/').next().unwrap_or(part));
+            target = Term::join([target, Term::text(format!("/{part}"))]);
         }
+        let exported = attribute.arm.split('[').next().unwrap_or(attribute.arm);
+        let mut block = Block::new("data", &["azapi_resource_action", &keys_label(resource)])
+            .with("type", Term::text(format!("{kind}@{}", resource.kind.api_version())))
+            .with("resource_id", target)
+            .with("action", Term::text(action))
+            .with("sensitive_response_export_values", Term::list([exported.into()]));
+        block.leading.extend(resource.when.as_ref().map(count));
+        blocks.push((id, block));
     });
     blocks
 }

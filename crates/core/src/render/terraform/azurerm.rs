@@ -3,7 +3,7 @@
 use super::hcl::Block;
 use crate::order;
 use crate::plan::{Function, Plan, Resource, Term};
-use crate::resources::{Attribute, Placement, ResourceKind, environment};
+use crate::resources::{Attribute, Parent, Placement, ResourceKind, environment};
 use crate::schema::{self, Azurerm, Declared, Field, Kind, Names, SYSTEM_IDENTITY};
 
 pub fn fill_lookup(plan: &Plan, resource: &Resource, block: &mut Block) {
@@ -25,8 +25,8 @@ pub fn fill_resource(plan: &Plan, resource: &Resource, block: &mut Block) {
             continue;
         };
         match setting.to_azurerm {
-            Some(convert) => block.set(argument, convert(plan, value)),
-            None => block.set(argument, value.clone()),
+            Some(convert) => block.set_at(argument, convert(plan, value)),
+            None => block.set_at(argument, value.clone()),
         }
     }
     if let Some(kind) = declaration.properties {
@@ -35,6 +35,19 @@ pub fn fill_resource(plan: &Plan, resource: &Resource, block: &mut Block) {
     block.set("tags", resource.tags.clone());
     if let Some(complete) = declaration.complete_azurerm {
         complete(plan, resource, block);
+    }
+    follow_parent(plan, resource, block);
+}
+
+/// A child that names its parent by name would outlive, in the state, a parent that is replaced under that name.
+fn follow_parent(plan: &Plan, resource: &Resource, block: &mut Block) {
+    let Placement::Parent(Parent { azurerm: (_, Attribute::NAME), kind, .. }) = resource.kind.declaration().placement
+    else {
+        return;
+    };
+    if resource.parent().is_some_and(|parent| plan.resources[parent].existing.is_none()) {
+        let reason = format!("The {} takes this {} with it.", kind.noun(), resource.kind.noun());
+        block.lifecycle(&reason).set("replace_triggered_by", Term::list([plan.anchor_id(resource)]));
     }
 }
 
@@ -45,7 +58,7 @@ fn fill_placement(plan: &Plan, resource: &Resource, block: &mut Block) {
             block.set("resource_group_name", plan.group_name(resource));
             // The provider puts an app where its environment is.
             if resource.kind != ResourceKind::App {
-                block.set("location", plan.location.clone());
+                block.set("location", plan.location_of(resource));
             }
             block.set(environment::ID_ARGUMENT, resource.properties().get("environmentId").cloned());
         }
@@ -57,6 +70,7 @@ fn fill_placement(plan: &Plan, resource: &Resource, block: &mut Block) {
             block.set(argument, resource.parent().map(|id| plan.attribute(id, attribute)));
         }
         Placement::Scope => block.set("scope", plan.anchor_id(resource)),
+        Placement::State => {}
     }
 }
 
@@ -134,10 +148,15 @@ fn probe(item: &Term) -> Option<Block> {
     Some(block)
 }
 
-fn scale_rule(rule: &Term) -> Option<Block> {
+fn scale_rule(item: &Term) -> Option<Block> {
+    let (when, rule) = item.guarded();
     let mut kinds = schema::ScaleRule::KIND.shape()?.fields().filter(|field| field.kind.shape().is_some());
     let (field, settings) = kinds.find_map(|field| Some((field, rule.get(field.key)?)))?;
-    let mut block = Block { field: rule.field.clone(), ..nested(&field.azurerm_name()?, field.kind, settings) };
+    let mut block = Block {
+        when: when.cloned(),
+        field: rule.field.clone(),
+        ..nested(&field.azurerm_name()?, field.kind, settings)
+    };
     block.arguments.insert(0, ("name".to_owned(), rule.get("name")?.clone()));
     if let Some(spec) = crate::azure::scalers::ScalerSpec::named(field.key) {
         let target = settings.get("metadata").and_then(|metadata| metadata.get(spec.target)).cloned();

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use heck::ToSnakeCase;
+use heck::{ToKebabCase, ToSnakeCase};
 
 use super::addresses::{self, address};
 use super::hcl::{self, Block};
@@ -14,18 +14,35 @@ use crate::plan::{Expr, Function, Parameter, Plan, Provider, Resource, ResourceI
 use crate::render::File;
 use crate::resources::app::HOST;
 use crate::resources::workload::IMAGE;
-use crate::resources::{Attribute, ResourceKind};
+use crate::resources::{Attribute, ResourceKind, ResourceType};
 
 pub const SUBSCRIPTION_ID: &str = "subscriptionId";
 
 pub struct Configuration {
     pub plan: Plan,
     pub target: Target,
-    /// Each block with the workload in whose file it goes.
-    blocks: Vec<(Option<usize>, Block)>,
+    blocks: Vec<(Home, Block)>,
     outputs: Vec<Block>,
     moves: Vec<Block>,
     used: Uses,
+}
+
+/// The file in which a block goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Home {
+    Main,
+    Workload(usize),
+    Service(ResourceId),
+}
+
+impl Home {
+    fn of(resource: &Resource) -> Self {
+        match (resource.workload, resource.service) {
+            (Some(position), _) => Self::Workload(position),
+            (None, Some(service)) => Self::Service(service),
+            (None, None) => Self::Main,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -67,15 +84,20 @@ impl Configuration {
         let mut ids: Vec<_> =
             (0..plan.resources.len()).filter(|id| is_wanted(*id) && plan.resources[*id].existing.is_none()).collect();
         order::sort_by_key(&mut ids, |id| plan.resources[*id].kind);
-        this.blocks = ids
-            .into_iter()
-            .flat_map(|id| this.build(id).into_iter().map(move |it| (plan.resources[id].workload, it)))
-            .collect();
+        let mut has_key_lookup = HashSet::new();
+        for id in ids {
+            let home = Home::of(&plan.resources[id]);
+            this.blocks.push((home, this.build(id)));
+            for (owner, lookup) in azapi::key_lookups(plan, &plan.resources[id]) {
+                if has_key_lookup.insert(owner) {
+                    this.blocks.push((plan.resources[owner].service.map_or(home, Home::Service), lookup));
+                }
+            }
+        }
         this
     }
 
-    /// The block of a resource, and any that must go with it.
-    fn build(&self, id: ResourceId) -> Vec<Block> {
+    fn build(&self, id: ResourceId) -> Block {
         let resource = &self.plan.resources[id];
         let (kind, labels) = addresses::header(resource);
         let mut block = Block { kind: kind.to_owned(), labels, field: resource.field.clone(), ..Block::default() };
@@ -83,6 +105,10 @@ impl Configuration {
         block.comment = resource.comment.map(String::from);
         if resource.provider == Provider::Azapi {
             azapi::fill(self, id, &mut block);
+        } else if resource.provider == Provider::Random {
+            for (name, value) in resource.body.entries() {
+                block.set(name.as_text().unwrap_or_default(), value.clone());
+            }
         } else if resource.existing.is_some() {
             azurerm::fill_lookup(&self.plan, resource, &mut block);
         } else {
@@ -97,12 +123,17 @@ impl Configuration {
         if self.plan.keeps_tags_of(resource) {
             block.ignore_changes(&["tags"], "Tags are set once.");
         }
+        if resource.is_protected {
+            block
+                .lifecycle("It holds data. `protect: false` lifts the guard.")
+                .set("prevent_destroy", Term::from(true));
+        }
         let waits_for: Vec<_> =
             resource.depends_on.iter().map(|id| Term::name(address(&self.plan.resources[*id]))).collect();
         if !waits_for.is_empty() {
             block.trailing.push(("depends_on".to_owned(), Term::list(waits_for)));
         }
-        [vec![block], azapi::key_lookups(&self.plan, resource)].concat()
+        block
     }
 
     fn add_workload_settings(&self, resource: &Resource, block: &mut Block) {
@@ -146,7 +177,7 @@ impl Configuration {
                     let is_first_use = self.used.attributes.iter().all(|(used, _)| *used != id);
                     self.used.attributes.push((id, attribute));
                     if is_first_use && self.plan.resources[id].existing.is_some() {
-                        let mut block = self.build(id).remove(0);
+                        let mut block = self.build(id);
                         block.for_each_term(&mut |term| pending.extend(references_after(stand_in, term, &mut added)));
                         lookups.push((id, block));
                     }
@@ -161,8 +192,8 @@ impl Configuration {
             self.plan.parameters.extend(self.plan.parameter(&parameter.name).is_none().then_some(parameter));
         }
         order::sort_by_key(&mut lookups, |(id, _)| *id);
-        let mut front = self.client_config().into_iter().map(|block| (None, block)).collect::<Vec<_>>();
-        front.extend(lookups.into_iter().map(|(id, block)| (self.plan.resources[id].workload, block)));
+        let mut front = self.client_config().into_iter().map(|block| (Home::Main, block)).collect::<Vec<_>>();
+        front.extend(lookups.into_iter().map(|(id, block)| (Home::of(&self.plan.resources[id]), block)));
         front.extend(self.locals());
         let mut blocks = front;
         blocks.append(&mut self.blocks);
@@ -190,12 +221,12 @@ impl Configuration {
         if self.target == Target::Azapi { "azapi_client_config" } else { "azurerm_client_config" }
     }
 
-    fn locals(&self) -> Vec<(Option<usize>, Block)> {
+    fn locals(&self) -> Vec<(Home, Block)> {
         let mut used: Vec<_> = self.plan.locals.iter().filter(|local| self.used.names.contains(&local.name)).collect();
         order::sort_by_key(&mut used, |local| local.workload);
         let block = |group: &[&crate::plan::Local]| {
             let arguments = group.iter().map(|local| (local.name.to_snake_case(), local.value.clone())).collect();
-            (group[0].workload, Block { arguments, ..Block::new("locals", &[]) })
+            (group[0].workload.map_or(Home::Main, Home::Workload), Block { arguments, ..Block::new("locals", &[]) })
         };
         used.chunk_by(|a, b| a.workload == b.workload).map(block).collect()
     }
@@ -228,6 +259,12 @@ impl Configuration {
                 }
                 Function::DeployerId => Term::name(format!("data.{}.current.object_id", self.client_config_type())),
                 Function::FromBase64 => Term::call("base64decode", &arguments[..]),
+                Function::StartsWith => Term::call("startswith", &arguments[..]),
+                Function::Replace => Term::call("replace", &arguments[..]),
+                // `urlencode` writes a space as it would stand in a query.
+                Function::UrlEscape => {
+                    Term::call("replace", [Term::call("urlencode", &arguments[..]), "+".into(), "%20".into()])
+                }
             },
             _ => return None,
         })
@@ -260,17 +297,24 @@ impl Configuration {
 
     /// Each provider has an upper bound, because azd upgrades them on every run.
     pub fn versions(&self) -> Block {
+        let needs_version_4 = self.created_by_azurerm().any(|declaration| declaration.needs_azurerm_4);
+        let range = if needs_version_4 { "~> 4.74" } else { ">= 4.74, < 6.0" };
         let (terraform, azurerm) = match self.target {
             Target::CloudAstro => (">= 1.15", "~> 4.77"),
             // `sensitive_body` is a write-only argument.
-            _ if self.has_provider("azapi") => (">= 1.11", ">= 4.74, < 6.0"),
-            _ => (">= 1.5", ">= 4.74, < 6.0"),
+            _ if self.has_provider("azapi") => (">= 1.11", range),
+            _ => (">= 1.5", range),
         };
         // That version has the last fix to moving from azurerm.
         let moves_to_azapi = self.plan.resources.iter().any(|it| addresses::has_left_azurerm(it, self.target));
         let azapi = if moves_to_azapi { "~> 2.12" } else { "~> 2.11" };
         let mut providers = Block::new("required_providers", &[]);
-        for (name, source, version) in [("azurerm", "hashicorp/azurerm", azurerm), ("azapi", "Azure/azapi", azapi)] {
+        let sources = [
+            ("azurerm", "hashicorp/azurerm", azurerm),
+            ("azapi", "Azure/azapi", azapi),
+            ("random", "hashicorp/random", "~> 3.6"),
+        ];
+        for (name, source, version) in sources {
             providers.set(
                 name,
                 self.has_provider(name).then(|| Term::object([("source", source.into()), ("version", version.into())])),
@@ -279,15 +323,29 @@ impl Configuration {
         Block::new("terraform", &[]).with("required_version", Term::text(terraform)).with_block(providers)
     }
 
+    fn created_by_azurerm(&self) -> impl Iterator<Item = &'static ResourceType> {
+        let created = self.plan.resources.iter().filter(|it| it.existing.is_none() && it.provider == Provider::Azurerm);
+        created.map(|resource| resource.kind.declaration())
+    }
+
+    fn features(&self) -> Block {
+        let switched_off: BTreeSet<_> = self.created_by_azurerm().filter_map(|it| it.azurerm_feature_off).collect();
+        let mut features = Block::new("features", &[]);
+        for (block, feature) in switched_off {
+            features.nested(block).set(feature, Term::from(false));
+        }
+        features
+    }
+
     pub fn providers(&self) -> Vec<Block> {
-        let created = self.plan.resources.iter().filter(|resource| resource.existing.is_none());
+        let created = self.plan.resources.iter().filter(|it| it.existing.is_none() && it.provider != Provider::Random);
         let namespaces: BTreeSet<_> =
             created.filter_map(|resource| resource.kind.arm_type().split('/').next()).collect();
         let unregistered =
             namespaces.into_iter().filter(|it| !matches!(*it, "Microsoft.Resources" | "Microsoft.Authorization"));
         let azurerm = Block::new("provider", &["azurerm"])
             .with("resource_providers_to_register", Term::list(unregistered.map(Term::text).collect::<Vec<_>>()))
-            .with_block(Block::new("features", &[]));
+            .with_block(self.features());
         let azapi = Block {
             comment: Some("By default, azapi deploys nothing when a setting is only removed.".to_owned()),
             ..Block::new("provider", &["azapi"]).with("ignore_no_op_changes", Term::from(false))
@@ -295,8 +353,8 @@ impl Configuration {
         [azurerm, azapi].into_iter().filter(|block| self.has_provider(&block.labels[0])).collect()
     }
 
-    fn blocks_of(&self, workload: Option<usize>) -> Vec<&Block> {
-        self.blocks.iter().filter(|(owner, _)| *owner == workload).map(|(_, block)| block).collect()
+    fn blocks_of(&self, home: Home) -> Vec<&Block> {
+        self.blocks.iter().filter(|(own, _)| *own == home).map(|(_, block)| block).collect()
     }
 
     fn file_name(&self, position: usize) -> String {
@@ -306,12 +364,15 @@ impl Configuration {
 
     pub fn files(&self) -> Vec<File> {
         let mut files: Vec<_> =
-            (0..self.plan.workloads.len()).map(|it| (self.file_name(it), self.blocks_of(Some(it)))).collect();
+            (0..self.plan.workloads.len()).map(|it| (self.file_name(it), self.blocks_of(Home::Workload(it)))).collect();
+        for (id, service) in self.plan.resources.iter().enumerate().filter(|(id, it)| it.service == Some(*id)) {
+            files.push((format!("service-{}.tf", service.symbol.to_kebab_case()), self.blocks_of(Home::Service(id))));
+        }
         let providers = if self.target == Target::TerraformModule { Vec::new() } else { self.providers() };
         let (variables, versions): (Vec<_>, _) =
             (self.variables().map(variables::declaration).collect(), self.versions());
         let shared = [
-            ("main.tf", self.blocks_of(None)),
+            ("main.tf", self.blocks_of(Home::Main)),
             ("variables.tf", variables.iter().collect()),
             ("outputs.tf", self.outputs.iter().collect()),
             ("stowplan-moved.tf", self.moves.iter().collect()),

@@ -37,6 +37,24 @@ impl Block {
         self.arguments.extend(value.into().map(|value| (name.to_owned(), value)));
     }
 
+    /// Like [`Self::set`], where a dot in `path` leads into a block.
+    pub fn set_at(&mut self, path: &str, value: impl Into<Option<Term>>) {
+        match (path.split_once('.'), value.into()) {
+            (_, None) => {}
+            (Some((kind, rest)), Some(value)) => self.nested(kind).set_at(rest, value),
+            (None, Some(value)) => self.set(path, value),
+        }
+    }
+
+    /// The block of this kind inside it, which is added if it is missing.
+    pub fn nested(&mut self, kind: &str) -> &mut Block {
+        let position = self.blocks.iter().position(|block| block.kind == kind).unwrap_or(self.blocks.len());
+        if position == self.blocks.len() {
+            self.blocks.push(Block::new(kind, &[]));
+        }
+        &mut self.blocks[position]
+    }
+
     pub fn with(mut self, name: &str, value: impl Into<Option<Term>>) -> Self {
         self.set(name, value);
         self
@@ -55,11 +73,7 @@ impl Block {
 
     /// The one `lifecycle` block, whose comment gains `reason`.
     pub fn lifecycle(&mut self, reason: &str) -> &mut Block {
-        let position = self.blocks.iter().position(|block| block.kind == "lifecycle").unwrap_or(self.blocks.len());
-        if position == self.blocks.len() {
-            self.blocks.push(Block::new("lifecycle", &[]));
-        }
-        let lifecycle = &mut self.blocks[position];
+        let lifecycle = self.nested("lifecycle");
         lifecycle.comment = Some(match &lifecycle.comment {
             Some(earlier) => format!("{earlier} {reason}"),
             None => reason.to_owned(),

@@ -12,11 +12,6 @@ resource "azapi_resource" "transcode_job" {
       environmentId       = azapi_resource.managed_environment.id
       workloadProfileName = "Consumption"
       configuration = {
-        secrets = [
-          {
-            name = "queue"
-          },
-        ]
         triggerType       = "Event"
         replicaTimeout    = 3600
         replicaRetryLimit = 0
@@ -31,14 +26,10 @@ resource "azapi_resource" "transcode_job" {
                 metadata = {
                   queueName   = "uploads"
                   queueLength = "1"
+                  accountName = azapi_resource.files_storage.name
                 }
-                auth = [
-                  {
-                    triggerParameter = "connection"
-                    secretRef        = "queue"
-                  },
-                ]
-                name = "uploads"
+                identity = azapi_resource.job_transcode_identity.id
+                name     = "files-uploads"
               },
             ]
           }
@@ -55,8 +46,24 @@ resource "azapi_resource" "transcode_job" {
             }
             env = [
               {
-                name      = "QUEUE_CONNECTION"
-                secretRef = "queue"
+                name  = "AZURE_CLIENT_ID"
+                value = azapi_resource.job_transcode_identity.output.properties.clientId
+              },
+              {
+                name  = "AZURE_STORAGE_ACCOUNT_NAME"
+                value = azapi_resource.files_storage.name
+              },
+              {
+                name  = "AZURE_STORAGE_BLOB_ENDPOINT"
+                value = azapi_resource.files_storage.output.properties.primaryEndpoints.blob
+              },
+              {
+                name  = "AZURE_STORAGE_QUEUE_ENDPOINT"
+                value = azapi_resource.files_storage.output.properties.primaryEndpoints.queue
+              },
+              {
+                name  = "QUEUE"
+                value = "uploads"
               },
             ]
           },
@@ -65,18 +72,18 @@ resource "azapi_resource" "transcode_job" {
     }
   }
 
-  sensitive_body = {
-    properties = {
-      configuration = {
-        secrets = [
-          {
-            name  = "queue"
-            value = var.queue_connection
-          },
-        ]
-      }
-    }
+  identity {
+    type         = "UserAssigned"
+    identity_ids = [azapi_resource.job_transcode_identity.id]
   }
 
   response_export_values = []
+
+  depends_on = [
+    azapi_resource.files_videos_container,
+    azapi_resource.files_uploads_queue,
+    azapi_resource.job_transcode_storage_queue_data_message_processor_service_files,
+    azapi_resource.job_transcode_storage_blob_data_contributor_service_files,
+    azapi_resource.job_transcode_storage_queue_data_reader_service_files_queue_uploads,
+  ]
 }

@@ -72,3 +72,13 @@ data "azapi_resource_action" "workspace_keys" {
   action                           = "sharedKeys"
   sensitive_response_export_values = ["primarySharedKey"]
 }
+
+resource "azapi_resource" "job_transcode_identity" {
+  type      = "Microsoft.ManagedIdentity/userAssignedIdentities@2024-11-30"
+  name      = "id-media-job-transcode"
+  parent_id = azapi_resource.group.id
+  location  = var.location
+  body      = {}
+
+  response_export_values = ["properties.clientId", "properties.principalId"]
+}

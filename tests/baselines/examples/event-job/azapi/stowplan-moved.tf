@@ -9,3 +9,8 @@ moved {
   from = azapi_resource.transcode_job[0]
   to   = azapi_resource.transcode_job
 }
+
+moved {
+  from = azapi_resource.transcode_identity
+  to   = azapi_resource.job_transcode_identity
+}

@@ -5,19 +5,18 @@ variable "subscription_id" {
   type        = string
 }
 
-variable "queue_connection" {
-  description = "Connection string of the storage account."
-  type        = string
-  sensitive   = true
-
-  validation {
-    condition     = var.queue_connection != ""
-    error_message = "The value of queue_connection must not be empty."
-  }
-}
-
 variable "location" {
   description = "Azure region of the resources."
   type        = string
   default     = "westeurope"
+}
+
+variable "unique" {
+  description = "3 to 8 lower-case letters and digits that make names unique worldwide. Give each stage its own."
+  type        = string
+
+  validation {
+    condition     = can(regex("^[a-z0-9]{3,8}$", var.unique))
+    error_message = "The value of unique must be 3 to 8 lower-case letters and digits."
+  }
 }

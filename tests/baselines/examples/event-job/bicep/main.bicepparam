@@ -2,4 +2,4 @@
 
 using 'main.bicep'
 
-param queueConnection = readEnvironmentVariable('PARAM_QUEUE_CONNECTION')
+param unique = readEnvironmentVariable('PARAM_UNIQUE')

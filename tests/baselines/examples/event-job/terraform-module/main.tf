@@ -25,3 +25,9 @@ resource "azurerm_container_app_environment" "main" {
     workload_profile_type = "Consumption"
   }
 }
+
+resource "azurerm_user_assigned_identity" "job_transcode" {
+  name                = "id-media-job-transcode"
+  resource_group_name = azurerm_resource_group.main.name
+  location            = var.location
+}

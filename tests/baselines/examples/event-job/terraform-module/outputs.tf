@@ -49,3 +49,43 @@ output "environment_static_ip" {
   description = "The static ip of the environment."
   value       = azurerm_container_app_environment.main.static_ip_address
 }
+
+output "files_storage_account_id" {
+  description = "The id of the files storage account."
+  value       = azurerm_storage_account.files.id
+}
+
+output "files_storage_account_name" {
+  description = "The name of the files storage account."
+  value       = azurerm_storage_account.files.name
+}
+
+output "files_storage_account_blob_endpoint" {
+  description = "The blob endpoint of the files storage account."
+  value       = azurerm_storage_account.files.primary_blob_endpoint
+}
+
+output "files_storage_account_queue_endpoint" {
+  description = "The queue endpoint of the files storage account."
+  value       = azurerm_storage_account.files.primary_queue_endpoint
+}
+
+output "job_transcode_identity_id" {
+  description = "The id of the job transcode identity."
+  value       = azurerm_user_assigned_identity.job_transcode.id
+}
+
+output "job_transcode_identity_name" {
+  description = "The name of the job transcode identity."
+  value       = azurerm_user_assigned_identity.job_transcode.name
+}
+
+output "job_transcode_identity_client_id" {
+  description = "The client id of the job transcode identity."
+  value       = azurerm_user_assigned_identity.job_transcode.client_id
+}
+
+output "job_transcode_identity_principal_id" {
+  description = "The principal id of the job transcode identity."
+  value       = azurerm_user_assigned_identity.job_transcode.principal_id
+}

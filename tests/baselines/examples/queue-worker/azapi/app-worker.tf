@@ -26,12 +26,20 @@ resource "azapi_resource" "worker" {
             }
             env = [
               {
-                name  = "QUEUE"
-                value = "invoices"
+                name  = "AZURE_CLIENT_ID"
+                value = azapi_resource.app_worker_identity.output.properties.clientId
               },
               {
-                name  = "AZURE_CLIENT_ID"
-                value = azapi_resource.worker_identity.output.properties.clientId
+                name  = "AZURE_SERVICE_BUS_NAME"
+                value = azapi_resource.bus_namespace.name
+              },
+              {
+                name  = "AZURE_SERVICE_BUS_HOST"
+                value = "${azapi_resource.bus_namespace.name}.servicebus.windows.net"
+              },
+              {
+                name  = "QUEUE"
+                value = "invoices"
               },
             ]
           },
@@ -41,15 +49,15 @@ resource "azapi_resource" "worker" {
           maxReplicas = 20
           rules = [
             {
-              name = "invoices"
+              name = "bus-invoices"
               custom = {
                 type = "azure-servicebus"
                 metadata = {
-                  namespace    = var.bus_name
                   queueName    = "invoices"
                   messageCount = "5"
+                  namespace    = azapi_resource.bus_namespace.name
                 }
-                identity = azapi_resource.worker_identity.id
+                identity = azapi_resource.app_worker_identity.id
               }
             },
           ]
@@ -60,9 +68,14 @@ resource "azapi_resource" "worker" {
 
   identity {
     type         = "UserAssigned"
-    identity_ids = [azapi_resource.worker_identity.id]
+    identity_ids = [azapi_resource.app_worker_identity.id]
   }
 
   response_export_values = []
-  depends_on             = [azapi_resource.worker_azure_service_bus_data_owner_bus_id]
+
+  depends_on = [
+    azapi_resource.bus_invoices_queue,
+    azapi_resource.app_worker_azure_service_bus_data_receiver_service_bus,
+    azapi_resource.app_worker_azure_service_bus_data_owner_service_bus_queue_invoices,
+  ]
 }

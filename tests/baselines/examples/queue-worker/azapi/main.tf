@@ -73,28 +73,12 @@ data "azapi_resource_action" "workspace_keys" {
   sensitive_response_export_values = ["primarySharedKey"]
 }
 
-resource "azapi_resource" "worker_identity" {
+resource "azapi_resource" "app_worker_identity" {
   type      = "Microsoft.ManagedIdentity/userAssignedIdentities@2024-11-30"
-  name      = "id-billing-worker"
+  name      = "id-billing-app-worker"
   parent_id = azapi_resource.group.id
   location  = var.location
   body      = {}
 
   response_export_values = ["properties.clientId", "properties.principalId"]
-}
-
-resource "azapi_resource" "worker_azure_service_bus_data_owner_bus_id" {
-  type      = "Microsoft.Authorization/roleAssignments@2022-04-01"
-  name      = uuidv5("url", "${var.bus_id}|${azapi_resource.worker_identity.id}|Azure Service Bus Data Owner")
-  parent_id = var.bus_id
-
-  body = {
-    properties = {
-      roleDefinitionId = "/subscriptions/${split("/", var.bus_id)[2]}/providers/Microsoft.Authorization/roleDefinitions/090c5cfd-751d-490a-894a-3ce6f1109419"
-      principalId      = azapi_resource.worker_identity.output.properties.principalId
-      principalType    = "ServicePrincipal"
-    }
-  }
-
-  response_export_values = []
 }

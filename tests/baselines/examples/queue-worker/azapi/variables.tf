@@ -5,19 +5,18 @@ variable "subscription_id" {
   type        = string
 }
 
-variable "bus_name" {
-  description = "Name of the Service Bus namespace."
-  type        = string
-  default     = "sb-billing"
-}
-
-variable "bus_id" {
-  description = "Resource id of the Service Bus namespace."
-  type        = string
-}
-
 variable "location" {
   description = "Azure region of the resources."
   type        = string
   default     = "westeurope"
+}
+
+variable "unique" {
+  description = "3 to 8 lower-case letters and digits that make names unique worldwide. Give each stage its own."
+  type        = string
+
+  validation {
+    condition     = can(regex("^[a-z0-9]{3,8}$", var.unique))
+    error_message = "The value of unique must be 3 to 8 lower-case letters and digits."
+  }
 }

@@ -2,4 +2,4 @@
 
 using 'main.bicep'
 
-param busId = readEnvironmentVariable('PARAM_BUS_ID')
+param unique = readEnvironmentVariable('PARAM_UNIQUE')

@@ -50,22 +50,32 @@ output "environment_static_ip" {
   value       = azurerm_container_app_environment.main.static_ip_address
 }
 
-output "worker_identity_id" {
-  description = "The id of the worker identity."
-  value       = azurerm_user_assigned_identity.worker.id
+output "bus_service_bus_namespace_id" {
+  description = "The id of the bus Service Bus namespace."
+  value       = azurerm_servicebus_namespace.bus.id
 }
 
-output "worker_identity_name" {
-  description = "The name of the worker identity."
-  value       = azurerm_user_assigned_identity.worker.name
+output "bus_service_bus_namespace_name" {
+  description = "The name of the bus Service Bus namespace."
+  value       = azurerm_servicebus_namespace.bus.name
 }
 
-output "worker_identity_client_id" {
-  description = "The client id of the worker identity."
-  value       = azurerm_user_assigned_identity.worker.client_id
+output "app_worker_identity_id" {
+  description = "The id of the app worker identity."
+  value       = azurerm_user_assigned_identity.app_worker.id
 }
 
-output "worker_identity_principal_id" {
-  description = "The principal id of the worker identity."
-  value       = azurerm_user_assigned_identity.worker.principal_id
+output "app_worker_identity_name" {
+  description = "The name of the app worker identity."
+  value       = azurerm_user_assigned_identity.app_worker.name
+}
+
+output "app_worker_identity_client_id" {
+  description = "The client id of the app worker identity."
+  value       = azurerm_user_assigned_identity.app_worker.client_id
+}
+
+output "app_worker_identity_principal_id" {
+  description = "The principal id of the app worker identity."
+  value       = azurerm_user_assigned_identity.app_worker.principal_id
 }

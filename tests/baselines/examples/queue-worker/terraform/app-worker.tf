@@ -10,7 +10,7 @@ resource "azurerm_container_app" "worker" {
 
   identity {
     type         = "UserAssigned"
-    identity_ids = [azurerm_user_assigned_identity.worker.id]
+    identity_ids = [azurerm_user_assigned_identity.app_worker.id]
   }
 
   template {
@@ -24,28 +24,42 @@ resource "azurerm_container_app" "worker" {
       memory = "0.5Gi"
 
       env {
-        name  = "QUEUE"
-        value = "invoices"
+        name  = "AZURE_CLIENT_ID"
+        value = azurerm_user_assigned_identity.app_worker.client_id
       }
 
       env {
-        name  = "AZURE_CLIENT_ID"
-        value = azurerm_user_assigned_identity.worker.client_id
+        name  = "AZURE_SERVICE_BUS_NAME"
+        value = azurerm_servicebus_namespace.bus.name
+      }
+
+      env {
+        name  = "AZURE_SERVICE_BUS_HOST"
+        value = "${azurerm_servicebus_namespace.bus.name}.servicebus.windows.net"
+      }
+
+      env {
+        name  = "QUEUE"
+        value = "invoices"
       }
     }
 
     custom_scale_rule {
-      name             = "invoices"
+      name             = "bus-invoices"
       custom_rule_type = "azure-servicebus"
-      identity_id      = azurerm_user_assigned_identity.worker.id
+      identity_id      = azurerm_user_assigned_identity.app_worker.id
 
       metadata = {
-        namespace    = var.bus_name
         queueName    = "invoices"
         messageCount = "5"
+        namespace    = azurerm_servicebus_namespace.bus.name
       }
     }
   }
 
-  depends_on = [azurerm_role_assignment.worker_azure_service_bus_data_owner_bus_id]
+  depends_on = [
+    azurerm_servicebus_queue.bus_invoices,
+    azurerm_role_assignment.app_worker_azure_service_bus_data_receiver_service_bus,
+    azurerm_role_assignment.app_worker_azure_service_bus_data_owner_service_bus_queue_invoices,
+  ]
 }

@@ -26,21 +26,8 @@ resource "azurerm_container_app_environment" "main" {
   }
 }
 
-resource "azurerm_user_assigned_identity" "worker" {
-  name                = "id-billing-worker"
+resource "azurerm_user_assigned_identity" "app_worker" {
+  name                = "id-billing-app-worker"
   resource_group_name = azurerm_resource_group.main.name
   location            = var.location
-}
-
-resource "azurerm_role_assignment" "worker_azure_service_bus_data_owner_bus_id" {
-  name                 = uuidv5("11fb06fb-712d-4ddd-98c7-e71bbd588830", "${var.bus_id}-${azurerm_user_assigned_identity.worker.id}-Azure Service Bus Data Owner")
-  scope                = var.bus_id
-  role_definition_name = "Azure Service Bus Data Owner"
-  principal_id         = azurerm_user_assigned_identity.worker.principal_id
-  principal_type       = "ServicePrincipal"
-
-  # An assignment that exists keeps its GUID.
-  lifecycle {
-    ignore_changes = [name]
-  }
 }

@@ -2,16 +2,16 @@
 
 targetScope = 'subscription'
 
-@description('Connection string of the storage account.')
-@secure()
-@minLength(1)
-param queueConnection string
-
 @description('Name of the azd environment.')
 param stage string
 
 @description('Azure region of the resources.')
 param location string
+
+@description('3 to 8 lower-case letters and digits that make names unique worldwide. Give each stage its own.')
+@minLength(3)
+@maxLength(8)
+param unique string
 
 resource group 'Microsoft.Resources/resourceGroups@2024-03-01' = {
   name: 'rg-media-${stage}'
@@ -25,8 +25,8 @@ module resources 'resources.bicep' = {
   name: 'resources'
   scope: group
   params: {
-    queueConnection: queueConnection
     location: location
+    unique: unique
   }
 }
 

@@ -9,9 +9,9 @@ resource "azurerm_container_app_job" "transcode" {
   replica_timeout_in_seconds   = 3600
   replica_retry_limit          = 0
 
-  secret {
-    name  = "queue"
-    value = local.queue_connection
+  identity {
+    type         = "UserAssigned"
+    identity_ids = [azurerm_user_assigned_identity.job_transcode.id]
   }
 
   event_trigger_config {
@@ -22,17 +22,14 @@ resource "azurerm_container_app_job" "transcode" {
       max_executions = 10
 
       rules {
-        name             = "uploads"
+        name             = "files-uploads"
         custom_rule_type = "azure-queue"
+        identity_id      = azurerm_user_assigned_identity.job_transcode.id
 
         metadata = {
           queueName   = "uploads"
           queueLength = "1"
-        }
-
-        authentication {
-          trigger_parameter = "connection"
-          secret_name       = "queue"
+          accountName = azurerm_storage_account.files.name
         }
       }
     }
@@ -46,9 +43,37 @@ resource "azurerm_container_app_job" "transcode" {
       memory = "4Gi"
 
       env {
-        name        = "QUEUE_CONNECTION"
-        secret_name = "queue"
+        name  = "AZURE_CLIENT_ID"
+        value = azurerm_user_assigned_identity.job_transcode.client_id
+      }
+
+      env {
+        name  = "AZURE_STORAGE_ACCOUNT_NAME"
+        value = azurerm_storage_account.files.name
+      }
+
+      env {
+        name  = "AZURE_STORAGE_BLOB_ENDPOINT"
+        value = azurerm_storage_account.files.primary_blob_endpoint
+      }
+
+      env {
+        name  = "AZURE_STORAGE_QUEUE_ENDPOINT"
+        value = azurerm_storage_account.files.primary_queue_endpoint
+      }
+
+      env {
+        name  = "QUEUE"
+        value = "uploads"
       }
     }
   }
+
+  depends_on = [
+    azurerm_storage_container.files_videos,
+    azurerm_storage_queue.files_uploads,
+    azurerm_role_assignment.job_transcode_storage_queue_data_message_processor_service_files,
+    azurerm_role_assignment.job_transcode_storage_blob_data_contributor_service_files,
+    azurerm_role_assignment.job_transcode_storage_queue_data_reader_service_files_queue_uploads,
+  ]
 }

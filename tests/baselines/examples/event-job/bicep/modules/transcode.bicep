@@ -3,27 +3,37 @@
 @description('Azure region of the resources.')
 param location string
 
+@description('The id of the transcode identity.')
+param transcodeIdentityId string
+
 @description('The id of the managed environment.')
 param managedEnvironmentId string
 
-@description('Connection string of the storage account.')
-@secure()
-@minLength(1)
-param queueConnection string
+@description('The name of the files storage.')
+param filesStorageName string
+
+@description('The client id of the transcode identity.')
+param transcodeIdentityClientId string
+
+@description('The blob endpoint of the files storage.')
+param filesStorageBlobEndpoint string
+
+@description('The queue endpoint of the files storage.')
+param filesStorageQueueEndpoint string
 
 resource transcode 'Microsoft.App/jobs@2026-01-01' = {
   name: 'transcode'
   location: location
+  identity: {
+    type: 'UserAssigned'
+    userAssignedIdentities: {
+      '${transcodeIdentityId}': {}
+    }
+  }
   properties: {
     environmentId: managedEnvironmentId
     workloadProfileName: 'Consumption'
     configuration: {
-      secrets: [
-        {
-          name: 'queue'
-          value: queueConnection
-        }
-      ]
       triggerType: 'Event'
       replicaTimeout: 3600
       replicaRetryLimit: 0
@@ -38,14 +48,10 @@ resource transcode 'Microsoft.App/jobs@2026-01-01' = {
               metadata: {
                 queueName: 'uploads'
                 queueLength: '1'
+                accountName: filesStorageName
               }
-              auth: [
-                {
-                  triggerParameter: 'connection'
-                  secretRef: 'queue'
-                }
-              ]
-              name: 'uploads'
+              identity: transcodeIdentityId
+              name: 'files-uploads'
             }
           ]
         }
@@ -62,8 +68,24 @@ resource transcode 'Microsoft.App/jobs@2026-01-01' = {
           }
           env: [
             {
-              name: 'QUEUE_CONNECTION'
-              secretRef: 'queue'
+              name: 'AZURE_CLIENT_ID'
+              value: transcodeIdentityClientId
+            }
+            {
+              name: 'AZURE_STORAGE_ACCOUNT_NAME'
+              value: filesStorageName
+            }
+            {
+              name: 'AZURE_STORAGE_BLOB_ENDPOINT'
+              value: filesStorageBlobEndpoint
+            }
+            {
+              name: 'AZURE_STORAGE_QUEUE_ENDPOINT'
+              value: filesStorageQueueEndpoint
+            }
+            {
+              name: 'QUEUE'
+              value: 'uploads'
             }
           ]
         }

@@ -2,17 +2,16 @@
 
 targetScope = 'subscription'
 
-@description('Name of the Service Bus namespace.')
-param busName string = 'sb-billing'
-
-@description('Resource id of the Service Bus namespace.')
-param busId string
-
 @description('Name of the azd environment.')
 param stage string
 
 @description('Azure region of the resources.')
 param location string
+
+@description('3 to 8 lower-case letters and digits that make names unique worldwide. Give each stage its own.')
+@minLength(3)
+@maxLength(8)
+param unique string
 
 resource group 'Microsoft.Resources/resourceGroups@2024-03-01' = {
   name: 'rg-billing-${stage}'
@@ -26,9 +25,8 @@ module resources 'resources.bicep' = {
   name: 'resources'
   scope: group
   params: {
-    busName: busName
-    busId: busId
     location: location
+    unique: unique
   }
 }
 

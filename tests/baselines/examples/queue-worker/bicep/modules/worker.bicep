@@ -12,8 +12,8 @@ param managedEnvironmentId string
 @description('The client id of the worker identity.')
 param workerIdentityClientId string
 
-@description('Name of the Service Bus namespace.')
-param busName string
+@description('The name of the bus namespace.')
+param busNamespaceName string
 
 resource worker 'Microsoft.App/containerApps@2026-01-01' = {
   name: 'worker'
@@ -42,12 +42,20 @@ resource worker 'Microsoft.App/containerApps@2026-01-01' = {
           }
           env: [
             {
-              name: 'QUEUE'
-              value: 'invoices'
-            }
-            {
               name: 'AZURE_CLIENT_ID'
               value: workerIdentityClientId
+            }
+            {
+              name: 'AZURE_SERVICE_BUS_NAME'
+              value: busNamespaceName
+            }
+            {
+              name: 'AZURE_SERVICE_BUS_HOST'
+              value: '${busNamespaceName}.servicebus.windows.net'
+            }
+            {
+              name: 'QUEUE'
+              value: 'invoices'
             }
           ]
         }
@@ -57,13 +65,13 @@ resource worker 'Microsoft.App/containerApps@2026-01-01' = {
         maxReplicas: 20
         rules: [
           {
-            name: 'invoices'
+            name: 'bus-invoices'
             custom: {
               type: 'azure-servicebus'
               metadata: {
-                namespace: busName
                 queueName: 'invoices'
                 messageCount: '5'
+                namespace: busNamespaceName
               }
               identity: workerIdentityId
             }

@@ -12,24 +12,32 @@ terraform {
 }
 
 provider "azurerm" {
-  resource_providers_to_register = ["Microsoft.App", "Microsoft.OperationalInsights"]
+  resource_providers_to_register = [
+    "Microsoft.App",
+    "Microsoft.ManagedIdentity",
+    "Microsoft.OperationalInsights",
+    "Microsoft.Storage",
+  ]
 
-  features {}
+  features {
+    storage {
+      data_plane_available = false
+    }
+  }
 }
 
-variable "queue_connection" {
-  description = "Connection string of the storage account."
+variable "unique" {
+  description = "3 to 8 lower-case letters and digits that make names unique worldwide. Give each stage its own."
   type        = string
-  sensitive   = true
 
   validation {
-    condition     = var.queue_connection != ""
-    error_message = "The value of queue_connection must not be empty."
+    condition     = can(regex("^[a-z0-9]{3,8}$", var.unique))
+    error_message = "The value of unique must be 3 to 8 lower-case letters and digits."
   }
 }
 
 module "media" {
   source = "../.."
 
-  queue_connection = var.queue_connection
+  unique = var.unique
 }

@@ -12,18 +12,28 @@ terraform {
 }
 
 provider "azurerm" {
-  resource_providers_to_register = ["Microsoft.App", "Microsoft.ManagedIdentity", "Microsoft.OperationalInsights"]
+  resource_providers_to_register = [
+    "Microsoft.App",
+    "Microsoft.ManagedIdentity",
+    "Microsoft.OperationalInsights",
+    "Microsoft.ServiceBus",
+  ]
 
   features {}
 }
 
-variable "bus_id" {
-  description = "Resource id of the Service Bus namespace."
+variable "unique" {
+  description = "3 to 8 lower-case letters and digits that make names unique worldwide. Give each stage its own."
   type        = string
+
+  validation {
+    condition     = can(regex("^[a-z0-9]{3,8}$", var.unique))
+    error_message = "The value of unique must be 3 to 8 lower-case letters and digits."
+  }
 }
 
 module "billing" {
   source = "../.."
 
-  bus_id = var.bus_id
+  unique = var.unique
 }

@@ -1,0 +1,89 @@
+//! Routes, which put several apps behind one host.
+
+use super::*;
+use crate::resources::ResourceKind;
+use crate::schema::{Route, RouteRule};
+
+const ROUTING: &str = docs!("rule-based-routing");
+
+pub(super) const RULES: &[Rule] = &[
+    Rule {
+        name: "route-name",
+        level: Level::Error,
+        why: "A route's key is its host name: 3 to 63 lower-case letters and digits, unlike that of any app or job.",
+        source: ROUTING,
+        check: Check::Project(|project, report| {
+            let format = ResourceKind::Route.declaration().naming.and_then(|naming| naming.format);
+            for route in project.environment().routes().values() {
+                format.inspect(|format| format.check_key(&route, route.key(), report));
+                if let Some(other) =
+                    project.workloads().iter().find(|it| it.azure_name().is_some_and(|name| name == route.key()))
+                {
+                    report.add(
+                        &route,
+                        format!("The {} `{}` has this name too. Give the route another.", other.noun(), other.key()),
+                    );
+                }
+            }
+        }),
+    },
+    Rule {
+        name: "route-rule-invalid",
+        level: Level::TypeError,
+        why: "A route has rules. Each has either a prefix or an exact path, and names an app of the project.",
+        source: ROUTING,
+        check: Check::Project(|project, report| {
+            for route in project.environment().routes().values() {
+                if route.is_absent() || route.rules().is_set() && route.rules().is_empty() {
+                    report.add(&route, format!("The route `{}` has no rules.", route.key()));
+                }
+                for rule in route.rules().items().iter().filter(|rule| rule.is_set() && rule.is_complete()) {
+                    if rule.prefix().is_set() == rule.exact().is_set() {
+                        report
+                            .add(rule, "A rule has either a `prefix` or a `path`. The prefix `/` matches everything.");
+                    }
+                    super::volumes::check_declared(&rule.app(), "app", report);
+                }
+            }
+        }),
+    },
+    Rule {
+        name: "route-rule-dead",
+        level: Level::Warning,
+        why: "A rule answers only if a request can match it, no earlier rule takes that request, and its app has HTTP \
+              ingress.",
+        source: ROUTING,
+        check: Check::Project(|project, report| {
+            for route in project.environment().routes().values() {
+                check_rules(&route, report);
+            }
+        }),
+    },
+];
+
+fn app_of<'a>(rule: &At<'a, RouteRule>) -> Option<At<'a, App>> {
+    Some(rule.project().apps().get(rule.app().raw()?)).filter(|app| app.is_set() && !app.base().enabled().is_off())
+}
+
+fn check_rules(route: &At<Route>, report: &mut Report) {
+    let mut prefixes: Vec<String> = Vec::new();
+    for rule in route.rules().items() {
+        let Some(app) = app_of(&rule) else { continue };
+        if app.ingress().is_absent() || app.ingress().is_tcp() {
+            report.add(&rule.app(), format!("`{}` has no HTTP ingress, so it cannot answer.", app.key()));
+        }
+        let place = if rule.exact().is_set() { rule.exact() } else { rule.prefix() };
+        let Some(path) = place.get() else { continue };
+        let takes_it =
+            |prefix: &&String| path == **prefix || path.starts_with(&format!("{}/", prefix.trim_end_matches('/')));
+        if !path.starts_with('/') {
+            report
+                .add(&place, "Every request's path starts with `/`.")
+                .safe_fix("Add the slash", [place.set(format!("/{path}"))]);
+        } else if let Some(earlier) = prefixes.iter().find(takes_it).filter(|_| rule.case_sensitive().is_on()) {
+            let message = format!("The earlier prefix `{earlier}` takes every request that this rule matches.");
+            report.add(&place, message).fix("Move it first", [crate::document::Edit::Move(rule.path.clone(), 0)]);
+        }
+        prefixes.extend(rule.prefix().get().map(String::from));
+    }
+}
