@@ -122,7 +122,8 @@ function byId(resources) {
     const name = /Assignments$/.test(type)
       ? `${path.dirname(id)} ${grantee} ${path.basename(properties.roleDefinitionId ?? "")}`
       : id;
-    return [name.toLowerCase(), normalised(body)];
+    // For a service, leaving out a flag that is off may well turn it on.
+    return [name.toLowerCase(), /^Microsoft\.App\//i.test(type) ? normalised(body) : body];
   };
   return Object.fromEntries(kept.map(entry));
 }
@@ -220,7 +221,7 @@ describe("services", { concurrency: 3 }, () => {
       );
       const expected = byId((await viaBicep(file)).resources);
       const isOfRole = (id) => id.includes("/roleassignments ");
-      // The stand-in makes up the GUID of a role that azurerm asks for by name, and the vault's host.
+      // The stand-in makes up the GUID of a role that azurerm asks for by name.
       const withoutRole = (id) => (isOfRole(id) ? id.replace(/ \S+$/, "") : id);
       assert.deepEqual(Object.keys(sent).map(withoutRole).sort(), Object.keys(expected).map(withoutRole).sort());
       for (const [id, body] of Object.entries(expected).filter(([id]) => !isOfRole(id))) {
@@ -316,7 +317,7 @@ describe("services", { concurrency: 3 }, () => {
 
 /** What Bicep sends and azurerm does not. azurerm spells many of Azure's defaults out, so the other way is no fault. */
 function differences(expected, sent, at = "") {
-  const HARMLESS = /environmentMode|roleAssignmentMode|\.port$|minimumTlsVersion|networkAcls.defaultAction/;
+  const HARMLESS = /environmentMode|\.port$|minimumTlsVersion/;
   if (expected && typeof expected === "object") {
     return Object.entries(expected).flatMap(([key, value]) => differences(value, sent?.[key], `${at}.${key}`));
   }

@@ -25,9 +25,16 @@ for (const file of filesIn(path.join(root, "tests/fixtures"), ".yaml").filter((i
         .locator("input, select, textarea")
         .evaluateAll((all) => all.filter((it) => it.labels.length).map((it) => it.id));
       for (const id of ids) controls.add(id);
+      // The levels of a use are a group of boxes.
+      for (const group of await designer.group("Access").all()) controls.add(await group.getAttribute("id"));
     }
+    const hasControl = (at) => {
+      const id = `field:${at.replaceAll(" ", "%20").replace(/(\.access)\[\d]$/, "$1")}`;
+      // A short form stands for a field below it, and a service keeps the type with which it was added.
+      return ["", ".name", ".access", "[0]"].some((end) => controls.has(id + end)) || /^services\.\w+\.type$/.test(at);
+    };
     assert.deepEqual(
-      leaves(YAML.parse(read(file)), "").filter((at) => !controls.has(`field:${at.replaceAll(" ", "%20")}`)),
+      leaves(YAML.parse(read(file)), "").filter((at) => !hasControl(at)),
       [],
     );
   });

@@ -59,6 +59,7 @@ function ofService(id, name) {
     databases: { resourceState: "Running" },
     databaseAccounts: { documentEndpoint: `https://${name}.cosmos.test/` },
     accounts: { endpoint: `https://${name}.openai.test/` },
+    managedEnvironments: { staticIp: "192.0.2.1" },
     httpRouteConfigs: { fqdn: `${name}.test` },
   };
   return byType[id.split("/").at(-2)];
@@ -77,7 +78,7 @@ export function withReadOnlyFields(id, body) {
     ...answer.properties,
   };
   answer.properties.provisioningState = "Succeeded";
-  answer.properties.customDomainConfiguration ??= {};
+  answer.properties.customDomainConfiguration ??= { customDomainVerificationId: "verified" };
   if (id.includes("/roleAssignments/")) answer.properties.scope = id.split("/providers/Microsoft.Authorization/")[0];
   if (answer.properties.configuration?.ingress) answer.properties.configuration.ingress.fqdn = `${name}.test`;
   if (answer.identity?.type?.includes("System")) answer.identity.principalId = others.principalId;

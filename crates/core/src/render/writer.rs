@@ -116,11 +116,13 @@ impl Writer {
         self.end_line();
     }
 
-    /// Writes a whole line above the one in progress, unless it is there already.
+    /// The line above the one in progress.
+    pub fn last_line(&self) -> &str {
+        self.text.lines().next_back().unwrap_or_default()
+    }
+
+    /// Writes a whole line above the one in progress.
     pub fn line_above(&mut self, token: Token, text: &str) {
-        if self.text.trim_end().ends_with(text) {
-            return;
-        }
         let held = (std::mem::take(&mut self.pending), std::mem::take(&mut self.tokens), self.line_field.take());
         self.line(token, text);
         (self.pending, self.tokens, self.line_field) = held;

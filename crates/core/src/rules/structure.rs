@@ -158,6 +158,10 @@ pub(super) const RULES: &[Rule] = &[
                 .enumerate()
                 .filter_map(|(index, item)| Some((place.path.index(index), item.get(REST)?)));
             for (path, rest) in in_items.chain(node.get(REST).map(|rest| (place.path.key(REST), rest))) {
+                // The expansion leaves one for a field that it cannot make out, and that field has its own finding.
+                if rest.cause().is_some() {
+                    continue;
+                }
                 let source = rest.scalar().unwrap_or("the rest");
                 let message = format!(
                     "Part of `{}` could not be imported: {source}. Add it by hand, or the output will lack it.",

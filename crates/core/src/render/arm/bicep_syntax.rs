@@ -4,6 +4,8 @@ use crate::plan::{Expr, Term};
 use crate::render::writer::{Token, Writer};
 
 const WIDTH: usize = 120;
+/// The rule of Bicep's linter that objects to the host of one cloud.
+const HOST_RULE: &str = "no-hardcoded-env-urls";
 
 fn escape(text: &str) -> String {
     let mut escaped = String::new();
@@ -56,7 +58,10 @@ fn write_before(out: &mut Writer, term: &Term, trailing: usize) {
             for (key, value) in entries {
                 out.for_field(value.field.as_ref(), |out| {
                     if is_spelt_out_id(key, value) {
-                        out.line(Token::Comment, "#disable-next-line use-resource-id-functions");
+                        // Only the line just above counts, so one directive must name both rules.
+                        let names_host = value.parts().iter().filter_map(Term::as_text).any(super::names_cloud_host);
+                        let also = if names_host { format!(" {HOST_RULE}") } else { String::new() };
+                        out.line(Token::Comment, &format!("#disable-next-line use-resource-id-functions{also}"));
                     }
                     match key.as_text().filter(|key| is_identifier(key)) {
                         Some(key) => out.put(Token::Key, key),
@@ -176,8 +181,8 @@ fn write_string(out: &mut Writer, parts: &[Term]) {
     out.put(Token::Text, "'");
     for part in parts {
         if let Some(text) = part.as_text() {
-            if super::names_cloud_host(text) {
-                out.line_above(Token::Comment, "#disable-next-line no-hardcoded-env-urls");
+            if super::names_cloud_host(text) && !out.last_line().ends_with(HOST_RULE) {
+                out.line_above(Token::Comment, &format!("#disable-next-line {HOST_RULE}"));
             }
             out.put(Token::Text, &escape(text));
         } else {
