@@ -50,7 +50,7 @@ test("it finds and imports what the command does", async () => {
   const { findings } = JSON.parse((await stowplan("check", broken, "--format", "json")).stdout);
   assert.deepEqual(check(read(broken)).findings, [{ ...findings[0], file: "stowplan.yaml" }]);
   assert.deepEqual(renderInNode(read(broken), { target: "bicep" }).files, []);
-  const infra = await render(example("queue-worker"), "bicep");
+  const infra = await render(fixture("outside-bus"), "bicep");
   const imported = YAML.parse(importFiles(treeOf(infra)).definition);
   assert.deepEqual(imported.apps, YAML.parse((await stowplan("import", infra)).stdout).apps);
 });

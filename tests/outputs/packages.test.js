@@ -9,6 +9,7 @@ import {
   filesIn,
   fixture,
   folder,
+  forCloudAstro,
   nameOf,
   read,
   readJson,
@@ -47,7 +48,7 @@ test("the arguments of CloudAstro calls fit its documented inputs", {
   const whole = YAML.parse(read(fixture("every-azurerm-field")));
   whole.ignore["cloudastro-cannot-express"] = "The test looks at what remains.";
   for (const file of [
-    ...examples.filter((it) => nameOf(it) !== "queue-worker"),
+    ...forCloudAstro,
     write(folder(), "whole.yaml", whole),
   ]) {
     const out = await render(file, "cloudastro");

@@ -139,7 +139,7 @@ describe("azd", { concurrency: 2 }, () => {
   });
 
   test("with Bicep, the README says how a pipeline gives a secret", async () => {
-    assert.match(await textOf(example("event-job"), "azd-bicep", "README.md"), /infra\.parameters\./);
+    assert.match(await textOf(fixture("outside-queue"), "azd-bicep", "README.md"), /infra\.parameters\./);
   });
 });
 

@@ -8,7 +8,7 @@ import { assertMatchesTypes, needsSchemas } from "../support/schemas.js";
 import { subscription } from "../support/stand-in.js";
 import {
   buildBicep,
-  examples,
+  example,
   filesIn,
   fixture,
   folder,
@@ -18,6 +18,7 @@ import {
   render,
   stowplan,
   TARGETS,
+  withoutServices,
   write,
 } from "../support/tools.js";
 
@@ -57,7 +58,7 @@ function withoutSlowNeighbours(file) {
 }
 
 describe("every target deploys the same", { concurrency: 4 }, () => {
-  for (const file of [...examples, withoutSlowNeighbours(fixture("every-azurerm-field"))]) {
+  for (const file of [...withoutServices, withoutSlowNeighbours(fixture("every-azurerm-field"))]) {
     test(nameOf(file), async (t) => {
       const inputs = inputsOf(file);
       const reference = await viaTemplate(file, inputs);
@@ -83,7 +84,7 @@ describe("every target deploys the same", { concurrency: 4 }, () => {
   });
 
   test("and a wrong mapping shows", async () => {
-    const file = examples.find((it) => nameOf(it) === "web-app");
+    const file = example("web-app");
     const inputs = inputsOf(file);
     const out = await render(file, "terraform");
     write(out, "app-web.tf", read(out, "app-web.tf").replace(/ *success_count_threshold.*\n/, ""));
@@ -94,9 +95,9 @@ describe("every target deploys the same", { concurrency: 4 }, () => {
 });
 
 describe("render, import and render again deploys the same", () => {
-  for (const file of examples) {
+  for (const file of withoutServices) {
     for (const target of ["terraform", "terraform-module", "azapi", "cloudastro", "bicep", "arm", "marketplace"]) {
-      if (target === "cloudastro" && nameOf(file) === "queue-worker") continue;
+      if (target === "cloudastro" && nameOf(file) === "outside-bus") continue;
       test(`${nameOf(file)} through ${target}`, async () => {
         const inputs = inputsOf(file);
         // A module has a call for each stage, and a package has no stages at all.

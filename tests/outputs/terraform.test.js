@@ -8,6 +8,7 @@ import {
   filesIn,
   fixture,
   folder,
+  forCloudAstro,
   nameOf,
   read,
   render,
@@ -110,11 +111,9 @@ describe("terraform", () => {
     const outputs = [
       [fixture("every-azapi-field"), "terraform"],
       ...definitions.map((file) => [file, "azapi"]),
-      ...examples.map((file) => [file, "cloudastro"]),
+      ...forCloudAstro.map((file) => [file, "cloudastro"]),
     ];
-    for (const [file, target] of outputs.filter(
-      ([file, target]) => target !== "cloudastro" || nameOf(file) !== "queue-worker",
-    )) {
+    for (const [file, target] of outputs) {
       await run("terraform", ["fmt", "-check", "-diff"], { cwd: await render(file, target) });
     }
   });

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Designer, eventually, shows, useSite } from "../support/browser.js";
-import { example, read } from "../support/tools.js";
+import { example, fixture, read } from "../support/tools.js";
 
 const { visit, address } = await useSite();
 const holds = (field, value) => eventually(async () => assert.equal(await field.inputValue(), value));
@@ -75,7 +75,7 @@ test("a faulty value of one stage is marked where it is typed", async (t) => {
 });
 
 test("Down and Up on a kind leave a finished rule, a probe and a split as they were", async (t) => {
-  const designer = await visit(t, { definition: read(example("queue-worker")) });
+  const designer = await visit(t, { definition: read(fixture("outside-bus")) });
   const same = async (switching) => {
     const before = await designer.definition();
     await switching();

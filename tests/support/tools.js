@@ -58,7 +58,14 @@ export async function render(source, target, out = folder()) {
 export const examples = filesIn(path.join(root, "examples"), ".yaml");
 export const example = (name) => path.join(root, "examples", `${name}.yaml`);
 export const fixture = (name) => path.join(root, "tests/fixtures", `${name}.yaml`);
+/** The examples without services, and two systems whose wiring to services outside is written by hand. */
+export const withoutServices = [
+  ...examples.filter((file) => !/^services:/m.test(read(file))),
+  ...["outside-bus", "outside-queue"].map(fixture),
+];
 export const nameOf = (file) => path.basename(file, ".yaml");
+/** The module cannot give a scale rule an identity. */
+export const forCloudAstro = [...examples, fixture("outside-queue")].filter((file) => !/scaleOn/.test(read(file)));
 
 export async function init(directory, tool = "terraform") {
   const plugins = path.join(process.env.CONDA_PREFIX ?? "", "plugins");

@@ -2,6 +2,7 @@
 
 mod json_schema;
 mod pages;
+mod service_tables;
 mod typescript;
 
 pub use json_schema::{json_schema, to_json};
@@ -11,9 +12,9 @@ use stowplan_core::services::{self, ServiceType};
 pub use typescript::typescript;
 
 /// The `type` that gives a service this shape.
-fn type_with(shape: &Shape) -> Option<&'static str> {
+fn type_with(shape: &Shape) -> Option<(&'static str, &'static ServiceType)> {
     let has_it = |declared: &ServiceType| declared.shape.shape().is_some_and(|own| own.name == shape.name);
-    services::all().find(|(_, declared)| has_it(declared)).map(|(name, _)| name)
+    services::all().find(|(_, declared)| has_it(declared))
 }
 
 /// Every shape that a definition can hold, parents first.

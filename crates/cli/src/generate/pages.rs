@@ -2,6 +2,8 @@ use stowplan_core::Rule;
 use stowplan_core::schema::{Azurerm, BackingService, Declared, Field, Kind, Shape, UNLIMITED};
 use stowplan_core::words::{one_of, series};
 
+use super::service_tables::service_tables;
+
 pub fn definition_page() -> String {
     let mut out = include_str!("definition-head.md").to_owned();
     for shape in super::shapes() {
@@ -14,6 +16,9 @@ pub fn definition_page() -> String {
             out +=
                 &format!("| `{}` | {} | {default} | {}{remark} |\n", field.key, type_of(field, field.kind), field.help);
         }
+        if let Some((name, declared)) = super::type_with(shape) {
+            out += &service_tables(name, declared);
+        }
     }
     out
 }
@@ -24,7 +29,7 @@ fn introduction(shape: &Shape) -> String {
     let variants: Vec<String> = shape.variants().iter().filter_map(link).collect();
     if !variants.is_empty() {
         format!("Its `type` adds the keys of {}.\n\n", series(&variants, "or"))
-    } else if let Some(name) = super::type_with(shape) {
+    } else if let Some((name, _)) = super::type_with(shape) {
         format!("A [service](#backingservice) with `type: {name}` also has these keys and defaults.\n\n")
     } else if let Some(field) = shape.short_field() {
         format!("A value without keys stands for its `{}`.\n\n", field.key)

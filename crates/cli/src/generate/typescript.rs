@@ -17,7 +17,8 @@ pub fn typescript() -> String {
         out += &format!("\nexport interface {} {{\n", shape.name);
         for field in shape.fields() {
             let mark = if field.is_required { "" } else { "?" };
-            let own_type = super::type_with(shape).filter(|_| field.key == "type").map(|name| format!("\"{name}\""));
+            let own_type =
+                super::type_with(shape).filter(|_| field.key == "type").map(|(name, _)| format!("\"{name}\""));
             let kind = own_type.unwrap_or_else(|| type_of(field, field.kind));
             out += &format!("  /** {} */\n  {}{mark}: {kind};\n", field.help, field.key);
         }

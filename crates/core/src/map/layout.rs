@@ -17,7 +17,7 @@ const GAP: i64 = 14;
 const LINE: i64 = 16;
 const LANE: i64 = 10;
 /// The height of an arrow with its two lines of words.
-const ARROW: i64 = 34;
+const ARROW: i64 = 40;
 /// How many characters fit into a box, and how wide one of an arrow's words is at most on average.
 const TITLE_CHARACTERS: usize = 19;
 const LINE_CHARACTERS: usize = 26;
@@ -112,7 +112,9 @@ impl SystemMap {
         for (link, start) in self.accesses.iter().zip(starts) {
             let position = resources.iter().position(|spot| *spot == link.to).unwrap_or(0);
             let colour = LANE_COLOURS[position % LANE_COLOURS.len()];
-            let (from, to, lane) = (frames[link.from], frames[link.to], lanes_left + LANE * position as i64);
+            // Arrows mostly run downwards, so a lower resource takes a nearer lane and crosses fewer.
+            let lane = lanes_left + LANE * (resources.len() - 1 - position) as i64;
+            let (from, to) = (frames[link.from], frames[link.to]);
             elements.push(arrow((from.right, start), lane, (to.left, to.middle()), colour));
             elements.push(dot(lane, start, colour));
             elements.push(words(environment.right + GAP + network_room / 2, start - 5, &link.words, 12, colour));

@@ -29,10 +29,9 @@ pub fn public_access(lowering: &mut Lowering, resource: &Place) -> Option<Term> 
     Some(is_closed.either("Disabled", "Enabled"))
 }
 
-/// What happens to an address that is not listed. Without a list, [`public_access`] alone decides.
+/// What happens to an address that is not listed.
 pub fn default_action(lowering: &mut Lowering, resource: &Place) -> Option<Term> {
-    let is_closed = if allowed_ips(resource).is_empty() { false.into() } else { lowering.field(resource, "private") };
-    Some(is_closed.either("Deny", "Allow"))
+    Some(lowering.field(resource, "private").either("Deny", "Allow"))
 }
 
 /// The listed addresses, each as `{ value }`. Azure answers a single address without its `/32`.

@@ -188,9 +188,14 @@ fn private_links(account: &Place) -> Vec<PrivateLink> {
 
 fn complete_block(_: &Plan, account: &Resource, block: &mut Block) {
     block.set("account_tier", Term::text("Standard"));
-    // azurerm reads rules without an address as none, and would show them as a change on every plan.
-    if account.body.get_at(IP_RULES).is_some() {
-        block.set_at("network_rules.default_action", account.body.get_at(DEFAULT_ACTION).cloned());
+    let Some(action) = account.body.get_at(DEFAULT_ACTION) else { return };
+    // azurerm reads rules that allow everyone as no rules, and would show them as a change on every plan.
+    let denies = action.equals("Deny");
+    if account.body.get_at(IP_RULES).is_some() || denies.known_flag() == Some(true) {
+        block.set_at("network_rules.default_action", action.clone());
+    } else if denies.known_flag().is_none() {
+        block.set_at("network_rules.default_action", Term::text("Deny"));
+        block.nested("network_rules").when = Some(denies);
     }
 }
 

@@ -19,7 +19,7 @@ resource "azapi_resource" "files_storage" {
       allowSharedKeyAccess     = false
       publicNetworkAccess      = "Disabled"
       networkAcls = {
-        defaultAction = "Allow"
+        defaultAction = "Deny"
       }
     }
   }

@@ -14,6 +14,10 @@ resource "azurerm_storage_account" "files" {
   public_network_access_enabled   = false
   account_tier                    = "Standard"
 
+  network_rules {
+    default_action = "Deny"
+  }
+
   # It holds data. `protect: false` lifts the guard.
   lifecycle {
     prevent_destroy = true
