@@ -9,9 +9,11 @@ import {
   assertBicepFormatted,
   buildAll,
   buildBicep,
+  example,
   examples,
   filesIn,
   fixture,
+  hasServices,
   nameOf,
   read,
   readJson,
@@ -20,7 +22,9 @@ import {
   run,
 } from "../support/tools.js";
 
-const definitions = [...examples, ...filesIn(path.join(root, "tests/fixtures"), ".yaml")];
+const all = [...examples, ...filesIn(path.join(root, "tests/fixtures"), ".yaml")];
+// `services.test.js` compiles and deploys the others.
+const definitions = all.filter((file) => !hasServices(file));
 
 describe("bicep", () => {
   for (const file of definitions) {
@@ -35,7 +39,7 @@ describe("bicep", () => {
   }
 
   test("the azd projects build without a warning", async () => {
-    for (const file of definitions) {
+    for (const file of [...definitions, example("web-postgres"), fixture("sign-in-and-routes")]) {
       const infra = path.join(await render(file, "azd-bicep"), "infra");
       const { parameters } = await buildBicep(path.join(infra, "main.bicep"));
       const passed = readJson(infra, "main.parameters.json").parameters;
@@ -81,7 +85,7 @@ describe("bicep", () => {
 
   test("azure.yaml passes azd's schema", needsSchemas, async () => {
     const assertValid = azureYamlValidator();
-    for (const file of definitions) {
+    for (const file of all) {
       for (const target of ["azd-bicep", "azd-terraform"].filter(
         (it) => it === "azd-bicep" || nameOf(file) !== "secret-store",
       )) {

@@ -47,10 +47,7 @@ test("the arguments of CloudAstro calls fit its documented inputs", {
   const types = documentedTypes();
   const whole = YAML.parse(read(fixture("every-azurerm-field")));
   whole.ignore["cloudastro-cannot-express"] = "The test looks at what remains.";
-  for (const file of [
-    ...forCloudAstro,
-    write(folder(), "whole.yaml", whole),
-  ]) {
+  for (const file of [...forCloudAstro, write(folder(), "whole.yaml", whole)]) {
     const out = await render(file, "cloudastro");
     const directory = folder();
     const calls = filesIn(out, ".tf").flatMap((it) => read(it).match(/^module .*?^}/gms) ?? []);
@@ -58,7 +55,7 @@ test("the arguments of CloudAstro calls fit its documented inputs", {
     const locals = filesIn(out, ".tf").flatMap((it) => read(it).match(/^locals .*?^}/gms) ?? []);
     const plain = (code) =>
       code
-        .replace(/(data\.)?azurerm_([\w.]|\[0\])+/g, '"azure"')
+        .replace(/(data\.)?(azurerm|random)_([\w.]|\[0\])+/g, '"azure"')
         .replace(/^ {2}(count .*|depends_on = \[[^\]]*\])$/gm, "");
     const names = [...new Set(calls.flatMap((call) => call.match(/(?<=^ {2})\w+(?= +=)/gm)))].filter(
       (it) => !["source", "count", "depends_on"].includes(it),

@@ -58,9 +58,10 @@ export async function render(source, target, out = folder()) {
 export const examples = filesIn(path.join(root, "examples"), ".yaml");
 export const example = (name) => path.join(root, "examples", `${name}.yaml`);
 export const fixture = (name) => path.join(root, "tests/fixtures", `${name}.yaml`);
+export const hasServices = (file) => /^services:/m.test(read(file));
 /** The examples without services, and two systems whose wiring to services outside is written by hand. */
 export const withoutServices = [
-  ...examples.filter((file) => !/^services:/m.test(read(file))),
+  ...examples.filter((file) => !hasServices(file)),
   ...["outside-bus", "outside-queue"].map(fixture),
 ];
 export const nameOf = (file) => path.basename(file, ".yaml");

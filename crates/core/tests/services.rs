@@ -236,3 +236,90 @@ fn diff_calls_the_loss_of_a_database_what_it_is() {
     let private = edited("type: postgres", "type: postgres, private: true");
     assert_eq!(advice(&private, Target::Bicep, Effect::Orphan), "It stays in force until you delete it.");
 }
+
+const HEAD: &str = "stowplan: 1\nname: shop\nlocation: westeurope\n";
+const API: &str =
+    "configuration: { ingress: { targetPort: 80 } }, template: { containers: [{ name: api, image: 'a:1' }] }";
+
+fn rules_of(text: &str) -> Vec<&'static str> {
+    parse(&format!("{HEAD}{text}")).check(&Options::for_target(Target::Bicep)).iter().map(|it| it.rule).collect()
+}
+
+fn bicep_of(text: &str) -> String {
+    let rendered = parse(&format!("{HEAD}{text}")).render(Target::Bicep, None);
+    assert_eq!(rendered.findings, []);
+    rendered.files.into_iter().map(|file| file.text).collect()
+}
+
+#[test]
+fn stages_with_their_own_suffixes_have_valid_names() {
+    let stages = "inputs: { unique: {} }\nstages: { dev: { inputs: { unique: ab12 } }, production: { inputs: { unique: cd34 } } }";
+    assert_eq!(rules_of(&format!("{stages}\nservices: {{ db: {{ type: postgres }} }}")), [""; 0]);
+}
+
+#[test]
+fn a_part_keeps_its_address_when_a_look_alike_comes_or_goes() {
+    let [one, other, both] =
+        ["my_app", "my-app", "my-app, my_app"].map(|it| edited("[shop]", &format!("[shop, {it}]")));
+    for alone in [one, other] {
+        let effects = |old: &Definition, new| -> Vec<_> {
+            old.diff(new, Target::Terraform, None).unwrap().changes.iter().map(|it| it.effect).collect()
+        };
+        assert_eq!((effects(&alone, &both), effects(&both, &alone)), (vec![Effect::Create], vec![Effect::Destroy]));
+    }
+}
+
+#[test]
+fn each_volume_mounts_its_own_account() {
+    let bicep = bicep_of(
+        "services: { a: { type: storage, shares: [bbb-ccc] }, a-bbb: { type: storage, shares: [ccc] } }
+apps:
+  api:
+    configuration: { ingress: { targetPort: 80 } }
+    template:
+      containers: [{ name: api, image: 'a:1', volumeMounts: [{ volumeName: x, mountPath: /x }, { volumeName: y, mountPath: /y }] }]
+      volumes: [{ name: x, service: a }, { name: y, service: a-bbb }]",
+    );
+    assert_eq!(bicep.matches("managedEnvironments/storages@").count(), 2);
+}
+
+#[test]
+fn services_may_take_turns_and_leave_nothing_behind() {
+    let switches = "inputs: { isNew: { type: boolean }, isOld: { type: boolean } }
+stages: { dev: { inputs: { isNew: true, isOld: false } }, prod: { inputs: { isNew: false, isOld: true } } }
+services:
+  db: { type: postgres, enabled: '${{ inputs.isNew }}' }
+  old: { type: postgres, enabled: '${{ inputs.isOld }}' }\n";
+    let both = format!("{switches}apps: {{ api: {{ uses: {{ db: write, old: write }}, {API} }} }}");
+    assert_eq!(bicep_of(&both).matches("'POSTGRES_HOST'").count(), 2);
+    let dangling = both.replace("image: 'a:1'", "image: 'a:1', env: [{ name: PGPASSWORD, secretRef: db-password }]");
+    assert_eq!(rules_of(&dangling), ["secret-ref-undefined"]);
+}
+
+#[test]
+fn an_existing_account_gets_the_endpoints_that_its_uses_need() {
+    let account = "network: {}\nservices: { files: { type: storage, existing: true, name: stshared, resourceGroup: rg, private: true } }";
+    let has_queue_zone = |access: &str| {
+        let text = format!("{HEAD}{account}\napps: {{ api: {{ uses: {{ files: {access} }}, {API} }} }}");
+        parse(&text).render(Target::Bicep, None).files.iter().any(|file| file.text.contains("privatelink.queue."))
+    };
+    assert_eq!(["read", "receive"].map(has_queue_zone), [false, true]);
+}
+
+#[test]
+fn what_would_be_lost_or_refused_is_reported() {
+    let shared = "environment: { existing: true, name: cae, resourceGroup: rg, routes: { front: { rules: [{ prefix: /, app: api }] } } }
+stages: { dev: {}, prod: {} }";
+    let leak = API.replace("image: 'a:1'", "image: 'a:1', env: [{ name: X, value: '${{ services.db.password }}' }]");
+    for (text, rule) in [
+        (format!("{shared}\napps: {{ api: {{ name: 'api-${{{{ stage }}}}', {API} }} }}"), "stages-share-workload"),
+        (format!("services: {{ db: {{ type: postgres }} }}\napps: {{ api: {{ {leak} }} }}"), "secret-in-plain-env"),
+        ("services: { db: { type: postgres, allowedIps: [203.0.114.1, 203.0.114.1] } }".to_owned(), "allowed-ips"),
+        ("services: { files: { type: storage, private: false, allowedIps: [203.0.114.1] } }".to_owned(), "allowed-ips"),
+        ("services: { bus: { type: serviceBus, capacity: 4 } }".to_owned(), "service-setting-refused"),
+        ("services: { db: { type: postgres, username: 'a b' } }".to_owned(), "service-setting-refused"),
+        ("services: { db: { type: sql, databases: [{ name: a, size: big }] } }".to_owned(), "service-setting-refused"),
+    ] {
+        assert_eq!(rules_of(&text), [rule], "{text}");
+    }
+}

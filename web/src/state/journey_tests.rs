@@ -211,7 +211,10 @@ impl Journey {
             self.edit(Change::Answer(Question { topic: Topic::Input, path: at.key("cpu") }, name).into());
         }
         let before = self.state().definition();
-        let varies = format!("{:?}", before.document.at(&at)?).contains("inputs.");
+        let node = before.document.at(&at)?;
+        let weights = node.items().iter().filter_map(|entry| entry.get("weight"));
+        let values: Vec<_> = weights.chain(node.entries().iter().map(|(_, value)| value)).collect();
+        let varies = format!("{values:?}").contains("inputs.");
         let is_valid = complaints(self.state()).is_empty();
         let shown = self.states[self.at].scope(&before.document).stage.map(String::from);
         let edit = if at.last()?.key() == Some("traffic") {

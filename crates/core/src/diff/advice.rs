@@ -17,7 +17,7 @@ pub fn on_destruction(old: &Spelling, id: ResourceId, new: &Spelling) -> Vec<Str
     let vertex = &old.graph.vertices[id];
     let guard = match new.graph.counterpart_of(vertex).map(|id| &new.graph.vertices[id]) {
         Some(later) if later.is_protected => Some(GUARDED),
-        None if vertex.is_protected => {
+        later if vertex.is_protected && later.is_none_or(|later| later.is_found) => {
             Some("`protect` cannot stop this, because it leaves the files together with the resource.")
         }
         Some(_) | None => None,

@@ -37,6 +37,25 @@ pub fn expand(document: &Node) -> Node {
     expansion.document
 }
 
+/// An expanded document as one stage deploys it, unless that is all of it.
+pub(crate) fn without_switched_off(scope: &Scope) -> Option<Node> {
+    let services = scope.project().services();
+    if !services.values().iter().any(|service| service.enabled().is_off()) {
+        return None;
+    }
+    let mut edits = Vec::new();
+    scope.project().walk(&mut |place| {
+        let is_own_item = place.parent.is_some_and(|list| list.is_list() && list.cause().is_none());
+        if is_own_item && place.causing_service().is_some_and(|key| services.get(key).enabled().is_off()) {
+            edits.push(place.remove());
+        }
+    });
+    edits.reverse();
+    let mut document = scope.document.clone();
+    document.apply(&edits);
+    Some(document)
+}
+
 struct Expansion {
     document: Node,
 }

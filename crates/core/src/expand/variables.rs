@@ -77,7 +77,10 @@ pub(super) fn add(expansion: &mut Expansion, workload: &At<Workload>) {
     let is_free = |expansion: &Expansion, env: &Path, name: &str| {
         !shared.contains(&name) && expansion.items(env).iter().all(|var| text_of(var, "name") != Some(name))
     };
+    // Services that can be switched off may take turns at one name. A rule reports a stage that has both.
+    let mut switchable: Vec<(Path, String)> = Vec::new();
     for (named_service, usage) in workload.service_uses() {
+        let is_switchable = named_service.service.enabled().is_set();
         let signs_in = needs.iter().any(|need| {
             need.agent == Agent::Code && need.permit.needs_identity() && need.because.starts_with(&usage.path)
         });
@@ -88,8 +91,13 @@ pub(super) fn add(expansion: &mut Expansion, workload: &At<Workload>) {
                 expansion.push(&env.path, named(CLIENT_ID_VARIABLE, "value", &client_id), &workload.uses());
             }
             for Brought { name, value, .. } in variables_of(workload, &named_service, &usage) {
-                if !is_free(expansion, &env.path, &name) {
+                let slot = (env.path.clone(), name.clone());
+                let takes_turns = is_switchable && switchable.contains(&slot);
+                if !is_free(expansion, &env.path, &name) && !takes_turns {
                     continue;
+                }
+                if is_switchable {
+                    switchable.push(slot);
                 }
                 let variable = if value.is_secret {
                     named(&name, "secretRef", &expansion.secret(&secrets.path, named_service.key, &value, &usage))

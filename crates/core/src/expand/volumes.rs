@@ -5,13 +5,13 @@ use heck::ToKebabCase;
 use super::Expansion;
 use crate::checksum::tag;
 use crate::document::Node;
-use crate::reference::{Part, UNIQUE};
+use crate::reference::{Part, SHORT_STAGE, UNIQUE};
 use crate::resources::Attribute;
 use crate::schema::{At, Project, Workload};
 use crate::services::{Usage, storage};
 
-/// Of a name's 32 characters, the suffix and its hyphen may take 9.
-const MAX_KEY_LENGTH: usize = 23;
+/// Of a name's 32 characters, the stage, the suffix and their hyphens may take 14.
+const MAX_KEY_LENGTH: usize = 18;
 
 pub(super) fn add(expansion: &mut Expansion, workload: &At<Workload>) {
     let project = workload.project();
@@ -20,8 +20,10 @@ pub(super) fn add(expansion: &mut Expansion, workload: &At<Workload>) {
         let Some(named) = volume.named_service() else { continue };
         let Some(share) = volume.share_of(&named) else { continue };
         let wanted = format!("{} {share}", named.key).to_kebab_case();
-        let key = if wanted.len() > MAX_KEY_LENGTH || entries.contains(&wanted) {
-            wanted.chars().take(MAX_KEY_LENGTH - 4).collect::<String>() + &tag(&wanted)
+        // Otherwise `a` with the share `b-c` could not be told from `a-b` with the share `c`.
+        let is_one_word = named.key.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
+        let key = if !is_one_word || wanted.len() > MAX_KEY_LENGTH || entries.contains(&wanted) {
+            wanted.chars().take(MAX_KEY_LENGTH - 4).collect::<String>() + &tag(&format!("{} {share}", named.key))
         } else {
             wanted
         };
@@ -41,5 +43,11 @@ pub(super) fn add(expansion: &mut Expansion, workload: &At<Workload>) {
 
 /// The name in Azure of an entry that is added. An existing environment may serve other stages and projects too.
 pub(crate) fn mount_name(project: &At<Project>, key: &str) -> String {
-    if project.environment().base().is_existing() { format!("{key}-{}", Part::Input(UNIQUE)) } else { key.to_owned() }
+    if !project.environment().base().is_existing() {
+        key.to_owned()
+    } else if project.stages().keys().is_empty() {
+        format!("{key}-{}", Part::Input(UNIQUE))
+    } else {
+        format!("{key}-{}-{}", Part::Input(SHORT_STAGE), Part::Input(UNIQUE))
+    }
 }

@@ -7,7 +7,7 @@ use super::evaluate::TYPED_SECRET;
 use super::{Graph, Vertex};
 use crate::plan::{Expr, Function, GROUP, ResourceId, Term};
 use crate::reference::{Part, escape};
-use crate::resources::{Attribute, Placement, identity, role};
+use crate::resources::{Attribute, Placement, ResourceKind, identity, role};
 
 const SUBSCRIPTION: &str = "subscription";
 
@@ -107,6 +107,7 @@ impl<'g> Spelling<'g> {
             Expr::Call(function, arguments) => computed(&format!("{function}({})", all(arguments).join(", "))),
             Expr::Access(base, suffix) => self.spell(base, reader) + suffix,
             Expr::Function(Function::RoleDefinition, _) if let Some(name) = role::named_by(term) => name.to_owned(),
+            Expr::Function(Function::TenantId, _) => computed("tenant"),
             Expr::Function(Function::DeployerId, _) => "whoever deploys".to_owned(),
             Expr::Function(Function::Piece(index), arguments) => {
                 computed(&format!("split({})[{index}]", all(arguments).join(", ")))
@@ -119,6 +120,9 @@ impl<'g> Spelling<'g> {
     }
 
     fn attribute(&self, id: ResourceId, attribute: Attribute, reader: Reader) -> String {
+        // A password has no name in Azure, and moves with its service.
+        let vertex = &self.graph.vertices[id];
+        let id = vertex.service.filter(|_| vertex.kind == ResourceKind::Password).unwrap_or(id);
         let name = || self.spell(&self.graph.vertices[id].name, reader);
         match (attribute, attribute.around_name, reader) {
             (Attribute::NAME, ..) | (Attribute::ID, _, Reader::Person) => name(),

@@ -106,7 +106,8 @@ struct Claim<'s> {
 pub(super) fn assign(plan: &mut Plan, stems: &[Stem]) {
     let (mut in_kind, mut in_plan) = (Vec::new(), Vec::new());
     for (resource, stem) in plan.resources.iter().zip(stems).filter(|(it, _)| it.existing.is_none()) {
-        let (kind, plain, numbered) = (resource.kind, stem.plain(), numbered(resource));
+        let (kind, plain) = (resource.kind, stem.plain());
+        let numbered = if matches!(kind, ResourceKind::Backing(_)) { stem.plain() } else { numbered(resource) };
         let claim = |namespace, words, plain, numbered| Claim { namespace, kind, words, plain, numbered };
         in_kind.push(claim(Some(kind), &stem.in_kind, plain.in_kind, numbered.in_kind));
         in_plan.push(claim(None, &stem.in_plan, plain.in_plan, numbered.in_plan));
@@ -157,7 +158,8 @@ pub(super) fn trace_back(plan: &mut Plan, earlier: &[Plan], has_upgrade_moves: b
     let oldest_first: Vec<&Plan> = earlier.iter().rev().filter(has_same_resources).collect();
     for (id, resource) in plan.resources.iter_mut().enumerate().filter(|(_, it)| it.existing.is_none()) {
         let versions: Vec<&Resource> = oldest_first.iter().map(|plan| &plan.resources[id]).collect();
-        if has_upgrade_moves {
+        // Release 0.1 had no services.
+        if has_upgrade_moves && resource.service.is_none() {
             resource.earlier_addresses.insert(0, numbered(versions.first().unwrap_or(&&*resource)));
         }
         resource.earlier_addresses.extend(versions.iter().map(|version| version.address.clone()));

@@ -16,7 +16,7 @@ impl Lowering<'_> {
     fn lower_route(&mut self, environment: ResourceId, route: &At<Route>) {
         let key = route.key();
         let id = self.add(ResourceKind::Route, &format!("{key} route"), key, Some(&route.path));
-        self.resource(id).name = Term::text(key);
+        self.resource(id).name = self.value(&route.name()).unwrap_or_else(|| Term::text(key));
         self.resource(id).anchor = Some(Anchor::Resource(environment));
         let rules: Vec<Term> = route.rules().items().iter().filter_map(|rule| self.route_rule(id, rule)).collect();
         let domains = self.lower_route_domains(id, environment, route);

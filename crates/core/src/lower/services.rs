@@ -37,6 +37,14 @@ impl<'a> Lowering<'a> {
         for entity in entities {
             let Some(name) = entity.name() else { continue };
             let id = self.add_part(parent, entity.list.resource, name, &entity.place.path, None);
+            // `my-app` and `my_app` would share an address, and neither's may depend on whether the other is there.
+            let usual_mark = if entity.list.key == "databases" { '_' } else { '-' };
+            let is_word =
+                |word: &str| !word.is_empty() && word.bytes().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit());
+            if !name.split(usual_mark).all(is_word) {
+                let (stem, tag) = (&mut self.stems[id], crate::checksum::tag(name));
+                (stem.in_kind, stem.in_plan) = (format!("{} {tag}", stem.in_kind), format!("{} {tag}", stem.in_plan));
+            }
             self.resource(id).is_protected =
                 self.plan.resources[parent].is_protected && entity.list.resource.loss.is_some();
             self.set_properties(id, Term::object([]));

@@ -1,6 +1,7 @@
 //! A workload's needs of backing services: through `uses`, scale rules, volumes, Dapr and the token store.
 
 use super::{Agent, Holder, Need};
+use crate::reference::Part;
 use crate::resources::{Owner, ResourceKind};
 use crate::schema::{App, At, BlobPlace, Place, ServiceUse, Workload};
 use crate::services::{Named, Permit, Watch, storage};
@@ -87,7 +88,16 @@ fn of_dapr<'a>(app: &At<'a, App>, holder: Holder<'a>) -> Vec<Need<'a>> {
         if let Some(named) = component.named_service().filter(|_| component.reaches(app))
             && let Some(link) = component.link(&named)
         {
-            needs.push(need(&named, link.permit, "reaches through Dapr", &component.service(), holder));
+            let client_id = component.metadata().items().into_iter().find(|it| it.name().is("azureClientId"));
+            let own = match client_id.filter(|entry| !entry.is_added()).map(|entry| entry.value().parts()).as_deref() {
+                Some(&[Part::Attribute(Owner::Keyed(ResourceKind::Identity, key), _)])
+                    if app.project().identities().contains(key) =>
+                {
+                    Holder::Identity(key)
+                }
+                _ => holder,
+            };
+            needs.push(need(&named, link.permit, "reaches through Dapr", &component.service(), own));
         }
     }
     needs

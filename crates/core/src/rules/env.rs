@@ -1,6 +1,7 @@
 //! Environment variables.
 
 use super::name_format::without_value;
+use super::secrets::reads_service_secret;
 use super::*;
 use crate::document::Node;
 use crate::secrets::{SECRET_REF_PREFIX, borrowed_syntax, looks_secret, move_to_secret};
@@ -127,7 +128,8 @@ pub(super) const RULES: &[Rule] = &[
             let Some(text) = var.value().raw() else { return };
             let inputs = var.project().inputs();
             let has_secret_input = crate::inputs::inputs_in(text).iter().any(|name| inputs.get(name).secret().is_on());
-            if !has_secret_input && !looks_secret(&var.value()) || var.secret_ref().is_given() {
+            let holds_secret = has_secret_input || looks_secret(&var.value()) || reads_service_secret(&var.value());
+            if !holds_secret || var.secret_ref().is_given() {
                 return;
             }
             let name = without_value(var.name().raw().unwrap_or_default());

@@ -338,8 +338,9 @@ fn check_suffix(neighbour: &At<Neighbour>, owner: Owner, format: NameFormat, rep
     let (project, reference) = (neighbour.project(), Part::Input(UNIQUE).to_string());
     let default = project.default_name(owner).filter(|name| name.contains(&reference));
     let (Some(default), Some(suffix)) = (default, project.scope.value(UNIQUE)) else { return };
-    let name = default.replace(&reference, suffix);
-    if neighbour.name().is_absent() && !neighbour.is_existing() && !format.is_valid(&name) {
+    let name = project.scope.fill_in(&default.replace(&reference, suffix));
+    let is_refused = !crate::reference::has_reference(&name) && !format.is_valid(&name);
+    if neighbour.name().is_absent() && !neighbour.is_existing() && is_refused {
         let message = format!(
             "With this suffix the {} is named `{name}`, which Azure refuses. Use 3 to 8 lower-case letters and digits.",
             format.noun

@@ -36,8 +36,9 @@ pub(super) const RULES: &[Rule] = &[
         source: NETWORKING,
         check: Check::Project(|project, report| {
             if project.has_private_endpoints() {
-                let before = report.findings.len();
+                // The subnet is created even while no endpoint is.
                 check_subnet(project, report);
+                let before = report.findings.len();
                 check_zones(project, report);
                 check_endpoint_names(project, report);
                 let is_doubtful = !project.private_switches().iter().any(|switch| switch.is_on());
@@ -80,7 +81,11 @@ pub(super) const RULES: &[Rule] = &[
                 let resource = place.project().place_of(owner);
                 // A database server is closed until it has a rule.
                 let is_server = resource.field_at("username").is_some();
-                let is_open = resource.field_at("private").is_some_and(|private| private.is_absent());
+                let private = resource.field_at("private").map(|private| private.cast::<Flag>());
+                let is_open = private.is_some_and(|private| private.is_off() && private.sole_input().is_none());
+                for (later, _) in repeats(&place.cast::<List<Text>>().items(), |address| address.raw()) {
+                    report.add(later, "This address is listed twice.").safe_fix("Remove it", [later.remove()]);
+                }
                 if is_open && !is_server && !resource.is_existing() {
                     let message =
                         "This is open to every address, so the list does nothing. It counts once `private` is on.";

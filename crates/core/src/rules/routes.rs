@@ -15,10 +15,13 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::Project(|project, report| {
             let format = ResourceKind::Route.declaration().naming.and_then(|naming| naming.format);
             for route in project.environment().routes().values() {
-                format.inspect(|format| format.check_key(&route, route.key(), report));
-                if let Some(other) =
-                    project.workloads().iter().find(|it| it.azure_name().is_some_and(|name| name == route.key()))
-                {
+                match format {
+                    Some(format) if route.name().is_set() => drop(format.check(&route.name(), report)),
+                    Some(format) => format.check_key(&route, route.key(), report),
+                    None => {}
+                }
+                let name = route.azure_name();
+                if let Some(other) = project.workloads().iter().find(|it| name.is_some() && it.azure_name() == name) {
                     report.add(
                         &route,
                         format!("The {} `{}` has this name too. Give the route another.", other.noun(), other.key()),
@@ -85,5 +88,11 @@ fn check_rules(route: &At<Route>, report: &mut Report) {
             report.add(&place, message).fix("Move it first", [crate::document::Edit::Move(rule.path.clone(), 0)]);
         }
         prefixes.extend(rule.prefix().get().map(String::from));
+    }
+}
+
+impl<'a> At<'a, crate::schema::Route> {
+    pub(super) fn azure_name(&self) -> Option<std::borrow::Cow<'a, str>> {
+        if self.name().is_set() { self.name().get() } else { Some(self.key().to_owned().into()) }
     }
 }

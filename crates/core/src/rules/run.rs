@@ -54,9 +54,15 @@ fn check_stages(document: &Node, options: &Options, rules: &Rules) -> Vec<Findin
         options.target.filter(|target| !rules.of_plan.is_empty() && (target.is_azd() || !target.is_terraform()));
     let plan = target.map(|target| crate::lower::lower(document, target));
     for scope in &scopes {
-        for mut finding in
-            brought_back(check_stage(scope, &all, options, rules, plan.as_ref(), &mut settled), &expanded)
-        {
+        let findings = match crate::expand::without_switched_off(scope) {
+            // Its items stand at other places, so what earlier stages have settled does not apply.
+            Some(own) => {
+                let scope = Scope::new(&own, scope.stage);
+                brought_back(check_stage(&scope, &all, options, rules, plan.as_ref(), &mut Vec::new()), &own)
+            }
+            None => brought_back(check_stage(scope, &all, options, rules, plan.as_ref(), &mut settled), &expanded),
+        };
+        for mut finding in findings {
             let position =
                 *positions.entry((finding.rule, finding.path.clone(), finding.message.clone())).or_insert(merged.len());
             finding.stages.extend(scope.stage.map(String::from));

@@ -9,8 +9,11 @@ use crate::document::Node;
 use crate::inputs::{free_key, input_key};
 use crate::names::{Choices, declared_in};
 use crate::reference::Part;
+use crate::resources::{Owner, ResourceKind};
 use crate::schema::{Names, Secret};
-use crate::secrets::{SECRET_REF_PREFIX, borrowed_syntax, forget_values, holds_literal, looks_secret, move_to_input};
+use crate::secrets::{
+    SECRET_REF_PREFIX, borrowed_syntax, forget_values, holds_literal, looks_secret, move_to_input, plain_label,
+};
 use crate::words::{closest, did_you_mean};
 
 pub(super) const RULES: &[Rule] = &[
@@ -73,7 +76,8 @@ pub(super) const RULES: &[Rule] = &[
               deployment history.",
         source: docs!("manage-secrets"),
         check: Check::Field(|place, report| {
-            if !looks_secret(place) || place.field.key == "outputs" || place.enclosing::<EnvVar>().is_some() {
+            let is_secret = looks_secret(place) || plain_label(place).is_some() && reads_service_secret(place);
+            if !is_secret || place.field.key == "outputs" || place.enclosing::<EnvVar>().is_some() {
                 return;
             }
             let advice = match place.field.key {
@@ -118,6 +122,13 @@ pub(super) const RULES: &[Rule] = &[
         }),
     },
 ];
+
+/// Whether a value refers to a service's password, key or connection string.
+pub(super) fn reads_service_secret(place: &Place) -> bool {
+    let is_secret =
+        |part: &Part| matches!(part, Part::Attribute(Owner::Keyed(ResourceKind::Service, _), it) if it.is_secret);
+    place.raw().is_some_and(|text| text.contains("services.")) && place.parts().iter().any(is_secret)
+}
 
 pub(super) fn secrets<'a>(workload: &At<'a, Workload>) -> Vec<At<'a, Secret>> {
     workload.configuration().secrets().items()

@@ -173,9 +173,11 @@ fn may_hold(grants: &At<List<Grant>>, will_do: &dyn Fn(&str) -> bool) -> bool {
     !grants.is_complete() || grants.items().iter().any(may_do)
 }
 
-/// Whether `uses` has given the identity such a role, through any workload.
-fn is_given(project: &At<Project>, holder: Holder, will_do: &dyn Fn(&str) -> bool) -> bool {
-    let needs = project.workloads().into_iter().flat_map(|workload| workload.service_needs());
+/// Whether `uses` has given the identity such a role, through any workload, on the service that `object` reads.
+fn is_given(object: &Place, holder: Holder, will_do: &dyn Fn(&str) -> bool) -> bool {
+    let service = service_referred_to(object);
+    let needs = object.project().workloads().into_iter().flat_map(|workload| workload.service_needs());
+    let needs = needs.filter(|need| service.is_none() || need.resource.key() == service);
     needs.filter(|need| need.holder == holder && holder != Holder::System).any(|need| will_do(need.permit.title()))
 }
 
@@ -199,7 +201,7 @@ fn check_scaler(workload: &At<Workload>, scaler: &Place, kind: &str, identity: &
     let holder = Holder::named_by(identity);
     let (Some(role), Some(grants)) = (scaling.role, grants_of(holder, workload)) else { return };
     let will_do = |held: &str| held == role || scaling.other_roles.contains(&held);
-    if may_hold(&grants, &will_do) || is_given(&workload.project(), holder, &will_do) {
+    if may_hold(&grants, &will_do) || is_given(scaler, holder, &will_do) {
         return;
     }
     let name = identity.raw().unwrap_or_default();
@@ -226,7 +228,7 @@ fn check_component(component: &At<DaprComponent>, report: &mut Report) {
     let family = title.split(" Data ").next().unwrap_or(title);
     let will_do = |held: &str| held.starts_with(family);
     let is_visible = matches!(link.permit, Permit::Role(_)) || service_referred_to(component).is_some();
-    if !is_visible || may_hold(&grants, &will_do) || is_given(&component.project(), Holder::Identity(key), &will_do) {
+    if !is_visible || may_hold(&grants, &will_do) || is_given(component, Holder::Identity(key), &will_do) {
         return;
     }
     let message = format!("Nothing here lets `{key}` into {}, so this component cannot start.", declared.title);

@@ -77,7 +77,9 @@ pub(super) const RULES: &[Rule] = &[
                     .raw()
                     .map(String::from)
                     .or_else(|| project.default_name_as(kind, Some(service.key())))?;
-                Some((kind, project.scope.fill_in(&name).to_lowercase()))
+                // Service Bus and Event Hubs share one domain.
+                let domain = if kind.arm_type().ends_with("/namespaces") { "namespaces" } else { kind.arm_type() };
+                Some((domain, project.scope.fill_in(&name).to_lowercase()))
             };
             for (later, first) in repeats(&services, name_of) {
                 report.add(
@@ -163,8 +165,16 @@ fn check_password(service: &At<BackingService>, report: &mut Report) {
 
 fn check_entities(entities: &[Entity], report: &mut Report) {
     for entity in entities {
-        if let Some(format) = entity.list.resource.naming.and_then(|naming| naming.format) {
-            format.check(&entity.name_field(), report);
+        if entity.list.key == "consumerGroups" && entity.name().is_some_and(|it| it.eq_ignore_ascii_case("$Default")) {
+            let message = "Every hub has this consumer group already, so it cannot be created.";
+            report.add(&entity.place, message).fix("Remove it", [entity.place.remove()]);
+        } else if let Some(format) = entity.list.resource.naming.and_then(|naming| naming.format)
+            && let Some(finding) = format.check(&entity.name_field(), report)
+        {
+            // No source says that an underscore at either end of these is refused.
+            let is_of_database = matches!(entity.list.key, "databases" | "containers") && format.marks.contains('_');
+            finding
+                .only_warn_if(is_of_database && entity.name().is_some_and(|it| format.is_valid(it.trim_matches('_'))));
         }
         if entity.place.raw() == Some("") {
             let message = format!("This {} has no name.", entity.list.resource.noun);

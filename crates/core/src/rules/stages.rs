@@ -67,9 +67,29 @@ pub(super) const RULES: &[Rule] = &[
                 );
                 report.add(&workload.name(), message);
             }
+            check_routes(project, report);
         }),
     },
 ];
+
+fn check_routes(project: &At<Project>, report: &mut Report) {
+    let [_, Some(environment)] = homes(project) else { return };
+    for route in project.environment().routes().values() {
+        let is_alike = |other: &Scope| {
+            let its = other.project().environment().routes().get(route.key()).azure_name().map(String::from);
+            homes(&other.project())[1].as_ref() == Some(&environment)
+                && its.is_some()
+                && its.as_deref() == route.azure_name().as_deref()
+        };
+        if let Some(other) = earlier_stages(project).find(is_alike).and_then(|other| other.stage) {
+            let message = format!(
+                "The stage {other} has this route in the same environment, so each deployment takes it over. Give it \
+                 a `name` with `${{{{ stage }}}}` in it."
+            );
+            report.add(&route, message);
+        }
+    }
+}
 
 fn earlier_stages<'a>(project: &At<'a, Project>) -> impl Iterator<Item = Scope<'a>> {
     let scope = project.scope;

@@ -72,10 +72,13 @@ pub(super) const RULES: &[Rule] = &[
             }
             let Read::Known(text) = place.resolve() else { return };
             let is_from_input = place.raw() != Some(&text);
+            let is_of_service = is_from_input && place.path.starts_with(&place.project().services().path);
             match place.field.option(&text) {
-                Some(option) if is_from_input && option != text && report.is_azurerm => {
+                // The output compares a service's options with their usual spelling.
+                Some(option) if is_from_input && option != text && (report.is_azurerm || is_of_service) => {
+                    let taker = if is_of_service { "a service" } else { "azurerm" };
                     let message =
-                        format!("An input gives `{}` as `{text}`, and azurerm takes only `{option}`.", place.field.key);
+                        format!("An input gives `{}` as `{text}`, and {taker} takes only `{option}`.", place.field.key);
                     report.add(place, message).safe_fix(format!("Use {option}"), [place.set(option)]);
                 }
                 None if !text.is_empty() => {

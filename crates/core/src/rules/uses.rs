@@ -52,7 +52,13 @@ pub(super) const RULES: &[Rule] = &[
         source: SERVICES,
         check: Check::Workload(|workload, report| {
             let mut taken: Vec<(crate::document::Path, String, &str)> = Vec::new();
+            let uses = workload.service_uses();
             for (named, usage) in workload.service_uses().into_iter().filter(|(_, usage)| usage.is_complete()) {
+                // A service that is off in this stage still takes the names of one that is always there.
+                let mut alike = uses.iter().filter(|(other, _)| other.declared.kind() == named.declared.kind());
+                if named.service.enabled().is_off() && alike.all(|(other, _)| other.service.enabled().is_set()) {
+                    continue;
+                }
                 let brought = variables_of(workload, &named, &usage);
                 let mut clash = None;
                 for container in usage.receivers(workload) {

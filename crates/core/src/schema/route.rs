@@ -3,6 +3,7 @@
 use super::*;
 
 shape!(Route {
+    name: Text = field("name", "Name", "It starts the host name. Left out, it is the key.").inputs_only();
     rules: List<RouteRule> = field("rules", "Rules", "The first that matches wins, and a request that matches none gets 404.").required();
     custom_domains: List<CustomDomain> = field("customDomains", "Custom domains", "Host names of your own.");
 });

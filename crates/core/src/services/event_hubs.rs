@@ -28,6 +28,7 @@ shape!(Hub {
 } in Form::Short("name"));
 
 const API_VERSION: &str = "2024-01-01";
+/// The pattern in the API's types takes no fewer than eight characters.
 const NAME: NameFormat = NameFormat { length: (8, 50), ..namespace::NAME };
 const PART_NAME: NameFormat = NameFormat { length: (1, 256), marks: "-_.", ..NameFormat::ANY_CASE };
 const RECEIVER: &str = "Azure Event Hubs Data Receiver";

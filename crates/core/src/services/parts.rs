@@ -119,6 +119,10 @@ pub fn check_login(service: &At<BackingService>, is_reserved: fn(&str) -> bool, 
     let Some(username) = service.field_at("username").map(|field| field.cast::<Text>()) else { return };
     if let Some(name) = username.get().filter(|name| is_reserved(&name.to_lowercase()) && !service.is_existing()) {
         objections.add(&username, format!("Azure keeps the login `{name}` for itself.")).offer(&username, "dbadmin");
+    } else if username.get().is_some_and(|name| name.contains([' ', ';', '"', '\'', '=', ':', '/', '?', '#', '%'])) {
+        let objection =
+            objections.add(&username, "This login has a space or a mark that would break connection strings.");
+        objection.is_doubtful = service.is_existing();
     }
 }
 

@@ -215,7 +215,17 @@ fn user(usage: &Usage) -> String {
 
 fn url(usage: &Usage) -> String {
     let password = if usage.has_password() { format!(":{}", usage.get(URL_PASSWORD)) } else { String::new() };
-    format!("postgresql://{}{password}@{}:5432/{}?sslmode=require", user(usage), usage.get(HOST), database(usage))
+    // The login of a server that exists may be an address.
+    let typed = usage.service.cast::<Postgres>().username().raw().filter(|it| usage.has_password() && it.contains('@'));
+    let user = typed.map_or_else(|| user(usage), |name| name.replace('@', "%40"));
+    format!("postgresql://{user}{password}@{}:5432/{}?sslmode=require", usage.get(HOST), in_url(&database(usage)))
+}
+
+fn in_url(name: &str) -> String {
+    let escaped = |byte: u8| {
+        if byte.is_ascii_alphanumeric() || b"-_.".contains(&byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") }
+    };
+    name.bytes().map(escaped).collect()
 }
 
 fn database(usage: &Usage) -> String {
@@ -230,7 +240,7 @@ fn variables(usage: &Usage) -> Vec<Variable> {
         plain("port", "5432").named("POSTGRES_PORT"),
         plain("database", &database).named("POSTGRES_DATABASE"),
         plain("username", &user).named("POSTGRES_USERNAME"),
-        plain("jdbcUrl", format!("jdbc:postgresql://{host}:5432/{database}?sslmode=require")),
+        plain("jdbcUrl", format!("jdbc:postgresql://{host}:5432/{}?sslmode=require", in_url(&database))),
     ];
     if usage.has_password() {
         variables.extend([

@@ -183,8 +183,11 @@ fn check(service: &At<BackingService>, objections: &mut Objections) {
     if capacity.get().is_some_and(|units| !units.cast_unsigned().is_power_of_two()) {
         objections.add(&capacity, "A namespace has 1, 2, 4, 8 or 16 messaging units.");
     }
+    if capacity.get() > Some(1) && size.is_not("Premium") && size.sole_input().is_none() {
+        objections.add(&capacity, "Only a Premium namespace has messaging units, so this is left out.").doubtful();
+    }
     let queues = service.names_in("queues");
-    for topic in bus.topics().items().iter().filter(|topic| topic.name().raw().is_some_and(|name| queues.contains(&name))) {
+    for topic in bus.topics().items().iter().filter(|topic| queues.iter().any(|queue| topic.name().raw().is_some_and(|name| name.eq_ignore_ascii_case(queue)))) {
         objections.add(topic, "A queue has this name too, and the two would have one address.");
     }
 }

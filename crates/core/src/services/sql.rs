@@ -160,9 +160,19 @@ fn check(service: &At<BackingService>, objections: &mut Objections) {
     if databases.is_set() && databases.is_empty() {
         objections.add(&databases, "A server without a database holds nothing. List one.");
     }
+    for size in databases.items().iter().map(|database| database.size()).filter(|_| !service.is_existing()) {
+        if let Some(text) = size.get().filter(|text| !is_size(text)) {
+            objections.add(&size, format!("`{text}` is no size of a database, such as `Basic`, `S1` or `GP_Gen5_2`."));
+        }
+    }
     for name in databases.items().iter().map(|database| database.name()).filter(|_| !service.is_existing()) {
         if ["master", "model", "msdb", "tempdb"].iter().any(|built_in| name.is(built_in)) {
             objections.add(&name, "Every server has this database already, so it cannot be created. Choose another name.");
         }
     }
+}
+
+fn is_size(text: &str) -> bool {
+    let is_numbered = text.strip_prefix(['S', 'P']).is_some_and(|number| number.parse::<u8>().is_ok());
+    is_numbered || ["Basic", "Free", "GP_", "BC_", "HS_", "DW"].iter().any(|start| text.starts_with(start))
 }

@@ -176,11 +176,23 @@ static SHARE: ResourceType = ResourceType {
 /// Each endpoint is billed, so queues and shares get one only if there are any.
 fn private_links(account: &Place) -> Vec<PrivateLink> {
     let account = account.cast::<StorageAccount>();
+    // The lists of an account that exists may leave out what workloads use of it.
+    let workloads = if account.base().is_existing() { account.project().workloads() } else { Vec::new() };
+    let is_this = |named: &Named| named.key == account.key();
+    let uses_queues = |workload: &At<Workload>| {
+        let is_for_queues = |level: &&Level| level.scopes.contains(&"queues");
+        let mut uses = workload.service_uses().into_iter().filter(|(named, _)| is_this(named));
+        uses.any(|(named, usage)| usage.scale_on().is_set() || usage.levels(&named).iter().any(is_for_queues))
+            || workload.scalers().iter().any(|scaler| scaler.named_service().as_ref().is_some_and(is_this))
+    };
+    let mounts = |workload: &At<Workload>| {
+        workload.template().volumes().items().iter().any(|it| it.named_service().as_ref().is_some_and(is_this))
+    };
     let mut links = vec![PrivateLink { group: "blob", zone: "privatelink.blob.core.windows.net" }];
-    if !account.queues().is_empty() {
+    if !account.queues().is_empty() || workloads.iter().any(uses_queues) {
         links.push(PrivateLink { group: "queue", zone: "privatelink.queue.core.windows.net" });
     }
-    if !account.shares().is_empty() {
+    if !account.shares().is_empty() || workloads.iter().any(mounts) {
         links.push(PrivateLink { group: "file", zone: "privatelink.file.core.windows.net" });
     }
     links
