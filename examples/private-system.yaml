@@ -4,7 +4,7 @@ stowplan: 1
 name: claims
 location: westeurope
 
-environment: { internal: true }
+environment: { internal: true, dnsZone: true }
 network: {}
 
 services:

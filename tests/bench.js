@@ -6,7 +6,7 @@ import YAML from "yaml";
 import { dist, fragmentOf, launch } from "./support/browser.js";
 import { serve } from "./support/site.js";
 import { firstLoad } from "./support/size.js";
-import { binaries, example, folder, init, read, run, write } from "./support/tools.js";
+import { binaries, example, folder, init, read, root, run, write } from "./support/tools.js";
 
 const command = path.join(binaries, "../release/stowplan");
 const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
@@ -54,12 +54,30 @@ function scaling() {
     "check stowplan.yaml",
     "render stowplan.yaml --target terraform --out infra --force",
     "import infra",
+    "check infra",
   ]) {
     const [small, large] = folders.map((cwd) => measure([command, ...step.split(" ")], cwd, 7));
     const ratio = (key, unit) =>
       `${small[key].toFixed(0)} and ${large[key].toFixed(0)} ${unit} (${(large[key] / small[key]).toFixed(1)} times)`;
-    report(`\`${step.split(" ")[0]}\`, 32 and 320 workloads`, `${ratio("time", "ms")}, ${ratio("memory", "MB")}`);
+    report(
+      `\`${step.split(" ", 2).join(" ")}\`, 32 and 320 workloads`,
+      `${ratio("time", "ms")}, ${ratio("memory", "MB")}`,
+    );
   }
+}
+
+/** Each app has its own identity, role and edges, in a module. */
+function wiring() {
+  const system = read(root, "crates/import/tests/import/systems/main.tf");
+  const [small, large] = [50, 500].map((copies) => {
+    const cwd = folder();
+    const named = system.replace(/^( {2}name += "[\w-]+)"/gm, '$1${var.at}"').replace('"mail${var.at}"', '"mail"');
+    write(cwd, "system/main.tf", `variable "at" {}\n${named}`);
+    write(cwd, "main.tf", `module "system" {\n source = "./system"\n count = ${copies}\n at = count.index\n}\n`);
+    return measure([command, "check", "."], cwd, 5).time;
+  });
+  const figure = `${small.toFixed(0)} and ${large.toFixed(0)} ms (${(large / small).toFixed(1)} times)`;
+  report("`check`, 50 and 500 systems of 21 resources", figure);
 }
 
 function comparing() {
@@ -141,5 +159,6 @@ async function inBrowser() {
 console.log(`${os.cpus().length} cores of ${os.cpus()[0].model}`);
 await besidePeers();
 scaling();
+wiring();
 comparing();
 await inBrowser();

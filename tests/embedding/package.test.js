@@ -26,6 +26,7 @@ import {
 const home = await installPackage();
 const {
   check,
+  checkFiles,
   diff,
   importFiles,
   render: renderInNode,
@@ -53,6 +54,15 @@ test("it finds and imports what the command does", async () => {
   const infra = await render(fixture("outside-bus"), "bicep");
   const imported = YAML.parse(importFiles(treeOf(infra)).definition);
   assert.deepEqual(imported.apps, YAML.parse((await stowplan("import", infra)).stdout).apps);
+});
+
+test("it checks a project's own files as the command does", async () => {
+  const project = path.join(root, "tests/wiring/pull-role-not-awaited/bad.tf");
+  const expected = JSON.parse((await stowplan("check", project, "--format", "json")).stdout);
+  const { coverage, ...checked } = checkFiles([{ path: project, text: read(project) }]);
+  assert.ok(expected.findings.length > 0);
+  assert.deepEqual(checked, expected);
+  assert.equal(coverage, "Read 1 Terraform file.");
 });
 
 test("it compares as the command does", async () => {

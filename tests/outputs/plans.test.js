@@ -5,6 +5,7 @@ import path from "node:path";
 import { after, describe, test } from "node:test";
 import YAML from "yaml";
 import { Deployment } from "../support/plans.js";
+import { seeded } from "../support/random.js";
 import { subscription } from "../support/stand-in.js";
 import { filesIn, folder, read, render, root, run, stowplan, write } from "../support/tools.js";
 import { CREATED, FOUND, platform, SERVED } from "./plans/edits.js";
@@ -42,14 +43,6 @@ function deploy(directory, options) {
   // The tests that await it report its failure.
   deployment.catch(() => {});
   return deployment;
-}
-
-function seeded(seed) {
-  let state = seed;
-  return (items) => {
-    state = (state * 48271) % 2147483647;
-    return items[state % items.length];
-  };
 }
 
 /** Some edits at once. Those that do not fit together are drawn again. */

@@ -9,6 +9,7 @@ import {
   buildBicep,
   example,
   filesIn,
+  fixture,
   folder,
   read,
   render,

@@ -62,7 +62,7 @@ test("a dropped file from PowerShell is reported at its own lines", async (t) =>
   }, bytes);
   await designer.form.dispatchEvent("dragenter", { dataTransfer });
   await designer.scope.locator(".backdrop").dispatchEvent("drop", { dataTransfer });
-  await shows(designer.dialog.getByRole("listitem"), new RegExp(`error: .*20.*app.tf:${line}$`, "m"));
+  await shows(designer.dialog.getByRole("listitem"), new RegExp(`error: .*20.*app.tf:${line}\\D`, "s"));
 });
 
 test("a file that cannot be parsed is named with its line, and changes nothing", async (t) => {
@@ -70,5 +70,23 @@ test("a file that cannot be parsed is named with its line, and changes nothing",
   await designer.paste('resource "azurerm_container_app" "a" {\n  name = \n}\n');
   await shows(designer.dialog, /pasted.tf:2/);
   await designer.click("Close");
+  assert.deepEqual(await designer.definition(), YAML.parse(read(example("web-app"))));
+});
+
+test("a folder's faults and map are shown before anything is imported, and no secret with them", async (t) => {
+  const designer = await visit(t);
+  const project = folder();
+  fs.cpSync(path.join(root, "tests/wiring/aspnet8-behind-port-80/bad.d"), project, { recursive: true });
+  const main = path.join(project, "infra/main.bicep");
+  fs.appendFileSync(main, "\nmodule other 'br/public:avm/res/cdn/profile:0.1.0' = { name: 'other', params: {} }\n");
+  const resources = read(project, "infra/resources.bicep");
+  const marked = resources.replace("external: true", "external: true, allowInsecure: 'Passw0rd-secret'");
+  write(project, "infra/resources.bicep", marked.replace(/(containerApps@[^\n]*\n\s*name: )[^\n]*/, "$1'<b>api</b>'"));
+  await designer.click("Open or import");
+  await designer.dialog.getByLabel("Choose a folder").setInputFiles(project);
+  await shows(designer.dialog, /Use port 8080.*resources.bicep:50.*targetPort: 80/s);
+  await shows(designer.dialog, /1 Dockerfile.*Not checked:.*1 remote module/);
+  await shows(designer.dialog.getByRole("img", { name: /Internet reaches <b>api<\/b>/ }), /<b>api<\/b>/);
+  assert.doesNotMatch((await designer.dialog.locator(".excerpt").allTextContents()).join(), /Passw0rd/);
   assert.deepEqual(await designer.definition(), YAML.parse(read(example("web-app"))));
 });

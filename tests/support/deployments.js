@@ -139,7 +139,9 @@ const UNORDERED = ["secrets", "probes", "rules", "workloadProfiles"];
 export function normalised(value, key) {
   if (Array.isArray(value)) {
     const items = value.map((item) => normalised(item) ?? item);
-    if (UNORDERED.includes(key)) items.sort((a, b) => (a.name ?? a.type).localeCompare(b.name ?? b.type));
+    // A route's rules have no names, and their order matters.
+    const nameOf = (item) => item.name ?? item.type ?? "";
+    if (UNORDERED.includes(key)) items.sort((a, b) => nameOf(a).localeCompare(nameOf(b)));
     return items.length ? items : undefined;
   }
   if (value && typeof value === "object") {

@@ -60,6 +60,7 @@ function ofService(id, name) {
     databaseAccounts: { documentEndpoint: `https://${name}.cosmos.test/` },
     accounts: { endpoint: `https://${name}.openai.test/` },
     managedEnvironments: { staticIp: "192.0.2.1" },
+    subscriptions: { isClientAffine: false },
     httpRouteConfigs: { fqdn: `${name}.test` },
   };
   return byType[id.split("/").at(-2)];

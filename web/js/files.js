@@ -49,7 +49,8 @@ export async function readFiles(source) {
 export async function importFiles(reading, root, policy) {
   const files = await reading;
   const [paths, texts] = [files.map(({ path }) => path), files.map(({ text }) => text)];
-  return (await importers()).importFiles(paths, texts, root, policy);
+  const { importFiles, reviewFiles } = await importers();
+  return { ...importFiles(paths, texts, root, policy), review: reviewFiles(paths, texts, root, policy) };
 }
 
 /**

@@ -55,7 +55,33 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     pub fn roots(this: &Imported) -> Vec<Entry>;
 
-    /// A finding or a root.
+    /// What a check of the files themselves finds.
+    #[wasm_bindgen(method, getter)]
+    pub fn review(this: &Imported) -> Option<Review>;
+
+    pub type Review;
+
+    #[wasm_bindgen(method, getter)]
+    pub fn findings(this: &Review) -> Vec<Entry>;
+
+    /// The line of each finding, or nothing.
+    #[wasm_bindgen(method, getter)]
+    pub fn excerpts(this: &Review) -> Vec<String>;
+
+    #[wasm_bindgen(method, getter, js_name = notChecked)]
+    pub fn not_checked(this: &Review) -> Vec<Entry>;
+
+    #[wasm_bindgen(method, getter)]
+    pub fn coverage(this: &Review) -> String;
+
+    /// SVG, in which all text is escaped.
+    #[wasm_bindgen(method, getter)]
+    pub fn map(this: &Review) -> Option<String>;
+
+    #[wasm_bindgen(method, getter)]
+    pub fn arrows(this: &Review) -> Vec<String>;
+
+    /// A finding, a root, or something that was not checked.
     pub type Entry;
 
     #[wasm_bindgen(method, indexing_getter)]

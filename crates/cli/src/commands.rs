@@ -7,7 +7,7 @@ use stowplan_core::editing::gallery;
 use stowplan_core::rules::sources::LEFT_BEHIND;
 use stowplan_core::words::{closest, did_you_mean};
 use stowplan_core::{Definition, Effect, Finding, Options, Policy, Rule, Severity, document};
-use stowplan_import::Imported;
+use stowplan_import::{Checked, Imported};
 
 use crate::out_folder::OutFolder;
 use crate::{Check, Diff, DiffFormat, Failure, Format, Gate, Import, Init, Outcome, Render, SchemaFormat};
@@ -34,7 +34,7 @@ pub fn check(arguments: &Check) -> Result<Outcome, Failure> {
     options.stage.clone_from(&arguments.stage);
     options.policy = policy(arguments.policy.as_ref())?;
     let mut outcome = Outcome::default();
-    let (mut findings, mut hidden) = (Vec::new(), Vec::new());
+    let mut all = Checked::default();
     for path in &arguments.paths {
         let mut checked = disk::sources(path)?.check(&options)?;
         if arguments.fix {
@@ -47,14 +47,14 @@ pub fn check(arguments: &Check) -> Result<Outcome, Failure> {
             }
             checked = disk::sources(path)?.check(&options)?;
         }
-        findings.extend(checked.findings);
-        hidden.extend(checked.sensitive_lines);
+        all.extend(checked);
     }
+    let Checked { findings, not_checked, .. } = &all;
     outcome.has_errors = findings.iter().any(Finding::is_error);
     outcome.stdout = match arguments.format {
-        Format::Text => report::with_excerpts(&findings, &hidden) + &report::summary(&findings),
-        Format::Json => format!("{:#}\n", serde_json::json!({ "findings": findings })),
-        Format::Sarif => format!("{:#}\n", report::sarif(&findings)),
+        Format::Text => format!("{}{}{}\n", report::with_excerpts(&all), report::summary(findings), all.coverage()),
+        Format::Json => format!("{:#}\n", serde_json::json!({ "findings": findings, "notChecked": not_checked })),
+        Format::Sarif => format!("{:#}\n", report::sarif(findings)),
     };
     Ok(outcome)
 }

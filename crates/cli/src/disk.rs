@@ -35,6 +35,10 @@ impl Files for Disk {
         let entries = fs::read_dir(if folder.is_empty() { "." } else { folder }).into_iter().flatten().flatten();
         entries.map(|entry| stowplan_import::resolve_path(folder, &entry.file_name().to_string_lossy())).collect()
     }
+
+    fn exists(&self, path: &str) -> Option<bool> {
+        Path::new(if path.is_empty() { "." } else { path }).try_exists().ok()
+    }
 }
 
 /// A file alone, or every file of interest below a folder.

@@ -8,6 +8,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use serde_json::{Value, json};
 use stowplan_core::words::count;
 use stowplan_core::{Finding, Rule, Severity};
+use stowplan_import::Checked;
 
 /// Text from users' files must not steer the terminal.
 pub fn printable(text: &str) -> String {
@@ -24,12 +25,12 @@ pub fn in_brief(findings: &[Finding]) -> String {
     findings.iter().map(line).collect()
 }
 
-/// Errors and warnings with their source lines, but for the lines in `hidden`. Notes stay brief.
-pub fn with_excerpts(findings: &[Finding], hidden: &[(String, u32)]) -> String {
+/// Errors and warnings with their source lines, where those hold no secret. Notes stay brief.
+pub fn with_excerpts(checked: &Checked) -> String {
     let is_coloured = std::io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none();
     let renderer = if is_coloured { Renderer::styled() } else { Renderer::plain() };
     let (notes, others): (Vec<_>, Vec<_>) =
-        findings.iter().cloned().partition(|finding| finding.severity == Severity::Note);
+        checked.findings.iter().cloned().partition(|finding| finding.severity == Severity::Note);
     let mut sources: HashMap<&str, Vec<String>> = HashMap::new();
     let mut out = String::new();
     for finding in &others {
@@ -39,11 +40,8 @@ pub fn with_excerpts(findings: &[Finding], hidden: &[(String, u32)]) -> String {
             let lines = sources.entry(file).or_insert_with(|| {
                 crate::disk::read(Path::new(file)).unwrap_or_default().lines().map(String::from).collect()
             });
-            let is_hidden = hidden.iter().any(|(name, line)| name == file && *line == number)
-                || finding.rule.contains("secret")
-                || is_values_file(file) && finding.path.parent().is_none();
             let column = finding.column.unwrap_or(1) as usize;
-            group = match lines.get(number as usize - 1).filter(|line| !is_hidden && !may_hold_secret(line)).cloned() {
+            group = match lines.get(number as usize - 1).filter(|line| checked.can_quote(finding, line)).cloned() {
                 Some(line) => {
                     let start = line.char_indices().nth(column - 1).map_or(0, |(at, _)| at);
                     let end = if line[..start].contains(['{', '[']) {
@@ -72,18 +70,6 @@ pub fn with_excerpts(findings: &[Finding], hidden: &[(String, u32)]) -> String {
         out += &(renderer.render(&[group.elements(fixes)]) + "\n\n");
     }
     out + &in_brief(&notes)
-}
-
-/// A line there that cannot be read may be the value of a sensitive variable.
-fn is_values_file(file: &str) -> bool {
-    [".tfvars", ".tfvars.json", ".bicepparam", "parameters.json", ".env"].iter().any(|ending| file.ends_with(ending))
-}
-
-/// An expression can hold a secret on a line to which no value of the definition points.
-fn may_hold_secret(line: &str) -> bool {
-    ["password", "secret", "token", "accountkey", "accesskey", "access_key"]
-        .iter()
-        .any(|word| line.to_lowercase().contains(word))
 }
 
 pub fn summary(findings: &[Finding]) -> String {

@@ -1,4 +1,4 @@
-//! Runs the command on the mistakes in `tests/mistakes`, which come from public reports.
+//! Runs the command on the mistakes in `tests/mistakes` and `tests/wiring`, which come from public reports.
 //!
 //! Each folder holds `bad.*`, its mended twin `good.*`, and `case.json`: the report, the `line` of the fault, its
 //! `outcome`, and `expect`, a pattern for the finding's rule, path and message. The files are model-labelled.
@@ -25,6 +25,7 @@ const ONLY_WARNED: &[(&str, &str)] = &[
     ("tcp-allow-insecure", "reported in 2022, and not documented"),
     ("tcp-client-certificate-mode", "reported once, and not documented"),
     ("tcp-traffic-label", "reported in 2022, and not documented"),
+    ("volume-names-share-not-storage", "an environment that exists may have a share of that name too"),
 ];
 
 /// Twins that azurerm cannot deploy, with the rule that says so.
@@ -41,6 +42,11 @@ struct Case {
 }
 
 impl Case {
+    fn expects(&self, finding: &Value) -> bool {
+        let pattern = regex_lite::Regex::new(&format!("(?i){}", self.facts["expect"].as_str().unwrap())).unwrap();
+        pattern.is_match(&["rule", "path", "message"].map(|key| finding[key].as_str().unwrap()).join(" "))
+    }
+
     fn is_in(&self, list: &[(&str, &'static str)]) -> Option<&'static str> {
         list.iter().find(|(name, _)| *name == self.name).map(|(_, note)| *note)
     }
@@ -52,8 +58,8 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-fn cases() -> Vec<Case> {
-    let folders = entries(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/mistakes"));
+fn cases(folder: &str) -> Vec<Case> {
+    let folders = entries(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests").join(folder));
     let case = |folder: &PathBuf| {
         let file = |stem: &str| entries(folder).into_iter().find(|path| path.file_stem().unwrap() == stem).unwrap();
         Case {
@@ -68,8 +74,8 @@ fn cases() -> Vec<Case> {
 
 /// Runs a check that returns what is wrong, if anything is, and reports every failure at once.
 #[track_caller]
-fn for_each_case(check: impl Fn(&Case) -> Option<String>) {
-    let cases = cases();
+fn for_each_case(folder: &str, check: impl Fn(&Case) -> Option<String>) {
+    let cases = cases(folder);
     assert!(!cases.is_empty());
     let failures: Vec<_> = cases.iter().filter_map(|case| Some(format!("{}: {}", case.name, check(case)?))).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
@@ -106,15 +112,13 @@ fn is_at(text: &str, fault: usize, finding: usize) -> bool {
 
 #[test]
 fn each_mistake_is_reported_at_its_line() {
-    for_each_case(|case| {
-        let pattern = regex_lite::Regex::new(&format!("(?i){}", case.facts["expect"].as_str().unwrap())).unwrap();
+    for_each_case("mistakes", |case| {
         let (text, line) = (std::fs::read_to_string(&case.bad).unwrap(), case.facts["line"].as_u64().unwrap());
         let (all, in_twin) = (findings(&case.bad), findings(&case.good));
-        let words = |finding: &Value| ["rule", "path", "message"].map(|key| finding[key].as_str().unwrap()).join(" ");
         let severity =
             (case.facts["outcome"] == "refused").then(|| case.is_in(ONLY_WARNED).map_or("error", |_| "warning"));
         let is_caught = all.iter().any(|finding| {
-            pattern.is_match(&words(finding))
+            case.expects(finding)
                 && in_twin.iter().all(|other| (&other["rule"], &other["path"]) != (&finding["rule"], &finding["path"]))
                 && finding["line"].as_u64().is_some_and(|found| is_at(&text, line as usize, found as usize))
                 && severity.is_none_or(|severity| finding["severity"] == severity)
@@ -125,12 +129,12 @@ fn each_mistake_is_reported_at_its_line() {
 
 #[test]
 fn no_twin_has_an_error() {
-    for_each_case(|case| findings(&case.good).into_iter().find(is_error).map(|error| error.to_string()));
+    for_each_case("mistakes", |case| findings(&case.good).into_iter().find(is_error).map(|error| error.to_string()));
 }
 
 #[test]
 fn each_twin_renders_to_bicep_and_terraform() {
-    for_each_case(|case| {
+    for_each_case("mistakes", |case| {
         ["bicep", "terraform"].into_iter().find_map(|target| {
             let folder = tempfile::tempdir().unwrap();
             let output =
@@ -143,4 +147,25 @@ fn each_twin_renders_to_bicep_and_terraform() {
             (!passes).then(|| format!("{target}: {report}"))
         })
     });
+}
+
+/// Such a fault lies between two resources, and the finding may stand at either.
+#[test]
+fn each_fault_of_wiring_is_reported_and_its_twin_has_no_finding() {
+    for_each_case("wiring", |case| {
+        let (all, in_twin) = (findings(&case.bad), findings(&case.good));
+        let is_caught = all.iter().any(|finding| case.expects(finding) && finding["line"].is_u64());
+        (!is_caught || !in_twin.is_empty()).then(|| format!("found {all:#?}, and in the twin {in_twin:#?}"))
+    });
+}
+
+/// Each folder of `tests/sound` holds a project without a fault, but with something that looks like one.
+#[test]
+fn what_only_looks_wrong_has_no_finding() {
+    for folder in entries(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/sound")) {
+        assert_eq!(findings(&folder), [Value::Null; 0], "{folder:?}");
+    }
+    let tagged = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/sound/required-tag-present");
+    let policy = tagged.join("policy.yaml");
+    assert!(stowplan("check", &tagged.join("main.tf"), &["--policy", policy.to_str().unwrap()]).status.success());
 }

@@ -18,6 +18,9 @@ pub struct Options {
     /// Checks this stage alone.
     pub stage: Option<String>,
     pub policy: Option<Rc<Policy>>,
+    /// The definition only stands for a user's own files, whose author has never seen it.
+    #[doc(hidden)]
+    pub is_source: bool,
 }
 
 impl Options {
@@ -28,6 +31,15 @@ impl Options {
     #[doc(hidden)]
     pub fn fixes_level_of(&self, rule: &str) -> bool {
         self.policy.as_ref().is_some_and(|policy| policy.level_of(rule).is_some())
+    }
+
+    /// Gives each finding the level that the policy sets for its rule, and drops those that it switches off.
+    #[doc(hidden)]
+    pub fn apply_levels(&self, findings: &mut Vec<Finding>) {
+        findings.retain_mut(|finding| match self.policy.as_ref().and_then(|policy| policy.level_of(finding.rule)) {
+            Some(level) => level.map(|severity| finding.severity = severity).is_some(),
+            None => true,
+        });
     }
 }
 
@@ -74,10 +86,7 @@ impl Definition {
             options.fixes_level_of(it.rule) || !crate::rules::is_switched_off(&scope.project(), it.rule, &Path::root())
         });
         findings.extend(crate::rules::run(&self.document, options));
-        findings.retain_mut(|finding| match options.policy.as_ref().and_then(|policy| policy.level_of(finding.rule)) {
-            Some(level) => level.map(|severity| finding.severity = severity).is_some(),
-            None => true,
-        });
+        options.apply_levels(&mut findings);
         order::sort_by(&mut findings, |a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
         findings
     }
@@ -114,7 +123,7 @@ impl Definition {
 
     /// The files of `target`, unless the definition has an error for it. Every stage is checked.
     pub fn render(&self, target: Target, policy: Option<Rc<Policy>>) -> Rendered {
-        let findings = self.check(&Options { target: Some(target), stage: None, policy });
+        let findings = self.check(&Options { policy, ..Options::for_target(target) });
         let files = if findings.iter().any(Finding::is_error) {
             Vec::new()
         } else {

@@ -70,6 +70,8 @@ pub mod services;
 #[doc(hidden)]
 pub mod simulate;
 #[doc(hidden)]
+pub mod wiring;
+#[doc(hidden)]
 pub mod words;
 
 pub use definition::{Definition, Options, Rendered};

@@ -323,3 +323,32 @@ stages: { dev: {}, prod: {} }";
         assert_eq!(rules_of(&text), [rule], "{text}");
     }
 }
+
+#[test]
+fn a_part_keeps_its_address_whatever_other_services_hold() {
+    let older = edited("services:\n", "services:\n  files-eu: { type: storage, containers: [scans] }\n");
+    let newer = parse(
+        &older.to_yaml().replace("  files-eu:", "  files: { type: storage, containers: [eu-scans] }\n  files-eu:"),
+    );
+    for target in [Target::Terraform, Target::Azapi] {
+        let changes = older.diff(&newer, target, None).unwrap().changes;
+        assert!(!changes.is_empty() && changes.iter().all(|change| change.effect == Effect::Create), "{changes:#?}");
+    }
+}
+
+#[test]
+fn diff_says_how_to_keep_each_part_of_a_service_that_becomes_existing() {
+    let older = edited("databases: [shop]", "name: psql-shop, databases: [shop]");
+    let newer =
+        edited("databases: [shop]", "name: psql-shop, databases: [shop], existing: true, resourceGroup: rg-shop");
+    let mut changes = older.diff(&newer, Target::Terraform, None).unwrap().changes;
+    changes.retain(|change| change.effect == Effect::Destroy);
+    assert_eq!(changes.len(), 4, "the server, its database, its firewall rule and its password");
+    for change in changes {
+        let advice = change.advice.concat();
+        assert!(
+            advice.contains(&format!("state rm '{}'", change.address)) || advice.contains("Copy it"),
+            "{change:#?}"
+        );
+    }
+}

@@ -2,12 +2,12 @@
 
 use stowplan_core::document::Node;
 use stowplan_core::resources::ResourceKind;
-use stowplan_core::rules::sources::IGNORED;
+use stowplan_core::rules::sources::SECRETS_UNDECLARED;
 use stowplan_core::schema::REST;
 
+use crate::evaluate::kind_of_arm_type;
 use crate::evaluate::{Dialect, Evaluator};
 use crate::placeholders::{is_as_printed, with_inputs};
-use crate::shapes::kind_of_arm_type;
 use crate::syntax::arm::get;
 use crate::value::{Data, Val};
 
@@ -86,7 +86,7 @@ fn with_secret_values(evaluator: &mut Evaluator, properties: &Val, file_stem: &s
         if let Some(first) = used.first() {
             let message =
                 "The file uses secrets and declares none, so it can only update an app that has them already.";
-            evaluator.findings.push(IGNORED.finding(first.origin.as_ref(), message));
+            evaluator.findings.push(SECRETS_UNDECLARED.finding(first.origin.as_ref(), message));
             secrets = Val::list(used.into_iter().map(|name| Val::object([("name", name.clone())]).at(&name.origin)));
         }
     }

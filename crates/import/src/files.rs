@@ -7,6 +7,7 @@ use std::rc::Rc;
 use stowplan_core::ReadError;
 use stowplan_core::document::MAX_BYTES;
 
+use crate::paths::{folder_of, name_of};
 use crate::syntax::{Language, Unit, bicep, terraform};
 
 pub const MAX_FILES: usize = 2000;
@@ -17,6 +18,10 @@ pub trait Files {
     fn read(&self, path: &str) -> Option<Result<String, ReadError>>;
     /// The paths of the files directly in a folder.
     fn list(&self, folder: &str) -> Vec<String>;
+    /// Whether a file or folder is there. None if these are only some of a project's files.
+    fn exists(&self, _path: &str) -> Option<bool> {
+        None
+    }
 }
 
 /// Files in memory, by their paths.
@@ -37,33 +42,14 @@ pub fn is_relevant(path: &str) -> bool {
         && !path.ends_with("lock.json")
 }
 
+pub fn is_dockerfile(path: &str) -> bool {
+    let name = name_of(path).to_lowercase();
+    name.contains("dockerfile") && !name.ends_with("ignore")
+}
+
 pub fn is_skipped_folder(name: &str) -> bool {
     name.starts_with('.') && !matches!(name, "." | ".." | ".azure" | ".github")
         || matches!(name, "node_modules" | "target" | "obj")
-}
-
-pub fn folder_of(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| if folder.is_empty() { "/" } else { folder })
-}
-
-pub fn name_of(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
-/// The path that `relative` means in `folder`, without `.` and with as few `..` as can be.
-pub fn resolve(folder: &str, relative: &str) -> String {
-    let mut parts: Vec<&str> = Vec::new();
-    for part in folder.split(['/', '\\']).chain(relative.split(['/', '\\'])) {
-        match part {
-            "" | "." => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") => {
-                parts.pop();
-            }
-            part => parts.push(part),
-        }
-    }
-    let is_absolute = if folder.is_empty() { relative } else { folder }.starts_with('/');
-    if is_absolute { "/".to_owned() + &parts.join("/") } else { parts.join("/") }
 }
 
 /// `az` prints its warnings above its output, and they are copied with it. Their lines stay, empty.
@@ -110,6 +96,20 @@ impl<'f> Loader<'f> {
             return Err(error);
         }
         Ok(Some(self.texts.borrow_mut().entry(path.to_owned()).or_insert(without_warnings(text).into()).clone()))
+    }
+
+    /// A file that only informs other checks. It counts against no limit, and a fault in it stops nothing.
+    pub fn text_if_readable(&self, path: &str) -> Option<String> {
+        self.files.read(path)?.ok().filter(|text| !text.contains('\0'))
+    }
+
+    pub fn exists(&self, path: &str) -> Option<bool> {
+        self.files.exists(path)
+    }
+
+    /// The paths of the files that have been read.
+    pub fn paths_read(&self) -> Vec<String> {
+        self.texts.borrow().keys().cloned().collect()
     }
 
     pub fn is_over_limit(&self) -> bool {

@@ -12,10 +12,15 @@
 //! Sources are never modified, and remote modules never fetched.
 
 mod az;
+mod azd;
+mod checked;
 mod compose;
 mod convert;
+mod coverage;
 mod evaluate;
 mod files;
+mod graph;
+mod paths;
 mod placeholders;
 mod project;
 mod roots;
@@ -28,9 +33,13 @@ mod value;
 
 use std::collections::BTreeMap;
 
+pub use checked::Checked;
+pub use coverage::{Gap, NotChecked};
 pub use files::Files;
 #[doc(hidden)]
-pub use files::{MAX_FILES, is_relevant, is_skipped_folder, resolve as resolve_path};
+pub use files::{MAX_FILES, is_dockerfile, is_relevant, is_skipped_folder};
+#[doc(hidden)]
+pub use paths::resolve as resolve_path;
 use stowplan_core::words::{count, series};
 use stowplan_core::{Definition, Finding, Options, ReadError};
 #[doc(hidden)]
@@ -57,14 +66,14 @@ pub struct Imported {
 impl Sources {
     /// `paths` are read from `files`, and so is any local module that they call.
     pub fn new(files: impl Files + 'static, paths: Vec<String>) -> Self {
-        Self { files: Box::new(files), paths: paths.iter().map(|path| files::resolve("", path)).collect() }
+        Self { files: Box::new(files), paths: paths.iter().map(|path| resolve_path("", path)).collect() }
     }
 
     /// Pairs of path and text.
     pub fn in_memory(files: impl IntoIterator<Item = (String, String)>) -> Self {
-        let files: BTreeMap<_, _> = files.into_iter().map(|(path, text)| (files::resolve("", &path), text)).collect();
+        let files: BTreeMap<_, _> = files.into_iter().map(|(path, text)| (resolve_path("", &path), text)).collect();
         let is_wanted = |path: &&String| {
-            files.len() == 1 || is_relevant(path) && !files::folder_of(path).split('/').any(is_skipped_folder)
+            files.len() == 1 || is_relevant(path) && !paths::folder_of(path).split('/').any(is_skipped_folder)
         };
         let paths = files.keys().filter(is_wanted).cloned().collect();
         Self::new(files, paths)
@@ -80,16 +89,6 @@ impl Sources {
     pub fn check(&self, options: &Options) -> Result<Checked, ReadError> {
         project::check(&files::Loader::new(&*self.files), &self.paths, options)
     }
-}
-
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Checked {
-    pub findings: Vec<Finding>,
-    /// The paths of the files that are definitions themselves.
-    pub definitions: Vec<String>,
-    /// The lines that may hold a secret, by file. An excerpt of the source must leave them out.
-    pub sensitive_lines: Vec<(String, u32)>,
 }
 
 impl Imported {

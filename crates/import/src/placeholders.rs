@@ -178,6 +178,7 @@ pub fn input(evaluator: &mut Evaluator, name: &str, default: Option<&str>, place
             is_secret,
             default,
             given: None,
+            is_from_file: false,
             origin,
         });
         evaluator.inputs.len() - 1

@@ -9,8 +9,9 @@ use stowplan_core::reference::is_key;
 use stowplan_core::rules::sources::LEFT_BEHIND;
 use stowplan_core::{Finding, ReadError, Severity, Target};
 
-use crate::evaluate::{Evaluator, Values};
-use crate::files::{Loader, folder_of, name_of, resolve};
+use crate::evaluate::{Env, Evaluator, Values};
+use crate::files::Loader;
+use crate::paths::{folder_of, name_of, resolve};
 use crate::syntax::{Language, Unit, arm, bicep, terraform};
 use crate::value::Val;
 use crate::{az, compose, placeholders};
@@ -35,6 +36,10 @@ pub struct Found {
     pub roots: Vec<Root>,
     /// The `source` of each service in an `azure.yaml`.
     pub services: Val,
+    /// Each `azure.yaml`, by its path.
+    pub azd_files: Vec<(String, Node)>,
+    /// The paths of the values files that belong to a root.
+    pub values_files: Vec<String>,
     pub findings: Vec<Finding>,
 }
 
@@ -72,6 +77,20 @@ impl Root {
         self.stages.keys()
     }
 
+    /// What one of its files is called.
+    pub fn noun(&self) -> &'static str {
+        match &self.content {
+            Content::Definition(_) => "definition",
+            Content::Resources(_) => "az YAML file",
+            Content::Compose(_) => "Compose file",
+            Content::Unit(unit) => match unit.language {
+                Language::Terraform => "Terraform file",
+                Language::Bicep => "Bicep file",
+                Language::Arm => "ARM template",
+            },
+        }
+    }
+
     /// The target whose own limits the files are held to.
     pub fn target(&self) -> Option<Target> {
         let Content::Unit(unit) = &self.content else { return None };
@@ -82,19 +101,21 @@ impl Root {
         })
     }
 
-    pub fn add_to(&self, evaluator: &mut Evaluator, stage: Option<&str>) {
+    /// Gives the place in which the root's own expressions are evaluated, if it has any.
+    pub fn add_to(&self, evaluator: &mut Evaluator, stage: Option<&str>) -> Option<Env> {
         match &self.content {
             Content::Unit(unit) => {
                 let stage = stage.and_then(|stage| self.stages.get(stage)).cloned().unwrap_or_default();
                 let unknown = self.stages.values().flatten().filter(|(_, value)| value.is_unknown());
                 let unknown_in_some_stage = unknown.map(|(name, _)| name.clone()).collect();
                 let values = Values { defaults: self.defaults.clone(), stage, unknown_in_some_stage };
-                evaluator.add_root(&self.path, unit.clone(), values);
+                return Some(evaluator.add_root(&self.path, unit.clone(), values));
             }
             Content::Resources(nodes) => nodes.iter().for_each(|node| az::add(evaluator, node, stem(&self.path))),
             Content::Compose(document) => compose::add(evaluator, document),
             Content::Definition(_) => {}
         }
+        None
     }
 }
 
@@ -211,6 +232,9 @@ impl Finder<'_> {
         } else if compose::is_compose(first) {
             Content::Compose(first.clone())
         } else {
+            if stem(path) == "azure" && first.get("services").is_some() {
+                self.found.azd_files.push((path.to_owned(), first.clone()));
+            }
             self.take_other_data(path, &Val::from(first));
             return Ok(());
         };
@@ -282,7 +306,10 @@ impl Finder<'_> {
             self.found.roots.retain(|root| !called.contains(&root.path));
         }
         for file in self.values_files {
-            attach(&mut self.found.roots, file);
+            let path = file.path.clone();
+            if attach(&mut self.found.roots, file) {
+                self.found.values_files.push(path);
+            }
         }
         Ok(self.found)
     }
@@ -292,8 +319,8 @@ fn by_name(map: &Val, value: impl Fn(&Val) -> Val) -> HashMap<String, Val> {
     map.entries().iter().filter_map(|(key, entry)| Some((key.text()?.to_lowercase(), value(entry)))).collect()
 }
 
-/// Gives a values file to the root that it names, or else to the nearest that has its variables.
-fn attach(roots: &mut [Root], file: ValuesFile) {
+/// Gives a values file to the root that it names, or else to the nearest that has its variables. Says whether one took it.
+fn attach(roots: &mut [Root], file: ValuesFile) -> bool {
     let is_terraform = file.path.contains(".tfvars");
     let fit = |root: &Root| {
         let Content::Unit(unit) = &root.content else { return None };
@@ -309,7 +336,9 @@ fn attach(roots: &mut [Root], file: ValuesFile) {
             known,
         ))
     };
-    let Some(root) = roots.iter_mut().filter(|root| fit(root).is_some()).max_by_key(|root| fit(root)) else { return };
+    let Some(root) = roots.iter_mut().filter(|root| fit(root).is_some()).max_by_key(|root| fit(root)) else {
+        return false;
+    };
     const NOISE: [&str; 12] = [
         "json",
         "tfvars",
@@ -335,10 +364,11 @@ fn attach(roots: &mut [Root], file: ValuesFile) {
         .filter(|it| !(it.is_empty() || name.contains(".auto.") && folder.is_none()))
         .or(folder.map(String::from));
     match stage {
-        Some(stage) if ["example", "sample", "template"].iter().any(|word| stage.contains(word)) => {}
+        Some(stage) if ["example", "sample", "template"].iter().any(|word| stage.contains(word)) => return false,
         Some(stage) => {
             root.stages.entry(if is_key(&stage) { stage } else { input_key(&stage) }).or_default().extend(file.values);
         }
         None => root.defaults.extend(file.values),
     }
+    true
 }

@@ -5,8 +5,7 @@ use std::rc::Rc;
 use stowplan_core::document::{Node, Origin, Value};
 use stowplan_core::resources::Attribute;
 use stowplan_core::schema::REST;
-
-use crate::evaluate::Closure;
+use stowplan_core::wiring::{Read, Samples};
 
 #[derive(Clone, Debug, Default)]
 pub struct Val {
@@ -40,7 +39,8 @@ pub enum Data {
     Resource(usize, Rc<str>),
     /// A module's instance, and the members read of it so far.
     Module(usize, Rc<str>),
-    Function(Closure),
+    /// A function, by its position among the evaluator's closures.
+    Function(usize),
     /// A read of something that is certainly not there, which `try` and `can` catch.
     Missing,
 }
@@ -65,6 +65,11 @@ pub struct Opaque {
     pub is_secret: bool,
     /// It is neither null nor empty, whatever else it is.
     pub is_something: bool,
+    /// The attributes of resources that go into it.
+    pub reads: Rc<[Read]>,
+    /// It is exactly what its one read names.
+    pub is_attribute: bool,
+    pub samples: Option<Samples>,
 }
 
 impl From<Data> for Val {
@@ -274,6 +279,14 @@ impl Val {
         Val::map(entries).at(&self.origin)
     }
 
+    /// The same for the entry at a dotted path.
+    pub fn with_at(&self, path: &str, value: Val) -> Val {
+        match path.split_once('.') {
+            Some((key, rest)) => self.with(key, self.read(key).with_at(rest, value)),
+            None => self.with(path, value),
+        }
+    }
+
     /// The pieces of a scalar; None for anything that cannot stand in text.
     pub fn pieces(&self) -> Option<Vec<Piece>> {
         match &self.data {
@@ -311,6 +324,23 @@ impl Val {
             _ => change(key, self),
         }
         .at(&self.origin)
+    }
+
+    /// What stands before and after the last `separator` that is written out.
+    pub fn split_at_last(&self, separator: &str) -> Option<(Val, Val)> {
+        let pieces = self.pieces()?;
+        let at = pieces.iter().rposition(|piece| matches!(piece, Piece::Literal(text) if text.contains(separator)))?;
+        let Piece::Literal(text) = &pieces[at] else { return None };
+        let (before, after) = text.rsplit_once(separator)?;
+        let known = self.text();
+        let known = known.as_ref().and_then(|text| text.rsplit_once(separator));
+        let half = |pieces: Vec<Piece>, known: Option<&str>| {
+            Val::from_pieces(&pieces).known_as(known.map(Val::from)).at(&self.origin)
+        };
+        Some((
+            half([&pieces[..at], &[Piece::Literal(before.into())]].concat(), known.map(|(before, _)| before)),
+            half([&[Piece::Literal(after.into())], &pieces[at + 1..]].concat(), known.map(|(_, after)| after)),
+        ))
     }
 
     pub fn from_pieces(pieces: &[Piece]) -> Val {

@@ -156,6 +156,25 @@ export interface Imported {
   roots: { path: string; taken: boolean }[];
 }
 
+export interface NotChecked {
+  kind: "file" | "remoteModule" | "script" | "expression" | "otherType";
+  message: string;
+  /** The first of the places. */
+  file?: string;
+  line?: number;
+  /** In how many places it was met. */
+  places: number;
+}
+
+export interface CheckedFiles {
+  /** At the lines of the files. */
+  findings: Finding[];
+  /** What was met and could not be judged. */
+  notChecked: NotChecked[];
+  /** What was read and what was not checked, in one line. */
+  coverage: string;
+}
+
 /** Loads the wasm module, by default from beside this script. A browser must await it first; Node need not. */
 export default function init(source?: string | URL | Response | BufferSource | WebAssembly.Module): Promise<void>;
 
@@ -170,3 +189,6 @@ export function diff(older: string | Definition, newer: string | Definition, opt
 
 /** Throws if the files hold nothing to import, or cannot be parsed. */
 export function importFiles(files: readonly File[], options?: ImportOptions): Imported;
+
+/** Checks Terraform, Bicep and the rest where they stand, as the command does. Throws as `importFiles` does. */
+export function checkFiles(files: readonly File[], options?: CheckOptions): CheckedFiles;

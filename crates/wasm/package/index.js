@@ -34,11 +34,24 @@ export function diff(older, newer, options) {
 /** @type {typeof Types.importFiles} */
 export function importFiles(files, options) {
   const { root, policy } = read(options, ["root", "policy"]);
+  return core.importFiles(...apart(files), root, policy);
+}
+
+/** @type {typeof Types.checkFiles} */
+export function checkFiles(files, options) {
+  const { target, stage, policy } = read(options, ["target", "stage", "policy"]);
+  return core.checkFiles(...apart(files), target, stage, policy);
+}
+
+/**
+ * @param {readonly Types.File[]} files
+ * @returns {[paths: string[], texts: string[]]}
+ */
+function apart(files) {
   if (!Array.isArray(files) || !Array.from(files).every(isFile)) {
     throw new TypeError("`files` must be an array of { path, text }, both strings.");
   }
-  const [paths, texts] = [files.map(({ path }) => path), files.map(({ text }) => text)];
-  return core.importFiles(paths, texts, root, policy);
+  return [files.map(({ path }) => path), files.map(({ text }) => text)];
 }
 
 /** @param {Types.File | undefined} file */

@@ -5,12 +5,35 @@ use std::rc::Rc;
 use serde::Serialize;
 use stowplan_core::words::one_of;
 use stowplan_core::{Definition, Finding, Options, Policy};
-use stowplan_import::Sources;
+use stowplan_import::{NotChecked, Sources};
 use wasm_bindgen::prelude::*;
 
 #[derive(Serialize)]
 struct Checked {
     findings: Vec<Finding>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct CheckedFiles<'c> {
+    findings: &'c [Finding],
+    not_checked: &'c [NotChecked],
+    coverage: String,
+}
+
+/// What the designer shows of a dropped folder.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Review<'c> {
+    findings: &'c [Finding],
+    /// The line of each finding, or nothing where it may hold a secret.
+    excerpts: Vec<&'c str>,
+    not_checked: &'c [NotChecked],
+    coverage: String,
+    /// SVG.
+    map: Option<String>,
+    /// The map's arrows in words.
+    arrows: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -42,11 +65,7 @@ pub fn check(
         };
         return Err(JsError::new(&format!("There is no stage `{stage}`. {known}")));
     }
-    let mut options = Options::default();
-    options.target = target.as_deref().map(read_target).transpose()?;
-    options.stage = stage;
-    options.policy = read_policy(policy)?;
-    to_js(&Checked { findings: definition.check(&options) })
+    to_js(&Checked { findings: definition.check(&read_options(target, stage, policy)?) })
 }
 
 #[wasm_bindgen]
@@ -67,8 +86,7 @@ pub fn import_files(
     root: Option<String>,
     policy: Option<String>,
 ) -> Result<JsValue, JsError> {
-    let mut options = Options::default();
-    options.policy = read_policy(policy)?;
+    let options = read_options(None, None, policy)?;
     let imported = Sources::in_memory(paths.into_iter().zip(texts)).import(root.as_deref())?;
     to_js(&Imported {
         summary: imported.summary(),
@@ -78,14 +96,71 @@ pub fn import_files(
     })
 }
 
+#[wasm_bindgen(js_name = checkFiles)]
+pub fn check_files(
+    paths: Vec<String>,
+    texts: Vec<String>,
+    target: Option<String>,
+    stage: Option<String>,
+    policy: Option<String>,
+) -> Result<JsValue, JsError> {
+    let checked = Sources::in_memory(paths.into_iter().zip(texts)).check(&read_options(target, stage, policy)?)?;
+    to_js(&CheckedFiles {
+        findings: &checked.findings,
+        not_checked: &checked.not_checked,
+        coverage: checked.coverage(),
+    })
+}
+
+/// For the designer alone. A definition needs no review, since the designer will show its findings itself.
+#[wasm_bindgen(js_name = reviewFiles)]
+pub fn review_files(
+    paths: Vec<String>,
+    texts: Vec<String>,
+    root: Option<String>,
+    policy: Option<String>,
+) -> Result<JsValue, JsError> {
+    let files = paths.iter().cloned().zip(texts.iter().cloned());
+    let checked = Sources::in_memory(files).check(&read_options(None, None, policy)?)?;
+    if !checked.definitions.is_empty() {
+        return Ok(JsValue::UNDEFINED);
+    }
+    let excerpt = |finding: &Finding| {
+        let text = &texts[paths.iter().position(|path| Some(path) == finding.file.as_ref())?];
+        let line = text.lines().nth((finding.line? as usize).checked_sub(1)?)?;
+        checked.can_quote(finding, line).then(|| line.trim())
+    };
+    let map = checked.map(root.as_deref());
+    to_js(&Review {
+        findings: &checked.findings,
+        excerpts: checked.findings.iter().map(|finding| excerpt(finding).unwrap_or("")).collect(),
+        not_checked: &checked.not_checked,
+        coverage: checked.coverage(),
+        map: map.as_ref().map(|map| map.draw().to_svg()),
+        arrows: map.iter().flat_map(|map| map.sentences()).collect(),
+    })
+}
+
 /// Lets the designer pass over what an import would not read, in a folder that may be huge.
 #[wasm_bindgen(js_name = isWorthReading)]
 pub fn is_worth_reading(name: &str, is_folder: bool) -> bool {
-    if is_folder { !stowplan_import::is_skipped_folder(name) } else { stowplan_import::is_relevant(name) }
+    if is_folder {
+        !stowplan_import::is_skipped_folder(name)
+    } else {
+        stowplan_import::is_relevant(name) || stowplan_import::is_dockerfile(name)
+    }
 }
 
 fn read(definition: &str) -> Result<Definition, JsError> {
     Ok(Definition::parse("stowplan.yaml", definition)?)
+}
+
+fn read_options(target: Option<String>, stage: Option<String>, policy: Option<String>) -> Result<Options, JsError> {
+    let mut options = Options::default();
+    options.target = target.as_deref().map(read_target).transpose()?;
+    options.stage = stage;
+    options.policy = read_policy(policy)?;
+    Ok(options)
 }
 
 fn read_target(name: &str) -> Result<stowplan_core::Target, JsError> {

@@ -8,16 +8,14 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use yew::prelude::*;
 
+use super::file_findings;
 use super::plain_values::{self, Row};
 use crate::action::{Action, Command, Destination};
 use crate::host::{Entry, Host, Imported, message_of};
-use crate::panes::findings;
 use crate::state::cannot_open;
 use crate::ui::Ui;
 use crate::widgets::{Button, Choice, div, labelled, prose, select, tag, text};
 use crate::{dom, version};
-
-const MAX_LISTED: usize = 200;
 
 /// It outlives the dialog, so that closing that loses neither pasted text nor the report.
 #[derive(Default)]
@@ -154,20 +152,24 @@ fn root_choice(ui: &Ui) -> Html {
 }
 
 fn report_view(ui: &Ui, report: &Report) -> Html {
-    let all = report.imported.findings();
-    let of = |severity: &'static str| {
-        all.iter().filter(move |finding| finding.text("severity").as_deref() == Some(severity))
+    let (summary, mut findings) = (report.imported.summary(), report.imported.findings());
+    let Some(document) = &report.document else {
+        let entries = file_findings::list("report", &findings, &[]);
+        return Html::from_iter([prose("verdict", &format!("The last import: {summary}")), entries]);
     };
-    let mut entries: Vec<_> =
-        ["error", "warning", "note"].into_iter().flat_map(of).take(MAX_LISTED).map(entry).collect();
-    if all.len() > MAX_LISTED {
-        entries.push(tag("li", "help", [text(&format!("And {} more.", all.len() - MAX_LISTED))]));
+    let mut parts = vec![prose("verdict", &summary), offer(ui, report, document)];
+    if let Some(review) = report.imported.review() {
+        let shown = review.findings();
+        let is_same =
+            |a: &Entry, b: &Entry| a.line() == b.line() && ["rule", "file"].iter().all(|it| a.text(it) == b.text(it));
+        findings.retain(|finding| !shown.iter().any(|other| is_same(finding, other)));
+        parts.push(file_findings::review(&review));
+        if !findings.is_empty() {
+            parts.push(tag("h3", "", [text("What an import changes")]));
+        }
     }
-    let head = match &report.document {
-        Some(document) => Html::from_iter([prose("verdict", &report.imported.summary()), offer(ui, report, document)]),
-        None => prose("verdict", &format!("The last import: {}", report.imported.summary())),
-    };
-    Html::from_iter([head, tag("ul", "report", entries)])
+    parts.push(file_findings::list("report", &findings, &[]));
+    Html::from_iter(parts)
 }
 
 fn offer(ui: &Ui, report: &Report, document: &Node) -> Html {
@@ -183,10 +185,4 @@ fn offer(ui: &Ui, report: &Report, document: &Node) -> Html {
         ui.button("Start a new project", Step::Start).class("primary-button").view(),
     ];
     Html::from_iter([plain_values::view(rows), div("dialog-buttons", buttons)])
-}
-
-fn entry(finding: &Entry) -> Html {
-    let field = |key| finding.text(key).unwrap_or_default();
-    let place = finding.line().map(|line| prose("address", &format!("{}:{line}", field("file"))));
-    findings::entry(&field("severity"), vec![prose("", &field("message")), place.unwrap_or_default()])
 }

@@ -2,6 +2,7 @@
 
 mod ask;
 mod env_file;
+mod file_findings;
 pub mod import;
 mod lists;
 mod picker;

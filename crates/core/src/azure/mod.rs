@@ -1,6 +1,7 @@
 //! Facts about Azure that rules, forms and renderers share.
 
 pub mod api_versions;
+pub mod images;
 pub mod scalers;
 pub mod sizes;
 
@@ -50,6 +51,10 @@ pub const ACR_PULL: &str = "AcrPull";
 pub const SECRETS_USER: &str = "Key Vault Secrets User";
 
 pub const REPOSITORY_READER: &str = "Container Registry Repository Reader";
+
+/// Roles that manage resources, and hold no data action.
+pub const MANAGEMENT_ROLES: [&str; 6] =
+    ["Owner", "Contributor", "Reader", "Key Vault Contributor", "Key Vault Reader", "Storage Account Contributor"];
 
 /// Roles that are new, or have a new name. Deployed GUIDs and addresses are made from [`ROLES`], so that is frozen.
 const LATER_ROLES: &[(&str, &str)] = &[
@@ -136,6 +141,15 @@ pub fn role_guid(role: &str) -> Option<&str> {
 pub fn role_name(role: &str) -> Option<&'static str> {
     let guid = role_guid(role)?;
     name_among(LATER_ROLES, guid).or_else(|| name_among(ROLES, guid))
+}
+
+/// The name and GUID of the role whose GUID starts like `guid`, or is a few slips away from it.
+pub fn role_like(guid: &str) -> Option<(&'static str, &'static str)> {
+    // Two random GUIDs differ in about thirty places.
+    const MAX_SLIPS: usize = 12;
+    let guid = guid.to_lowercase();
+    let is_like = |known: &str| guid.starts_with(&known[..8]) || strsim::osa_distance(known, &guid) <= MAX_SLIPS;
+    LATER_ROLES.iter().chain(ROLES).copied().find(|(_, known)| is_like(known))
 }
 
 /// Whether the role has had two names, so that only its GUID is sure to work.

@@ -14,6 +14,7 @@ fn loss(vertex: &Vertex) -> Vec<String> {
 
 pub fn on_destruction(old: &Spelling, id: ResourceId, new: &Spelling) -> Vec<String> {
     let way_out = new.find(old.id(id)).map(|twin| way_to_keep(old, id, new, twin));
+    let way_out = way_out.or_else(|| way_to_keep_part(old, id, new));
     let vertex = &old.graph.vertices[id];
     let guard = match new.graph.counterpart_of(vertex).map(|id| &new.graph.vertices[id]) {
         Some(later) if later.is_protected => Some(GUARDED),
@@ -43,6 +44,25 @@ pub fn way_to_keep(old: &Spelling, id: ResourceId, new: &Spelling, twin_id: Reso
         format!("It is the same {} as `{later}`. To keep it, give that `movedFrom: {earlier}`.", vertex.kind.noun())
     } else {
         format!("It is the same resource as `{its}`. To keep it, first run `terraform state mv '{own}' '{its}'`.")
+    }
+}
+
+/// For a part of a service that the new definition only looks up, and whose parts it therefore does not deploy.
+fn way_to_keep_part(old: &Spelling, id: ResourceId, new: &Spelling) -> Option<String> {
+    let vertex = &old.graph.vertices[id];
+    let service = new.find(old.id(vertex.service?))?;
+    match vertex.kind {
+        _ if !new.graph.vertices[service].is_found => None,
+        ResourceKind::Password => {
+            let sentence =
+                "The service keeps this password, and the new files ask for it. Copy it from the state first.";
+            Some(sentence.to_owned())
+        }
+        ResourceKind::Backing(_) => Some(format!(
+            "Its service stays in use. To keep it, first run `terraform state rm '{}'`.",
+            address(old, id)
+        )),
+        _ => None,
     }
 }
 

@@ -114,13 +114,17 @@ impl Node {
 
     /// Marks this node and all below it as following from the field at `cause`.
     pub(crate) fn caused_by(mut self, cause: &Path) -> Self {
-        self.trivia_mut().cause = Some(cause.clone());
+        self.set_cause(cause);
         self.value = match &self.value {
             Value::List(items) => Node::list(items.iter().map(|item| item.clone().caused_by(cause))).value,
             Value::Map(entries) => Node::map(entries.iter().map(|(key, it)| (key, it.clone().caused_by(cause)))).value,
             scalar => scalar.clone(),
         };
         self
+    }
+
+    pub(crate) fn set_cause(&mut self, cause: &Path) {
+        self.trivia_mut().cause = Some(cause.clone());
     }
 
     pub(crate) fn cause(&self) -> Option<&Path> {

@@ -74,6 +74,7 @@ fn lower_as_keyed(document: &Node, target: Target) -> Plan {
     lowering.reserve_workloads();
     lowering.lower_neighbours();
     lowering.lower_private_endpoints();
+    lowering.lower_environment_zone();
     lowering.output_neighbours();
     lowering.lower_children();
     lowering.lower_workloads();

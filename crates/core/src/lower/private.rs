@@ -1,11 +1,11 @@
-//! Private endpoints, with the subnet, DNS zones and links that they need.
+//! Private endpoints with their subnet, and the private DNS that they and an internal environment need.
 
 use std::collections::HashMap;
 
 use super::Lowering;
 use crate::document::Path;
 use crate::plan::{Anchor, Function, ResourceId, Term};
-use crate::resources::{Attribute, Owner, PrivateLink, ResourceKind, endpoint, endpoint_zones};
+use crate::resources::{Attribute, Owner, PrivateLink, ResourceKind, endpoint, endpoint_zones, environment};
 
 /// One endpoint that a `private` asks for.
 struct Wanted {
@@ -84,8 +84,39 @@ impl Lowering<'_> {
             return Zone { id: Term::join([group, path]).at(&settings.private_dns_group_id().path), link: None };
         }
         let label = name.split('.').nth(1).unwrap_or(name);
+        let (zone, link) = self.add_linked_zone(name.into(), label, endpoint_subnet, when, field);
+        Zone { id: self.plan.attribute(zone, Attribute::ID), link: Some(link) }
+    }
+
+    /// The zone in which callers in the network find the apps of an internal environment.
+    pub(super) fn lower_environment_zone(&mut self) {
+        let switch = self.project.environment().dns_zone();
+        let Some(is_on) = self.switch(&switch) else { return };
+        let Some(environment) = self.id_of(Owner::Single(ResourceKind::Environment)) else { return };
+        let network = self.plan.resources[environment].body.get_at("properties.vnetConfiguration");
+        let Some(subnet) = network.and_then(|network| network.get("infrastructureSubnetId")) else { return };
+        let when = is_on.into_condition();
+        let (name, subnet) = (self.plan.attribute(environment, environment::DEFAULT_DOMAIN), subnet.clone());
+        let (zone, _) = self.add_linked_zone(name, "apps", &subnet, when.clone(), &switch.path);
+        let record = self.add(ResourceKind::DnsRecord, "apps record", "apps", Some(&switch.path));
+        self.resource(record).name = "*".into();
+        self.resource(record).anchor = Some(Anchor::Resource(zone));
+        self.resource(record).when = when;
+        let address = Term::object([("ipv4Address", self.plan.attribute(environment, environment::STATIC_IP))]);
+        self.set_properties(record, Term::object([("ttl", Term::number(300)), ("aRecords", Term::list([address]))]));
+    }
+
+    /// A zone, and its link to the workloads' network.
+    fn add_linked_zone(
+        &mut self,
+        name: Term,
+        label: &str,
+        subnet: &Term,
+        when: Option<Term>,
+        field: &Path,
+    ) -> (ResourceId, ResourceId) {
         let zone = self.add(ResourceKind::DnsZone, &format!("{label} zone"), label, Some(field));
-        self.resource(zone).name = name.into();
+        self.resource(zone).name = name;
         self.resource(zone).location = Some("global".into());
         self.resource(zone).tags = self.tags(None, None);
         self.resource(zone).when.clone_from(&when);
@@ -94,10 +125,10 @@ impl Lowering<'_> {
         self.resource(link).name = "container-apps".into();
         self.resource(link).anchor = Some(Anchor::Resource(zone));
         self.resource(link).when = when;
-        let network = self.network_of_workloads(endpoint_subnet);
+        let network = self.network_of_workloads(subnet);
         let properties = [("virtualNetwork", Term::object([("id", network)])), ("registrationEnabled", false.into())];
         self.set_properties(link, Term::object(properties));
-        Zone { id: self.plan.attribute(zone, Attribute::ID), link: Some(link) }
+        (zone, link)
     }
 
     /// That of an existing environment is taken to hold the endpoints too.
@@ -137,7 +168,7 @@ impl Lowering<'_> {
             self.resource(zones).when.clone_from(&wanted.when);
             self.resource(zones).service = target.service;
             let settings = Term::object([("privateDnsZoneId", zone.id.clone())]);
-            let entry = Term::object([("name", Term::text(group)), ("properties", settings)]);
+            let entry = Term::object([("name", wanted.link.zone.into()), ("properties", settings)]);
             self.set_properties(zones, Term::object([("privateDnsZoneConfigs", Term::list([entry]))]));
             awaited.push(zones);
         } else {

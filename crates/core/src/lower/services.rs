@@ -9,6 +9,10 @@ use crate::resources::{Attribute, Owner, ResourceKind, ResourceType, password};
 use crate::schema::{Any, At, BackingService};
 use crate::services::{Admission, Entity};
 
+fn is_word(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
+}
+
 impl<'a> Lowering<'a> {
     pub(super) fn lower_service(&mut self, owner: Owner) {
         let service = self.project.place_of(owner).cast::<BackingService>();
@@ -23,7 +27,7 @@ impl<'a> Lowering<'a> {
         }
         self.resource(id).location = self.value(&service.location());
         self.resource(id).is_protected = service.is_protected() && self.target.is_terraform();
-        self.lower_entities(id, &service.entities());
+        self.lower_entities(id, &service.entities(), is_word(service.key()));
         self.lower_settings(id, &service);
         let parts = self.parts_of(id);
         self.awaited.insert(id, parts);
@@ -33,23 +37,23 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn lower_entities(&mut self, parent: ResourceId, entities: &[Entity]) {
+    /// `is_plain_above` says whether each name above these is one word, so that it is clear where theirs start.
+    fn lower_entities(&mut self, parent: ResourceId, entities: &[Entity], is_plain_above: bool) {
         for entity in entities {
             let Some(name) = entity.name() else { continue };
             let id = self.add_part(parent, entity.list.resource, name, &entity.place.path, None);
             // `my-app` and `my_app` would share an address, and neither's may depend on whether the other is there.
             let usual_mark = if entity.list.key == "databases" { '_' } else { '-' };
-            let is_word =
-                |word: &str| !word.is_empty() && word.bytes().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit());
-            if !name.split(usual_mark).all(is_word) {
-                let (stem, tag) = (&mut self.stems[id], crate::checksum::tag(name));
+            if !is_plain_above || !name.split(usual_mark).all(is_word) {
+                let stem = &mut self.stems[id];
+                let tag = crate::checksum::tag(&stem.in_kind);
                 (stem.in_kind, stem.in_plan) = (format!("{} {tag}", stem.in_kind), format!("{} {tag}", stem.in_plan));
             }
             self.resource(id).is_protected =
                 self.plan.resources[parent].is_protected && entity.list.resource.loss.is_some();
             self.set_properties(id, Term::object([]));
             self.lower_settings(id, &entity.place);
-            self.lower_entities(id, &entity.entities());
+            self.lower_entities(id, &entity.entities(), is_plain_above && is_word(name));
         }
     }
 

@@ -43,21 +43,6 @@ struct Reader<'a> {
     spot_of: HashMap<ResourceId, usize>,
 }
 
-fn spot(area: Area, title: String, lines: Vec<String>, path: Option<Path>) -> Spot {
-    let identities = Vec::new();
-    Spot {
-        area,
-        title,
-        lines,
-        identities,
-        path,
-        is_off: false,
-        is_existing: false,
-        has_endpoint: false,
-        findings: None,
-    }
-}
-
 fn is_on(flag: Option<&Term>) -> bool {
     flag.is_some_and(|flag| flag.known_text().and_then(|text| parse_flag(&text)) != Some(false))
 }
@@ -100,7 +85,7 @@ impl<'a> Reader<'a> {
 
     fn add(&mut self, id: ResourceId, area: Area, lines: Vec<String>) -> usize {
         let vertex = self.vertex(id);
-        let mut spot = spot(area, self.title(id), lines, vertex.origin.clone());
+        let mut spot = Spot::new(area, self.title(id), lines, vertex.origin.clone());
         (spot.is_off, spot.is_existing) = (!vertex.is_present(), vertex.is_found);
         if spot.is_off {
             spot.lines.push("off in this stage".to_owned());
@@ -217,7 +202,7 @@ impl<'a> Reader<'a> {
     fn callers(&mut self) -> usize {
         self.map.spots.iter().position(|spot| spot.area == Area::Callers).unwrap_or_else(|| {
             let title = if self.project.environment().internal().is_on() { "Your network" } else { "Internet" };
-            self.map.spots.push(spot(Area::Callers, title.to_owned(), Vec::new(), None));
+            self.map.spots.push(Spot::new(Area::Callers, title.to_owned(), Vec::new(), None));
             self.map.spots.len() - 1
         })
     }
@@ -332,7 +317,7 @@ impl<'a> Reader<'a> {
         let lines = Vec::from_iter(Some(kind).filter(|kind| !kind.is_empty()));
         let is_same = |spot: &Spot| spot.area == Area::Resources && spot.title == title && spot.lines == lines;
         self.map.spots.iter().position(is_same).unwrap_or_else(|| {
-            let outside = spot(Area::Resources, title.clone(), lines.clone(), assignment.origin.clone());
+            let outside = Spot::new(Area::Resources, title.clone(), lines.clone(), assignment.origin.clone());
             self.map.spots.push(Spot { is_existing: assignment.anchor.is_none(), ..outside });
             self.map.spots.len() - 1
         })

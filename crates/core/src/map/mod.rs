@@ -5,6 +5,7 @@
 mod drawing;
 mod facts;
 mod layout;
+mod of_source;
 
 pub use drawing::{Drawing, Element};
 
@@ -47,6 +48,23 @@ pub struct Spot {
     pub has_endpoint: bool,
     /// The gravest of its findings, and how many it has.
     pub findings: Option<(Severity, usize)>,
+}
+
+impl Spot {
+    fn new(area: Area, title: String, lines: Vec<String>, path: Option<Path>) -> Self {
+        let identities = Vec::new();
+        Self {
+            area,
+            title,
+            lines,
+            identities,
+            path,
+            is_off: false,
+            is_existing: false,
+            has_endpoint: false,
+            findings: None,
+        }
+    }
 }
 
 #[derive(PartialEq)]

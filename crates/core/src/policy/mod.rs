@@ -11,8 +11,8 @@ use crate::finding::{Finding, Severity};
 use crate::inputs::Scope;
 use crate::reference::has_reference;
 use crate::resources::{Owner, ResourceKind};
-use crate::rules::sources::POLICY;
-use crate::schema::{Any, At, Kind, Place, Project, Read, parse_decimal, parse_flag};
+use crate::rules::sources::{POLICY, group_of};
+use crate::schema::{Any, At, Kind, Place, Project, Read, Workload, parse_decimal, parse_flag};
 use crate::words::one_of;
 
 /// The parts of the page that a policy can hide.
@@ -102,14 +102,14 @@ const ALWAYS_THERE: [&str; 8] =
 
 impl Policy {
     pub(crate) fn level_of(&self, rule: &str) -> Option<Option<Severity>> {
-        self.levels.get(rule).copied()
+        self.levels.get(rule).or_else(|| self.levels.get(group_of(rule)?)).copied()
     }
 
     /// What one stage breaks, with the defaults of its inputs and with what Stowplan adds, since those are exported too.
-    pub(crate) fn check(&self, project: &At<Project>) -> Vec<Finding> {
-        let mut findings = self.check_as_written(project);
+    pub(crate) fn check(&self, project: &At<Project>, is_source: bool) -> Vec<Finding> {
+        let mut findings = self.check_as_written(project, is_source);
         if let Some(defaults) = project.scope.with_defaults() {
-            let mut others = self.check_as_written(&defaults.project());
+            let mut others = self.check_as_written(&defaults.project(), is_source);
             others.retain(|other| findings.iter().all(|finding| finding.path != other.path));
             for mut finding in others {
                 finding.message += " That holds for the default of its input too, which is exported.";
@@ -120,7 +120,7 @@ impl Policy {
         findings
     }
 
-    fn check_as_written(&self, project: &At<Project>) -> Vec<Finding> {
+    fn check_as_written(&self, project: &At<Project>, is_source: bool) -> Vec<Finding> {
         let mut findings = Vec::new();
         for constraint in &self.constraints {
             // A shared variable is reached through each container that sees it.
@@ -133,8 +133,15 @@ impl Policy {
         }
         for key in &self.required_tags {
             let mut tags = tags_named(project, key);
-            if !tags.iter().any(|tag| tag.path.parent() == Some(&project.tags().path)) {
-                tags.push(project.tags().get(key).cast());
+            // A definition's own tags go on all that it deploys. A source has none, so each workload needs its own.
+            let mut holders = vec![project.tags()];
+            if is_source {
+                holders = project.workloads().iter().map(At::<Workload>::tags).filter(|it| it.is_complete()).collect();
+            }
+            for holder in holders {
+                if !tags.iter().any(|tag| tag.path.parent() == Some(&holder.path)) {
+                    tags.push(holder.get(key).cast());
+                }
             }
             for tag in tags.iter().filter(|tag| is_blank(tag)) {
                 let message = format!("The policy requires a value for the tag `{key}`.");

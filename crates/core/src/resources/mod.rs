@@ -65,6 +65,7 @@ resource_types! {
     ;
     DnsZone in dns_zone,
     DnsLink in dns_link,
+    DnsRecord in dns_record,
     Endpoint in endpoint,
     EndpointZones in endpoint_zones,
     App in app,

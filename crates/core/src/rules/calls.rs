@@ -13,7 +13,7 @@ pub(super) const RULES: &[Rule] = &[
         level: Level::Warning,
         why: "An app without ingress has no address, so calls to it fail. Only Dapr reaches such an app.",
         source: docs!("connect-apps"),
-        check: Check::Variable(|_, var, report| {
+        check: Check::Variable(|caller, var, report| {
             for callee in called_apps(&var.value()) {
                 let key = callee.key();
                 if callee.ingress().is_absent() {
@@ -24,7 +24,7 @@ pub(super) const RULES: &[Rule] = &[
                     report
                         .add(&var.value(), message)
                         .fix(format!("Give {key} internal ingress"), [callee.ingress().replace(ingress)]);
-                } else if callee.base().enabled().is_off() {
+                } else if callee.base().enabled().is_off() && !caller.enabled().is_off() {
                     report.add(
                         &var.value(),
                         format!("This is the address of `{key}`, which is not deployed. Calls to it will fail."),

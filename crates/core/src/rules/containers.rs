@@ -54,7 +54,7 @@ pub(super) const RULES: &[Rule] = &[
                 }
                 None => return,
             };
-            let shown = if unknown == 0 { &text } else { image.raw().unwrap_or_default() };
+            let shown = if unknown == 0 { text.clone() } else { image.shown(report.is_source) };
             let finding = report.add(&image, format!("The image `{shown}` {problem}, so Azure cannot pull it."));
             finding.only_warn_if(!lacks_host || image.has_empty_input());
             if let Some(repaired) = repaired.filter(|_| image.raw() == Some(&text)) {
@@ -146,6 +146,13 @@ pub(super) const RULES: &[Rule] = &[
         source: report!("1245"),
         check: Check::Container(|_, container, report| {
             let (command, arguments) = (container.command().items(), container.args().items());
+            if let ([], [only]) = (&command[..], &arguments[..])
+                && only.get().is_some_and(|text| is_several_options(&text))
+            {
+                let message =
+                    "All the arguments are one item, which reaches the program as one word. Give each its own.";
+                report.add(only, message);
+            }
             // Without a command, the image's entry point may be a script that hands its arguments to a shell.
             let Some(program) = command.first().and_then(|it| it.get()).filter(|it| !it.contains([' ', ','])) else {
                 return;
@@ -167,6 +174,9 @@ pub(super) const RULES: &[Rule] = &[
                         "`{program}` gets `{option}` and its value as one word, and will not know it. Give each its \
                          own item."
                     ),
+                    _ if rest.len() == 1 && is_several_options(&text) => format!(
+                        "`{program}` gets all its arguments as one word, and will not know it. Give each its own item."
+                    ),
                     (_, "&&" | "||" | "|") => format!(
                         "`{program}` gets `{text}` as a plain word, because no shell runs. Use `sh`, `-c` and the \
                          whole script as one item."
@@ -178,6 +188,16 @@ pub(super) const RULES: &[Rule] = &[
         }),
     },
 ];
+
+/// Such as `--port 80` or `serve --verbose`. One option with spaces in its value is neither.
+fn is_several_options(text: &str) -> bool {
+    let is_option = |word: &str| word.starts_with('-') && word.trim_start_matches('-').starts_with(char::is_alphabetic);
+    let words: Vec<&str> = text.split(' ').collect();
+    words.len() > 1
+        && !text.contains(['\n', '"', '\'', ';', '&', '|'])
+        && !words[0].contains('=')
+        && words.iter().any(|word| is_option(word))
+}
 
 fn is_shell(program: &str) -> bool {
     matches!(program.rsplit('/').next(), Some("sh" | "bash" | "ash" | "dash" | "zsh"))

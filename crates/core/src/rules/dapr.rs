@@ -90,6 +90,33 @@ pub(super) const RULES: &[Rule] = &[
         }),
     },
     Rule {
+        name: "dapr-port-mismatch",
+        level: Level::Note,
+        why: "The sidecar waits until something listens on the app's port, and serves no calls before. A port for \
+              Dapr alone is fine.",
+        source: DAPR,
+        check: Check::App(|app, report| {
+            let (dapr, ingress) = (app.configuration().dapr(), app.ingress());
+            let ports = dapr.app_port().get().zip(ingress.target_port().get());
+            let Some((own, target)) = ports.filter(|(own, target)| own != target && *own > 0 && *target > 0) else {
+                return;
+            };
+            let has_one_server = app.base().template().containers().items().len() == 1
+                && ingress.additional_ports().is_empty()
+                && dapr.app_protocol().is_not("grpc");
+            // Where the container says where it listens, another rule knows which of the two is wrong.
+            let is_judged = SIDECAR_PORTS.iter().any(|(_, port)| [own, target].contains(port))
+                || super::listening::is_told_its_port(&app.base());
+            if dapr.enabled().is_on() && has_one_server && !is_judged {
+                let message = format!(
+                    "Dapr calls port {own}, but ingress sends traffic to {target}. If nothing listens on {own}, the \
+                     sidecar never starts."
+                );
+                report.add(&dapr.app_port(), message).fix(format!("Call port {target}"), [dapr.app_port().set(target)]);
+            }
+        }),
+    },
+    Rule {
         name: "dapr-health-timeout",
         level: Level::Warning,
         why: "A health check's timeout, in milliseconds, must be shorter than its interval, in seconds.",
@@ -167,6 +194,10 @@ pub(super) const RULES: &[Rule] = &[
         why: "azurerm takes a component's timeout only as digits and one of `s`, `m` and `h`.",
         source: AZURERM,
         check: Check::Project(|project, report| {
+            // Where a source has a component that azurerm does not deploy, its environment is marked so.
+            if report.is_source && project.environment().provider().is("azapi") {
+                return;
+            }
             for timeout in
                 project.environment().dapr_components().values().iter().map(|component| component.init_timeout())
             {

@@ -4,7 +4,7 @@ use super::name_format::without_value;
 use super::secrets::reads_service_secret;
 use super::*;
 use crate::document::Node;
-use crate::secrets::{SECRET_REF_PREFIX, borrowed_syntax, looks_secret, move_to_secret};
+use crate::secrets::{SECRET_REF_PREFIX, borrowed_syntax, is_credential_name, looks_secret, move_to_secret};
 
 pub(super) const RULES: &[Rule] = &[
     Rule {
@@ -39,7 +39,9 @@ pub(super) const RULES: &[Rule] = &[
         why: "A variable with both a value and a secret gets the secret. The value is dropped.",
         source: AZURERM,
         check: Check::Variable(|_, var, report| {
-            if var.secret_ref().is_given() && var.value().is_given() {
+            // Sources often give one or the other, by a condition whose value is not known.
+            let is_certain = |it: At<Text>| if report.is_source { it.is_surely_given() } else { it.is_given() };
+            if is_certain(var.secret_ref()) && is_certain(var.value()) {
                 report
                     .add(&var.value(), "This variable has both a value and a secret, and the value is dropped.")
                     .fix("Remove the value", [var.value().remove()]);
@@ -98,8 +100,14 @@ pub(super) const RULES: &[Rule] = &[
               Service's. In a template they are plain text, which the app receives in place of the secret.",
         source: "https://github.com/Azure/azure-cli/issues/23365",
         check: Check::Field(|place, report| {
-            let Some(text) = place.raw().filter(|_| place.field.key == "value") else { return };
+            let Some(text) = place.raw().filter(|_| matches!(place.field.key, "value" | "metadata")) else { return };
             let Some(prefix) = borrowed_syntax(text) else { return };
+            if place.field.key == "metadata" {
+                let problem =
+                    format!("`{prefix}` means nothing here, so the scaler gets this text and not the secret.");
+                report.add(place, format!("{problem} Name the secret in the rule's authentication."));
+                return;
+            }
             let finding = report.add(
                 place,
                 format!(
@@ -127,12 +135,15 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::Variable(|workload, var, report| {
             let Some(text) = var.value().raw() else { return };
             let inputs = var.project().inputs();
-            let has_secret_input = crate::inputs::inputs_in(text).iter().any(|name| inputs.get(name).secret().is_on());
+            let name = without_value(var.name().raw().unwrap_or_default());
+            // Sources mark tenant ids and parts of names as sensitive too, to keep them out of logs.
+            let is_meant = |key: &str| !report.is_source || is_credential_name(name) || is_credential_name(key);
+            let has_secret_input =
+                crate::inputs::inputs_in(text).iter().any(|key| inputs.get(key).secret().is_on() && is_meant(key));
             let holds_secret = has_secret_input || looks_secret(&var.value()) || reads_service_secret(&var.value());
             if !holds_secret || var.secret_ref().is_given() {
                 return;
             }
-            let name = without_value(var.name().raw().unwrap_or_default());
             let finding = report.add(
                 &var.value(),
                 format!(
@@ -146,89 +157,4 @@ pub(super) const RULES: &[Rule] = &[
             }
         }),
     },
-    Rule {
-        name: "listen-port-mismatch",
-        level: Level::Warning,
-        why: "These variables tell common runtimes where to listen. If ingress forwards to another port, every \
-              request times out.",
-        source: "https://github.com/Azure/azure-dev/issues/4005",
-        check: Check::App(|app, report| {
-            let (ingress, workload) = (app.ingress(), app.base());
-            let containers = workload.template().containers().items();
-            // With a sidecar, a proxy may be what listens on the target port.
-            let (Some(target), [container]) = (ingress.target_port().get().filter(|port| *port > 0), &containers[..])
-            else {
-                return;
-            };
-            let settings: Vec<_> = workload
-                .env_of(&container.base())
-                .iter()
-                .filter_map(|var| Some((var.name().get()?, listen_ports(var)?)))
-                .collect();
-            // The variable may be about one of the extra ports.
-            let extra: Vec<_> =
-                ingress.additional_ports().items().iter().filter_map(|it| it.target_port().get()).collect();
-            let is_served =
-                settings.iter().flat_map(|(_, ports)| ports).any(|port| *port == target || extra.contains(port));
-            if let Some((name, ports)) = settings.first().filter(|_| !is_served) {
-                let message = format!(
-                    "Ingress sends traffic to the target port {target}, but `{name}` makes the app listen on {}. \
-                     Requests will time out.",
-                    ports[0]
-                );
-                report
-                    .add(&ingress.target_port(), message)
-                    .fix(format!("Send traffic to {}", ports[0]), [ingress.target_port().set(ports[0])]);
-            }
-        }),
-    },
-    Rule {
-        name: "listen-on-loopback",
-        level: Level::Warning,
-        why: "A server that is bound to localhost cannot be reached by ingress or probes.",
-        source: docs!("troubleshoot-target-port-settings"),
-        check: Check::Variable(|workload, var, report| {
-            const NAMES: [&str; 7] = [
-                "ASPNETCORE_URLS",
-                "DOTNET_URLS",
-                "UVICORN_HOST",
-                "FLASK_RUN_HOST",
-                "QUARKUS_HTTP_HOST",
-                "GRADIO_SERVER_NAME",
-                "STREAMLIT_SERVER_ADDRESS",
-            ];
-            if !var.name().raw().is_some_and(|name| NAMES.contains(&name))
-                || workload.template().containers().items().len() > 1
-            {
-                return;
-            }
-            let is_loopback = |url: &str| url.split(['/', ':']).any(|part| matches!(part, "localhost" | "127.0.0.1"));
-            if let Some(urls) = var.value().get().filter(|urls| urls.split(';').all(is_loopback))
-                && workload.as_app().is_some_and(|app| app.ingress().is_set())
-            {
-                let edit = var.value().set(urls.replace("localhost", "0.0.0.0").replace("127.0.0.1", "0.0.0.0"));
-                report
-                    .add(&var.value(), "The app will listen on localhost alone, where ingress cannot reach it.")
-                    .fix("Listen on every address", [edit]);
-            }
-        }),
-    },
 ];
-
-fn listen_ports(var: &At<EnvVar>) -> Option<Vec<i64>> {
-    const NAMES: [&str; 10] = [
-        "PORT",
-        "ASPNETCORE_HTTP_PORTS",
-        "ASPNETCORE_URLS",
-        "DOTNET_URLS",
-        "HTTP_PORTS",
-        "SERVER_PORT",
-        "QUARKUS_HTTP_PORT",
-        "UVICORN_PORT",
-        "FLASK_RUN_PORT",
-        "STREAMLIT_SERVER_PORT",
-    ];
-    var.name().raw().filter(|name| NAMES.contains(name))?;
-    let value = var.value().get()?;
-    value.split(';').map(|entry| entry.trim_end_matches('/').rsplit(':').next()?.trim().parse().ok()).collect()
-}

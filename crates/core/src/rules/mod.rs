@@ -28,6 +28,7 @@ mod identities;
 mod ingress;
 mod jobs;
 mod keys;
+mod listening;
 mod name_format;
 mod naming;
 mod network;
@@ -58,16 +59,18 @@ mod uses;
 mod vaults;
 mod visit;
 mod volumes;
+pub mod wiring;
 
 pub(crate) use calls::called_apps;
 pub(crate) use dapr::app_id;
 pub use run::unknown_keys;
 pub(crate) use run::{is_switched_off, run, type_errors};
 
-use crate::Target;
 use crate::finding::{Finding, Severity};
 use crate::plan::Plan;
+use crate::reference::Part;
 use crate::schema::{App, At, BaseContainer, EnvVar, Job, Place, Project, Text, Workload};
+use crate::{Options, Target};
 
 const API: &str = "https://learn.microsoft.com/azure/templates/microsoft.app/containerapps";
 const AZURERM: &str =
@@ -118,7 +121,9 @@ enum Check {
     Variable(fn(&At<Workload>, &At<EnvVar>, &mut Report)),
     /// What is lowered for a template or an azd project. It is the same in every stage.
     Plan(fn(&At<Project>, &Plan, &mut Report)),
-    /// An importer or a policy reports it.
+    /// All that one stage deploys.
+    Wiring(wiring::WiringCheck),
+    /// An importer or a policy reports it, or a check that only users' own files get.
     Elsewhere,
 }
 
@@ -133,6 +138,7 @@ const TOPICS: &[&[Rule]] = &[
     containers::RULES,
     sizes::RULES,
     env::RULES,
+    listening::RULES,
     calls::RULES,
     secrets::RULES,
     vaults::RULES,
@@ -161,12 +167,14 @@ const TOPICS: &[&[Rule]] = &[
     targets::RULES,
     providers::RULES,
     templates::RULES,
+    sources::REFUSALS,
+    sources::WITHOUT_EFFECT,
     sources::RULES,
 ];
 
 impl Rule {
     pub fn all() -> impl Iterator<Item = &'static Rule> {
-        TOPICS.iter().copied().flatten()
+        TOPICS.iter().chain(wiring::TOPICS).copied().flatten()
     }
 
     pub fn named(name: &str) -> Option<&'static Rule> {
@@ -175,6 +183,12 @@ impl Rule {
 
     pub fn can_be_switched_off(&self) -> bool {
         self.level != Level::TypeError
+    }
+
+    /// Whether a definition alone can give it. The others need a policy, an import or a user's own files.
+    #[doc(hidden)]
+    pub fn judges_definitions(&self) -> bool {
+        !matches!(self.check, Check::Elsewhere)
     }
 
     /// The rule's usual level, in words.
@@ -205,10 +219,18 @@ struct Report {
     target: Option<Target>,
     /// Whether azurerm will deploy what is being checked.
     is_azurerm: bool,
+    /// Whether the findings are for the author of Terraform or Bicep, who knows no field of a definition.
+    is_source: bool,
     findings: Vec<Finding>,
 }
 
 impl Report {
+    fn new(options: &Options) -> Self {
+        let Options { target, is_source, .. } = *options;
+        let is_azurerm = target.is_some_and(|target| target.uses_azurerm());
+        Self { rule: &TOPICS[0][0], target, is_azurerm, is_source, findings: Vec::new() }
+    }
+
     fn add(&mut self, place: &Place, message: impl Into<String>) -> &mut Finding {
         let severity = self.rule.severity(self.is_azurerm);
         self.findings.push_mut(Finding::new(self.rule.name, severity, place.path.clone(), message.into()))
@@ -230,6 +252,19 @@ impl<'a> At<'a, Project> {
 }
 
 impl At<'_, Text> {
+    /// The text as its author wrote it. In a source, a reference is spelt as Terraform and Bicep would.
+    fn shown(&self, is_source: bool) -> String {
+        let part = |part: &Part| match part {
+            Part::Input(key) if is_source => {
+                let expression = self.project().inputs().get(key).imported_from().raw();
+                self.scope.value(key).map_or_else(|| format!("${{{}}}", expression.unwrap_or(key)), String::from)
+            }
+            Part::Attribute(_, attribute) if is_source => format!("${{{}}}", attribute.key),
+            part => part.to_string(),
+        };
+        self.parts().iter().map(part).collect()
+    }
+
     /// Whether the value cannot turn out empty. An input without a value can, and modules often mean it to.
     fn is_surely_given(&self) -> bool {
         self.is_given() && (self.get().is_some() || self.sole_input().is_none())

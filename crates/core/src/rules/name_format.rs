@@ -11,7 +11,8 @@ impl NameFormat {
     pub(super) fn check<'r>(&self, place: &At<Text>, report: &'r mut Report) -> Option<&'r mut Finding> {
         let (name, unknown) = with_stand_ins(place).filter(|(name, _)| !name.is_empty())?;
         let problem = self.problem(&name, unknown)?;
-        let shown = without_value(if unknown == 0 { &name } else { place.raw().unwrap_or_default() });
+        let whole = if unknown == 0 { name.clone() } else { place.shown(report.is_source) };
+        let shown = without_value(&whole);
         let finding = report.add(place, format!("The {} name `{shown}` {problem}.", self.noun));
         let can_be_set = place.sole_input().is_some() || place.raw() == Some(&name);
         if let Some(repaired) = self.repair(&name).filter(|_| unknown == 0 && can_be_set && shown == name) {

@@ -6,8 +6,9 @@ use crate::reference::{Part, UNIQUE};
 use crate::resources::{NameFormat, Owner, ResourceKind};
 use crate::schema::{Any, Kind, Neighbour, SmbShare, Text};
 
-const APP: NameFormat = NameFormat { noun: "app", length: (2, 32), ..NameFormat::STRICT };
-const JOB: NameFormat = NameFormat { noun: "job", length: (1, 32), allows_digit_first: true, ..NameFormat::STRICT };
+pub(super) const APP: NameFormat = NameFormat { noun: "app", length: (2, 32), ..NameFormat::STRICT };
+pub(super) const JOB: NameFormat =
+    NameFormat { noun: "job", length: (1, 32), allows_digit_first: true, ..NameFormat::STRICT };
 const CONTAINER: NameFormat = NameFormat { noun: "container", length: (1, 46), ..NameFormat::DNS_LABEL };
 pub(super) const SECRET: NameFormat = NameFormat { noun: "secret", length: (1, 253), ..NameFormat::DNS_LABEL };
 

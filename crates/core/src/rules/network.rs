@@ -11,11 +11,12 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "environment-needs-subnet",
         level: Level::Error,
-        why: "An internal or zone-redundant environment must be created in a subnet of your own.",
+        why: "An internal or zone-redundant environment must be created in a subnet of your own, and so must \
+              one with a private DNS zone.",
         source: NETWORKS,
         check: Check::Project(|project, report| {
             let environment = project.environment();
-            let settings = [environment.internal(), environment.zone_redundant()];
+            let settings = [environment.internal(), environment.zone_redundant(), environment.dns_zone()];
             if let Some(setting) = settings.iter().find(|it| it.is_on() && environment.has_subnet() == Some(false)) {
                 let message =
                     format!("`{}` needs a subnet of your own, and this environment has none.", setting.field.key);
@@ -78,37 +79,14 @@ pub(super) const RULES: &[Rule] = &[
               avoids the ranges that Azure keeps.",
         source: NETWORKS,
         check: Check::Project(|project, report| {
-            const RESERVED: [&str; 4] = ["169.254.0.0/16", "172.30.0.0/16", "172.31.0.0/16", "192.0.2.0/24"];
-            const RESERVED_WITH_PROFILES: [&str; 4] =
-                ["100.100.0.0/17", "100.100.128.0/19", "100.100.160.0/19", "100.100.192.0/19"];
             let (network, is_old_type) = (project.network(), project.environment().consumption_only().is_on());
             let place = network.subnet_prefix();
             let Some(text) = place.get().filter(|_| creates_subnet(project)) else { return };
-            let Some(subnet) = parse_range(&text).filter(|_| text.contains('/')) else {
-                report.add(&place, format!("`{text}` is not a CIDR range such as `10.0.0.0/23`."));
-                return;
-            };
-            let with_profiles = RESERVED_WITH_PROFILES.iter().filter(|_| !is_old_type);
-            let mut reserved = RESERVED.iter().chain(with_profiles);
             let whole = network.address_prefix().get().and_then(|it| parse_range(&it));
-            if subnet.1 > 27 || subnet.1 > 23 && is_old_type {
-                let least = if is_old_type { 23 } else { 27 };
-                // An environment that names no profile may get them all the same.
-                report
-                    .add(&place, format!("The subnet `{text}` is too small. This environment needs at least /{least}."))
-                    .only_warn_if(subnet.1 <= 27);
-            } else if let Some(range) = reserved.find(|it| parse_range(it).is_some_and(|it| overlap(it, subnet))) {
-                report.add(
-                    &place,
-                    format!("The subnet `{text}` overlaps {range}, which Azure keeps for itself. Choose another."),
-                );
-            } else if u64::from(subnet.0) % (1 << (32 - subnet.1)) != 0 {
-                let message = format!(
-                    "The subnet `{text}` does not start at the first address of a /{}, which Azure may refuse.",
-                    subnet.1
-                );
-                report.add(&place, message).only_warn_if(true);
-            } else if whole.is_some_and(|whole| !overlap(whole, subnet) || whole.1 > subnet.1) {
+            if let Some((message, is_doubtful)) = range_problem(&text, is_old_type) {
+                report.add(&place, message).only_warn_if(is_doubtful);
+            } else if whole.zip(parse_range(&text)).is_some_and(|(whole, own)| !overlap(whole, own) || whole.1 > own.1)
+            {
                 report.add(
                     &place,
                     format!("The subnet `{text}` is not inside the network's `addressPrefix`, so Azure refuses it."),
@@ -160,6 +138,29 @@ pub(super) const RULES: &[Rule] = &[
         }),
     },
 ];
+
+/// What is wrong with the range of an environment's subnet, and whether Azure may take it all the same.
+pub(super) fn range_problem(text: &str, is_old_type: bool) -> Option<(String, bool)> {
+    const RESERVED: [&str; 4] = ["169.254.0.0/16", "172.30.0.0/16", "172.31.0.0/16", "192.0.2.0/24"];
+    const RESERVED_WITH_PROFILES: [&str; 4] =
+        ["100.100.0.0/17", "100.100.128.0/19", "100.100.160.0/19", "100.100.192.0/19"];
+    let Some(subnet @ (start, length)) = parse_range(text).filter(|_| text.contains('/')) else {
+        return Some((format!("`{text}` is not a CIDR range such as `10.0.0.0/23`."), false));
+    };
+    let least = if is_old_type { 23 } else { 27 };
+    let mut reserved = RESERVED.iter().chain(RESERVED_WITH_PROFILES.iter().filter(|_| !is_old_type));
+    if length > least {
+        // An environment that names no profile may get them all the same.
+        Some((format!("The subnet `{text}` is too small. This environment needs at least /{least}."), length <= 27))
+    } else if let Some(range) = reserved.find(|it| parse_range(it).is_some_and(|it| overlap(it, subnet))) {
+        Some((format!("The subnet `{text}` overlaps {range}, which Azure keeps for itself. Choose another."), false))
+    } else if u64::from(start) % (1 << (32 - length)) != 0 {
+        let problem = format!("does not start at the first address of a /{length}, which Azure may refuse");
+        Some((format!("The subnet `{text}` {problem}."), true))
+    } else {
+        None
+    }
+}
 
 fn creates_subnet(project: &At<Project>) -> bool {
     project.environment().has_subnet() == Some(true) && project.network().subnet_id().is_absent()

@@ -177,6 +177,10 @@ fn check_address(place: &Place, text: &str, report: &mut Report) {
         Some(range) if PRIVATE_RANGES.iter().any(|outer| is_inside(range, outer)) => {
             report.add(place, format!("`{text}` is a private address, and a firewall sees only public ones."))
         }
+        Some((_, length)) if length < 8 => {
+            let message = format!("`{text}` admits much or all of the internet, whether or not `private` is on.");
+            report.add(place, message).only_warn_if(true)
+        }
         Some(_) => return,
     };
 }
@@ -221,6 +225,12 @@ fn needed_zones(project: &At<Project>) -> Vec<&'static str> {
     zones
 }
 
+pub(super) fn created_zones(project: &At<Project>) -> Vec<&'static str> {
+    let (network, mut zones) = (project.network(), needed_zones(project));
+    zones.retain(|zone| !network.private_dns_group_id().is_set() && !network.private_dns_zones().contains(zone));
+    zones
+}
+
 fn check_zones(project: &At<Project>, report: &mut Report) {
     let (network, needed) = (project.network(), needed_zones(project));
     let group = network.private_dns_group_id();
@@ -261,8 +271,7 @@ fn check_reach(project: &At<Project>, report: &mut Report) {
     let network_of = |id: At<Text>| Some(id.get()?.to_lowercase().split_once("/subnets/")?.0.to_owned());
     let is_elsewhere =
         network_of(network.subnet_id()).zip(network_of(subnet.clone())).is_some_and(|(own, its)| own != its);
-    let mut created = needed_zones(project);
-    created.retain(|zone| !group.is_set() && !zones.contains(zone));
+    let created = created_zones(project);
     if creates_network(project) && subnet.is_set() {
         report
             .add(&subnet, "Workloads run in a new network, which has no route to this subnet until you peer the two.");

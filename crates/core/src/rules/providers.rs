@@ -3,7 +3,7 @@
 use super::targets::offer_azapi;
 use super::*;
 use crate::names::rename_key;
-use crate::schema::{Any, Kind};
+use crate::schema::{Any, Kind, SignIn};
 
 pub(super) const RULES: &[Rule] = &[
     Rule {
@@ -13,7 +13,8 @@ pub(super) const RULES: &[Rule] = &[
         source: AZURERM,
         check: Check::Field(|place, report| {
             let is_list_of_text = matches!(place.kind, Kind::List(Kind::Text)) && place.field.refers.is_none();
-            if !is_list_of_text || super::targets::is_on_azapi(place) {
+            // Sign-in is deployed with azapi on every Terraform target.
+            if !is_list_of_text || super::targets::is_on_azapi(place) || place.enclosing::<SignIn>().is_some() {
                 return;
             }
             for item in place.children::<Text>().iter().filter(|item| item.is_set() && item.is_blank()) {

@@ -160,6 +160,10 @@ fn check_part(place: &Place, part: &Part, report: &mut Report) {
         _ if matches!(key, "type" | "componentType") && place.parent.is_some_and(|it| it.get("service").is_some()) => {
             report.add(place, format!("`{key}` decides what `service` adds, so it cannot hold a reference."));
         }
+        (_, Accepts::LiteralOnly) if key == "name" && place.path.starts_with(&project.services().path) => {
+            let reason = "Each stage has its own service, so one name serves all.";
+            report.add(place, format!("The name of a queue or other part cannot hold a reference. {reason}"));
+        }
         (_, Accepts::LiteralOnly) => {
             report.add(place, format!("`{key}` cannot hold a reference. Write its value out."));
         }

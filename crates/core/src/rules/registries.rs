@@ -79,11 +79,13 @@ pub(super) const RULES: &[Rule] = &[
             let is_first = workload.all_containers().first().is_some_and(|first| first.path == container.path);
             let is_new = !workload.project().registry().base().is_existing();
             if is_new && registry::holds(&container.image()) && !(is_first && workload.has_foreign_image()) {
-                report.add(
-                    &container.image(),
-                    "The registry is new, so the first deployment stops at this image. Push it then and deploy again, \
-                     or let a pipeline own it with `imageOwner`.",
-                );
+                let problem = "The registry is new, so the first deployment stops at this image.";
+                let other_way = if report.is_source {
+                    "start with a public image that a pipeline replaces"
+                } else {
+                    "let a pipeline own it with `imageOwner`"
+                };
+                report.add(&container.image(), format!("{problem} Push it then and deploy again, or {other_way}."));
             }
         }),
     },
@@ -91,7 +93,7 @@ pub(super) const RULES: &[Rule] = &[
         name: "registry-password-for-acr",
         level: Level::Warning,
         why: "A registry's admin password can push as well as pull, and is shared by all who use it. An identity with \
-              AcrPull has no secret to leak.",
+              AcrPull has no secret to leak. It works, so in Terraform and Bicep it is only a note.",
         source: docs!("managed-identity-image-pull"),
         check: Check::Workload(|workload, report| {
             for entry in registries(workload)
@@ -99,10 +101,10 @@ pub(super) const RULES: &[Rule] = &[
                 .filter(|entry| entry.password_secret_ref().is_given() && entry.identity().is_blank())
             {
                 if entry.server().get().is_some_and(|server| is_acr(&server)) || registry::holds(&entry.server()) {
-                    report.add(
-                        &entry.password_secret_ref(),
-                        "This signs in to an Azure registry with a password. An identity with AcrPull is safer.",
-                    );
+                    let message =
+                        "This signs in to an Azure registry with a password. An identity with AcrPull is safer.";
+                    let severity = if report.is_source { Severity::Note } else { Severity::Warning };
+                    report.add(&entry.password_secret_ref(), message).severity = severity;
                 }
             }
         }),
@@ -211,12 +213,15 @@ pub(super) const RULES: &[Rule] = &[
                     && !may_pull(&identity)
                     && entry.server().get().is_some_and(|it| is_acr(&it))
                 {
+                    let (title, other_way) = if report.is_source {
+                        (identity.base().name().shown(true), "")
+                    } else {
+                        (key.to_owned(), ", or make this the project's `registry`")
+                    };
+                    let problem = "has no right to pull from this registry, so the pull will fail";
                     report.add(
                         &entry.identity(),
-                        format!(
-                            "The new identity `{key}` has no right to pull from this registry, so the pull will \
-                             fail. Grant it AcrPull, or make this the project's `registry`."
-                        ),
+                        format!("The new identity `{title}` {problem}. Grant it AcrPull{other_way}."),
                     );
                 }
             }

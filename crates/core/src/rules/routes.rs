@@ -62,7 +62,42 @@ pub(super) const RULES: &[Rule] = &[
             }
         }),
     },
+    Rule {
+        name: "route-without-sign-in-path",
+        level: Level::Warning,
+        why: "Entra sends a browser back to `/.auth/login/aad/callback` on the host that it came from. A route must \
+              lead that path to the app that asked for the sign-in.",
+        source: docs!("authentication"),
+        check: Check::Project(|project, report| {
+            for route in project.environment().routes().values() {
+                check_sign_in(&route, report);
+            }
+        }),
+    },
 ];
+
+fn check_sign_in(route: &At<Route>, report: &mut Report) {
+    let rules = route.rules().items();
+    let may_take_callback = |rule: &&At<RouteRule>| {
+        let prefix = rule.prefix();
+        prefix.is_set() && prefix.get().is_none_or(|prefix| matches!(prefix.trim_end_matches('/'), "" | "/.auth"))
+    };
+    let taker = rules.iter().find(may_take_callback).and_then(|rule| rule.app().raw());
+    let mut seen = std::collections::HashSet::new();
+    for rule in &rules {
+        let Some(app) = app_of(rule).filter(|app| taker != Some(app.key()) && seen.insert(app.key().to_owned())) else {
+            continue;
+        };
+        if app.sign_in().is_set() && app.sign_in().unauthenticated().is("RedirectToLoginPage") {
+            let message = format!(
+                "`{}` sends browsers to sign in, and this route does not lead `/.auth` back to it. Add a rule with that \
+                 prefix, before any for `/`.",
+                app.key()
+            );
+            report.add(&rule.app(), message);
+        }
+    }
+}
 
 fn app_of<'a>(rule: &At<'a, RouteRule>) -> Option<At<'a, App>> {
     Some(rule.project().apps().get(rule.app().raw()?)).filter(|app| app.is_set() && !app.base().enabled().is_off())
@@ -75,6 +110,18 @@ fn check_rules(route: &At<Route>, report: &mut Report) {
         if app.ingress().is_absent() || app.ingress().is_tcp() {
             report.add(&rule.app(), format!("`{}` has no HTTP ingress, so it cannot answer.", app.key()));
         }
+        let traffic = app.ingress().traffic();
+        let may_have_label = |label: &str| {
+            !traffic.is_complete()
+                || app.blue_green().is_set()
+                || traffic
+                    .items()
+                    .iter()
+                    .any(|it| it.label().is_set() && it.label().get().is_none_or(|own| own == label))
+        };
+        if let Some(label) = rule.label().get().filter(|label| !label.is_empty() && !may_have_label(label)) {
+            report.add(&rule.label(), format!("No revision of `{}` has the label `{label}`.", app.key()));
+        }
         let place = if rule.exact().is_set() { rule.exact() } else { rule.prefix() };
         let Some(path) = place.get() else { continue };
         let takes_it =
@@ -83,6 +130,8 @@ fn check_rules(route: &At<Route>, report: &mut Report) {
             report
                 .add(&place, "Every request's path starts with `/`.")
                 .safe_fix("Add the slash", [place.set(format!("/{path}"))]);
+        } else if path.contains('*') {
+            report.add(&place, "`*` matches only itself here. A prefix matches all that lies below it.");
         } else if let Some(earlier) = prefixes.iter().find(takes_it).filter(|_| rule.case_sensitive().is_on()) {
             let message = format!("The earlier prefix `{earlier}` takes every request that this rule matches.");
             report.add(&place, message).fix("Move it first", [crate::document::Edit::Move(rule.path.clone(), 0)]);

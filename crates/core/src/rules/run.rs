@@ -1,15 +1,18 @@
 //! Runs every rule in every stage, and merges what they find.
 
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use super::visit::{Rules, Settled};
-use super::{Check, Report, Rule, TOPICS};
-use crate::Options;
+use super::{Check, Report, Rule};
 use crate::document::{Edit, Node, Path};
 use crate::finding::Finding;
+use crate::graph::Graph;
 use crate::inputs::Scope;
 use crate::plan::Plan;
 use crate::schema::{At, Map, Project, Text, Workload};
+use crate::wiring::{Survey, Wiring};
+use crate::{Options, Target};
 
 /// Past this many, an error among them, further workloads are left unchecked: more findings help nobody.
 const MAX_FINDINGS: usize = 5000;
@@ -41,6 +44,32 @@ fn drop_consequences_of_typos(findings: &mut Vec<Finding>, document: &Node, opti
     findings.retain(|it| is_typo(it) || lasting.contains(&(it.rule, it.path.clone())));
 }
 
+/// What is lowered once for all stages. Lowering takes about as long as all the rules, so only where one needs it.
+struct Plans<'d> {
+    document: &'d Node,
+    /// That of the target, for those that have rules about their plan.
+    own: Option<Rc<Plan>>,
+    /// That of Bicep, whose bodies are ARM's own, as wiring rules expect.
+    wired: Option<Rc<Plan>>,
+}
+
+impl<'d> Plans<'d> {
+    fn of(document: &'d Node, options: &Options, rules: &Rules) -> Self {
+        let lower = |target| Rc::new(crate::lower::lower(document, target));
+        let has_rules = |target: &Target| !rules.of_plan.is_empty() && (target.is_azd() || !target.is_terraform());
+        let own = options.target.filter(has_rules).map(lower);
+        // The wiring of a source is read from the source itself.
+        let wired = if rules.of_wiring.is_empty() || options.is_source {
+            None
+        } else if options.target == Some(Target::Bicep) && own.is_some() {
+            own.clone()
+        } else {
+            Some(lower(Target::Bicep))
+        };
+        Self { document, own, wired }
+    }
+}
+
 fn check_stages(document: &Node, options: &Options, rules: &Rules) -> Vec<Finding> {
     let expanded = crate::expand::expand(document);
     let all = Scope::of_each_stage(&expanded);
@@ -49,18 +78,15 @@ fn check_stages(document: &Node, options: &Options, rules: &Rules) -> Vec<Findin
     let mut merged: Vec<Finding> = Vec::new();
     let mut positions = HashMap::new();
     let mut settled = Vec::new();
-    // Lowering takes about as long as all the rules, and the plain Terraform targets have none about their plan.
-    let target =
-        options.target.filter(|target| !rules.of_plan.is_empty() && (target.is_azd() || !target.is_terraform()));
-    let plan = target.map(|target| crate::lower::lower(document, target));
+    let plans = Plans::of(document, options, rules);
     for scope in &scopes {
         let findings = match crate::expand::without_switched_off(scope) {
             // Its items stand at other places, so what earlier stages have settled does not apply.
             Some(own) => {
                 let scope = Scope::new(&own, scope.stage);
-                brought_back(check_stage(&scope, &all, options, rules, plan.as_ref(), &mut Vec::new()), &own)
+                brought_back(check_stage(&scope, &all, options, rules, &plans, &mut Vec::new()), &own)
             }
-            None => brought_back(check_stage(scope, &all, options, rules, plan.as_ref(), &mut settled), &expanded),
+            None => brought_back(check_stage(scope, &all, options, rules, &plans, &mut settled), &expanded),
         };
         for mut finding in findings {
             let position =
@@ -117,7 +143,7 @@ fn overwrites_input_reference(edit: &Edit, document: &Node) -> bool {
 /// The findings of the rule `unknown-key` alone.
 pub fn unknown_keys(document: &Node) -> Vec<Finding> {
     let rules: Vec<_> = Rule::named(super::keys::UNKNOWN_KEY).into_iter().collect();
-    let mut report = Report { rule: &TOPICS[0][0], target: None, is_azurerm: false, findings: Vec::new() };
+    let mut report = Report::new(&Options::default());
     Scope::unresolved(document).project().walk(&mut |place| report.check_field(&rules, place));
     report.findings.iter_mut().for_each(|finding| finding.locate(document.origin_near(&finding.path)));
     report.findings
@@ -138,22 +164,30 @@ fn check_stage(
     all: &[Scope],
     options: &Options,
     rules: &Rules,
-    plan: Option<&Plan>,
+    plans: &Plans,
     settled: &mut Vec<Settled>,
 ) -> Vec<Finding> {
     let project = scope.project();
-    let is_azurerm = options.target.is_some_and(|target| target.uses_azurerm());
-    let mut report = Report { rule: &TOPICS[0][0], target: options.target, is_azurerm, findings: Vec::new() };
+    let mut report = Report::new(options);
     report.each_rule(&rules.of_project, &mut |check, report| {
         if let Check::Project(check) = check {
             check(&project, report);
         }
     });
     report.each_rule(&rules.of_plan, &mut |check, report| {
-        if let (Check::Plan(check), Some(plan)) = (check, plan) {
+        if let (Check::Plan(check), Some(plan)) = (check, &plans.own) {
             check(&project, plan, report);
         }
     });
+    if let Some(plan) = &plans.wired {
+        let wiring = Wiring::of_graph(&Graph::new(plans.document, plan, Target::Bicep, scope.stage));
+        let survey = Survey::new(&wiring);
+        report.each_rule(&rules.of_wiring, &mut |check, report| {
+            if let Check::Wiring(check) = check {
+                check(&survey, report);
+            }
+        });
+    }
     report.check_field(&rules.of_fields, &project);
     for section in project.children::<crate::schema::Any>() {
         match section.field.key {
@@ -178,7 +212,7 @@ fn check_stage(
         report.check_workload(rules, workload, settled);
         findings.extend(report.findings.drain(..).filter(|finding| is_on(finding, Some(workload))));
     }
-    findings.extend(options.policy.iter().flat_map(|policy| policy.check(&project)));
+    findings.extend(options.policy.iter().flat_map(|policy| policy.check(&project, options.is_source)));
     findings
 }
 
@@ -195,6 +229,7 @@ pub(crate) fn is_switched_off(project: &At<Project>, rule: &str, path: &Path) ->
 }
 
 fn switches_off(ignore: &At<Map<Text>>, rule: &str) -> bool {
-    let has_reason = ignore.get(rule).raw().is_some_and(|reason| !reason.trim().is_empty());
-    has_reason && Rule::named(rule).is_some_and(Rule::can_be_switched_off)
+    let has_reason = |name: &str| ignore.get(name).raw().is_some_and(|reason| !reason.trim().is_empty());
+    let is_named = has_reason(rule) || super::sources::group_of(rule).is_some_and(has_reason);
+    is_named && Rule::named(rule).is_some_and(Rule::can_be_switched_off)
 }

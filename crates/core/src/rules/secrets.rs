@@ -12,7 +12,8 @@ use crate::reference::Part;
 use crate::resources::{Owner, ResourceKind};
 use crate::schema::{Names, Secret};
 use crate::secrets::{
-    SECRET_REF_PREFIX, borrowed_syntax, forget_values, holds_literal, looks_secret, move_to_input, plain_label,
+    SECRET_REF_PREFIX, borrowed_syntax, forget_values, holds_literal, is_credential, is_placeholder, looks_secret,
+    move_to_input, plain_label,
 };
 use crate::words::{closest, did_you_mean};
 
@@ -48,7 +49,15 @@ pub(super) const RULES: &[Rule] = &[
         source: MANUAL,
         check: Check::Field(|place, report| {
             // An address in the place of a secret has a finding of its own.
-            if holds_literal(place) && !is_misplaced_address(place) && place.raw().and_then(borrowed_syntax).is_none() {
+            let is_literal =
+                holds_literal(place) && !is_misplaced_address(place) && place.raw().and_then(borrowed_syntax).is_none();
+            if report.is_source {
+                // People keep ports, user names and placeholders in secrets too.
+                if is_literal && is_real_credential(place) {
+                    let advice = "Pass it in at deployment, or keep it in Key Vault.";
+                    report.add(place, format!("This secret's value stands in the file. {advice}"));
+                }
+            } else if is_literal {
                 let (name, edits) = move_to_input(place, |_| false);
                 let message = format!(
                     "This secret's value stands in the file. The output asks for it as the secret input `{name}` \
@@ -122,6 +131,11 @@ pub(super) const RULES: &[Rule] = &[
         }),
     },
 ];
+
+fn is_real_credential(secret: &Place) -> bool {
+    let name = secret.name_beside().unwrap_or(secret.key());
+    secret.raw().is_some_and(|text| is_credential(name, text) && !is_placeholder(text))
+}
 
 /// Whether a value refers to a service's password, key or connection string.
 pub(super) fn reads_service_secret(place: &Place) -> bool {

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::azure::is_guid;
+use crate::schema::List;
 
 const SIGN_IN: &str = docs!("authentication");
 
@@ -39,6 +40,12 @@ pub(super) const RULES: &[Rule] = &[
                 if id.get().is_some_and(|text| !is_guid(&text)) && !id.has_empty_input() {
                     report.add(&id, format!("Entra needs a GUID in `{}`, and not a name.", id.field.key));
                 }
+            }
+            let people = [entra.allowed_groups(), entra.allowed_users()];
+            let is_written = |list: &&At<List<Text>>| entra.node.is_some_and(|node| node.get(list.field.key).is_some());
+            if let Some(list) = people.iter().find(is_written).filter(|_| people.iter().all(|list| list.is_empty())) {
+                let message = format!("`{}` is empty, so the whole tenant may enter.", list.field.key);
+                report.add(list, message).fix("Remove it", [list.remove()]);
             }
             for path in sign_in.open_paths().items() {
                 if let Some(text) = path.get().filter(|text| !text.starts_with('/')) {

@@ -68,6 +68,7 @@ pub(super) const RULES: &[Rule] = &[
                 report.add(&workload.name(), message);
             }
             check_routes(project, report);
+            check_zones(project, report);
         }),
     },
 ];
@@ -88,6 +89,25 @@ fn check_routes(project: &At<Project>, report: &mut Report) {
             );
             report.add(&route, message);
         }
+    }
+}
+
+/// A private DNS zone has a fixed name, so a resource group has room for one.
+fn check_zones(project: &At<Project>, report: &mut Report) {
+    let [Some(group), _] = homes(project) else { return };
+    let switches = project.private_switches();
+    let Some(switch) = switches.iter().find(|switch| switch.is_on()) else { return };
+    let is_alike = |other: &Scope| {
+        let other = other.project();
+        homes(&other)[0].as_ref() == Some(&group) && other.private_switches().iter().any(|switch| switch.is_on())
+    };
+    let zones = super::private::created_zones(project);
+    if let Some((zone, other)) = zones.first().zip(earlier_stages(project).find(is_alike).and_then(|it| it.stage)) {
+        let message = format!(
+            "The stage {other} creates the zone `{zone}` in the same resource group. Give each stage its own group, or \
+             name zones that exist under `network`."
+        );
+        report.add(switch, message);
     }
 }
 

@@ -166,11 +166,15 @@ pub(super) const RULES: &[Rule] = &[
                     continue;
                 }
                 let source = rest.scalar().unwrap_or("the rest");
-                let message = format!(
-                    "Part of `{}` could not be imported: {source}. Add it by hand, or the output will lack it.",
-                    place.key()
-                );
-                report.add(place, message).fix("Mark it complete", [Edit::Remove(path)]);
+                let key = place.key();
+                if report.is_source {
+                    let message = format!("Part of `{key}` has no value before deployment: {source}.");
+                    report.add(place, message).severity = Severity::Note;
+                } else {
+                    let problem = format!("Part of `{key}` could not be imported: {source}.");
+                    let message = format!("{problem} Add it by hand, or the output will lack it.");
+                    report.add(place, message).fix("Mark it complete", [Edit::Remove(path)]);
+                }
             }
         }),
     },

@@ -86,8 +86,8 @@ pub(super) const RULES: &[Rule] = &[
                     domain,
                     report.add(
                         domain,
-                        "azurerm creates a managed certificate but cannot bind it. The README has the command that \
-                         does.",
+                        "azurerm creates a managed certificate but cannot bind it. After the deployment, run `az \
+                         containerapp hostname bind` with the app, its environment and this host name.",
                     ),
                 );
             }

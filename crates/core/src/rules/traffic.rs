@@ -164,11 +164,8 @@ pub(super) const RULES: &[Rule] = &[
                 .map(|it| it.revision_name())
                 .find(|it| it.comparable().is_some_and(|it| is_foreign(&it)))
             {
-                report.add(
-                    &name,
-                    "This definition does not create that revision, so a first deployment fails. `blueGreen` works \
-                     from the start.",
-                );
+                let advice = if report.is_source { "" } else { " `blueGreen` works from the start." };
+                report.add(&name, format!("Nothing here creates that revision, so a first deployment fails.{advice}"));
             }
         }),
     },

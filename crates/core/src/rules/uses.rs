@@ -5,6 +5,7 @@ use heck::ToShoutySnakeCase;
 use super::*;
 use crate::document::Edit;
 use crate::expand::{offered_variables, variables_of};
+use crate::needs::{Agent, CLIENT_ID_VARIABLE, Holder};
 use crate::reference::has_reference;
 use crate::schema::{BlobPlace, DaprComponent, Scaler, ServiceUse, Volume, spell_out};
 use crate::services::{Named, storage};
@@ -102,6 +103,27 @@ pub(super) const RULES: &[Rule] = &[
         }),
     },
     Rule {
+        name: "use-identity-withheld",
+        level: Level::Warning,
+        why: "`uses` signs in as the workload's first identity. `identitySettings` can keep that from its containers, \
+              which then get no token.",
+        source: docs!("managed-identity"),
+        check: Check::Workload(|workload, report| {
+            for setting in workload.configuration().identity_settings().items() {
+                let is_needed = |need: &crate::needs::Need| {
+                    need.agent == Agent::Code
+                        && matches!(need.holder, Holder::Identity(key) if setting.identity().is(key))
+                };
+                let lifecycle = setting.lifecycle();
+                if (lifecycle.is("None") || lifecycle.is("Init")) && workload.service_needs().iter().any(is_needed) {
+                    let message = "The code signs in to its services as this identity, and cannot get a token for it. \
+                                   Make it available, or list another identity first.";
+                    report.add(&lifecycle, message).fix("Make it available", [lifecycle.set("All")]);
+                }
+            }
+        }),
+    },
+    Rule {
         name: "use-without-queue",
         level: Level::Warning,
         why: "A role to send or receive cannot create a queue, so the service must list one.",
@@ -154,6 +176,16 @@ fn check_use(workload: &At<Workload>, named: &Named, usage: &At<ServiceUse>, rep
     let names: Vec<_> = declared.levels.iter().map(|level| level.name).collect();
     for level in usage.access().items().iter().filter(|it| it.raw().is_some_and(|it| declared.level(it).is_none())) {
         check_choice(level, &format!("{} has no level of access", declared.title), &names, report);
+    }
+    for (list, meaning) in [(usage.access(), "the first level"), (usage.only(), "all of the service")] {
+        if list.node.is_some_and(|node| node.is_list() && node.items().is_empty()) {
+            let message = format!("`{}` is empty. Name something, or leave it out for {meaning}.", list.field.key);
+            report.add(&list, message).fix("Remove it", [list.remove()]);
+        }
+    }
+    if usage.env().contains(CLIENT_ID_VARIABLE) {
+        let message = format!("`{CLIENT_ID_VARIABLE}` names the identity that signs in, and no value of a service.");
+        report.add(&usage.env().get(CLIENT_ID_VARIABLE), message);
     }
     let keys: Vec<_> = offered_variables(workload, named, usage).iter().map(|variable| variable.key).collect();
     for rename in usage.env().values() {

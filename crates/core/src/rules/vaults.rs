@@ -103,7 +103,7 @@ pub(super) const RULES: &[Rule] = &[
                         finding.fix("Remove one", [url.replace(Node::text(format!("{before}secrets/{after}")))]);
                     }
                 } else {
-                    let is_own = url.raw().is_some_and(|it| it.contains("keyVault.uri"));
+                    let is_own = !report.is_source && url.raw().is_some_and(|it| it.contains("keyVault.uri"));
                     let vault = if is_own { "${{ keyVault.uri }}" } else { "https://VAULT.vault.azure.net/" };
                     let message = format!(
                         "This is not the URL of a Key Vault secret, so Azure refuses it. Write \

@@ -95,6 +95,7 @@ impl Report {
 pub(super) struct Rules {
     pub of_project: Vec<&'static Rule>,
     pub of_plan: Vec<&'static Rule>,
+    pub of_wiring: Vec<&'static Rule>,
     pub of_fields: Vec<&'static Rule>,
     of_workloads: Vec<&'static Rule>,
     of_variables: Vec<&'static Rule>,
@@ -111,6 +112,7 @@ impl Rules {
             match rule.check {
                 Check::Project(_) => rules.of_project.push(rule),
                 Check::Plan(_) => rules.of_plan.push(rule),
+                Check::Wiring(_) => rules.of_wiring.push(rule),
                 Check::Field(_) => rules.of_fields.push(rule),
                 Check::Workload(_) | Check::App(_) | Check::Job(_) | Check::Container(_) => {
                     rules.of_workloads.push(rule);

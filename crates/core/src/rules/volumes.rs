@@ -26,13 +26,16 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "mount-path-shape",
         level: Level::Error,
-        why: "A mount path cannot hold a colon. It should also be absolute, and used once in its container.",
+        why: "A mount path cannot hold a colon, or be `/`. It should also be absolute, and used once in its container.",
         source: API,
         check: Check::Container(|_, container, report| {
             let paths: Vec<_> = container.volume_mounts().items().iter().map(|mount| mount.mount_path()).collect();
             for (path, text) in paths.iter().filter_map(|path| Some((path, path.get()?))) {
                 if text.contains(':') {
                     report.add(path, format!("The mount path `{text}` has a colon, which Azure refuses."));
+                } else if text == "/" {
+                    report
+                        .add(path, "The mount path is the root of the file system, which Azure refuses. Use a folder.");
                 } else if !text.starts_with('/') {
                     let absolute = format!("/{}", text.trim_start_matches("./"));
                     report
@@ -84,7 +87,9 @@ pub(super) const RULES: &[Rule] = &[
                 if name.is_blank() {
                     report.add(&name, "This file volume needs a `storageName`: one of the environment's file shares.");
                 }
-                check_declared(&name, "file share", report);
+                if check_declared(&name, "file share", report).is_none() {
+                    check_not_share_name(&name, report);
+                }
                 let Some(storage) = name.get().map(|name| workload.project().environment().storages().get(&name))
                 else {
                     continue;
@@ -235,6 +240,20 @@ fn volumes<'a>(workload: &At<'a, Workload>) -> Vec<At<'a, Volume>> {
 }
 
 /// Reports a name that nothing declares, and returns the finding with that name.
+/// An environment that exists may have more shares than are listed, but the name in the account gives the slip away.
+fn check_not_share_name(reference: &At<Text>, report: &mut Report) {
+    let storages = reference.project().environment().storages();
+    let Some(name) = reference.get().filter(|name| !storages.contains(name)) else { return };
+    if let Some(meant) = storages.values().iter().find(|storage| storage.azure_file().share_name().is(&name)) {
+        let key = meant.key();
+        let message = format!(
+            "`{name}` is the share's name in its account. A volume needs the storage name that the environment gives \
+             it, which is `{key}`."
+        );
+        report.add(reference, message).only_warn_if(true).fix(format!("Use {key}"), [reference.set(key)]);
+    }
+}
+
 pub(super) fn check_declared<'r>(
     reference: &At<Text>,
     noun: &str,
@@ -270,7 +289,7 @@ fn option_needed_at(
     workload: &At<Workload>,
     container: &At<BaseContainer>,
 ) -> Option<(&'static str, &'static str)> {
-    const OWNED: [&str; 4] = ["/var/lib/postgresql", "/var/lib/mysql", "/var/lib/pgadmin", "/bitnami/postgresql"];
+    const OWNED: [&str; 3] = ["/var/lib/postgresql", "/var/lib/mysql", "/bitnami/postgresql"];
     const SQLITE: [&str; 3] = ["/chroma/chroma", "/var/lib/grafana", "/home/node/.n8n"];
     let folder = format!("{}/", path.trim_end_matches('/'));
     let is_in = |homes: &[&str]| homes.iter().any(|home| folder.starts_with(&format!("{home}/")));

@@ -6,6 +6,7 @@ use crate::azure::PROFILE_TYPES;
 shape!(Environment: Neighbour {
     logs: Text = field("logs", "Logs", "Where console and system logs go.").one_of(&["log-analytics", "azure-monitor", "none"]).default("log-analytics").literal();
     internal: Flag = field("internal", "Internal only", "Serve apps on a private address alone. Needs a subnet.").default("false").inputs_only();
+    dns_zone: Flag = field("dnsZone", "Private DNS zone", "Let callers in the network find the apps of an internal environment by their host names.").default("false").inputs_only();
     zone_redundant: Flag = field("zoneRedundant", "Zone redundant", "Spread replicas over availability zones. Needs a subnet.").default("false").inputs_only();
     workload_profiles: List<WorkloadProfile> = field("workloadProfiles", "Workload profiles", "Dedicated or GPU hardware, beside the Consumption profile that is always there.").also_for_existing();
     consumption_only: Flag = field("consumptionOnly", "Consumption only", "The older type of environment: no profiles, and at most 2 vCPU to a replica.").default("false").literal().also_for_existing().advanced();

@@ -12,7 +12,7 @@ pub use names::is_credential_name;
 pub(crate) use positions::masked;
 pub use positions::password_inputs;
 use positions::spells_out_credential;
-pub(crate) use recognise::{SECRET_REF_PREFIX, borrowed_syntax, looks_secret};
+pub(crate) use recognise::{SECRET_REF_PREFIX, borrowed_syntax, is_placeholder, looks_secret};
 pub use recognise::{is_credential, plain_label};
 pub(crate) use slips::is_secret_key;
 use slips::walk_near_secrets;

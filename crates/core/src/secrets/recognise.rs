@@ -78,7 +78,13 @@ pub fn is_credential(name: &str, value: &str) -> bool {
 fn is_pointer(value: &str) -> bool {
     let is_path = value.starts_with('/') && value.bytes().all(|it| it.is_ascii_alphanumeric() || b"/._-".contains(&it));
     let is_address = value.starts_with("http://") || value.starts_with("https://");
-    is_path || is_address || parse_flag(value).is_some() || value.contains("${{") || value.contains("$(")
+    let is_way_to_sign_in = value.eq_ignore_ascii_case("managedidentity");
+    is_path
+        || is_address
+        || is_way_to_sign_in
+        || parse_flag(value).is_some()
+        || value.contains("${{")
+        || value.contains("$(")
 }
 
 /// Many services start their keys with a mark of their own.
@@ -116,4 +122,27 @@ fn looks_random(value: &str) -> bool {
         && value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=_-".contains(&byte))
         && has(u8::is_ascii_digit)
         && (has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase) || is_hex())
+}
+
+/// Whether a value only keeps the place of a credential, since Azure refuses an empty secret.
+pub(crate) fn is_placeholder(value: &str) -> bool {
+    const WORDS: [&str; 8] = ["none", "null", "unset", "empty", "na", "tbd", "todo", "disabled"];
+    const PARTS: [&str; 11] = [
+        "placeholder",
+        "changeme",
+        "replace",
+        "dummy",
+        "notset",
+        "notused",
+        "unused",
+        "notconfigured",
+        "your",
+        "example",
+        "xxx",
+    ];
+    let letters: String = value.to_lowercase().chars().filter(char::is_ascii_alphanumeric).collect();
+    letters.is_empty()
+        || value.starts_with('<') && value.ends_with('>')
+        || WORDS.contains(&letters.as_str())
+        || PARTS.iter().any(|part| letters.contains(part))
 }

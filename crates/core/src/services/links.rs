@@ -37,7 +37,11 @@ impl<'a> Named<'a> {
     /// Whether it is certain that a list holds all there is. That of an existing service may be left out.
     pub fn lists_all(&self, list: &str) -> bool {
         let is_complete = self.service.field_at(list).is_some_and(|field| field.is_complete());
-        is_complete && !(self.service.is_existing() && self.service.entities_in(list).is_empty())
+        let entities = self.service.entities_in(list);
+        let is_named = |entity: &super::Entity| {
+            entity.name_field().raw().is_none_or(|name| !crate::reference::has_reference(name))
+        };
+        is_complete && !(self.service.is_existing() && entities.is_empty()) && entities.iter().all(is_named)
     }
 
     pub fn may_have(&self, list: &str, name: &str) -> bool {

@@ -262,6 +262,22 @@ fn dapr_settings(usage: &Usage) -> Vec<Variable> {
     }
 }
 
+fn is_known_size(size: &str) -> bool {
+    const BURSTABLE: [&str; 8] = ["1ms", "2s", "2ms", "4ms", "8ms", "12ms", "16ms", "20ms"];
+    const CORES: [&str; 7] = ["2", "4", "8", "16", "32", "48", "64"];
+    if let Some(rest) = size.strip_prefix("Standard_B") {
+        return BURSTABLE.contains(&rest);
+    }
+    // A C after the family marks a confidential machine.
+    let rest = size.trim_start_matches("Standard_D").trim_start_matches("Standard_E").trim_start_matches('C');
+    let series = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+    let cores = &rest[..rest.len() - series.len()];
+    let has_cores = CORES.contains(&cores)
+        || cores == "96" && series.ends_with("_v5")
+        || cores == "20" && size.starts_with("Standard_E");
+    has_cores && (["s_v3", "ds_v4", "ds_v5", "ads_v5"].contains(&series) || size.starts_with("Standard_EC") && series == "as_v5")
+}
+
 fn check(service: &At<BackingService>, objections: &mut Objections) {
     const RESERVED_LOGINS: [&str; 7] =
         ["admin", "administrator", "root", "guest", "public", "azure_superuser", "azure_pg_admin"];
@@ -275,12 +291,25 @@ fn check(service: &At<BackingService>, objections: &mut Objections) {
     if let Some(text) = size.get().filter(|text| !["Standard_B", "Standard_D", "Standard_E"].iter().any(|it| text.starts_with(it))) {
         let objection = objections.add(&size, format!("`{text}` is no size. One starts with `Standard_B`, `Standard_D` or `Standard_E`."));
         objection.offer(&size, text.find("Standard_").filter(|at| *at > 0).map_or("Standard_B1ms", |at| &text[at..]));
+    } else if let Some(text) = size.get().filter(|text| !is_known_size(text)) {
+        let is_newer = text.rsplit_once("_v").is_some_and(|(_, generation)| generation.parse::<u32>().is_ok_and(|it| it > 5));
+        let problem = if is_newer { "is newer than azurerm, which refuses it" } else { "is no size of a server" };
+        let objection = objections.add(&size, format!("`{text}` {problem}. Sizes are like `Standard_B2s` and `Standard_D2ds_v5`."));
+        objection.is_doubtful = is_newer;
     } else if size.get().is_some_and(|size| size.starts_with("Standard_B")) && standby.is_not("Disabled") {
         objections.add(&standby, "A burstable server cannot have a standby. Choose a D or E size.").offer(&size, "Standard_D2ds_v5");
     }
     if let Some(gb) = storage.get().map(i64::cast_unsigned).filter(|gb| !gb.is_power_of_two()) {
         let message = format!("Storage comes in 32, 64, 128 GB and so on, and not in {gb}.");
         objections.add(&storage, message).offer(&storage, &gb.next_power_of_two().to_string());
+    }
+    for extension in server.extensions().items() {
+        let Some(name) = extension.get() else { continue };
+        if name.eq_ignore_ascii_case("pgvector") {
+            objections.add(&extension, "The extension of pgvector is named `vector`.").offer(&extension, "vector");
+        } else if !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte)) {
+            objections.add(&extension, "An extension's name is one word, such as `uuid-ossp`. Give each its own item.");
+        }
     }
     for database in server.databases().items().iter().filter(|it| it.raw().is_some_and(|it| BUILT_IN.contains(&it))) {
         objections.add(database, "Every server has this database already, so it cannot be created. Choose another name.");

@@ -190,16 +190,26 @@ fn dapr_settings(usage: &Usage) -> Vec<Variable> {
 }
 
 fn check(service: &At<BackingService>, objections: &mut Objections) {
-    const FAMILIES: [&str; 4] = ["Balanced_B", "MemoryOptimized_M", "ComputeOptimized_X", "FlashOptimized_A"];
+    const FAMILIES: [(&str, &[u32]); 4] = [
+        ("Balanced_B", &[0, 1, 3, 5, 10, 20, 50, 100, 150, 250, 350, 500, 700, 1000]),
+        ("MemoryOptimized_M", &[10, 20, 50, 100, 150, 250, 350, 500, 700, 1000, 1500, 2000]),
+        ("ComputeOptimized_X", &[3, 5, 10, 20, 50, 100, 150, 250, 350, 500, 700]),
+        ("FlashOptimized_A", &[250, 500, 700, 1000, 1500, 2000, 4500]),
+    ];
     let cache = service.cast::<Redis>();
     let (size, clustering) = (cache.size(), cache.clustering());
     let Some(text) = size.get().filter(|_| !service.is_existing()) else { return };
-    match FAMILIES.iter().find_map(|family| text.strip_prefix(family)?.parse::<u32>().ok()) {
+    match FAMILIES.iter().find_map(|(family, numbers)| Some((text.strip_prefix(family)?.parse::<u32>().ok()?, numbers))) {
         None => {
             let message = format!("`{text}` is no size of Managed Redis, and the sizes of the older caches can no longer be created.");
             objections.add(&size, message).offer(&size, "Balanced_B0");
         }
-        Some(number) if number > 25 && clustering.is("NoCluster") => {
+        Some((number, numbers)) if !numbers.contains(&number) => {
+            let numbers: Vec<String> = numbers.iter().map(u32::to_string).collect();
+            let choices = crate::words::series(&numbers, "or");
+            objections.add(&size, format!("There is no size `{text}`. In this family the number is {choices}."));
+        }
+        Some((number, _)) if number > 25 && clustering.is("NoCluster") => {
             objections.add(&size, "A cache of more than 25 GB must be clustered.").offer(&clustering, "EnterpriseCluster");
         }
         Some(_) => {}

@@ -10,7 +10,6 @@
 use std::collections::HashSet;
 
 use stowplan_core::document::{Edit, Node, Path};
-use stowplan_core::rules::sources;
 use stowplan_core::{Definition, Finding, Options, Rule, Severity};
 
 use crate::overlay::{self, Site};
@@ -88,21 +87,11 @@ fn for_each_case(check: impl Fn(&Case) -> Option<String>) {
 
 #[test]
 fn every_rule_has_a_case() {
-    let reported_elsewhere = [
-        sources::REFUSED.name,
-        sources::IGNORED.name,
-        sources::SUBNET_DELEGATION.name,
-        sources::LEFT_BEHIND.name,
-        sources::BECAME_INPUT.name,
-        sources::POLICY.name,
-        sources::SYNTAX.name,
-    ];
     // Its example has 1,001 workloads, so `behaviour.rs` builds it.
     let mut covered = HashSet::from(["project-size".to_owned()]);
-    covered.extend(Case::all().into_iter().map(|case| case.rule).chain(reported_elsewhere.map(String::from)));
-    assert_none(
-        Rule::all().filter(|rule| !covered.contains(rule.name)).map(|rule| format!("{} has no case", rule.name)),
-    );
+    covered.extend(Case::all().into_iter().map(|case| case.rule));
+    let lacking = Rule::all().filter(|rule| rule.judges_definitions() && !covered.contains(rule.name));
+    assert_none(lacking.map(|rule| format!("{} has no case", rule.name)));
 }
 
 #[test]

@@ -10,13 +10,13 @@ use crate::value::{Piece, Val};
 
 impl Converter<'_, '_, '_> {
     pub(super) fn convert_access(&mut self) {
-        for workload in self.resources.workloads(true) {
+        for workload in self.graph.workloads(true) {
             let Some(owner) = self.owners.get(&workload.id).cloned() else { continue };
             for assignment in workload.body.read(EXTRAS).read("roleAssignments").items() {
                 self.add_assignment(&owner, assignment);
             }
         }
-        for role in self.resources.created(ResourceKind::Role) {
+        for role in self.graph.created(ResourceKind::Role) {
             let properties = role.body.read("properties").at(&role.body.origin);
             let principal = properties.read("principalId");
             let holder =
@@ -31,7 +31,7 @@ impl Converter<'_, '_, '_> {
             };
             self.owners.extend(is_carried.map(|()| (role.id, String::new())));
         }
-        for lock in self.resources.created(ResourceKind::Lock) {
+        for lock in self.graph.created(ResourceKind::Lock) {
             if let Some(scope) =
                 self.carried(lock.anchor.attribute_of(Attribute::ID)).filter(|scope| is_workload(scope))
             {
@@ -43,7 +43,7 @@ impl Converter<'_, '_, '_> {
     }
 
     fn carried(&mut self, id: Option<usize>) -> Option<String> {
-        let id = self.resources.canonical(id?);
+        let id = self.graph.canonical(id?);
         self.owners.get(&id).cloned()
     }
 

@@ -1,9 +1,7 @@
 //! The environment, its network, and what it holds.
 
-use stowplan_core::Severity;
 use stowplan_core::document::Node;
 use stowplan_core::resources::{Attribute, ResourceKind, insights, workspace};
-use stowplan_core::rules::sources::SUBNET_DELEGATION;
 use stowplan_core::schema::{self, Declared, Kind};
 
 use super::Converter;
@@ -18,13 +16,13 @@ impl Converter<'_, '_, '_> {
     pub(super) fn convert_environment(&mut self, id: &Val) {
         match id
             .attribute_of(Attribute::ID)
-            .and_then(|id| self.resources.get(id))
+            .and_then(|id| self.graph.get(id))
             .filter(|it| it.kind == ResourceKind::Environment)
         {
             Some(environment) => {
                 self.owners.insert(environment.id, "environment".to_owned());
                 self.neighbour(PATH, &environment);
-                if self.resources.is_created(environment.id) && !environment.name.is_null() {
+                if self.graph.is_created(environment.id) && !environment.name.is_null() {
                     self.environment_settings(&environment);
                 }
             }
@@ -32,10 +30,10 @@ impl Converter<'_, '_, '_> {
             None => self.put(PATH, SHAPE, "id", id),
         }
         for (kind, key) in [(ResourceKind::Storage, "storages"), (ResourceKind::DaprComponent, "daprComponents")] {
-            let mut contents = self.resources.created(kind);
+            let mut contents = self.graph.created(kind);
             let mut doubtful = None;
             contents.retain(|it| {
-                let environment = self.resources.environment_of(it);
+                let environment = self.graph.environment_of(it);
                 let is_own = is_same(&environment, id) || id.is_null();
                 let is_certain = is_own || self.is_identified(&environment) && self.is_identified(id);
                 if !is_certain {
@@ -53,8 +51,7 @@ impl Converter<'_, '_, '_> {
     /// Whether it is certain which environment an id names.
     fn is_identified(&mut self, id: &Val) -> bool {
         let is_certain = |instance| {
-            self.resources.is_created(instance)
-                || self.resources.evaluator.argument_of(instance, "name").text().is_some()
+            self.graph.is_created(instance) || self.graph.evaluator.argument_of(instance, "name").text().is_some()
         };
         id.attribute_of(Attribute::ID).map_or(id.text().is_some(), is_certain)
     }
@@ -62,8 +59,11 @@ impl Converter<'_, '_, '_> {
     fn environment_settings(&mut self, environment: &Resource) {
         let read = |path: &str| environment.property(path);
         let profiles = read("workloadProfiles");
+        let (mode, subnet_id) = (read("environmentMode"), read("vnetConfiguration.infrastructureSubnetId"));
+        // In a network of the user's own, Azure gives profiles to an environment that lists none.
+        let gets_profiles = !subnet_id.is_null() && !subnet_id.is("") && !mode.is("ConsumptionOnly");
         let has_profiles =
-            profiles.is_unknown() || !profiles.items().is_empty() || read("environmentMode").is("WorkloadProfiles");
+            profiles.is_unknown() || !profiles.items().is_empty() || mode.is("WorkloadProfiles") || gets_profiles;
         self.put(PATH, SHAPE, "workloadProfiles", &profiles);
         if !has_profiles {
             *self.section(PATH).entry("consumptionOnly") = Node::bare(true);
@@ -103,7 +103,7 @@ impl Converter<'_, '_, '_> {
                 );
             }
         }
-        self.convert_network(&read("vnetConfiguration.infrastructureSubnetId"), has_profiles);
+        self.convert_network(&subnet_id);
     }
 
     fn convert_logs(&mut self, logs: &Val) {
@@ -126,19 +126,18 @@ impl Converter<'_, '_, '_> {
         }
     }
 
-    fn convert_network(&mut self, subnet_id: &Val, has_profiles: bool) {
+    fn convert_network(&mut self, subnet_id: &Val) {
         const NETWORK: Kind = schema::Network::KIND;
         if subnet_id.is_null() || subnet_id.is("") {
             return;
         }
         let subnet = subnet_id
             .attribute_of(Attribute::ID)
-            .filter(|id| self.resources.is_created(*id))
-            .and_then(|id| self.resources.get(id));
+            .filter(|id| self.graph.is_created(*id))
+            .and_then(|id| self.graph.get(id));
         let Some(subnet) = subnet else { return self.put(&["network"], NETWORK, "subnetId", subnet_id) };
-        self.check_delegation(&subnet, has_profiles);
         let name = subnet.body.read("networkName");
-        let networks = self.resources.created(ResourceKind::Network);
+        let networks = self.graph.created(ResourceKind::Network);
         let network = networks
             .iter()
             .find(|it| subnet.anchor.attribute_of(Attribute::ID) == Some(it.id) || is_same(&it.name, &name));
@@ -149,7 +148,7 @@ impl Converter<'_, '_, '_> {
             .cloned()
             .unwrap_or_default());
         // A definition's network has one subnet and one range. Any other stays where it is, and is named by id.
-        let is_alone = self.resources.created(ResourceKind::Subnet).len() == 1;
+        let is_alone = self.graph.created(ResourceKind::Subnet).len() == 1;
         match network
             .map(|it| (it, it.property("addressSpace.addressPrefixes")))
             .filter(|(_, ranges)| ranges.items().len() == 1 && is_alone && !ranges.is_partial())
@@ -165,48 +164,7 @@ impl Converter<'_, '_, '_> {
                     self.put(&["network"], NETWORK, key, value);
                 }
             }
-            None => {
-                self.put(&["network"], NETWORK, "subnetId", subnet_id);
-                self.check_prefix(&prefix, has_profiles);
-            }
-        }
-    }
-
-    /// Runs the rules about a subnet's range on one that the definition will only name.
-    fn check_prefix(&mut self, prefix: &Val, has_profiles: bool) {
-        let Some(text) = prefix.text().filter(|text| !text.is_empty()) else { return };
-        let network = Node::map([
-            ("addressPrefix", Node::text("0.0.0.0/0")),
-            ("subnetPrefix", Node::text(text).with_origin(prefix.origin.clone())),
-        ]);
-        let document = Node::map([
-            ("network", network),
-            ("environment", Node::map([("consumptionOnly", Node::bare(!has_profiles))])),
-        ]);
-        let findings = stowplan_core::Definition { document }.check(&Default::default());
-        self.findings.extend(findings.into_iter().filter(|finding| finding.rule == "subnet-range"));
-    }
-
-    fn check_delegation(&mut self, subnet: &Resource, has_profiles: bool) {
-        let delegations = subnet.property("delegations");
-        let services: Option<Vec<_>> =
-            delegations.items().iter().map(|it| it.read("properties.serviceName").text()).collect();
-        let Some(services) = services.filter(|_| !delegations.is_unknown()) else { return };
-        let origin = subnet.body.origin.as_ref();
-        if has_profiles && !services.iter().any(|service| service.eq_ignore_ascii_case("Microsoft.App/environments")) {
-            self.findings.push(SUBNET_DELEGATION.finding(
-                origin,
-                "This subnet is not delegated to `Microsoft.App/environments`, which an environment with workload \
-                 profiles needs.",
-            ));
-        } else if !has_profiles && !services.is_empty() {
-            let mut finding = SUBNET_DELEGATION.finding(
-                origin,
-                "This subnet is delegated, which an environment without workload profiles may refuse. Name the \
-                 Consumption profile.",
-            );
-            finding.severity = Severity::Warning;
-            self.findings.push(finding);
+            None => self.put(&["network"], NETWORK, "subnetId", subnet_id),
         }
     }
 }

@@ -7,9 +7,10 @@ use stowplan_core::inputs::{Scope, free_key, input_key, inputs_in};
 use stowplan_core::reference::{STAGE, escape};
 use stowplan_core::rules::sources::BECAME_INPUT;
 use stowplan_core::schema::Field;
-use stowplan_core::secrets::{is_credential, is_credential_name};
+use stowplan_core::secrets::is_credential_name;
 
 use super::Converter;
+use crate::evaluate::describe;
 use crate::value::{Data, Opaque, Val};
 
 /// The keys given out so far. All stages share them, so that their definitions can be merged.
@@ -42,7 +43,7 @@ fn literal(value: &Val) -> Option<Node> {
 impl Converter<'_, '_, '_> {
     /// Declares a variable of the root as an input, and returns its key.
     pub(super) fn input(&mut self, position: usize) -> String {
-        let input = self.resources.evaluator.inputs[position].clone();
+        let input = self.graph.evaluator.inputs[position].clone();
         if input.name == STAGE && self.stage.is_some_and(|stage| input.given.as_ref().is_some_and(|it| it.is(stage))) {
             return STAGE.to_owned();
         }
@@ -158,16 +159,4 @@ impl Converter<'_, '_, '_> {
 
 fn declaration<const N: usize>(entries: [(&str, Option<Node>); N], origin: &Option<Origin>) -> Node {
     Node::map(entries.into_iter().filter_map(|(key, node)| Some((key, node?)))).inline().with_origin(origin.clone())
-}
-
-/// An expression on one short line. Where it may hold a secret, its strings are left out.
-pub(super) fn describe(source: &str, may_hold_secret: bool) -> String {
-    let source = match source.find(['"', '\'', '<', '{']).filter(|_| may_hold_secret || is_credential("", source)) {
-        Some(start) => format!("{}…", &source[..start]),
-        None => source.split_whitespace().collect::<Vec<_>>().join(" "),
-    };
-    match source.char_indices().nth(120) {
-        Some((end, _)) => format!("{}…", &source[..end]),
-        None => source,
-    }
 }

@@ -15,108 +15,17 @@ pub use inputs::Keys;
 pub use secrets::without_secret_values;
 use stowplan_core::Finding;
 use stowplan_core::document::{Node, Origin};
-use stowplan_core::resources::{Attribute, ResourceKind};
+use stowplan_core::resources::ResourceKind;
 use stowplan_core::rules::sources::LEFT_BEHIND;
 use stowplan_core::schema::FORMAT_VERSION;
 
-use crate::evaluate::{Evaluator, is_same};
-use crate::shapes::{Resource, normalise};
-use crate::value::{Piece, Val};
-
-/// Whether a name, such as `container_app_resource`, says nothing about what it names.
-pub fn is_generic(label: &str) -> bool {
-    // Of two words that start alike, the longer comes first.
-    const WORDS: &str = "this main default example self existing resources resource module azure containers container \
-                         apps app jobs job aca ca userassigned managed identity";
-    let squashed = label.replace(['_', '-'], "").to_lowercase();
-    let rests =
-        std::iter::successors(Some(squashed.as_str()), |rest| WORDS.split(' ').find_map(|it| rest.strip_prefix(it)));
-    rests.last().is_some_and(str::is_empty)
-}
-
-/// The resources of one stage, in ARM's shape.
-pub struct Resources<'e, 'l> {
-    pub evaluator: &'e mut Evaluator<'l>,
-    normalised: HashMap<usize, Option<Rc<Resource>>>,
-    canonical: HashMap<usize, usize>,
-    created: HashMap<ResourceKind, Vec<Rc<Resource>>>,
-    /// The build settings that an `azure.yaml` gives to each service.
-    pub services: Val,
-}
-
-impl<'e, 'l> Resources<'e, 'l> {
-    pub fn new(evaluator: &'e mut Evaluator<'l>, services: Val) -> Self {
-        Self { evaluator, normalised: HashMap::new(), canonical: HashMap::new(), created: HashMap::new(), services }
-    }
-
-    pub fn get(&mut self, id: usize) -> Option<Rc<Resource>> {
-        if !self.normalised.contains_key(&id) {
-            let resource = normalise(self.evaluator, id).map(Rc::new);
-            self.normalised.insert(id, resource);
-        }
-        self.normalised[&id].clone()
-    }
-
-    fn is_created(&self, id: usize) -> bool {
-        !self.evaluator.instances[id].is_existing && self.evaluator.instances[id].enabled.flag() != Some(false)
-    }
-
-    /// The resources of a kind that the files create in this stage.
-    pub fn created(&mut self, kind: ResourceKind) -> Vec<Rc<Resource>> {
-        if !self.created.contains_key(&kind) {
-            let mut ids = self.evaluator.of_kind(kind).to_vec();
-            ids.retain(|id| self.is_created(*id));
-            let resources = ids.into_iter().filter_map(|id| self.get(id)).collect();
-            self.created.insert(kind, resources);
-        }
-        self.created[&kind].clone()
-    }
-
-    /// A workload that an input switches off is kept; one that is off for another reason only if `with_disabled`.
-    pub fn workloads(&mut self, with_disabled: bool) -> Vec<Rc<Resource>> {
-        let is_wanted = |instance: &crate::evaluate::Instance| {
-            let is_switched = matches!(instance.enabled.pieces().as_deref(), Some([Piece::Input(_)]));
-            let is_on = instance.enabled.flag() != Some(false) || is_switched || with_disabled;
-            instance.kind.is_some_and(ResourceKind::is_workload) && !instance.is_existing && is_on
-        };
-        let ids: Vec<_> =
-            (0..self.evaluator.instances.len()).filter(|id| is_wanted(&self.evaluator.instances[*id])).collect();
-        ids.into_iter().filter_map(|id| self.get(id)).collect()
-    }
-
-    /// One instance for each real resource: modules often look up what another module creates.
-    pub fn canonical(&mut self, id: usize) -> usize {
-        let instance = &self.evaluator.instances[id];
-        let Some(kind) = instance.kind.filter(|_| instance.is_existing) else { return id };
-        if let Some(known) = self.canonical.get(&id) {
-            return *known;
-        }
-        let name = self.evaluator.argument_of(id, "name");
-        let mut alike = self.evaluator.of_kind(kind).to_vec();
-        alike.sort_by_key(|it| (!self.is_created(*it), !self.evaluator.instances[*it].is_existing));
-        let found = alike.into_iter().find(|it| is_same(&self.evaluator.argument_of(*it, "name"), &name));
-        *self.canonical.entry(id).or_insert(found.unwrap_or(id))
-    }
-
-    /// The id of the environment of a workload or of something inside one, the same however it is reached.
-    pub fn environment_of(&mut self, resource: &Resource) -> Val {
-        let id = match resource.kind {
-            ResourceKind::Environment => {
-                return Piece::Attribute(resource.id, Attribute::ID).into();
-            }
-            kind if kind.is_workload() => resource
-                .property("environmentId")
-                .or(resource.property("managedEnvironmentId"))
-                .or(resource.property("kubeEnvironmentId")),
-            _ => resource.anchor.clone(),
-        };
-        let instance = id.attribute_of(Attribute::ID).map(|instance| self.canonical(instance));
-        instance.map_or(id, |instance| Piece::Attribute(instance, Attribute::ID).into())
-    }
-}
+use crate::evaluate::Evaluator;
+use crate::graph::Graph;
+use crate::shapes::Resource;
+use crate::value::Val;
 
 pub struct Converter<'c, 'e, 'l> {
-    resources: &'c mut Resources<'e, 'l>,
+    graph: &'c mut Graph<'e, 'l>,
     keys: &'c mut Keys,
     stage: Option<&'c str>,
     document: Node,
@@ -141,9 +50,9 @@ pub fn in_order(document: &Node) -> Node {
 }
 
 impl<'c, 'e, 'l> Converter<'c, 'e, 'l> {
-    pub fn new(resources: &'c mut Resources<'e, 'l>, keys: &'c mut Keys, stage: Option<&'c str>) -> Self {
+    pub fn new(graph: &'c mut Graph<'e, 'l>, keys: &'c mut Keys, stage: Option<&'c str>) -> Self {
         Self {
-            resources,
+            graph,
             keys,
             stage,
             document: Node::empty_map(),
@@ -178,9 +87,9 @@ impl<'c, 'e, 'l> Converter<'c, 'e, 'l> {
 
     /// A definition has one switch for all its resources. Undoing a policy's tags does more harm than keeping old ones.
     fn convert_tag_lifecycle(&mut self, workloads: &[Rc<Resource>]) {
-        let mut ids: Vec<usize> = self.owners.keys().copied().filter(|id| self.resources.is_created(*id)).collect();
+        let mut ids: Vec<usize> = self.owners.keys().copied().filter(|id| self.graph.is_created(*id)).collect();
         ids.sort_unstable();
-        let mut carried: Vec<_> = ids.into_iter().filter_map(|id| self.resources.get(id)).collect();
+        let mut carried: Vec<_> = ids.into_iter().filter_map(|id| self.graph.get(id)).collect();
         carried.extend(workloads.iter().cloned());
         carried.retain(|resource| resource.kind.declaration().section.is_some() && resource.kind.has_location());
         let Some(first) = carried.iter().find(|resource| resource.ignores_tag_changes) else { return };
@@ -197,11 +106,10 @@ impl<'c, 'e, 'l> Converter<'c, 'e, 'l> {
 
     fn report_left_behind(&mut self) {
         let mut types: BTreeMap<String, (usize, Option<Origin>)> = BTreeMap::new();
-        let workloads = self.resources.normalised.values().flatten().filter(|it| it.kind.is_workload());
-        let merged: Vec<_> = workloads.flat_map(|it| it.updates.clone()).collect();
-        for id in 1..self.resources.evaluator.instances.len() {
-            let instance = &self.resources.evaluator.instances[id];
-            if self.resources.is_created(id)
+        let merged: Vec<_> = self.graph.workloads(true).iter().flat_map(|it| it.updates.clone()).collect();
+        for id in 1..self.graph.evaluator.instances.len() {
+            let instance = &self.graph.evaluator.instances[id];
+            if self.graph.is_created(id)
                 && !self.owners.contains_key(&id)
                 && !merged.contains(&id)
                 && !instance.type_name.is_empty()
@@ -217,7 +125,7 @@ impl<'c, 'e, 'l> Converter<'c, 'e, 'l> {
                 format!("A definition has no place for {noun} of the type `{name}`. Keep deploying that separately."),
             );
         }
-        let Evaluator { folded, rewritten, .. } = &*self.resources.evaluator;
+        let Evaluator { folded, rewritten, .. } = &*self.graph.evaluator;
         let kept = rewritten.difference(folded).filter(|input| self.input_keys.contains_key(input));
         let (folded, kept) = (folded.iter().copied().collect::<Vec<_>>(), kept.copied().collect::<Vec<_>>());
         self.report_inputs(&folded, |names| {
@@ -235,7 +143,7 @@ impl<'c, 'e, 'l> Converter<'c, 'e, 'l> {
     }
 
     fn report_inputs(&mut self, positions: &[usize], message: fn(&str) -> String) {
-        let inputs: Vec<_> = positions.iter().map(|position| &self.resources.evaluator.inputs[*position]).collect();
+        let inputs: Vec<_> = positions.iter().map(|position| &self.graph.evaluator.inputs[*position]).collect();
         let names: Vec<_> = inputs.iter().map(|input| format!("`{}`", input.name)).collect();
         if let Some(origin) = inputs.first().map(|first| first.origin.clone()) {
             self.leave_behind(&origin, message(&stowplan_core::words::series(&names, "and")));

@@ -6,7 +6,7 @@ use stowplan_core::Severity;
 use stowplan_core::document::Node;
 use stowplan_core::inputs::{Scope, input_key};
 use stowplan_core::resources::{Attribute, ResourceKind, Section, SettingValue};
-use stowplan_core::rules::sources::IGNORED;
+use stowplan_core::rules::sources::OTHER_REGION;
 use stowplan_core::schema::{self, Declared, Kind};
 use stowplan_core::words::series;
 
@@ -43,18 +43,18 @@ impl Converter<'_, '_, '_> {
     pub(super) fn convert_place(&mut self, environment: &Val, workloads: &[Rc<Resource>]) {
         let environment = environment
             .attribute_of(Attribute::ID)
-            .filter(|id| self.resources.is_created(*id))
-            .and_then(|id| self.resources.get(id))
+            .filter(|id| self.graph.is_created(*id))
+            .and_then(|id| self.graph.get(id))
             .filter(|it| !it.name.is_null());
         let placed: Vec<_> = workloads.iter().chain(&environment).cloned().collect();
-        let group = self.resources.canonical(placed.first().map_or(AMBIENT_GROUP, |first| first.group));
+        let group = self.graph.canonical(placed.first().map_or(AMBIENT_GROUP, |first| first.group));
         self.owners.insert(group, "resourceGroup".to_owned());
-        let name = self.resources.evaluator.argument_of(group, "name");
+        let name = self.graph.evaluator.argument_of(group, "name");
         self.put(&["resourceGroup"], schema::ResourceGroup::KIND, "name", &name);
-        if !self.resources.is_created(group) {
+        if !self.graph.is_created(group) {
             *self.section(&["resourceGroup"]).entry("existing") = Node::bare(true);
         }
-        let tags = self.resources.evaluator.argument_of(group, "tags").with("azd-env-name", Val::default());
+        let tags = self.graph.evaluator.argument_of(group, "tags").with("azd-env-name", Val::default());
         if !tags.entries().is_empty() {
             self.leave_behind(
                 &tags.origin,
@@ -62,7 +62,7 @@ impl Converter<'_, '_, '_> {
             );
         }
         for resource in &placed {
-            if self.resources.canonical(resource.group) != group {
+            if self.graph.canonical(resource.group) != group {
                 self.leave_behind(
                     &resource.body.origin,
                     "This resource is in another resource group, and a definition has one.",
@@ -86,7 +86,7 @@ impl Converter<'_, '_, '_> {
         if let Some(other) = locations.iter().find(is_other) {
             let message = "This region is not that of the environment or of the other workloads. A workload must be \
                            where its environment is.";
-            self.findings.push(IGNORED.finding(other.origin.as_ref(), message));
+            self.findings.push(OTHER_REGION.finding(other.origin.as_ref(), message));
         }
         // The group's own region is what a definition without one means.
         if !first.as_opaque().is_some_and(|opaque| opaque.source.ends_with(".location")) {
@@ -96,13 +96,13 @@ impl Converter<'_, '_, '_> {
 
     /// What a reference calls this instance, carrying it over if there is room for it.
     pub(super) fn owner(&mut self, id: usize) -> Option<String> {
-        let id = self.resources.canonical(id);
+        let id = self.graph.canonical(id);
         if let Some(owner) = self.owners.get(&id) {
             return Some(owner.clone());
         }
-        let instance = self.resources.evaluator.instances[id].clone();
+        let instance = self.graph.evaluator.instances[id].clone();
         let is_there = instance.is_existing || instance.enabled.flag() == Some(true);
-        let resource = self.resources.get(id).filter(|_| is_there)?;
+        let resource = self.graph.get(id).filter(|_| is_there)?;
         // The group, the environment and the workloads are carried before anything refers to them.
         let declaration = resource.kind.declaration();
         let is_carried_first =
@@ -112,7 +112,7 @@ impl Converter<'_, '_, '_> {
         let mut path = vec![section];
         let key;
         if let Section::Keyed(_) = home {
-            let label = self.resources.evaluator.label_of(id).unwrap_or("runtime");
+            let label = self.graph.evaluator.label_of(id).unwrap_or("runtime");
             let wanted = input_key(label);
             key = self.keys.key(
                 section,
@@ -133,16 +133,16 @@ impl Converter<'_, '_, '_> {
     pub(super) fn neighbour(&mut self, path: &[&str], resource: &Resource) {
         const SHAPE: Kind = schema::Neighbour::KIND;
         self.section(path).origin.clone_from(&resource.body.origin);
-        let group = self.resources.canonical(resource.group);
+        let group = self.graph.canonical(resource.group);
         let is_in_project_group = group == AMBIENT_GROUP || self.owners.contains_key(&group);
-        if self.resources.is_created(resource.id) {
+        if self.graph.is_created(resource.id) {
             self.report_other_place(resource, is_in_project_group);
             self.put(path, SHAPE, "name", &resource.name);
             let tags = resource.body.read("tags").with("azd-env-name", Val::default());
             return self.put(path, SHAPE, "tags", &tags);
         }
         let [group_name, subscription] =
-            ["name", "subscription"].map(|key| self.resources.evaluator.argument_of(group, key));
+            ["name", "subscription"].map(|key| self.graph.evaluator.argument_of(group, key));
         let in_subscription = (!subscription.is_null()).then(|| {
             let kind = format!("/providers/{}/", resource.kind.arm_type());
             Val::join(&[
@@ -180,11 +180,11 @@ impl Converter<'_, '_, '_> {
     }
 
     fn report_other_settings(&mut self, resource: &Resource) {
-        if !self.resources.is_created(resource.id) {
+        if !self.graph.is_created(resource.id) {
             return;
         }
-        let source = self.resources.evaluator.body_of(resource.id);
-        let is_azurerm = self.resources.evaluator.instances[resource.id].dialect == Dialect::Azurerm;
+        let source = self.graph.evaluator.body_of(resource.id);
+        let is_azurerm = self.graph.evaluator.instances[resource.id].dialect == Dialect::Azurerm;
         let settings = if is_azurerm { source } else { resource.body.read("properties") };
         let is_lost = |key: &str, value: &Val| {
             let squashed = key.replace('_', "").to_lowercase();
@@ -207,7 +207,7 @@ impl Converter<'_, '_, '_> {
         let declaration = resource.kind.declaration();
         let Some(section) = schema::Project::KIND.shape().and_then(|project| project.field(path[0])) else { return };
         let shape = section.kind.item();
-        let is_created = self.resources.is_created(resource.id);
+        let is_created = self.graph.is_created(resource.id);
         for setting in declaration.settings.iter().filter(|_| is_created) {
             let value = resource.body.read(setting.arm);
             match (setting.value, setting.otherwise) {
@@ -229,8 +229,8 @@ impl Converter<'_, '_, '_> {
     /// The children of one kind, as the map that a definition keeps them in.
     fn children_of(&mut self, parent: &Resource, kind: ResourceKind) -> Val {
         let parent = Val::from(crate::value::Piece::Attribute(parent.id, Attribute::ID));
-        let mut children = self.resources.created(kind);
-        children.retain(|it| it.name.text().is_some() && is_same(&self.resources.environment_of(it), &parent));
+        let mut children = self.graph.created(kind);
+        children.retain(|it| it.name.text().is_some() && is_same(&self.graph.environment_of(it), &parent));
         self.owners.extend(children.iter().map(|child| (child.id, String::new())));
         let whole = kind.declaration().settings.iter().find(|setting| matches!(setting.value, SettingValue::Entry));
         let path = whole.map_or("properties", |setting| setting.arm);

@@ -19,7 +19,7 @@ impl Converter<'_, '_, '_> {
     /// What a function made of a secret would give it away, so the source must be evaluated again without its value.
     pub(super) fn find_rewritten_secrets(&mut self) {
         let scope = Scope::unresolved(&self.document);
-        let evaluator = &mut *self.resources.evaluator;
+        let evaluator = &mut *self.graph.evaluator;
         for position in &evaluator.rewritten {
             let input = &evaluator.inputs[*position];
             let mut values = [&input.default, &input.given].into_iter().flatten().filter_map(Val::text);

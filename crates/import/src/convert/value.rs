@@ -3,11 +3,11 @@
 use stowplan_core::document::Node;
 use stowplan_core::reference::{Part, escape};
 use stowplan_core::resources::Attribute;
-use stowplan_core::rules::sources::IGNORED;
+use stowplan_core::rules::sources::BOOLEAN_VALUE;
 use stowplan_core::schema::{self, Accepts, Field, Kind, Names, REST, SYSTEM_IDENTITY};
 
 use super::Converter;
-use super::inputs::describe;
+use crate::evaluate::describe;
 use crate::value::{Data, Opaque, Piece, Val};
 
 /// What Azure prints and never takes.
@@ -205,9 +205,9 @@ impl Converter<'_, '_, '_> {
         let key = match piece {
             Piece::Literal(text) => return escape(text),
             // Terraform lets a sensitive value name a resource. A definition asks for it again, in the open.
-            _ if field.accepts == Accepts::InputsOnly && self.resources.evaluator.is_secret(&piece.clone().into()) => {
+            _ if field.accepts == Accepts::InputsOnly && self.graph.evaluator.is_secret(&piece.clone().into()) => {
                 let source: std::rc::Rc<str> = match piece {
-                    Piece::Input(position) => self.resources.evaluator.inputs[*position].name.as_str().into(),
+                    Piece::Input(position) => self.graph.evaluator.inputs[*position].name.as_str().into(),
                     _ => describe(&Val::from(piece.clone()).as_opaque().unwrap_or_default().source, true).into(),
                 };
                 let name = matches!(piece, Piece::Input(_)).then(|| format!("plain {source}").into());
@@ -221,8 +221,8 @@ impl Converter<'_, '_, '_> {
                 if let Some(reference) = reference.filter(|text| stowplan_core::reference::parse(text).is_ok()) {
                     return reference;
                 }
-                let id = self.resources.canonical(*id);
-                let unknown = self.resources.evaluator.unknown_attribute(id, attribute.key);
+                let id = self.graph.canonical(*id);
+                let unknown = self.graph.evaluator.unknown_attribute(id, attribute.key);
                 let is_secret = is_secret || attribute.action.is_some();
                 self.input_for(&unknown.as_opaque().unwrap_or_default(), field, hint, is_secret, &whole.origin)
             }
@@ -236,7 +236,7 @@ impl Converter<'_, '_, '_> {
         for var in containers.iter().flat_map(Val::items).flat_map(|container| container.read("env").items().to_vec()) {
             let value = var.read("value");
             if matches!(value.data, Data::Bool(_)) {
-                self.findings.push(IGNORED.finding(
+                self.findings.push(BOOLEAN_VALUE.finding(
                     value.origin.as_ref(),
                     "This value is a boolean, and ARM takes only a string here. Put it in quotes.",
                 ));

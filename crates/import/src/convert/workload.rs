@@ -5,7 +5,7 @@ use stowplan_core::azure::PLACEHOLDER_IMAGE;
 use stowplan_core::document::{Edit, Node, Path};
 use stowplan_core::reference::is_key;
 use stowplan_core::resources::{Attribute, ResourceKind, workload};
-use stowplan_core::rules::sources::{IGNORED, REFUSED};
+use stowplan_core::rules::sources::{DOMAIN_WITHOUT_INGRESS, IDENTITY_TYPE, PRINTED_WITHOUT_VALUES};
 use stowplan_core::schema::{self, Declared, Kind, REST};
 
 use super::Converter;
@@ -34,9 +34,9 @@ const OTHER_PROPERTIES: [&str; 14] = [
 impl Converter<'_, '_, '_> {
     /// Workloads get their keys first, because they refer to each other.
     pub(super) fn reserve_workload(&mut self, resource: &Resource) {
-        let instance = &self.resources.evaluator.instances[resource.id];
+        let instance = &self.graph.evaluator.instances[resource.id];
         let service = resource.body.read("tags").get("azd-service-name").and_then(Val::text).map(|it| it.to_string());
-        let label = self.resources.evaluator.label_of(resource.id).map(String::from);
+        let label = self.graph.evaluator.label_of(resource.id).map(String::from);
         let literal = |piece: &Piece| if let Piece::Literal(text) = piece { text.to_string() } else { " ".to_owned() };
         let name = resource
             .name
@@ -56,7 +56,7 @@ impl Converter<'_, '_, '_> {
         let Some((section, key)) = owner.split_once('.') else { return };
         let path = [section, key];
         let shape = if resource.kind == ResourceKind::App { schema::App::KIND } else { schema::Job::KIND };
-        let instance = self.resources.evaluator.instances[resource.id].clone();
+        let instance = self.graph.evaluator.instances[resource.id].clone();
         self.section(&path).origin.clone_from(&resource.body.origin);
         if resource.name.data != Data::Text(key.to_kebab_case().into()) {
             self.put(&path, shape, "name", &resource.name);
@@ -72,7 +72,7 @@ impl Converter<'_, '_, '_> {
         let mut tags = resource.body.read("tags");
         if let Some(service) = tags.get("azd-service-name").and_then(Val::text) {
             extras = extras.with("imageOwner", "pipeline".into());
-            if let Some(source) = self.resources.services.get(&service).filter(|_| *service == *key) {
+            if let Some(source) = self.graph.services.get(&service).filter(|_| *service == *key) {
                 extras = extras.with("source", source.clone()).with("imageOwner", Val::default());
                 tags = tags.with("azd-service-name", Val::default()).with("azd-env-name", Val::default());
             }
@@ -130,10 +130,11 @@ impl Converter<'_, '_, '_> {
             items.push(Val::rest(unknown));
         } else if has("user") == Some(true) && ids.entries().is_empty() && ids.items().is_empty() {
             self.findings.push(
-                REFUSED.finding(kind.origin.as_ref(), "The identity type is UserAssigned, but no identity is listed."),
+                IDENTITY_TYPE
+                    .finding(kind.origin.as_ref(), "The identity type is UserAssigned, but no identity is listed."),
             );
         } else if has("user") == Some(false) && !ids.entries().is_empty() {
-            self.findings.push(REFUSED.finding(
+            self.findings.push(IDENTITY_TYPE.finding(
                 kind.origin.as_ref(),
                 "Identities are listed, but the identity type does not include UserAssigned.",
             ));
@@ -154,7 +155,7 @@ impl Converter<'_, '_, '_> {
         }) {
             let message = "These variables have no values. `az containerapp create` and `update` print them so; use \
                            the output of `show`.";
-            self.findings.push(IGNORED.finding(first.origin.as_ref(), message));
+            self.findings.push(PRINTED_WITHOUT_VALUES.finding(first.origin.as_ref(), message));
         }
         let suffix = template.read("revisionSuffix");
         if is_printed && !suffix.is_null() && !suffix.is("") {
@@ -168,7 +169,7 @@ impl Converter<'_, '_, '_> {
     }
 
     pub(super) fn gather_domains(&mut self) {
-        let evaluator = &mut *self.resources.evaluator;
+        let evaluator = &mut *self.graph.evaluator;
         for id in 0..evaluator.instances.len() {
             let instance = &evaluator.instances[id];
             if instance.type_name == "azurerm_container_app_custom_domain" && instance.enabled.flag() != Some(false) {
@@ -182,7 +183,7 @@ impl Converter<'_, '_, '_> {
 
     /// azurerm keeps domains in resources of their own, and ARM keeps how a certificate is validated in one.
     fn convert_domains(&mut self, app: &Resource, path: &[&str]) {
-        let certificates = self.resources.created(ResourceKind::Certificate);
+        let certificates = self.graph.created(ResourceKind::Certificate);
         let certificate_of =
             |name: &Val| certificates.iter().find(|it| crate::evaluate::is_same(&it.property("subjectName"), name));
         let ingress = [path, &["configuration", "ingress"]].concat();
@@ -190,11 +191,14 @@ impl Converter<'_, '_, '_> {
         for (id, body) in self.domains.remove(&app.id).unwrap_or_default() {
             self.owners.insert(id, String::new());
             if app.property("configuration.ingress").is_null() {
-                self.findings.push(REFUSED.finding(body.origin.as_ref(), "A custom domain needs an app with ingress."));
+                self.findings.push(
+                    DOMAIN_WITHOUT_INGRESS.finding(body.origin.as_ref(), "A custom domain needs an app with ingress."),
+                );
                 continue;
             }
             let certificate = body.read("container_app_environment_certificate_id");
-            let binding = if certificate.is_null() { "Auto".into() } else { body.read("certificate_binding_type") };
+            let binding = body.read("certificate_binding_type");
+            let binding = if certificate.is_null() && !binding.is("Disabled") { "Auto".into() } else { binding };
             domains.push(
                 Val::object([("name", body.read("name")), ("bindingType", binding), ("certificateId", certificate)])
                     .at(&body.origin),

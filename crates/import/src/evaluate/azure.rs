@@ -2,8 +2,9 @@
 
 use stowplan_core::resources::{Attribute, ResourceKind};
 use stowplan_core::secrets::is_credential_name;
+use stowplan_core::wiring::Read;
 
-use super::{AMBIENT_GROUP, Caller, Dialect, Env, Evaluator};
+use super::{AMBIENT_GROUP, Caller, Dialect, Env, Evaluator, reads};
 use crate::syntax::{Expr, Language};
 use crate::value::{Data, Piece, Val};
 
@@ -35,16 +36,21 @@ impl Evaluator<'_> {
             ("resourceid" | "subscriptionresourceid" | "extensionresourceid", _) => self.resource_id(name, values, env),
             ("reference", [target, rest @ ..]) => {
                 let is_full = rest.last().is_some_and(|it| it.is("full"));
-                Some(match self.referred(target, env)? {
-                    Data::Resource(id, _) => handle(id, if is_full { "" } else { "properties" }),
-                    module => module.into(),
+                let path = if is_full { "" } else { "properties" };
+                Some(match self.referred(target, env) {
+                    Some(Data::Resource(id, _)) => handle(id, path),
+                    Some(module) => module.into(),
+                    None => {
+                        let read = Read::new(self.foreign_with_id(target, env)?, path, false);
+                        reads::exactly(self.opaque(expr, env, values), &read)
+                    }
                 })
             }
             ("listkeys", [target, ..]) => match self.referred(target, env) {
                 Some(Data::Resource(id, _)) if self.instances[id].kind == Some(ResourceKind::Workspace) => {
                     Some(handle(id, ""))
                 }
-                _ => Some(super::secret(self.opaque(expr, env, &[]))),
+                _ => Some(self.listed(target, expr, env)),
             },
             // An empty fallback only says that a pipeline gives the value.
             ("readenvironmentvariable", [variable, fallback])
@@ -52,9 +58,34 @@ impl Evaluator<'_> {
             {
                 Some(fallback.clone())
             }
-            _ if name.starts_with("list") || name == "getsecret" => Some(super::secret(self.opaque(expr, env, &[]))),
+            (_, [target, ..]) if name.starts_with("list") => Some(self.listed(target, expr, env)),
+            ("getsecret", _) => Some(super::secret(self.opaque(expr, env, &[]))),
             _ => None,
         }
+    }
+
+    /// What an action such as `listKeys` gives.
+    fn listed(&mut self, target: &Val, expr: &Expr, env: &Env) -> Val {
+        let unknown = super::secret(self.opaque(expr, env, &[]));
+        let owner = match self.referred(target, env) {
+            Some(Data::Resource(id, _)) => Some(id),
+            _ => self.foreign_with_id(target, env),
+        };
+        owner.map_or(unknown.clone(), |id| reads::exactly(unknown, &Read::new(id, "keys", true)))
+    }
+
+    /// The resource that an id names, among those that a definition has no kind for.
+    fn foreign_with_id(&mut self, id: &Val, env: &Env) -> Option<usize> {
+        if let Some(opaque) = id.as_opaque() {
+            return opaque.reads.first().filter(|read| opaque.is_attribute && read.is("id")).map(|read| read.resource);
+        }
+        let (_, below) = id.split_at_last("/providers/")?;
+        let (type_name, name) = below.split_at_last("/")?;
+        self.declare_all(env.frame);
+        let mut alike = self.of_foreign_type(&type_name.text()?);
+        self.spend(self.instances.len() / 8);
+        alike.retain(|id| self.instances[*id].enabled.flag() != Some(false));
+        alike.into_iter().find(|id| is_same(&self.argument_of(*id, "name"), &name))
     }
 
     /// The segments of a resource's id, from which templates take its name or its group.
@@ -78,7 +109,7 @@ impl Evaluator<'_> {
     }
 
     /// The resource or deployment that an id, a symbolic name or a plain name stands for.
-    fn referred(&mut self, target: &Val, env: &Env) -> Option<Data> {
+    pub(super) fn referred(&mut self, target: &Val, env: &Env) -> Option<Data> {
         if matches!(target.data, Data::Resource(..) | Data::Module(..)) {
             return Some(target.data.clone());
         }
@@ -91,7 +122,7 @@ impl Evaluator<'_> {
     fn deployment_named(&mut self, name: &Val, env: &Env) -> Option<Data> {
         self.declare_all(env.frame);
         let found = (0..self.frames.len()).find(|frame| {
-            let Caller::Module { body, env: caller } = self.frames[*frame].caller.clone() else { return false };
+            let Caller::Module { body, env: caller, .. } = self.frames[*frame].caller.clone() else { return false };
             caller.frame == env.frame && body.get("name").is_some_and(|own| is_same(&self.eval(own, &caller), name))
         });
         found.map(|frame| Data::Module(frame, "".into()))

@@ -6,7 +6,7 @@ use stowplan_core::document::MAX_DEPTH;
 use stowplan_core::resources::workload;
 use stowplan_core::schema::REST;
 
-use super::{Closure, Env, Evaluator};
+use super::{Closure, Env, Evaluator, reads};
 use crate::syntax::{Binding, Expr, Kind, Language, Loop};
 use crate::value::{Data, Opaque, Piece, Val};
 
@@ -55,9 +55,7 @@ impl Evaluator<'_> {
             Kind::Call(name, arguments) => self.call(name, arguments, expr, env),
             Kind::If(condition, then, otherwise) => self.choose([condition, then, otherwise], expr, env),
             Kind::For(header, key, value) => self.repeat(header, key.as_ref(), value, env, false),
-            Kind::Lambda(names, body) => {
-                Data::Function(Closure(Rc::new((names.clone(), body.clone(), env.clone())))).into()
-            }
+            Kind::Lambda(names, body) => self.closure(names.clone(), body, env),
             Kind::Spread(_) | Kind::Unsupported => self.opaque(expr, env, &[]),
         }
     }
@@ -138,7 +136,9 @@ impl Evaluator<'_> {
 
     pub(super) fn index(&mut self, base: &Val, index: &Val, expr: &Expr, env: &Env) -> Val {
         self.fold(index);
-        let Some(key) = index.text() else { return self.opaque(expr, env, std::slice::from_ref(base)) };
+        let Some(key) = index.text() else {
+            return reads::optional(self.opaque(expr, env, std::slice::from_ref(base)));
+        };
         let found = match &base.data {
             Data::List(items) => index.number().filter(|it| *it >= 0.0).and_then(|position| {
                 let position = position as usize;
@@ -166,6 +166,8 @@ impl Evaluator<'_> {
         Piece::Opaque(Rc::new(Opaque {
             source: format!("{}{suffix}", opaque.source).into(),
             name,
+            reads: reads::of_member(&opaque, suffix),
+            samples: None,
             ..(*opaque).clone()
         }))
         .into()
@@ -194,7 +196,7 @@ impl Evaluator<'_> {
             {
                 given
             }
-            branches => self.opaque(expr, env, &branches),
+            branches => reads::optional(self.opaque(expr, env, &branches)),
         }
     }
 
@@ -211,7 +213,8 @@ impl Evaluator<'_> {
             pairs.sort_by_cached_key(|(key, _)| key.text());
         }
         let has_rest = over.is_unknown() || over.get(REST).is_some() || over.items().iter().any(Val::is_rest);
-        let rest = has_rest.then(|| self.opaque(&header.over, env, &[]));
+        let rest = has_rest
+            .then(|| reads::optional(reads::from(self.opaque(&header.over, env, &[]), std::slice::from_ref(&over))));
         if has_rest && at_least_one && pairs.is_empty() {
             let name = over.as_opaque().and_then(|opaque| opaque.name.clone()).unwrap_or("each".into());
             let unknown = |part: &str| {
@@ -264,13 +267,20 @@ impl Evaluator<'_> {
         }
     }
 
+    pub(super) fn closure(&mut self, parameters: Vec<String>, body: &Expr, env: &Env) -> Val {
+        // Each is kept to the end, so it costs more than a value that is dropped.
+        self.spend(50);
+        self.closures.push(Closure { parameters, body: body.clone(), env: env.clone() });
+        Data::Function(self.closures.len() - 1).into()
+    }
+
     pub(super) fn apply(&mut self, function: &Val, arguments: &[Val]) -> Option<Val> {
-        let Data::Function(Closure(closure)) = &function.data else { return None };
-        let (names, body, env) = &**closure;
-        let env = Env { rounds: format!("{}({})", env.rounds, self.spent).into(), ..env.clone() };
-        let env = names.iter().zip(arguments).fold(env, |env, (name, value)| env.bind(name, value.clone()));
+        let Data::Function(position) = function.data else { return None };
+        let Closure { parameters, body, env } = self.closures.get(position)?.clone();
+        let env = Env { rounds: format!("{}({})", env.rounds, self.spent).into(), ..env };
+        let env = parameters.iter().zip(arguments).fold(env, |env, (name, value)| env.bind(name, value.clone()));
         // No language lets a function return one, and a chain of them could grow deeper than the stack.
-        Some(self.eval(body, &env)).filter(|result| !result.holds_function())
+        Some(self.eval(&body, &env)).filter(|result| !result.holds_function())
     }
 }
 

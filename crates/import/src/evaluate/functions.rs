@@ -1,8 +1,6 @@
 //! Calls: the functions that choose what to evaluate, logic and arithmetic. Each returns None where it cannot know.
 
-use std::rc::Rc;
-
-use super::{Closure, Env, Evaluator, collections, known_inputs, secret, text};
+use super::{Env, Evaluator, collections, known_inputs, reads, secret, text};
 use crate::syntax::{Expr, Kind, Language};
 use crate::value::{Data, Piece, Val};
 use stowplan_core::resources::workload;
@@ -30,7 +28,12 @@ impl Evaluator<'_> {
             let keeps_something = matches!(name, "lower" | "tolower" | "take" | "substr" | "substring" | "replace");
             let is_something = matches!(name, "uniquestring" | "guid")
                 || keeps_something && values.first().is_some_and(text::is_certainly_not_empty);
-            return self.opaque(expr, env, &values).amended(&|opaque| opaque.is_something = is_something);
+            let samples = self.samples_of_call(name, &values, is_terraform);
+            let unknown = self.opaque(expr, env, &values).amended(&|opaque| {
+                opaque.is_something = is_something;
+                opaque.samples.clone_from(&samples);
+            });
+            return if name == "coalesce" { reads::optional(unknown) } else { unknown };
         };
         if text::REWRITES.contains(&name) {
             self.rewritten.extend(values.iter().flat_map(known_inputs));
@@ -59,7 +62,7 @@ impl Evaluator<'_> {
                     .iter()
                     .filter_map(Expr::as_text)
                     .map(|name| format!("lambdavariables.{}", name.to_lowercase()));
-                Data::Function(Closure(Rc::new((names.collect(), body.clone(), env.clone())))).into()
+                self.closure(names.collect(), body, env)
             }
             ("$atleastone", [each]) => {
                 let Kind::For(header, _, content) = &each.kind else { return None };
@@ -90,7 +93,7 @@ impl Evaluator<'_> {
                 env.lookup(&symbol).or_else(|| self.symbol(env.frame, &symbol))
             }
             ("sensitive", [value]) if value.pieces().is_some() && !self.is_secret(value) => {
-                Some(secret(self.opaque(expr, env, &[])))
+                Some(secret(reads::from(self.opaque(expr, env, &[]), values)))
             }
             ("copyindex", _) => {
                 let label = values.first().filter(|it| it.number().is_none()).and_then(Val::text);
@@ -108,7 +111,7 @@ impl Evaluator<'_> {
             }
             ("file" | "loadtextcontent" | "loadjsoncontent" | "loadyamlcontent", [path]) => {
                 let path = Some(path.text()?).filter(|path| !path.starts_with(['/', '~']))?;
-                let path = crate::files::resolve(&self.frames[env.frame].unit.folder, &path);
+                let path = crate::paths::resolve(&self.frames[env.frame].unit.folder, &path);
                 let text = self.loader.text(&path).ok()??;
                 if name.contains("json") || name.contains("yaml") {
                     text::decode(&path, &text)

@@ -2,8 +2,9 @@
 
 use stowplan_core::resources::{Attribute, ResourceKind, app, vault};
 use stowplan_core::secrets::is_credential_name;
+use stowplan_core::wiring::Read;
 
-use super::{AMBIENT_GROUP, Caller, Dialect, Env, Evaluator, named, secret, something};
+use super::{AMBIENT_GROUP, Caller, Dialect, Env, Evaluator, named, reads, secret, something};
 use crate::syntax::{Expr, Language};
 use crate::value::{Data, Piece, Val};
 
@@ -22,7 +23,7 @@ impl Evaluator<'_> {
         let language = self.language(env);
         if language == Language::Bicep && path.is_empty() && key != "outputs" {
             let member = match self.frames[frame].caller.clone() {
-                Caller::Module { body, env } => body.get(key).map(|argument| self.eval(argument, &env)),
+                Caller::Module { body, env, .. } => body.get(key).map(|argument| self.eval(argument, &env)),
                 Caller::Root(_) => {
                     self.symbol(frame, key).or_else(|| self.symbol(frame, &format!("func.{}", key.to_lowercase())))
                 }
@@ -113,7 +114,11 @@ impl Evaluator<'_> {
         if !value.is_null() && !value.is_list() && (!value.is_map() || own == "tags") {
             return value;
         }
-        let unknown = self.unknown_attribute(id, own);
+        // What a vault secret holds is no key of the vault.
+        let read = Read::new(id, own, is_stored_secret && kind != Some(ResourceKind::VaultSecret));
+        let samples = self.samples_of_attribute(id, own);
+        let unknown = reads::exactly(self.unknown_attribute(id, own), &read);
+        let unknown = unknown.amended(&|opaque| opaque.samples.clone_from(&samples));
         if is_stored_secret { secret(unknown) } else { unknown }
     }
 

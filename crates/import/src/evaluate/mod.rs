@@ -7,20 +7,27 @@ mod azure;
 mod collections;
 mod expression;
 mod functions;
+mod labels;
 mod members;
+mod order;
 mod parameters;
+mod reads;
 mod resources;
+mod samples;
 mod text;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 pub use azure::is_same;
-pub use resources::{Dialect, Instance};
+pub use labels::describe;
+pub use order::Ordering;
+pub use resources::{Dialect, Instance, Provenance, kind_of_arm_type};
 use stowplan_core::document::Origin;
 use stowplan_core::resources::ResourceKind;
 use stowplan_core::{Finding, ReadError};
 
+use crate::coverage::NotChecked;
 use crate::files::Loader;
 use crate::syntax::{Expr, Kind, Language, Symbol, Unit};
 use crate::value::{Data, Opaque, Piece, Val};
@@ -41,6 +48,11 @@ pub struct Evaluator<'l> {
     pub found_secrets: HashSet<String>,
     pub findings: Vec<Finding>,
     pub failure: Option<ReadError>,
+    /// What the files call for, and what could not be read.
+    pub gaps: Vec<NotChecked>,
+    /// The arguments of remote modules that their stand-ins do not take.
+    unread_arguments: Vec<(Expr, Env)>,
+    closures: Vec<Closure>,
     by_kind: HashMap<Option<ResourceKind>, Vec<usize>>,
     /// How many instances of a type bear each label.
     label_counts: HashMap<(String, bool, String), usize>,
@@ -58,6 +70,8 @@ pub struct Input {
     pub default: Option<Val>,
     /// What this stage's values file says.
     pub given: Option<Val>,
+    /// Whether a values file sets it, for this stage or for all.
+    pub is_from_file: bool,
     pub origin: Option<Origin>,
 }
 
@@ -87,7 +101,12 @@ struct Frame {
 #[derive(Clone)]
 enum Caller {
     Root(Rc<Values>),
-    Module { body: Expr, env: Env },
+    /// `symbol` names the call in the unit that makes it.
+    Module {
+        symbol: Rc<str>,
+        body: Expr,
+        env: Env,
+    },
 }
 
 /// Where an expression is evaluated: a frame, and the names that loops have bound in it.
@@ -99,13 +118,11 @@ pub struct Env {
     rounds: Rc<str>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Closure(Rc<(Vec<String>, Expr, Env)>);
-
-impl PartialEq for Closure {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
+#[derive(Clone)]
+struct Closure {
+    parameters: Vec<String>,
+    body: Expr,
+    env: Env,
 }
 
 impl Env {
@@ -135,6 +152,9 @@ impl<'l> Evaluator<'l> {
             found_secrets: HashSet::new(),
             findings: Vec::new(),
             failure: None,
+            gaps: Vec::new(),
+            unread_arguments: Vec::new(),
+            closures: Vec::new(),
             by_kind: HashMap::new(),
             label_counts: HashMap::new(),
             spent: 0,
@@ -184,7 +204,7 @@ impl<'l> Evaluator<'l> {
     }
 
     fn import(&mut self, frame: usize, path: &str) -> Val {
-        let path = crate::files::resolve(&self.frames[frame].unit.folder, path);
+        let path = crate::paths::resolve(&self.frames[frame].unit.folder, path);
         self.spend(1000);
         match self.loader.module(Language::Bicep, &path) {
             Ok(Some(unit)) => Data::Module(self.add_frame(&path, unit, Values::default()), "".into()).into(),
@@ -216,13 +236,14 @@ impl<'l> Evaluator<'l> {
             source: expr.source().chars().take(2000).collect::<String>().into(),
             context: context.into(),
             is_secret: operands.iter().any(|operand| self.is_secret(operand)),
+            reads: reads::of_all(operands),
             ..Opaque::default()
         };
         Val::from(Piece::Opaque(Rc::new(opaque))).at(&expr.origin)
     }
 
     /// A short scalar by the names of its parts, which are the same in every stage.
-    fn spelling(&self, value: &Val) -> Option<String> {
+    pub fn spelling(&self, value: &Val) -> Option<String> {
         let name = |piece: &Piece| match piece {
             Piece::Literal(text) => text.to_string(),
             Piece::Input(input) => format!("<{}>", self.inputs[*input].name),

@@ -27,7 +27,7 @@ impl Evaluator<'_> {
         let own = Env::of(frame);
         let value = match self.frames[frame].caller.clone() {
             Caller::Root(values) => self.root_parameter(frame, parameter, &values),
-            Caller::Module { body, env } => {
+            Caller::Module { body, env, .. } => {
                 let given = self.argument(&body, &env, &parameter.name);
                 let given = given.filter(|it| !it.is_null() || parameter.takes_null);
                 let default = || Some(self.eval(parameter.default.as_ref()?, &own));
@@ -107,6 +107,7 @@ impl Evaluator<'_> {
             is_secret,
             default: default.filter(is_literal),
             given: given.filter(is_literal),
+            is_from_file,
             origin: parameter.origin.clone(),
         });
         Data::Symbolic(Rc::new(vec![Piece::Input(self.inputs.len() - 1)]), known.map(Rc::new)).into()

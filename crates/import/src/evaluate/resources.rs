@@ -7,8 +7,7 @@ use stowplan_core::resources::ResourceKind;
 use stowplan_core::rules::sources::LEFT_BEHIND;
 
 use super::{AMBIENT_GROUP, Caller, Env, Evaluator, Frame};
-use crate::convert::is_generic;
-use crate::shapes::kind_of_arm_type;
+use crate::coverage::{Gap, NotChecked};
 use crate::syntax::{Binding, Declaration, Declared, Expr, Kind, Language, Loop, Repeat};
 use crate::value::{Data, Val};
 
@@ -28,8 +27,21 @@ pub enum Dialect {
     VerifiedBicep,
 }
 
+/// Where the files get a resource from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Provenance {
+    Declared,
+    /// A stand-in for a remote module declares it.
+    StandIn,
+    /// It is the call of a module that is not among the files.
+    Module,
+}
+
 #[derive(Clone)]
 pub struct Instance {
+    /// How the unit that declares it refers to it.
+    pub(super) symbol: Rc<str>,
+    pub provenance: Provenance,
     /// The same in every stage.
     pub address: String,
     /// Words that might name it, from the outermost module to its own loop key.
@@ -62,6 +74,8 @@ impl Evaluator<'_> {
         let entries =
             body.entries().iter().map(|(key, value)| (Expr::literal(key.clone()), Expr::literal(value.clone())));
         self.add_instance(Instance {
+            symbol: "".into(),
+            provenance: Provenance::Declared,
             address: format!("{label}#{}", self.instances.len()),
             labels: vec![label.to_owned()],
             type_name: kind.map(ResourceKind::arm_type).unwrap_or_default().to_owned(),
@@ -90,7 +104,7 @@ impl Evaluator<'_> {
     /// The instances of a type that a definition has no kind for.
     pub fn of_foreign_type(&self, type_name: &str) -> Vec<usize> {
         let foreign = self.by_kind.get(&None).into_iter().flatten().copied();
-        foreign.filter(|id| self.instances[*id].type_name == type_name).collect()
+        foreign.filter(|id| self.instances[*id].type_name.eq_ignore_ascii_case(type_name)).collect()
     }
 
     pub(super) fn instantiate(&mut self, frame: usize, name: &str, declaration: &Rc<Declaration>) -> Val {
@@ -117,6 +131,7 @@ impl Evaluator<'_> {
             && rounds.len() == 1
         {
             let message = format!("The loop of `{name}` cannot be evaluated, so it is read as one round.");
+            self.gaps.push(NotChecked::new(Gap::Expression, declaration.body.origin.as_ref(), &message));
             self.findings.push(LEFT_BEHIND.finding(declaration.body.origin.as_ref(), message));
         }
         let is_keyed = matches!(&header.binding, Binding::Pair(name) if name == "each");
@@ -185,7 +200,7 @@ impl Evaluator<'_> {
             self.eval(&condition.map_or(inherited.clone(), |it| it.call("and", [inherited, it.clone()])), env);
         let (versioned, kind, dialect) = self.describe(declaration, env);
         if let Some(unit) = self.unit_of(declaration, env).filter(|_| kind.is_none()) {
-            let caller = Caller::Module { body: declaration.body.clone(), env: env.clone() };
+            let caller = Caller::Module { symbol: name.into(), body: declaration.body.clone(), env: env.clone() };
             self.frames.push(Frame {
                 unit,
                 address,
@@ -202,7 +217,14 @@ impl Evaluator<'_> {
             *self.label_counts.entry((type_name.to_owned(), declaration.is_existing, label.clone())).or_default() += 1;
         }
         let body = self.body_as_declared(declaration, dialect, env);
+        let provenance = match declaration.what {
+            _ if self.frames[env.frame].unit.is_stand_in => Provenance::StandIn,
+            Declared::Module(_) if kind.is_none() => Provenance::Module,
+            Declared::Module(_) | Declared::Resource(_) | Declared::Nested(_) => Provenance::Declared,
+        };
         let id = self.add_instance(Instance {
+            symbol: name.into(),
+            provenance,
             address,
             labels,
             type_name: type_name.to_owned(),
@@ -232,16 +254,6 @@ impl Evaluator<'_> {
         }
     }
 
-    /// The innermost label that says something and that no other resource of its type bears.
-    pub fn label_of(&self, id: usize) -> Option<&str> {
-        let instance = &self.instances[id];
-        let is_telling = |label: &&String| {
-            let count = self.label_counts.get(&(instance.type_name.clone(), instance.is_existing, (*label).clone()));
-            !is_generic(label) && label.parse::<u32>().is_err() && count.is_none_or(|count| *count == 1)
-        };
-        instance.labels.iter().rev().find(is_telling).map(String::as_str)
-    }
-
     fn unit_of(&mut self, declaration: &Declaration, env: &Env) -> Option<Rc<crate::syntax::Unit>> {
         let (language, origin) = (self.language(env), &declaration.body.origin);
         let source = match &declaration.what {
@@ -250,11 +262,20 @@ impl Evaluator<'_> {
             Declared::Resource(_) => return None,
         };
         if let Some(unit) = crate::stand_ins::unit_for(source, self.loader) {
-            crate::stand_ins::report_other_arguments(&unit, &declaration.body, &mut self.findings);
+            let others = crate::stand_ins::other_arguments(&unit, &declaration.body);
+            for (key, _) in others.entries() {
+                let message = format!("The module's input `{}` is not carried.", key.as_text().unwrap_or_default());
+                self.findings.push(LEFT_BEHIND.finding(key.origin.as_ref(), message));
+            }
+            if !others.entries().is_empty() {
+                let message = format!("Only the main settings of the remote module `{source}` are known.");
+                self.gaps.push(NotChecked::new(Gap::RemoteModule, origin.as_ref(), message));
+                self.unread_arguments.push((others, env.clone()));
+            }
             return Some(unit);
         }
         let is_local = if language == Language::Terraform { source.starts_with('.') } else { !source.contains(':') };
-        let path = crate::files::resolve(&self.frames[env.frame].unit.folder, source);
+        let path = crate::paths::resolve(&self.frames[env.frame].unit.folder, source);
         let loaded = if is_local { self.loader.module(language, &path) } else { Ok(None) };
         let unit = loaded.map_err(|error| self.failure.get_or_insert(error)).ok()?;
         let Some(unit) = unit else {
@@ -311,6 +332,43 @@ impl Evaluator<'_> {
         self.eval(&body, &env).at(&body.origin)
     }
 
+    /// What the provisioners of a resource are given, or null if it has none.
+    pub fn provisioners_of(&mut self, id: usize) -> Val {
+        let Some(provisioners) = self.declaration_of(id).and_then(|it| it.provisioners.clone()) else {
+            return Val::default();
+        };
+        let env = self.instances[id].env.bind("self", Data::Resource(id, "".into()).into());
+        self.eval(&provisioners, &env).at(&provisioners.origin)
+    }
+
+    /// The arguments of remote modules that their stand-ins do not take.
+    pub fn unread_arguments(&mut self) -> Vec<Val> {
+        self.unread_arguments.clone().iter().map(|(arguments, env)| self.eval(arguments, env)).collect()
+    }
+
+    /// The outputs of a root, by their names.
+    pub fn outputs_of(&mut self, root: &Env) -> Val {
+        let unit = self.frames[root.frame].unit.clone();
+        let mut outputs: Vec<_> = unit.outputs.iter().collect();
+        outputs.sort_by_key(|(name, _)| *name);
+        let output = |(name, expr): (&String, &Expr)| (name.as_str().into(), self.eval(expr, root).at(&expr.origin));
+        Val::map(outputs.into_iter().map(output).collect::<Vec<_>>())
+    }
+
+    pub(super) fn declaration_of(&self, id: usize) -> Option<Rc<Declaration>> {
+        let instance = &self.instances[id];
+        self.frames[instance.env.frame].unit.declaration(&instance.symbol).cloned()
+    }
+
+    pub fn is_terraform(&self, id: usize) -> bool {
+        self.language(&self.instances[id].env) == Language::Terraform
+    }
+
+    /// Whether the template that declares a resource is deployed to a subscription, or to something wider.
+    pub fn is_above_groups(&self, id: usize) -> bool {
+        self.frames[self.instances[id].env.frame].unit.is_above_groups
+    }
+
     /// The group into which the template that declares a resource is deployed, or which the resource names.
     pub fn group_of(&mut self, id: usize) -> usize {
         let scope = self.argument_of(id, "scope");
@@ -323,7 +381,7 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn group_of_frame(&mut self, frame: usize) -> usize {
-        let Caller::Module { body, env } = self.frames[frame].caller.clone() else { return AMBIENT_GROUP };
+        let Caller::Module { body, env, .. } = self.frames[frame].caller.clone() else { return AMBIENT_GROUP };
         let [scope, subscription, name] = ["scope", "subscriptionId", "resourceGroup"]
             .map(|key| body.get(key).map(|it| self.eval(it, &env)).unwrap_or_default());
         let named = (self.language(&env) == Language::Arm && !name.is_null())
@@ -334,6 +392,13 @@ impl Evaluator<'_> {
     pub fn parent_of(&mut self, id: usize) -> Option<usize> {
         if let Data::Resource(parent, _) = self.argument_of(id, "parent").data { Some(parent) } else { None }
     }
+}
+
+/// The kind of an ARM type, with or without its API version.
+pub fn kind_of_arm_type(name: &str) -> Option<ResourceKind> {
+    let name = name.split('@').next().unwrap_or_default();
+    let is_retired_app = name.eq_ignore_ascii_case("Microsoft.Web/containerApps").then_some(ResourceKind::App);
+    ResourceKind::of_arm_type(name).or(is_retired_app)
 }
 
 /// The condition of `count = condition ? 1 : 0`.

@@ -114,7 +114,7 @@ fn without_origins(value: &Val) -> Val {
     }
 }
 
-fn transform(name: &str, text: &str, arguments: &[Val], is_terraform: bool) -> Option<Val> {
+pub(super) fn transform(name: &str, text: &str, arguments: &[Val], is_terraform: bool) -> Option<Val> {
     let others: Vec<_> = arguments.iter().map(Val::text).collect::<Option<_>>()?;
     let others: Vec<&str> = others.iter().map(|other| &**other).collect();
     let count =
@@ -130,7 +130,7 @@ fn transform(name: &str, text: &str, arguments: &[Val], is_terraform: bool) -> O
             };
             words.map(capitalised).collect::<String>().into()
         }
-        ("basename", []) if !text.starts_with('.') => crate::files::name_of(text.trim_end_matches('/')).into(),
+        ("basename", []) if !text.starts_with('.') => crate::paths::name_of(text.trim_end_matches('/')).into(),
         ("trim" | "trimspace", []) => text.trim().into(),
         ("chomp", []) => text.trim_end_matches(['\n', '\r']).into(),
         ("trim", [set]) => text.trim_matches(|c| set.contains(c)).into(),

@@ -1,79 +1,205 @@
 //! Checks each root where it stands.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use stowplan_core::inputs::Scope;
 use stowplan_core::rules::sources::LEFT_BEHIND;
-use stowplan_core::words::one_of;
+use stowplan_core::rules::wiring::check_source;
+use stowplan_core::words::{count, one_of};
 use stowplan_core::{Definition, Finding, Options, ReadError, Severity};
 
 use super::{Job, Part, distinct, nothing_found};
 use crate::Checked;
+use crate::azd::Azd;
+use crate::coverage::{self, Gap, NotChecked};
 use crate::files::Loader;
-use crate::roots::{self, Content};
+use crate::roots::{self, Content, Found, Root};
+
+struct Checker<'c> {
+    loader: &'c Loader<'c>,
+    found: &'c Found,
+    azd: Vec<Azd>,
+    options: &'c Options,
+    checked: Checked,
+    /// The findings of all roots but definitions.
+    of_sources: Vec<Finding>,
+    stages: BTreeSet<String>,
+    /// Whether any root so far has an app, a job or an environment.
+    has_parts: bool,
+}
 
 pub fn check(loader: &Loader, paths: &[String], options: &Options) -> Result<Checked, ReadError> {
     let found = roots::find(loader, paths)?;
-    let mut checked = Checked { findings: found.findings.clone(), ..Checked::default() };
-    let (mut stages, mut has_parts) = (BTreeSet::new(), false);
+    let azd = found.azd_files.iter().map(|(path, document)| Azd::read(loader, path, document)).collect();
+    let checked = Checked { findings: found.findings.clone(), ..Checked::default() };
+    let mut checker = Checker {
+        loader,
+        found: &found,
+        azd,
+        options,
+        checked,
+        of_sources: Vec::new(),
+        stages: BTreeSet::new(),
+        has_parts: false,
+    };
     let (compose, others): (Vec<_>, Vec<_>) =
         found.roots.iter().partition(|it| matches!(it.content, Content::Compose(_)));
-    for (position, root) in others.iter().chain(&compose).enumerate() {
-        // Beside a deployment, a Compose file describes a laptop.
-        if position == others.len() && has_parts {
-            break;
+    others.iter().try_for_each(|root| checker.check_root(root))?;
+    if checker.has_parts {
+        for root in compose {
+            let message = format!("Beside a deployment, `{}` is taken to describe a laptop.", root.path);
+            checker.checked.not_checked.push(NotChecked::new(Gap::File, None, message));
         }
-        let parts = match &root.content {
-            Content::Definition(document) => {
-                checked.definitions.push(root.path.clone());
-                vec![Part { stage: None, document: document.clone(), findings: Vec::new() }]
-            }
-            _ => Job::new(loader, &[root], &found.services, true).parts()?,
-        };
-        let is_definition = matches!(root.content, Content::Definition(_));
-        let own_stages: Vec<_> = root.stages().cloned().collect();
-        let mut findings = Vec::new();
-        for part in parts {
-            has_parts = true;
-            let definition = Definition { document: part.document };
-            stages.extend(definition.stages().into_iter().map(String::from));
-            let sensitive = stowplan_core::secrets::unquotable_paths(&definition.document);
-            checked.sensitive_lines.extend(
-                sensitive
-                    .iter()
-                    .filter_map(|path| definition.document.origin_near(path))
-                    .map(|it| (it.file.to_string(), it.line)),
-            );
-            if options.stage.is_some() && part.stage.is_some() && options.stage != part.stage {
-                continue;
-            }
-            let mut own = options.clone();
-            own.target = options.target.or(root.target());
-            own.stage = options.stage.clone().filter(|stage| definition.stages().contains(&stage.as_str()));
-            let mut own = definition.check_with(part.findings, &own);
-            if !is_definition {
-                own = for_source(own, &definition, options.target.is_none());
-            }
-            findings.extend(own.into_iter().map(|mut finding| {
-                finding.stages.extend(part.stage.clone());
-                finding
-            }));
-        }
-        checked.findings.extend(if is_definition { findings } else { distinct(findings, &own_stages) });
+    } else {
+        compose.iter().try_for_each(|root| checker.check_root(root))?;
     }
-    if !has_parts {
+    if !checker.has_parts {
         return Err(nothing_found(paths, &found.findings));
     }
-    if let Some(stage) = options.stage.as_ref().filter(|stage| !stages.contains(*stage)) {
-        let known = if stages.is_empty() {
+    if let Some(stage) = options.stage.as_ref().filter(|stage| !checker.stages.contains(*stage)) {
+        let known = if checker.stages.is_empty() {
             "There are no stages.".to_owned()
         } else {
-            format!("Choose {}.", one_of(&Vec::from_iter(&stages)))
+            format!("Choose {}.", one_of(&Vec::from_iter(&checker.stages)))
         };
         return Err(ReadError::in_file(&paths[0], format!("There is no stage `{stage}`. {known}")));
     }
-    checked.findings.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
-    Ok(checked)
+    Ok(checker.finish())
+}
+
+impl Checker<'_> {
+    fn check_root(&mut self, root: &Root) -> Result<(), ReadError> {
+        if let Content::Definition(document) = &root.content {
+            self.checked.definitions.push(root.path.clone());
+            self.checked.read.insert(root.path.clone(), "definition");
+            let findings =
+                self.check_part(root, Part { stage: None, document: document.clone(), findings: Vec::new() });
+            self.checked.findings.extend(findings);
+            return Ok(());
+        }
+        self.checked.read.insert(root.path.clone(), root.noun());
+        let roots = [root];
+        let mut job = Job::new(self.loader, &roots, &self.found.services, true);
+        let parts = job.parts();
+        let mut findings = Vec::new();
+        for (stage, mut wiring) in job.wirings {
+            if !self.is_wanted(&stage) {
+                continue;
+            }
+            if let Content::Unit(unit) = &root.content {
+                wiring.azd = self.azd.iter().find_map(|azd| azd.project_for(self.loader, &root.path, unit));
+            }
+            let mut own = check_source(&wiring);
+            self.options.apply_levels(&mut own);
+            findings.extend(in_stage(own, &stage));
+            self.checked.wirings.push((root.path.clone(), stage, wiring.into()));
+        }
+        let parts = match parts {
+            Ok(parts) => parts,
+            // A cycle stops the evaluation, and is the finding.
+            Err(_) if findings.iter().any(|finding| finding.rule == "dependency-cycle") => {
+                self.has_parts = true;
+                let message = format!("Nothing else in `{}` is checked until its cycle is broken.", root.path);
+                job.gaps.push(NotChecked::new(Gap::Expression, None, message));
+                Vec::new()
+            }
+            Err(error) => return Err(error),
+        };
+        let of_wiring: HashSet<_> = findings.iter().map(|it| (it.rule, it.file.clone(), it.line)).collect();
+        for part in parts {
+            let own = self.check_part(root, part);
+            findings.extend(own.into_iter().filter(|it| !of_wiring.contains(&(it.rule, it.file.clone(), it.line))));
+        }
+        self.checked.not_checked.extend(job.gaps);
+        self.of_sources.extend(distinct(findings, &root.stages().cloned().collect::<Vec<_>>()));
+        Ok(())
+    }
+
+    fn is_wanted(&self, stage: &Option<String>) -> bool {
+        self.options.stage.is_none() || stage.is_none() || self.options.stage == *stage
+    }
+
+    fn check_part(&mut self, root: &Root, part: Part) -> Vec<Finding> {
+        self.has_parts = true;
+        let definition = Definition { document: part.document };
+        self.stages.extend(definition.stages().into_iter().map(String::from));
+        for path in stowplan_core::secrets::unquotable_paths(&definition.document) {
+            let origin = definition.document.origin_near(&path);
+            self.checked.sensitive_lines.extend(origin.map(|it| (it.file.to_string(), it.line)));
+        }
+        if !self.is_wanted(&part.stage) {
+            return Vec::new();
+        }
+        let mut options = self.options.clone();
+        options.target = options.target.or(root.target());
+        options.stage = options.stage.filter(|stage| definition.stages().contains(&stage.as_str()));
+        options.is_source = !matches!(root.content, Content::Definition(_));
+        let mut findings = definition.check_with(part.findings, &options);
+        if options.is_source {
+            findings = for_source(findings, &definition, self.options.target.is_none());
+        }
+        in_stage(findings, &part.stage)
+    }
+
+    fn finish(self) -> Checked {
+        let Self { mut checked, mut of_sources, loader, found, azd, .. } = self;
+        checked.read.retain(|_, noun| *noun != "Terraform file");
+        for path in loader.paths_read() {
+            if path.ends_with(".tf") {
+                checked.read.insert(path, "Terraform file");
+            } else if path.ends_with(".bicep") {
+                checked.read.insert(path, "Bicep file");
+            }
+        }
+        checked.read.extend(found.values_files.iter().map(|path| (path.clone(), "values file")));
+        for azd in azd {
+            checked.read.extend(azd.dockerfiles().map(|path| (path.to_owned(), "Dockerfile")));
+            checked.read.insert(azd.path, "azure.yaml");
+            checked.not_checked.extend(azd.gaps);
+        }
+        for unread in &found.findings {
+            checked.read.remove(unread.file.as_deref().unwrap_or(""));
+            checked.not_checked.push(NotChecked::of(Gap::File, unread));
+        }
+        let is_gap = |it: &mut Finding| it.rule == "import-incomplete" && it.severity == Severity::Note;
+        checked.not_checked.extend(of_sources.extract_if(.., is_gap).map(|it| NotChecked::of(Gap::Expression, &it)));
+        checked.not_checked = coverage::folded(checked.not_checked);
+        let by_place = |a: &Finding, b: &Finding| (&a.file, a.line).cmp(&(&b.file, b.line));
+        of_sources.sort_by(by_place);
+        checked.findings.extend(said_once(of_sources));
+        checked.findings.sort_by(by_place);
+        checked
+    }
+}
+
+fn in_stage(mut findings: Vec<Finding>, stage: &Option<String>) -> Vec<Finding> {
+    findings.iter_mut().for_each(|finding| finding.stages.extend(stage.clone()));
+    findings
+}
+
+/// One line of a module is one place to mend, however many roots pass through it. A note is said once.
+fn said_once(findings: Vec<Finding>) -> Vec<Finding> {
+    let mut places = HashSet::new();
+    let mut notes: HashMap<_, usize> = HashMap::new();
+    // Each with the number of other places in which it holds.
+    let mut kept: Vec<(Finding, usize)> = Vec::new();
+    for finding in findings {
+        if !places.insert((finding.rule, finding.file.clone(), finding.line, finding.message.clone())) {
+            continue;
+        }
+        let mut position = kept.len();
+        if finding.severity == Severity::Note {
+            position = *notes.entry((finding.rule, finding.message.clone())).or_insert(position);
+        }
+        match kept.get_mut(position) {
+            Some((_, others)) => *others += 1,
+            None => kept.push((finding, 0)),
+        }
+    }
+    for (finding, others) in kept.iter_mut().filter(|(_, others)| *others > 0) {
+        finding.message += &format!(" (The same holds in {}.)", count(*others, "other place"));
+    }
+    kept.into_iter().map(|(finding, _)| finding).collect()
 }
 
 /// Keeps the findings that say something about a source file, as opposed to the definition made of it.
@@ -93,7 +219,11 @@ fn for_source(mut findings: Vec<Finding>, definition: &Definition, is_own_langua
         "azurerm-certificate-id",
         "setting-on-existing",
     ];
-    findings.retain(|it| !(ABOUT_IMPORT.contains(&it.rule) || is_own_language && ABOUT_RENDERING.contains(&it.rule)));
+    /// The wiring shows all that bears on these, and a definition only a part.
+    const JUDGED_BY_WIRING: [&str; 4] =
+        ["client-id-missing", "key-vault-secret-missing", "key-vault-access-unseen", "registry-access-unseen"];
+    findings.retain(|it| !ABOUT_IMPORT.contains(&it.rule) && !JUDGED_BY_WIRING.contains(&it.rule));
+    findings.retain(|it| !(is_own_language && ABOUT_RENDERING.contains(&it.rule)));
     findings.retain(|it| it.rule != LEFT_BEHIND.name || it.severity != Severity::Note);
     // A probe or rule whose only settings are unknown keys is one mistake, and a certain one.
     for emptied in findings.clone().iter().filter(|finding| finding.rule == "exactly-one-kind") {
@@ -108,16 +238,7 @@ fn for_source(mut findings: Vec<Finding>, definition: &Definition, is_own_langua
     for finding in &mut findings {
         finding.fixes.clear();
         let owner = finding.path.ancestors().find_map(|path| scope.project().descend(path)?.workload());
-        if finding.rule == "import-incomplete" {
-            finding.severity = Severity::Note;
-            finding.message = finding
-                .message
-                .replace("imported", "evaluated")
-                .replace("Add it by hand, or the output will lack it.", "It is not checked.");
-        } else if finding.rule == "secret-literal" {
-            finding.message =
-                "This secret's value stands in the file. Pass it in at deployment, or keep it in Key Vault.".to_owned();
-        } else if owner.is_some_and(|workload| workload.enabled().is_off()) {
+        if owner.is_some_and(|workload| workload.enabled().is_off()) {
             // What is not deployed cannot be refused.
             finding.severity = finding.severity.min(Severity::Warning);
         }

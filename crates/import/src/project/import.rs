@@ -11,7 +11,8 @@ use stowplan_core::{Definition, Finding, ReadError, Severity};
 use super::{Job, Part, distinct, nothing_found};
 use crate::Imported;
 use crate::convert::{Keys, without_secret_values};
-use crate::files::{Loader, resolve};
+use crate::files::Loader;
+use crate::paths::resolve;
 use crate::roots::{self, Content, Root};
 
 /// A root, and what it gives when it is imported alone.
@@ -48,7 +49,7 @@ impl Outline {
             workloads: workloads.len(),
             names: names.collect(),
             creates_environment: !environment.is_existing(),
-            place: place.map(|name| name.map(|it| crate::files::name_of(&it).to_lowercase())),
+            place: place.map(|name| name.map(|it| crate::paths::name_of(&it).to_lowercase())),
         }
     }
 

@@ -3,21 +3,25 @@
 mod check;
 mod import;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 pub use check::check;
 use heck::ToKebabCase;
 pub use import::import;
-use stowplan_core::document::{Edit, Node};
+use stowplan_core::document::{Edit, Node, Origin};
 use stowplan_core::inputs::Scope;
 use stowplan_core::resources::{Attribute, ResourceKind};
 use stowplan_core::rules::sources::LEFT_BEHIND;
+use stowplan_core::wiring::Wiring;
 use stowplan_core::{Finding, ReadError, Severity, Target};
 
-use crate::convert::{Converter, Keys, Resources};
-use crate::evaluate::{Dialect, Evaluator, is_same};
-use crate::files::{Loader, folder_of};
+use crate::convert::{Converter, Keys};
+use crate::coverage::{Gap, NotChecked};
+use crate::evaluate::{Dialect, Env, Evaluator, is_same};
+use crate::files::Loader;
+use crate::graph::Graph;
+use crate::paths::folder_of;
 use crate::roots::Root;
 use crate::shapes::Resource;
 use crate::value::Val;
@@ -40,11 +44,23 @@ struct Job<'j> {
     secrets: HashSet<String>,
     /// Environments are kept apart, as a check needs. A definition has room for one.
     is_check: bool,
+    /// For a check, that of each stage.
+    wirings: BTreeMap<Option<String>, Wiring>,
+    gaps: Vec<NotChecked>,
 }
 
 impl<'j> Job<'j> {
     fn new(loader: &'j Loader<'j>, roots: &'j [&'j Root], services: &'j Val, is_check: bool) -> Self {
-        Self { loader, roots, services, keys: Keys::default(), secrets: HashSet::new(), is_check }
+        Self {
+            loader,
+            roots,
+            services,
+            keys: Keys::default(),
+            secrets: HashSet::new(),
+            is_check,
+            wirings: BTreeMap::new(),
+            gaps: Vec::new(),
+        }
     }
 
     fn parts(&mut self) -> Result<Vec<Part>, ReadError> {
@@ -66,9 +82,9 @@ impl<'j> Job<'j> {
     fn stage(&mut self, stage: &Option<String>, with_disabled: bool) -> Result<Vec<Part>, ReadError> {
         let mut evaluator = Evaluator::new(self.loader);
         evaluator.found_secrets.clone_from(&self.secrets);
-        self.roots.iter().for_each(|root| root.add_to(&mut evaluator, stage.as_deref()));
-        let mut resources = Resources::new(&mut evaluator, self.services.clone());
-        let workloads = resources.workloads(with_disabled);
+        let envs: Vec<_> = self.roots.iter().filter_map(|root| root.add_to(&mut evaluator, stage.as_deref())).collect();
+        let mut graph = Graph::new(&mut evaluator, self.services.clone());
+        let workloads = graph.workloads(with_disabled);
         if workloads.len() > MAX_WORKLOADS {
             let message = "There are more than 1,000 apps and jobs here, the most that Stowplan takes.";
             let origin = workloads[MAX_WORKLOADS].body.origin.as_ref();
@@ -77,11 +93,11 @@ impl<'j> Job<'j> {
             );
         }
         let contents = [ResourceKind::Environment, ResourceKind::Storage, ResourceKind::DaprComponent]
-            .map(|kind| resources.created(kind))
+            .map(|kind| graph.created(kind))
             .concat();
         let mut groups: Vec<(Val, Vec<Rc<Resource>>)> = Vec::new();
         for resource in workloads.iter().chain(&contents) {
-            let environment = resources.environment_of(resource);
+            let environment = graph.environment_of(resource);
             let position =
                 groups.iter().position(|(id, _)| is_same(id, &environment) || id.is_null() && environment.is_null());
             let position = position.unwrap_or(groups.len());
@@ -96,7 +112,7 @@ impl<'j> Job<'j> {
                     "This workload may be in another environment, and a definition has one. It is put in the first.",
                 );
                 finding.severity = Severity::Warning;
-                resources.evaluator.findings.push(finding);
+                graph.evaluator.findings.push(finding);
             }
             groups.truncate(1);
             groups.iter_mut().for_each(|(_, members)| members.clone_from(&workloads));
@@ -104,25 +120,50 @@ impl<'j> Job<'j> {
         let name = project_name(self.roots, &workloads);
         let mut parts = Vec::new();
         for (environment, members) in &groups {
-            let (mut document, findings) =
-                Converter::new(&mut resources, &mut self.keys, stage.as_deref()).convert(&name, environment, members);
+            let (mut document, mut findings) =
+                Converter::new(&mut graph, &mut self.keys, stage.as_deref()).convert(&name, environment, members);
             if self.is_check {
-                keep_providers(&mut document, resources.evaluator, members);
+                keep_providers(&mut document, graph.evaluator, members);
+                findings.retain(|finding| finding.rule != LEFT_BEHIND.name);
             }
-            let mut findings = [std::mem::take(&mut resources.evaluator.findings), findings].concat();
+            let mut findings = [std::mem::take(&mut graph.evaluator.findings), findings].concat();
             findings.extend(drop_unknown_keys(&mut document));
             parts.push(Part { stage: stage.clone(), document, findings });
         }
-        if evaluator.found_secrets != self.secrets {
+        if graph.evaluator.found_secrets != self.secrets {
             self.secrets = evaluator.found_secrets;
             return self.stage(stage, with_disabled);
         }
+        if self.is_check && !self.wirings.contains_key(stage) {
+            self.add_wiring(&mut graph, envs.first(), stage);
+        }
         evaluator.failure.map_or(Ok(parts), Err)
+    }
+
+    /// The wiring evaluates more than the workloads need. If that fails, they are checked all the same.
+    fn add_wiring(&mut self, graph: &mut Graph, root: Option<&Env>, stage: &Option<String>) {
+        let has_failed = graph.evaluator.failure.is_some();
+        let mut wiring = graph.wiring(root);
+        if let Some(error) = graph.evaluator.failure.take_if(|_| !has_failed) {
+            let origin = Origin { file: error.file.into(), line: error.line.max(1), column: 1 };
+            let message = format!("{} So what is around the apps and jobs is not checked.", error.message);
+            self.gaps.push(NotChecked::new(Gap::Expression, Some(&origin), message));
+            wiring.resources.clear();
+        }
+        if has_failed {
+            wiring.resources.clear();
+        }
+        self.gaps.append(&mut graph.evaluator.gaps);
+        self.wirings.insert(stage.clone(), wiring);
     }
 }
 
 /// What is not written for azurerm is not held to azurerm's limits.
 fn keep_providers(document: &mut Node, evaluator: &Evaluator, members: &[Rc<Resource>]) {
+    let components = evaluator.of_kind(ResourceKind::DaprComponent);
+    if components.iter().any(|id| evaluator.instances[*id].dialect == Dialect::Azapi) {
+        *document.entry("environment").entry("provider") = Node::text("azapi");
+    }
     for (kind, section) in [(ResourceKind::App, "apps"), (ResourceKind::Job, "jobs")] {
         let keys: Vec<_> =
             document.get(section).iter().flat_map(|it| it.entries()).map(|(key, _)| key.clone()).collect();

@@ -2,7 +2,7 @@
 
 use stowplan_core::Finding;
 use stowplan_core::azure::api_versions::missing_in;
-use stowplan_core::rules::sources::IGNORED;
+use stowplan_core::rules::sources::API_VERSION;
 
 use super::Resource;
 use crate::value::Val;
@@ -18,7 +18,7 @@ pub fn check(resource: &Resource, version: &str, findings: &mut Vec<Finding>) {
             let message = format!(
                 "API version {version} has no `{key}` here, so Azure ignores or refuses it. Use {stable} or later."
             );
-            findings.push(IGNORED.finding(value.origin.as_ref(), message));
+            findings.push(API_VERSION.finding(value.origin.as_ref(), message));
         }
     }
 }

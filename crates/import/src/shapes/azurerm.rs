@@ -1,7 +1,7 @@
 //! Whole resources of azurerm, and calls of the modules that wrap them.
 
 use stowplan_core::resources::{Attribute, Parent, Placement, ResourceKind, environment};
-use stowplan_core::rules::sources::REFUSED;
+use stowplan_core::rules::sources::{LOGS_WORKSPACE, SWITCH_WITHOUT_SUBNET, TRIGGER_BLOCKS};
 use stowplan_core::schema::{self, Declared};
 
 use super::EXTRAS;
@@ -26,17 +26,10 @@ pub fn body(mapper: &mut Mapper, kind: ResourceKind, source: &Val, is_existing: 
     }
     for setting in declaration.settings.iter().filter(|setting| setting.is_imported()) {
         let value = setting.azurerm.iter().fold(Val::default(), |value, name| value.or(source.read(name)));
-        body = with_path(&body, setting.arm, value);
+        body = body.with_at(setting.arm, value);
     }
     body = with_oddities(mapper, kind, source, body.at(&source.origin));
     (anchor, body.with("properties", body.read("properties").at(&source.origin)))
-}
-
-fn with_path(object: &Val, path: &str, value: Val) -> Val {
-    match path.split_once('.') {
-        Some((key, rest)) => object.with(key, with_path(&object.read(key), rest, value)),
-        None => object.with(path, value),
-    }
 }
 
 /// Adds what azurerm shapes in a way that a type's settings do not say.
@@ -114,7 +107,7 @@ fn workload(mapper: &mut Mapper, kind: ResourceKind, source: &Val, body: Val) ->
         let certain: Vec<_> = given.iter().filter(|(_, key)| !configuration.read(key).is_rest()).collect();
         if given.is_empty() || certain.len() > 1 {
             mapper.findings.push(
-                REFUSED.finding(
+                TRIGGER_BLOCKS.finding(
                     source.origin.as_ref(),
                     "A job needs exactly one trigger block: manual, schedule or event.",
                 ),
@@ -186,20 +179,15 @@ fn with_logs_and_profiles(mapper: &mut Mapper, source: &Val, body: &Val) -> Val 
     let workspace = read("log_analytics_workspace_id");
     let destination =
         read("logs_destination").or(if workspace.is_null() { Val::default() } else { "log-analytics".into() });
-    let mut refuse = |value: &Val, message: &str| mapper.findings.push(REFUSED.finding(value.origin.as_ref(), message));
     for key in ["internal_load_balancer_enabled", "zone_redundancy_enabled"] {
         if read(key).flag() == Some(false) && source.get("infrastructure_subnet_id").is_none() {
-            refuse(
-                &read(key),
-                &format!("azurerm refuses `{key}` without `infrastructure_subnet_id`, even when it is false."),
-            );
+            let message = format!("azurerm refuses `{key}` without `infrastructure_subnet_id`, even when it is false.");
+            mapper.findings.push(SWITCH_WITHOUT_SUBNET.finding(read(key).origin.as_ref(), message));
         }
     }
     if destination.text().is_some_and(|it| !it.is_empty() && (&*it == "log-analytics") == workspace.is_null()) {
-        refuse(
-            &destination,
-            "azurerm takes a workspace with `logs_destination = \"log-analytics\"`, and with no other.",
-        );
+        let message = "azurerm takes a workspace with `logs_destination = \"log-analytics\"`, and with no other.";
+        mapper.findings.push(LOGS_WORKSPACE.finding(destination.origin.as_ref(), message));
     }
     let profiles = each(&read("workload_profile"))
         .iter()

@@ -4,7 +4,9 @@
 
 use heck::ToSnakeCase;
 use stowplan_core::Finding;
-use stowplan_core::rules::sources::{IGNORED, LEFT_BEHIND, REFUSED};
+use stowplan_core::rules::sources::{
+    ARGUMENT_MISSING, ARGUMENT_UNKNOWN, LEFT_BEHIND, SECOND_SCALE_BLOCK, TCP_PROBE_PATH,
+};
 use stowplan_core::schema::{self, Azurerm, Declared, Field, Kind, REST};
 use stowplan_core::words::{closest, did_you_mean};
 
@@ -135,7 +137,7 @@ impl Mapper<'_> {
         let advice = did_you_mean(closest(name, known).as_deref());
         self.findings.push(match self.dialect {
             Dialect::Azurerm => {
-                IGNORED.finding(value.origin.as_ref(), format!("azurerm has no `{name}` here.{advice}"))
+                ARGUMENT_UNKNOWN.finding(value.origin.as_ref(), format!("azurerm has no `{name}` here.{advice}"))
             }
             _ => LEFT_BEHIND
                 .finding(value.origin.as_ref(), format!("The module's input `{name}` is not carried.{advice}")),
@@ -148,8 +150,10 @@ impl Mapper<'_> {
                 if kind.is::<schema::JobScale>() && each(value).iter().any(|it| it.get("rules").is_some()) =>
             {
                 if let Some(second) = each(value).get(1) {
-                    self.findings
-                        .push(IGNORED.finding(second.origin.as_ref(), "azurerm sends only the first `scale` block."));
+                    self.findings.push(
+                        SECOND_SCALE_BLOCK
+                            .finding(second.origin.as_ref(), "azurerm sends only the first `scale` block."),
+                    );
                 }
                 self.object(kind, &each(value)[0], &[])
             }
@@ -225,7 +229,7 @@ impl Mapper<'_> {
                     && self.dialect == Dialect::Azurerm
                     && block.get("path").is_none_or(|it| it.text().is_some())
             }) {
-                self.findings.push(IGNORED.finding(
+                self.findings.push(TCP_PROBE_PATH.finding(
                     unsent.origin.as_ref(),
                     "A TCP probe has no path or headers, so azurerm drops them. Did you mean an HTTP probe?",
                 ));
@@ -282,7 +286,8 @@ impl Mapper<'_> {
             } else {
                 ""
             };
-            self.findings.push(REFUSED.finding(block.origin.as_ref(), format!("azurerm needs `{key}` here.{advice}")));
+            self.findings
+                .push(ARGUMENT_MISSING.finding(block.origin.as_ref(), format!("azurerm needs `{key}` here.{advice}")));
         }
         if kind.is::<schema::Dapr>() && !block.is_rest() {
             object.with("enabled", object.read("enabled").or((self.dialect != Dialect::VerifiedTerraform).into()))

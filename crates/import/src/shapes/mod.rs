@@ -7,6 +7,8 @@ mod blocks;
 mod meta_arguments;
 mod verified_bicep;
 
+pub use azapi::body as azapi_body;
+
 use crate::evaluate::{Dialect, Evaluator};
 use crate::value::{Piece, Val};
 use stowplan_core::resources::{Attribute, Placement, ResourceKind};
@@ -33,13 +35,6 @@ impl Resource {
     pub fn property(&self, path: &str) -> Val {
         self.body.read("properties").read(path)
     }
-}
-
-/// The kind of an ARM type, with or without its API version.
-pub fn kind_of_arm_type(name: &str) -> Option<ResourceKind> {
-    let name = name.split('@').next().unwrap_or_default();
-    let is_retired_app = name.eq_ignore_ascii_case("Microsoft.Web/containerApps").then_some(ResourceKind::App);
-    ResourceKind::of_arm_type(name).or(is_retired_app)
 }
 
 pub fn normalise(evaluator: &mut Evaluator, id: usize) -> Option<Resource> {
@@ -103,13 +98,14 @@ fn arm_anchor(evaluator: &mut Evaluator, resource: &mut Resource) -> Val {
         return match scope.data {
             crate::value::Data::Resource(id, _) if evaluator.instances[id].kind.is_some() => id_of(id),
             crate::value::Data::Resource(id, _) => evaluator.foreign_id(id),
+            _ if scope.is_null() && evaluator.is_above_groups(resource.id) => Val::opaque("subscription().id", ""),
             _ if scope.is_null() => id_of(resource.group),
             _ => by_relative_id(evaluator, &scope).map_or(scope, id_of),
         };
     }
     let Placement::Parent(parent) = resource.kind.declaration().placement else { return Val::default() };
     let parent_type = parent.kind.arm_type();
-    let named = split_last(&resource.name).and_then(|(parent, own)| {
+    let named = resource.name.split_at_last("/").and_then(|(parent, own)| {
         resource.name = own;
         find(evaluator, parent_type, &parent)
     });
@@ -117,7 +113,7 @@ fn arm_anchor(evaluator: &mut Evaluator, resource: &mut Resource) -> Val {
 }
 
 fn by_relative_id(evaluator: &mut Evaluator, scope: &Val) -> Option<usize> {
-    let (kind, name) = split_last(scope)?;
+    let (kind, name) = scope.split_at_last("/")?;
     find(evaluator, &kind.text().filter(|kind| !kind.starts_with('/'))?, &name)
 }
 
@@ -128,22 +124,4 @@ fn find(evaluator: &mut Evaluator, type_name: &str, name: &Val) -> Option<usize>
     found.or_else(|| {
         Some(evaluator.add_known(Some(kind), Dialect::Arm, "", Val::object([("name", name.clone())]), true))
     })
-}
-
-/// What stands before and after the last slash.
-fn split_last(value: &Val) -> Option<(Val, Val)> {
-    let pieces = value.pieces()?;
-    let at = pieces.iter().rposition(|piece| matches!(piece, Piece::Literal(text) if text.contains('/')))?;
-    let Piece::Literal(text) = &pieces[at] else { return None };
-    let (before, after) = text.rsplit_once('/')?;
-    let known = value
-        .text()
-        .and_then(|text| text.rsplit_once('/').map(|(before, after)| [Val::from(before), Val::from(after)]));
-    let half = |pieces: Vec<Piece>, side: usize| {
-        Val::from_pieces(&pieces).known_as(known.as_ref().map(|known| known[side].clone())).at(&value.origin)
-    };
-    Some((
-        half([&pieces[..at], &[Piece::Literal(before.into())]].concat(), 0),
-        half([&[Piece::Literal(after.into())], &pieces[at + 1..]].concat(), 1),
-    ))
 }

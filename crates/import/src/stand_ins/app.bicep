@@ -46,6 +46,7 @@ resource this 'Microsoft.App/containerApps' = {
   name: name
   location: location
   tags: tags
+  dependsOn: [pull]
   identity: hasIdentity
     ? { type: 'UserAssigned', userAssignedIdentities: { '${userAssignedIdentityResourceId}': {} } }
     : identityType == 'SystemAssigned' ? { type: identityType } : null

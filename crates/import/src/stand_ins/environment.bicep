@@ -10,6 +10,7 @@ param publicNetworkAccess string?
 param peerTrafficEncryption bool?
 param daprAIConnectionString string?
 param workloadProfiles array?
+param storages array = []
 
 var settings = {
   appLogsConfiguration: appLogsConfiguration
@@ -21,6 +22,26 @@ var settings = {
   daprAIConnectionString: daprAIConnectionString
   workloadProfiles: workloadProfiles
 }
+
+resource accounts 'Microsoft.Storage/storageAccounts' existing = [for each in storages: { name: each.storageAccountName }]
+resource shares 'Microsoft.App/managedEnvironments/storages' = [for (each, index) in storages: {
+  parent: this
+  name: each.?name ?? each.shareName
+  properties: each.kind == 'NFS' ? {
+    nfsAzureFile: {
+      accessMode: each.accessMode
+      server: '${each.storageAccountName}.file.core.windows.net'
+      shareName: '/${each.storageAccountName}/${each.?name ?? each.shareName}'
+    }
+  } : {
+    azureFile: {
+      accessMode: each.accessMode
+      accountName: each.storageAccountName
+      accountKey: accounts[index].listKeys().keys[0].value
+      shareName: each.?name ?? each.shareName
+    }
+  }
+}]
 
 output defaultDomain string = this.properties.defaultDomain
 output staticIp string = this.properties.staticIp

@@ -4,12 +4,10 @@
 
 use std::rc::Rc;
 
-use stowplan_core::Finding;
 use stowplan_core::resources::ResourceKind;
-use stowplan_core::rules::sources::LEFT_BEHIND;
 
 use crate::files::Loader;
-use crate::syntax::{Expr, Unit, bicep};
+use crate::syntax::{Expr, Kind, Unit, bicep};
 
 /// What every module takes.
 const COMMON: &str = "
@@ -91,14 +89,12 @@ fn text_for(path: &str) -> Option<String> {
 /// The stand-in for the module at an address such as `br/public:avm/res/key-vault/vault:0.12.0`.
 pub fn unit_for(address: &str, loader: &Loader) -> Option<Rc<Unit>> {
     let (path, _version) = address.strip_prefix("br")?.split_once("avm/")?.1.split_once(':')?;
-    let parse = || text_for(path).map(|text| Ok(bicep::parse("", &text)?.0)).transpose();
+    let parse = || text_for(path).map(|text| Ok(Unit { is_stand_in: true, ..bicep::parse("", &text)?.0 })).transpose();
     loader.cached(address.to_owned(), parse).ok()?
 }
 
-pub fn report_other_arguments(unit: &Unit, call: &Expr, findings: &mut Vec<Finding>) {
-    let keys =
-        call.get("params").into_iter().flat_map(Expr::entries).filter_map(|(key, _)| Some((key, key.as_text()?)));
-    for (key, name) in keys.filter(|(_, name)| !unit.symbols.contains_key(&**name)) {
-        findings.push(LEFT_BEHIND.finding(key.origin.as_ref(), format!("The module's input `{name}` is not carried.")));
-    }
+/// The arguments of a call that its stand-in does not take, as one object.
+pub fn other_arguments(unit: &Unit, call: &Expr) -> Expr {
+    let is_other = |(key, _): &&(Expr, Expr)| key.as_text().is_some_and(|name| !unit.symbols.contains_key(&*name));
+    call.with(Kind::Object(call.get("params").into_iter().flat_map(Expr::entries).filter(is_other).cloned().collect()))
 }

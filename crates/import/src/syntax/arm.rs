@@ -61,6 +61,8 @@ pub fn is_template(node: &Node) -> bool {
 
 pub fn unit(template: &Node, folder: &str) -> Unit {
     let mut unit = Unit::new(Language::Arm, folder);
+    let schema = text(template, "$schema").to_lowercase();
+    unit.is_above_groups = ["/subscription", "/managementgroup", "/tenant"].iter().any(|start| schema.contains(start));
     let section = |name| get(template, name).map_or(&[][..], Node::entries);
     for (name, node) in section("parameters") {
         let type_name = text(node, "type").to_lowercase();
@@ -125,6 +127,7 @@ fn declare_all(unit: &mut Unit, owner: &Node, parent: Option<(&str, &str)>) {
             is_existing: text(node, "existing") == "true",
             condition: get(node, "condition").map(expr),
             repeat: get(node, "copy").map(|copy| Repeat::Each(copy_loop(copy, "copyindex"))),
+            waits_for: get(node, "dependsOn").map(expr),
             parent: parent.map(|(name, _)| name.to_owned()),
             ..Declaration::new(symbol.unwrap_or_default(), what, expr(&own))
         };

@@ -5,7 +5,7 @@ use stowplan_core::ReadError;
 use super::bicep_expression::{Parsed, Parser};
 use super::bicep_lexer::Token;
 use super::{Declaration, Declared, Expr, Kind, Language, Parameter, Repeat, Source, Symbol, Unit};
-use crate::files::folder_of;
+use crate::paths::folder_of;
 
 /// The unit, and for a parameter file the template that it is `using`.
 pub fn parse(file: &str, text: &str) -> Result<(Unit, Option<String>), ReadError> {
@@ -16,6 +16,14 @@ pub fn parse(file: &str, text: &str) -> Result<(Unit, Option<String>), ReadError
         ReadError::of_syntax(&source.origin(at), text, format!("This is not valid Bicep: {problem}."))
     })?;
     Ok((unit, using))
+}
+
+/// Inside its parent, a nested resource goes by the end of its path. The first to have that name keeps it.
+fn add_short_names(unit: &mut Unit, path: &str) {
+    for (at, separator) in path.match_indices("::") {
+        let alias = Symbol::Variable(Expr::new(Kind::Name(path.to_owned()), None));
+        unit.symbols.entry(path[at + separator.len()..].to_owned()).or_insert(alias);
+    }
 }
 
 impl Parser<'_> {
@@ -38,7 +46,10 @@ impl Parser<'_> {
                 "resource" | "module" => {
                     let (name, declaration) = self.resource()?;
                     unit.declare(name, declaration);
-                    std::mem::take(&mut self.nested).into_iter().for_each(|(name, child)| unit.declare(name, child));
+                    for (name, child) in std::mem::take(&mut self.nested) {
+                        add_short_names(unit, &name);
+                        unit.declare(name, child);
+                    }
                 }
                 "using" => {
                     self.advance();
@@ -46,7 +57,12 @@ impl Parser<'_> {
                     self.skip_until(&[]);
                 }
                 "import" => self.import(unit)?,
-                "targetScope" | "metadata" | "type" | "extension" | "provider" | "extends" | "assert" | "test" => {
+                "targetScope" => {
+                    self.advance();
+                    self.expect("=")?;
+                    unit.is_above_groups = self.expression()?.as_text().is_some_and(|it| &*it != "resourceGroup");
+                }
+                "metadata" | "type" | "extension" | "provider" | "extends" | "assert" | "test" => {
                     self.skip_until(&[]);
                 }
                 _ => return self.fail("a declaration"),
@@ -189,8 +205,9 @@ impl Parser<'_> {
         if header.is_some() {
             self.expect("]")?;
         }
-        for (_, child) in self.nested[first_child..].iter_mut() {
-            child.parent.get_or_insert(name.to_owned());
+        for (path, child) in self.nested[first_child..].iter_mut() {
+            *path = format!("{name}::{path}");
+            child.parent = Some(child.parent.as_ref().map_or(name.to_owned(), |inner| format!("{name}::{inner}")));
             if let Declared::Resource(kind) = &mut child.what
                 && !kind.split('/').next().is_some_and(|provider| provider.contains('.'))
             {

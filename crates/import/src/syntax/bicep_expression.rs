@@ -204,7 +204,12 @@ impl<'s> Parser<'s> {
                 "::" => {
                     self.advance();
                     let child = self.name()?;
-                    base = self.since(start, Kind::Name(child.to_owned()));
+                    let path = if let Kind::Name(parent) = &base.kind {
+                        format!("{parent}::{child}")
+                    } else {
+                        child.to_owned()
+                    };
+                    base = self.since(start, Kind::Name(path));
                     continue;
                 }
                 "." => {

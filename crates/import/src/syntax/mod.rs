@@ -4,6 +4,7 @@ pub mod arm;
 pub mod bicep;
 mod bicep_expression;
 mod bicep_lexer;
+pub mod names;
 pub mod terraform;
 mod terraform_expression;
 
@@ -130,6 +131,19 @@ impl Expr {
             .map(|(_, it)| it)
     }
 
+    /// The expressions directly inside it, but for those in the head of a loop.
+    pub fn children(&self) -> Vec<&Expr> {
+        match &self.kind {
+            Kind::Literal(_) | Kind::Name(_) | Kind::Unsupported => Vec::new(),
+            Kind::Template(items) | Kind::List(items) | Kind::Call(_, items) => items.iter().collect(),
+            Kind::Object(entries) => entries.iter().flat_map(|(key, value)| [key, value]).collect(),
+            Kind::Spread(inner) | Kind::Lambda(_, inner) => vec![inner],
+            Kind::Index(base, index) => vec![base, index],
+            Kind::If(condition, then, otherwise) => vec![condition, then, otherwise],
+            Kind::For(_, key, value) => key.iter().chain([value]).collect(),
+        }
+    }
+
     /// This object without some of its keys.
     pub fn without(&self, keys: &[&str]) -> Self {
         let is_kept = |(key, _): &&(Expr, Expr)| {
@@ -181,6 +195,12 @@ pub struct Unit {
     /// The names of its resources and modules, in the order of the file.
     pub declarations: Vec<String>,
     pub outputs: HashMap<String, Expr>,
+    /// The `depends_on` of each output that has one.
+    pub outputs_wait_for: HashMap<String, Expr>,
+    /// It is deployed to a subscription, or to something wider.
+    pub is_above_groups: bool,
+    /// It says what a remote module deploys, and is none of the user's files.
+    pub is_stand_in: bool,
 }
 
 #[derive(Debug)]
@@ -216,6 +236,9 @@ pub struct Declaration {
     pub repeat: Option<Repeat>,
     /// The name of the resource inside which it is written.
     pub parent: Option<String>,
+    /// Its `depends_on` or `dependsOn`, where that is not in the body.
+    pub waits_for: Option<Expr>,
+    pub provisioners: Option<Expr>,
 }
 
 #[derive(Debug)]
@@ -241,6 +264,9 @@ impl Unit {
             symbols: HashMap::new(),
             declarations: Vec::new(),
             outputs: HashMap::new(),
+            outputs_wait_for: HashMap::new(),
+            is_above_groups: false,
+            is_stand_in: false,
         }
     }
 
@@ -248,6 +274,10 @@ impl Unit {
         if self.symbols.insert(name.clone(), Symbol::Declaration(Rc::new(declaration))).is_none() {
             self.declarations.push(name);
         }
+    }
+
+    pub fn declaration(&self, name: &str) -> Option<&Rc<Declaration>> {
+        if let Symbol::Declaration(declaration) = self.symbols.get(name)? { Some(declaration) } else { None }
     }
 
     /// The paths of the modules that it calls.
@@ -267,6 +297,16 @@ impl Unit {
 
 impl Declaration {
     pub fn new(label: &str, what: Declared, body: Expr) -> Self {
-        Self { label: label.to_owned(), what, body, is_existing: false, condition: None, repeat: None, parent: None }
+        Self {
+            label: label.to_owned(),
+            what,
+            body,
+            is_existing: false,
+            condition: None,
+            repeat: None,
+            parent: None,
+            waits_for: None,
+            provisioners: None,
+        }
     }
 }

@@ -36,7 +36,7 @@ pub fn unit(folder: &str, files: &[(&str, Rc<str>)]) -> Result<Unit, ReadError> 
 }
 
 fn is_override(path: &str) -> bool {
-    path.ends_with("_override.tf") || crate::files::name_of(path) == "override.tf"
+    path.ends_with("_override.tf") || crate::paths::name_of(path) == "override.tf"
 }
 
 /// Each argument and each type of nested block replaces its namesake whole.
@@ -66,7 +66,10 @@ fn declare(unit: &mut Unit, TopBlock { header, body }: &TopBlock) {
                 body.entries().iter().filter_map(|(key, value)| Some((format!("local.{}", key.as_text()?), value)));
             unit.symbols.extend(locals.map(|(name, value)| (name, Symbol::Variable(value.clone()))));
         }
-        ["output", name] => unit.outputs.extend(body.get("value").map(|value| (name.to_owned(), value.clone()))),
+        ["output", name] => {
+            unit.outputs.extend(body.get("value").map(|value| (name.to_owned(), value.clone())));
+            unit.outputs_wait_for.extend(body.get("depends_on").map(|list| (name.to_owned(), list.clone())));
+        }
         ["resource", kind, name] => {
             unit.declare(format!("{kind}.{name}"), declaration(name, Declared::Resource(kind.into()), body));
         }
@@ -122,6 +125,8 @@ fn declaration(label: &str, what: Declared, body: &Expr) -> Declaration {
     let repeat = body.get("count").cloned().map(Repeat::Count).or(body.get("for_each").map(each));
     Declaration {
         repeat,
+        waits_for: body.get("depends_on").cloned(),
+        provisioners: body.get("provisioner").cloned(),
         ..Declaration::new(label, what, body.without(&["count", "for_each", "depends_on", "provider", "provisioner"]))
     }
 }

@@ -151,7 +151,7 @@ fn an_update_may_leave_out_containers_and_secrets() {
         &files,
         "apps: { scale: { configuration: { secrets: [{ name: storage, value: '${{ inputs.storage }}' }] } } }",
     );
-    reports(&check(&files), &["scale.yaml:7: warning[source-ignored]", "only update"]);
+    reports(&check(&files), &["scale.yaml:7: warning[az-secrets-undeclared]", "only update"]);
 }
 
 #[test]

@@ -17,11 +17,13 @@ pub fn on_small_stack(run: impl FnOnce() + Send + 'static) {
 
 #[test]
 fn names_that_depend_on_themselves() {
-    refuses(
-        &[("main.tf", &terraform_x("locals {\n a = local.b\n b = local.a\n}", "local.a"))],
-        &["main.tf:2:", "depends on itself"],
-    );
-    refuses(&[("main.bicep", &bicep_x("var a = '${a}'", "a"))], &["main.bicep:1:", "depends on itself"]);
+    let texts = [terraform_x("locals {\n a = local.b\n b = local.a\n}", "local.a"), bicep_x("var a = '${a}'", "a")];
+    for (file, text, line) in [("main.tf", &texts[0], 2), ("main.bicep", &texts[1], 1)] {
+        let (files, place) = ([(file, text.as_str())], format!("{file}:{line}:"));
+        let error = sources(&files).import(None).unwrap_err().to_string();
+        assert!(error.contains(&place) && error.contains("depends on itself"), "{error}");
+        reports(&check(&files), &[&place, "error[dependency-cycle]"]);
+    }
     refuses(
         &[("main.json", &arm_x(r#""variables": { "a": "[variables('a')]" },"#, "[variables('a')]"))],
         &["depends on itself"],

@@ -14,7 +14,12 @@ fn faults(path: &str, text: &str, parts: &[&str], (wrong, right): (&str, &str)) 
 fn azurerm_demands_a_traffic_weight() {
     let text = terraform_app("api", "\"api\"", "", "ingress {\n target_port = 80\n}");
     let mended = "target_port = 80\n traffic_weight {\n percentage = 100\n latest_revision = true\n }";
-    faults("main.tf", &text, &["main.tf:15: error[source-refused]", "traffic_weight"], ("target_port = 80", mended));
+    faults(
+        "main.tf",
+        &text,
+        &["main.tf:15: error[azurerm-argument-missing]", "traffic_weight"],
+        ("target_port = 80", mended),
+    );
     // The fault does not follow the definition.
     never_reports(&import(&[("main.tf", &text)]).definition.check(&Default::default()), "error");
 }
@@ -22,20 +27,25 @@ fn azurerm_demands_a_traffic_weight() {
 #[test]
 fn a_user_assigned_identity_must_be_listed() {
     let text = arm_template("", &arm_app("api", "", r#""identity": { "type": "UserAssigned" },"#));
-    faults("main.json", &text, &["error[source-refused]", "no identity is listed"], ("UserAssigned", "SystemAssigned"));
+    faults(
+        "main.json",
+        &text,
+        &["error[identity-type-mismatch]", "no identity is listed"],
+        ("UserAssigned", "SystemAssigned"),
+    );
 }
 
 #[test]
 fn an_argument_that_azurerm_lacks() {
     let text = terraform_app("api", "\"api\"", "comand = [\"a\"]", "");
-    faults("main.tf", &text, &["main.tf:12: warning[source-ignored]", "`command`"], ("comand", "command"));
+    faults("main.tf", &text, &["main.tf:12: warning[azurerm-argument-unknown]", "`command`"], ("comand", "command"));
 }
 
 #[test]
 fn a_path_on_a_tcp_probe() {
     let text =
         terraform_app("api", "\"api\"", "liveness_probe {\n transport = \"TCP\"\n port = 80\n path = \"/up\"\n}", "");
-    faults("main.tf", &text, &["main.tf:15: warning[source-ignored]", "TCP probe"], ("TCP", "HTTP"));
+    faults("main.tf", &text, &["main.tf:15: warning[tcp-probe-with-path]", "TCP probe"], ("TCP", "HTTP"));
 }
 
 #[test]
@@ -45,14 +55,14 @@ fn a_setting_that_the_api_version_lacks() {
     faults(
         "main.bicep",
         &text,
-        &["main.bicep:5: warning[source-ignored]", "stickySessions"],
+        &["main.bicep:5: warning[api-version-too-old]", "stickySessions"],
         ("2022-03-01", "2023-05-01"),
     );
 }
 
 #[test]
 fn a_boolean_where_arm_takes_text() {
-    faults("main.bicep", &bicep_x("", "true"), &["warning[source-ignored]", "boolean"], ("true", "'true'"));
+    faults("main.bicep", &bicep_x("", "true"), &["warning[env-value-boolean]", "boolean"], ("true", "'true'"));
 }
 
 #[test]
@@ -91,7 +101,7 @@ fn settings_of_an_environment_that_are_left_behind() {
 }
 
 #[test]
-fn a_policy_holds_for_source_files() {
+fn a_policy_holds_for_source_files_under_the_name_of_a_group_too() {
     let mut options = stowplan_core::Options::default();
     options.policy = Some(
         stowplan_core::Policy::parse("policy.yaml", "{ stowplanPolicy: 1, rules: { source-ignored: error } }")
@@ -99,5 +109,5 @@ fn a_policy_holds_for_source_files() {
             .into(),
     );
     let findings = sources(&[("main.bicep", &bicep_x("", "true"))]).check(&options).unwrap().findings;
-    reports(&findings, &["error[source-ignored]"]);
+    reports(&findings, &["error[env-value-boolean]"]);
 }

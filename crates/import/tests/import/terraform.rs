@@ -164,7 +164,8 @@ fn a_list_that_is_known_in_part_is_marked_incomplete() {
         &files,
         "apps: { api: { template: { containers: [{ env: [{ name: A, value: '1' }, { name: ~ }] }] } } }",
     );
-    reports(&check(&files), &["note[import-incomplete]", "`env`", "merge("]);
+    let gaps = sources(&files).check(&Default::default()).unwrap().not_checked;
+    assert!(gaps.iter().any(|gap| gap.message.contains("`env`") && gap.message.contains("merge(")), "{gaps:?}");
 }
 
 #[test]

@@ -56,6 +56,11 @@ impl<'p> Deployment<'p> {
                 .filter(|it| has_module(*it))
                 .map(|_| self.add_module(resource, &resource.symbol, None, None));
         }
+        let is_named_late =
+            resource.name.any(&|expr| matches!(*expr, Expr::Attribute(_, read) if !is_known_early(read)));
+        if is_named_late && resource.anchor.is_none() {
+            return Some(self.add_module(resource, &resource.symbol, None, None));
+        }
         let anchor = match resource.anchor.as_ref()? {
             Anchor::Resource(anchor) => *anchor,
             Anchor::Foreign(scope) => {
@@ -72,8 +77,6 @@ impl<'p> Deployment<'p> {
         let is_from_other_workload =
             resource.workload.is_some() && resource.workload != plan.resources[anchor].workload;
         let existing = plan.resources[anchor].existing.clone().unwrap_or_default();
-        let is_named_late =
-            resource.name.any(&|expr| matches!(*expr, Expr::Attribute(_, read) if !is_known_early(read)));
         if existing.group.is_none() && !is_named_late && (self.homes[anchor].is_none() || !is_from_other_workload) {
             return self.homes[anchor];
         }

@@ -35,6 +35,8 @@ shell-script-split:
     near: { container.command.0: publish }
 
 argument-needs-shell:
+  - warning: { container.args: [serve --verbose] }
+    near: { container.args: [Hello world] }
   - warning: { container.command: [serve], container.args: [--port 8080] }
     near: { container.args: ["--title=My shop"] }
   - warning: { container.command: [migrate, "&&", serve] }

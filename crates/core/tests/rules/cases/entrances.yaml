@@ -6,6 +6,9 @@ sign-in-needs-http:
     fixes: [Turn it off]
 
 sign-in-value:
+  - warning: { app.signIn.entra: { clientId: 11111111-1111-1111-1111-111111111111, allowedGroups: [] } }
+    near: { app.signIn.entra.allowedUsers: [11111111-1111-1111-1111-111111111111] }
+    fixes: [Remove it]
   - warning: { app.signIn.entra: { clientId: 11111111-1111-1111-1111-111111111111, allowedGroups: [Admins] } }
     near: { app.signIn.entra.allowedGroups: [11111111-1111-1111-1111-111111111111] }
   - warning: { app.signIn: { entra: { clientId: 11111111-1111-1111-1111-111111111111 }, openPaths: [health] } }
@@ -27,8 +30,18 @@ route-rule-invalid:
     near: { environment.routes.front.rules.0.path: /a }
 
 route-rule-dead:
+  - warning: { environment.routes.front.rules: [{ prefix: /api/*, app: web }] }
+    near: { environment.routes.front.rules.0.prefix: /api }
+  - warning: { environment.routes.front.rules: [{ prefix: /, app: web, label: next }] }
+    near: { environment.routes.front.rules.0.label: ~ }
   - warning: { environment.routes.front.rules: [{ prefix: /, app: web }, { prefix: /api, app: web }] }
     near: { environment.routes.front.rules.0.prefix: /ap }
     fixes: [Move it first]
   - warning: { environment.routes.front.rules: [{ prefix: /, app: web }], ingress: ~ }
     near: { ingress.targetPort: 80 }
+
+route-without-sign-in-path:
+  - warning:
+      app.signIn.entra.clientId: 11111111-1111-1111-1111-111111111111
+      environment.routes.front.rules: [{ prefix: /admin, app: web }]
+    near: { environment.routes.front.rules.1: { prefix: /.auth, app: web } }

@@ -144,6 +144,13 @@ stages-share-global-name:
     near: { keyVault.existing: true }
 
 stages-share-workload:
+  - warning:
+      stages: { dev: {}, prod: {} }
+      resourceGroup: { name: rg-shop, existing: true }
+      app.name: "web-${{ stage }}"
+      job.name: "task-${{ stage }}"
+      services.db: { type: postgres, private: true }
+    near: { services.db.private: false }
   - warning: { stages: { dev: {}, prod: {} }, resourceGroup.name: rg-shop }
     near: { resourceGroup.name: "rg-${{ inputs.stage }}" }
   - warning: { stages: { dev: {}, prod: {} }, environment: { name: cae, existing: true, resourceGroup: rg-platform } }

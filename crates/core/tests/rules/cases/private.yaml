@@ -21,6 +21,8 @@ private-registry-tier:
     fixes: [Use Premium]
 
 allowed-ips:
+  - warning: { services.db: { type: postgres, allowedIps: [0.0.0.0/0] } }
+    near: { services.db.allowedIps: [11.0.0.0/8] }
   - error: { services.db: { type: postgres, allowedIps: [10.1.2.3] } }
     near: { services.db.allowedIps: [11.1.2.3/32] }
   - error: { services.db: { type: postgres, allowedIps: [office] } }

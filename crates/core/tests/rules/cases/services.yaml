@@ -6,6 +6,15 @@ service-type-unknown:
     near: { services.db: { type: redis } }
 
 service-setting-refused:
+  - error: { services.db: { type: postgres, size: Standard_D2s } }
+    near: { services.db.size: Standard_D2s_v3 }
+  - warning: { services.db: { type: postgres, size: Standard_D2ds_v6 } }
+    near: { services.db.size: Standard_E20ds_v5 }
+  - error: { services.cache: { type: redis, size: Balanced_B2 } }
+    near: { services.cache.size: Balanced_B3 }
+  - error: { services.db: { type: postgres, extensions: [pgvector] } }
+    near: { services.db.extensions: [vector, uuid-ossp] }
+    fixes: [Use vector]
   - error: { services.db: { type: postgres, highAvailability: ZoneRedundant } }
     near: { services.db.highAvailability: Disabled }
     fixes: [Use Standard_D2ds_v5]
@@ -77,6 +86,11 @@ service-switched-off:
     near: { main.env: ~, workload.uses.db: write }
 
 use-invalid:
+  - error: { services.bus: { type: serviceBus, queues: [orders] }, app.uses.bus: { access: send, only: [] } }
+    near: { app.uses.bus.only: [orders] }
+    fixes: [Remove it]
+  - error: { services.files.type: storage, app.uses.files.env: { AZURE_CLIENT_ID: name } }
+    near: { app.uses.files.env: { ACCOUNT: name } }
   - error: { services.db.type: postgres, workload.uses.db: wirte }
     near: { workload.uses.db: [read, Write] }
     fixes: [Use write]
@@ -182,3 +196,13 @@ service-access-unseen:
       workload.identities: [runtime]
       workload.uses.files: read
     near: { identities.runtime: {} }
+
+use-identity-withheld:
+  - warning:
+      identities.runtime: {}
+      services.files.type: storage
+      workload.identities: [runtime]
+      workload.uses.files: read
+      configuration.identitySettings: [{ identity: runtime, lifecycle: None }]
+    near: { configuration.identitySettings.0.lifecycle: Main }
+    fixes: [Make it available]

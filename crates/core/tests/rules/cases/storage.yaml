@@ -9,6 +9,10 @@ mount-volume-undefined:
 mount-path-shape:
   - error:
       template.volumes: [{ name: data }]
+      container.volumeMounts: [{ volumeName: data, mountPath: / }]
+    near: { container.volumeMounts.0.mountPath: /data }
+  - error:
+      template.volumes: [{ name: data }]
       container.volumeMounts: [{ volumeName: data, mountPath: /data }]
       container.volumeMounts.0.mountPath: "/data:ro"
     near: { container.volumeMounts.0.mountPath: /data }

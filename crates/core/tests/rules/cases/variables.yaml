@@ -28,6 +28,9 @@ env-double-dollar:
 
 cli-syntax-in-value:
   - warning:
+      scale.rules: [{ name: jobs, custom: { type: redis, metadata: { address: "secretref:cache", listName: jobs } } }]
+    near: { scale.rules.0.custom.metadata.address: "cache.example.com:6379" }
+  - warning:
       inputs.key.secret: true
       configuration.secrets: [{ name: db, value: "${{ inputs.key }}" }]
       container.env: [{ name: DB_PASSWORD, value: "secretref:db" }]
@@ -64,6 +67,19 @@ listen-port-mismatch:
   - warning: { app.template.containers.0.env: [{ name: PORT, value: "3000" }] }
     near: { ingress.additionalPortMappings: [{ targetPort: 3000 }] }
     fixes: [Send traffic to 3000]
+  - warning: { app.template.containers.0.args: [--port, "3000"] }
+    near: { app.template.containers.0.command: [psql] }
+    fixes: [Send traffic to 3000]
+  - warning:
+      app.template.containers.0.env: [{ name: PORT, value: "8080" }]
+      app.configuration.dapr: { enabled: true, appPort: 3000 }
+    near: { app.configuration.dapr.appPort: 8080 }
+    fixes: [Call port 8080]
+  - warning:
+      job.template.containers.0.env: [{ name: PORT, value: "8080" }]
+      job.template.containers.0.probes: [{ type: Liveness, tcpSocket: { port: 80 } }]
+    near: { job.template.containers.0.probes.0.tcpSocket.port: 8080 }
+    fixes: [Probe port 8080]
 
 listen-on-loopback:
   - warning: { app.template.containers.0.env: [{ name: ASPNETCORE_URLS, value: "http://localhost:8080" }] }

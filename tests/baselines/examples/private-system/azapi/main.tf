@@ -121,7 +121,7 @@ resource "azapi_resource" "managed_environment" {
     }
   }
 
-  response_export_values = []
+  response_export_values = ["properties.defaultDomain", "properties.staticIp"]
 }
 
 data "azapi_resource_action" "workspace_keys" {
@@ -164,6 +164,16 @@ resource "azapi_resource" "blob_zone" {
 resource "azapi_resource" "redis_zone" {
   type      = "Microsoft.Network/privateDnsZones@2020-06-01"
   name      = "privatelink.redis.azure.net"
+  parent_id = azapi_resource.group.id
+  location  = "global"
+  body      = {}
+
+  response_export_values = []
+}
+
+resource "azapi_resource" "apps_zone" {
+  type      = "Microsoft.Network/privateDnsZones@2020-06-01"
+  name      = azapi_resource.managed_environment.output.properties.defaultDomain
   parent_id = azapi_resource.group.id
   location  = "global"
   body      = {}
@@ -219,6 +229,43 @@ resource "azapi_resource" "redis_zone_link" {
         id = azapi_resource.network.id
       }
       registrationEnabled = false
+    }
+  }
+
+  response_export_values = []
+}
+
+resource "azapi_resource" "apps_zone_link" {
+  type      = "Microsoft.Network/privateDnsZones/virtualNetworkLinks@2020-06-01"
+  name      = "container-apps"
+  parent_id = azapi_resource.apps_zone.id
+  location  = "global"
+
+  body = {
+    properties = {
+      virtualNetwork = {
+        id = azapi_resource.network.id
+      }
+      registrationEnabled = false
+    }
+  }
+
+  response_export_values = []
+}
+
+resource "azapi_resource" "apps_record" {
+  type      = "Microsoft.Network/privateDnsZones/A@2020-06-01"
+  name      = "*"
+  parent_id = azapi_resource.apps_zone.id
+
+  body = {
+    properties = {
+      ttl = 300
+      aRecords = [
+        {
+          ipv4Address = azapi_resource.managed_environment.output.properties.staticIp
+        },
+      ]
     }
   }
 

@@ -73,7 +73,7 @@ resource "azapi_resource" "cache_redisenterprise_zone_group" {
     properties = {
       privateDnsZoneConfigs = [
         {
-          name = "redisenterprise"
+          name = "privatelink.redis.azure.net"
           properties = {
             privateDnsZoneId = azapi_resource.redis_zone.id
           }

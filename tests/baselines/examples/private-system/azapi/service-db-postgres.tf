@@ -112,7 +112,7 @@ resource "azapi_resource" "db_postgresqlserver_zone_group" {
     properties = {
       privateDnsZoneConfigs = [
         {
-          name = "postgresqlserver"
+          name = "privatelink.postgres.database.azure.com"
           properties = {
             privateDnsZoneId = azapi_resource.postgres_zone.id
           }

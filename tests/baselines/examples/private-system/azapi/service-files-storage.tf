@@ -86,7 +86,7 @@ resource "azapi_resource" "files_blob_zone_group" {
     properties = {
       privateDnsZoneConfigs = [
         {
-          name = "blob"
+          name = "privatelink.blob.core.windows.net"
           properties = {
             privateDnsZoneId = azapi_resource.blob_zone.id
           }

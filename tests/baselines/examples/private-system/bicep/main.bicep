@@ -207,6 +207,15 @@ resource redisZone 'Microsoft.Network/privateDnsZones@2020-06-01' = {
   location: 'global'
 }
 
+module appsZone 'modules/apps-zone.bicep' = {
+  name: 'claims-apps-zone'
+  params: {
+    managedEnvironmentDefaultDomain: managedEnvironment.properties.defaultDomain
+    networkId: network.id
+    managedEnvironmentStaticIp: managedEnvironment.properties.staticIp
+  }
+}
+
 resource postgresZoneLink 'Microsoft.Network/privateDnsZones/virtualNetworkLinks@2020-06-01' = {
   parent: postgresZone
   name: 'container-apps'
@@ -315,7 +324,7 @@ resource dbPostgresqlserverZoneGroup 'Microsoft.Network/privateEndpoints/private
   properties: {
     privateDnsZoneConfigs: [
       {
-        name: 'postgresqlserver'
+        name: 'privatelink.postgres.database.azure.com'
         properties: {
           privateDnsZoneId: postgresZone.id
         }
@@ -330,7 +339,8 @@ resource filesBlobZoneGroup 'Microsoft.Network/privateEndpoints/privateDnsZoneGr
   properties: {
     privateDnsZoneConfigs: [
       {
-        name: 'blob'
+        #disable-next-line no-hardcoded-env-urls
+        name: 'privatelink.blob.core.windows.net'
         properties: {
           privateDnsZoneId: blobZone.id
         }
@@ -345,7 +355,7 @@ resource cacheRedisenterpriseZoneGroup 'Microsoft.Network/privateEndpoints/priva
   properties: {
     privateDnsZoneConfigs: [
       {
-        name: 'redisenterprise'
+        name: 'privatelink.redis.azure.net'
         properties: {
           privateDnsZoneId: redisZone.id
         }

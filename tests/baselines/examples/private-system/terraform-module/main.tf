@@ -89,6 +89,11 @@ resource "azurerm_private_dns_zone" "redis" {
   resource_group_name = azurerm_resource_group.main.name
 }
 
+resource "azurerm_private_dns_zone" "apps" {
+  name                = azurerm_container_app_environment.main.default_domain
+  resource_group_name = azurerm_resource_group.main.name
+}
+
 resource "azurerm_private_dns_zone_virtual_network_link" "postgres" {
   name                  = "container-apps"
   resource_group_name   = azurerm_resource_group.main.name
@@ -125,5 +130,31 @@ resource "azurerm_private_dns_zone_virtual_network_link" "redis" {
   # The private DNS zone takes this network link with it.
   lifecycle {
     replace_triggered_by = [azurerm_private_dns_zone.redis.id]
+  }
+}
+
+resource "azurerm_private_dns_zone_virtual_network_link" "apps" {
+  name                  = "container-apps"
+  resource_group_name   = azurerm_resource_group.main.name
+  private_dns_zone_name = azurerm_private_dns_zone.apps.name
+  virtual_network_id    = azurerm_virtual_network.main.id
+  registration_enabled  = false
+
+  # The private DNS zone takes this network link with it.
+  lifecycle {
+    replace_triggered_by = [azurerm_private_dns_zone.apps.id]
+  }
+}
+
+resource "azurerm_private_dns_a_record" "apps" {
+  name                = "*"
+  resource_group_name = azurerm_resource_group.main.name
+  zone_name           = azurerm_private_dns_zone.apps.name
+  ttl                 = 300
+  records             = [azurerm_container_app_environment.main.static_ip_address]
+
+  # The private DNS zone takes this DNS record with it.
+  lifecycle {
+    replace_triggered_by = [azurerm_private_dns_zone.apps.id]
   }
 }

@@ -1,0 +1,234 @@
+//! A service's own settings, against the use that a workload makes of it.
+
+use super::*;
+use crate::Severity;
+
+const PRIVATE: &str = docs!("how-to-use-private-endpoint");
+
+pub(super) const RULES: &[Rule] = &[
+    Rule {
+        name: "service-unreachable",
+        level: Level::Warning,
+        why: "Container Apps is not among Azure's trusted services. A service whose public access is off, or whose \
+              firewall denies by default, is reached only through the environment's own network. It is an error where \
+              Azure needs the service to create the workload, and the environment has no such network.",
+        source: PRIVATE,
+        check: Check::Elsewhere,
+    },
+    Rule {
+        name: "firewall-rule-missing",
+        level: Level::Warning,
+        why: "A new PostgreSQL, MySQL or SQL server admits no address. Without a firewall rule or a private network, \
+              connections time out.",
+        source: "https://learn.microsoft.com/azure/postgresql/flexible-server/concepts-firewall-rules",
+        check: Check::Elsewhere,
+    },
+    Rule {
+        name: "keys-switched-off",
+        level: Level::Warning,
+        why: "A registry without its admin user has no password, and a service with shared keys off refuses its own \
+              keys and connection strings. An SMB share is always mounted with the account's key.",
+        source: docs!("storage-mounts"),
+        check: Check::Elsewhere,
+    },
+    Rule {
+        name: "nfs-secure-transfer",
+        level: Level::Warning,
+        why: "Container Apps mounts NFS shares without encryption, which an account that requires secure transfer \
+              refuses. A new account requires it by default.",
+        source: docs!("storage-mounts"),
+        check: Check::Elsewhere,
+    },
+];
+
+pub(super) const OF_SOURCES: &[(&str, WiringCheck)] = &[
+    ("service-unreachable", unreachable),
+    ("firewall-rule-missing", firewalls),
+    ("keys-switched-off", keys),
+    ("nfs-secure-transfer", secure_transfer),
+];
+
+const FIREWALL: [&str; 5] =
+    ["properties.networkAcls", "properties.networkRuleSet", "network_acls", "network_rules", "network_rule_set"];
+const OWN_SUBNET: [&str; 2] = ["properties.network.delegatedSubnetResourceId", "delegated_subnet_id"];
+
+impl<'w> Survey<'w> {
+    /// The setting that closes a service to every public address.
+    pub(super) fn closure_of(&self, service: Id) -> Option<Value<'w>> {
+        let body = self.wiring.body(service);
+        let access = body.any(&[
+            "properties.publicNetworkAccess",
+            "properties.network.publicNetworkAccess",
+            "public_network_access_enabled",
+            "public_network_access",
+        ]);
+        let is_closed = access.is_off() || access.is("Disabled");
+        (is_closed && self.resources[service].is_fully_known()).then_some(access)
+    }
+
+    /// The setting that makes a service refuse its keys.
+    pub(super) fn key_switch_of(&self, service: Id) -> Option<Value<'w>> {
+        let (resource, body) = (&self.resources[service], self.wiring.body(service));
+        let enabling = body.any(&[
+            "properties.adminUserEnabled",
+            "properties.allowSharedKeyAccess",
+            "shared_access_key_enabled",
+            "local_auth_enabled",
+            "local_authentication_enabled",
+        ]);
+        let disabling = body.any(&["properties.disableLocalAuth", "local_authentication_disabled"]);
+        if !resource.is_fully_known() {
+            None
+        } else if disabling.is_on() {
+            Some(disabling)
+        } else {
+            (enabling.is_off() || enabling.is_absent() && resource.is(types::REGISTRY)).then_some(enabling)
+        }
+    }
+
+    /// What a private endpoint leads to.
+    pub(super) fn service_behind(&self, endpoint: Id) -> Option<Id> {
+        self.at(self.body(endpoint).any(&[
+            "properties.privateLinkServiceConnections.properties.privateLinkServiceId",
+            "private_service_connection.private_connection_resource_id",
+        ]))
+    }
+
+    pub(crate) fn endpoints_of(&self, service: Id) -> Vec<Id> {
+        self.all(types::ENDPOINT).iter().copied().filter(|it| self.service_behind(*it) == Some(service)).collect()
+    }
+
+    fn may_have_endpoint(&self, service: Id) -> bool {
+        let may_lead_there =
+            |endpoint: &Id| self.service_behind(*endpoint).is_none_or(|it| !self.are_distinct(it, service));
+        self.is_given_away(service) || self.all(types::ENDPOINT).iter().any(may_lead_there)
+    }
+
+    /// Whether a workload's environment is certainly in no network of the user's own.
+    fn is_outside_networks(&self, workload: Id) -> bool {
+        self.environment_of(workload).and_then(|it| self.subnet_id_of(it)).is_some_and(Value::is_absent)
+    }
+
+    /// One use of each service whose settings are known. One that fails a deployment comes before any other.
+    fn one_use_of_each_service(&self) -> Vec<&Use<'w>> {
+        let mut seen = std::collections::HashSet::new();
+        let uses = self.uses.iter().filter(|usage| usage.is_at_creation).chain(&self.uses);
+        uses.filter(|it| self.resources[it.service].is_fully_known() && seen.insert(it.service)).collect()
+    }
+}
+
+fn unreachable(survey: &Survey, report: &mut Report) {
+    for usage in survey.one_use_of_each_service() {
+        let (body, is_outside) = (survey.body(usage.service), survey.is_outside_networks(usage.workload));
+        let lacks_way_in = is_outside || !survey.may_have_endpoint(usage.service);
+        let way_in = if is_outside {
+            "give the environment a subnet and the service a private endpoint"
+        } else {
+            "add a private endpoint"
+        };
+        let (own_subnet, firewall) = (body.any(&OWN_SUBNET), body.any(&FIREWALL));
+        let default = firewall.any(&["defaultAction", "default_action"]);
+        let usage_text = survey.describe(usage);
+        if !own_subnet.is_absent() {
+            if own_subnet.is_given() && is_outside {
+                let problem = "which only its own network reaches, and the environment is in none. Give it a subnet";
+                report.add_at(own_subnet, format!("{usage_text}, {problem}."));
+            }
+        } else if let Some(access) = survey.closure_of(usage.service).filter(|_| lacks_way_in) {
+            let message = format!("{usage_text}, but its public access is off. Turn that on, or {way_in}.");
+            let finding = report.add_at(access, message);
+            if usage.is_at_creation && is_outside && !survey.is_given_away(usage.service) {
+                finding.severity = Severity::Error;
+            }
+        } else if default.is("Deny") && lacks_way_in && admits_nothing(survey, usage, firewall, is_outside) {
+            let message = format!(
+                "{usage_text}, but its firewall denies the workload, which is no trusted Azure service. Allow all \
+                 networks, or {way_in}."
+            );
+            report.add_at(default, message);
+        }
+    }
+}
+
+fn admits_nothing(survey: &Survey, usage: &Use, firewall: Value, is_outside: bool) -> bool {
+    let addresses = firewall.any(&["ipRules", "ip_rules", "ip_rule"]);
+    let subnets = firewall.any(&["virtualNetworkRules", "virtual_network_subnet_ids", "network_rules"]);
+    addresses.is_absent() && (subnets.is_absent() || is_outside) && !survey.is_given_away(usage.service)
+}
+
+fn firewalls(survey: &Survey, report: &mut Report) {
+    for usage in survey.one_use_of_each_service() {
+        let (server, body) = (usage.service, survey.body(usage.service));
+        let Some(service) = survey.service(server).filter(|service| service.starts_closed) else { continue };
+        let [by_address, by_subnet] =
+            ["firewallRules", "virtualNetworkRules"].map(|it| format!("{}/{it}", service.arm_type));
+        let is_private = survey.closure_of(server).is_some()
+            || !body.any(&OWN_SUBNET).is_absent()
+            || survey.may_have_endpoint(server)
+            || !survey.all(&by_subnet).is_empty();
+        if is_private || survey.may_have_other_children(server, &by_address) {
+            continue;
+        }
+        // An environment outside any network has outbound addresses that change, so no rule can list them.
+        let is_for_someone_else = |rule: &Id| {
+            let [start, end] =
+                [["properties.startIpAddress", "start_ip_address"], ["properties.endIpAddress", "end_ip_address"]]
+                    .map(|spellings| survey.body(*rule).any(&spellings));
+            survey.is_outside_networks(usage.workload) && start.text().is_some_and(|it| it != "0.0.0.0" && end.is(it))
+        };
+        if survey.children(server, &by_address).iter().all(is_for_someone_else) {
+            let message = format!(
+                "{}, but no firewall rule admits it, so its connections time out. Add a rule from 0.0.0.0 to 0.0.0.0, \
+                 which admits Azure, or a private endpoint.",
+                survey.describe(usage)
+            );
+            report.add_at(body, message);
+        }
+    }
+}
+
+fn keys(survey: &Survey, report: &mut Report) {
+    let mut seen = std::collections::HashSet::new();
+    let holders = survey.workloads.iter().chain(survey.all(types::FILE_SHARE)).chain(survey.all(types::COMPONENT));
+    for &holder in holders.filter(|id| survey.resources[**id].is_created()) {
+        let body = survey.body(holder).get("properties");
+        let keys = body.reads().into_iter().filter(|read| read.is_key && !read.is_optional);
+        let mounted = survey.service_of_type(types::STORAGE, body.get("azureFile.accountName"));
+        for service in keys.filter_map(|read| survey.owner(read.resource)).chain(mounted) {
+            let is_judged = survey.service(service).is_some() && !survey.is_given_away(service);
+            let Some(switch) = survey.key_switch_of(service).filter(|_| is_judged && seen.insert(service)) else {
+                continue;
+            };
+            let problem = if survey.resources[service].is(types::REGISTRY) {
+                "admin user is off, so it has no password. Pull with an identity, or turn the admin user on"
+            } else if mounted.is_some() {
+                "shared key access is off, so the mount is refused. Turn it on"
+            } else {
+                "key access is off, so the key is refused. Sign in with an identity, or turn keys on"
+            };
+            let message = format!("{} uses a key of {}, whose {problem}.", survey.title(holder), survey.the(service));
+            report.add_at(switch, message);
+        }
+    }
+}
+
+fn secure_transfer(survey: &Survey, report: &mut Report) {
+    for share in survey.created(types::FILE_SHARE) {
+        let server = survey.body(share).get("properties.nfsAzureFile.server");
+        let account = survey.service_of_type(types::STORAGE, server);
+        let Some(account) = account.filter(|id| survey.resources[*id].is_fully_known()) else { continue };
+        let spellings =
+            ["properties.supportsHttpsTrafficOnly", "https_traffic_only_enabled", "enable_https_traffic_only"];
+        let required = survey.body(account).any(&spellings);
+        if required.is_on() || required.is_absent() {
+            let is_azurerm = !survey.body(account).get("account_tier").is_absent();
+            let message = format!(
+                "The NFS share {} cannot be mounted, because {} requires secure transfer. Set `{}` to false.",
+                survey.title(share),
+                survey.the(account),
+                if is_azurerm { "https_traffic_only_enabled" } else { "supportsHttpsTrafficOnly" }
+            );
+            report.add_at(required, message);
+        }
+    }
+}

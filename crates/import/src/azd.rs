@@ -1,0 +1,143 @@
+//! Reads an `azure.yaml`, and the Dockerfiles and parameters that it leads to.
+
+use stowplan_core::document::Node;
+use stowplan_core::wiring::{AzdProject, AzdService, Dockerfile, StrayCopy};
+
+use crate::coverage::{Gap, NotChecked};
+use crate::files::Loader;
+use crate::paths::{folder_of, resolve};
+use crate::syntax::{Language, Symbol, Unit, arm};
+
+pub struct Azd {
+    pub path: String,
+    project: AzdProject,
+    /// The folder of its infrastructure.
+    infra: String,
+    /// The path of its main template, without the extension.
+    module: String,
+    pub gaps: Vec<NotChecked>,
+}
+
+fn text<'n>(node: &'n Node, path: &str) -> Option<&'n str> {
+    path.split('.').try_fold(node, Node::get)?.scalar().filter(|text| !text.is_empty())
+}
+
+impl Azd {
+    pub fn read(loader: &Loader, path: &str, document: &Node) -> Self {
+        let infra = resolve(folder_of(path), text(document, "infra.path").unwrap_or("infra"));
+        let module = resolve(&infra, text(document, "infra.module").unwrap_or("main"));
+        let project = AzdProject { document: document.clone(), ..AzdProject::default() };
+        let mut this = Self { path: path.to_owned(), project, infra, module, gaps: Vec::new() };
+        for (name, settings) in document.get("services").map_or(&[][..], Node::entries) {
+            // An Aspire host stands for services that only its code names.
+            let is_aspire = text(settings, "project").is_some_and(|it| it.to_lowercase().contains("apphost"));
+            if text(settings, "host") == Some("containerapp") && !is_aspire {
+                this.add_service(loader, name, settings);
+            }
+        }
+        if this.project.has_hooks() {
+            this.gaps.push(NotChecked::new(Gap::Script, document.origin.as_ref(), "What azd's hooks do is not known."));
+        }
+        this
+    }
+
+    pub fn dockerfiles(&self) -> impl Iterator<Item = &str> {
+        self.project.services.iter().filter_map(|it| Some(&*it.dockerfile.as_ref()?.base.origin.file))
+    }
+
+    fn add_service(&mut self, loader: &Loader, name: &str, settings: &Node) {
+        let module = resolve(&self.infra, text(settings, "module").unwrap_or(name));
+        let has_own_module = text(settings, "module").is_some()
+            || ["bicepparam", "parameters.json", "tmpl.yaml"]
+                .iter()
+                .any(|extension| loader.text_if_readable(&format!("{module}.{extension}")).is_some());
+        let mut service =
+            AzdService { name: name.to_owned(), settings: settings.clone(), has_own_module, ..AzdService::default() };
+        // azd fills in its variables first.
+        let is_spelt_out = |key: &&str| text(settings, key).is_none_or(|it| !it.contains('$'));
+        if let Some(project) = text(settings, "project")
+            && ["project", "docker.path", "docker.context"].iter().all(is_spelt_out)
+        {
+            self.read_build(loader, project, &mut service);
+        }
+        self.project.services.push(service);
+    }
+
+    fn read_build(&mut self, loader: &Loader, project: &str, service: &mut AzdService) {
+        let settings = &service.settings;
+        let mut folder = resolve(folder_of(&self.path), project);
+        if self.is_missing(loader, &folder, settings.get("project")) {
+            return;
+        }
+        if folder.ends_with("proj") && folder.contains('.') {
+            folder = folder_of(&folder).to_owned();
+        }
+        let named = settings.get("docker").and_then(|docker| docker.get("path"));
+        let path = resolve(&folder, named.and_then(Node::scalar).unwrap_or("Dockerfile"));
+        // Without its usual Dockerfile, azd builds with buildpacks.
+        if named.is_some() && self.is_missing(loader, &path, named) || loader.exists(&path) == Some(false) {
+            return;
+        }
+        let content = loader.text_if_readable(&path);
+        let Some(dockerfile) = content.and_then(|it| Dockerfile::parse(&path, &it, text(settings, "docker.target")))
+        else {
+            let message = format!("The Dockerfile of `{}` could not be read.", service.name);
+            return self.gaps.push(NotChecked::new(Gap::File, settings.origin.as_ref(), message));
+        };
+        if loader.exists(&path).is_none() {
+            let message = "Whether the files that Dockerfiles copy are there is not known.";
+            self.gaps.push(NotChecked::new(Gap::File, settings.origin.as_ref(), message));
+        }
+        let context = text(settings, "docker.context").unwrap_or(".");
+        service.stray_copy = dockerfile.sources.iter().find_map(|source| stray_copy(loader, &folder, context, source));
+        service.dockerfile = Some(dockerfile);
+    }
+
+    fn is_missing(&mut self, loader: &Loader, path: &str, named_by: Option<&Node>) -> bool {
+        let is_missing = loader.exists(path) == Some(false);
+        if is_missing {
+            self.project.missing_paths.push((path.to_owned(), named_by.and_then(|node| node.origin.clone())));
+        }
+        is_missing
+    }
+
+    /// The project as the root at `path` sees it, if that root belongs to it.
+    pub fn project_for(&self, loader: &Loader, path: &str, unit: &Unit) -> Option<AzdProject> {
+        let is_inside = self.infra.is_empty() || format!("{}/", unit.folder).starts_with(&format!("{}/", self.infra));
+        let mut project = Some(&self.project).filter(|_| is_inside)?.clone();
+        let is_terraform = text(&project.document, "infra.provider") == Some("terraform");
+        let has_layers = project.document.get("infra").is_some_and(|infra| infra.get("layers").is_some());
+        project.is_main = !has_layers
+            && match unit.language {
+                Language::Terraform => is_terraform && unit.folder == self.infra,
+                Language::Bicep => !is_terraform && path == format!("{}.bicep", self.module),
+                Language::Arm => false,
+            };
+        let path = format!("{}.{}.json", self.module, if is_terraform { "tfvars" } else { "parameters" });
+        if is_terraform && loader.exists(&path) == Some(false) {
+            project.missing_paths.push((path.clone(), project.document.get("infra").and_then(|it| it.origin.clone())));
+        }
+        if let Some(values) = loader.text_if_readable(&path).and_then(|text| arm::read_json(&path, &text).ok()) {
+            project.parameters =
+                if is_terraform { values } else { values.get("parameters").cloned().unwrap_or_default() };
+        }
+        for symbol in unit.symbols.values() {
+            if let Symbol::Parameter(parameter) = symbol {
+                project.declared_parameters.push(parameter.name.clone());
+            }
+        }
+        project.declared_parameters.sort();
+        Some(project)
+    }
+}
+
+/// What a build generates is nowhere yet, so a source counts only if it is found in another likely context.
+fn stray_copy(loader: &Loader, folder: &str, context: &str, source: &str) -> Option<StrayCopy> {
+    let is_in = |context: &str, source: &str| loader.exists(&resolve(&resolve(folder, context), source));
+    // Docker drops a leading `..`, and looks inside the context.
+    if source.contains(['*', '?', '$', ':', '<']) || is_in(context, source.trim_start_matches("../"))? {
+        return None;
+    }
+    let context = [".", "..", "../..", "../../.."].into_iter().find(|other| is_in(other, source) == Some(true))?;
+    Some(StrayCopy { source: source.to_owned(), context: context.to_owned() })
+}

@@ -1,0 +1,57 @@
+//! What to call a resource or an expression.
+
+use std::rc::Rc;
+
+use stowplan_core::secrets::is_credential;
+
+use super::{Caller, Evaluator};
+
+impl Evaluator<'_> {
+    /// The innermost label that says something and that no other resource of its type bears.
+    pub fn label_of(&self, id: usize) -> Option<&str> {
+        let instance = &self.instances[id];
+        let is_telling = |label: &&String| {
+            let count = self.label_counts.get(&(instance.type_name.clone(), instance.is_existing, (*label).clone()));
+            !is_generic(label) && label.parse::<u32>().is_err() && count.is_none_or(|count| *count == 1)
+        };
+        instance.labels.iter().rev().find(is_telling).map(String::as_str)
+    }
+
+    /// The symbols of the modules that lead to an instance and then its own, as far as the user's files hold them.
+    pub fn symbols_to(&self, id: usize) -> Vec<Rc<str>> {
+        let instance = &self.instances[id];
+        let (mut symbols, mut frame) = (vec![instance.symbol.clone()], instance.env.frame);
+        while let Caller::Module { symbol, env, .. } = &self.frames[frame].caller {
+            if self.frames[frame].unit.is_stand_in {
+                symbols.clear();
+            }
+            symbols.push(symbol.clone());
+            frame = env.frame;
+        }
+        // A template's resources may have no symbols, and are then numbered.
+        symbols.into_iter().rev().map(|symbol| if symbol.starts_with('$') { "".into() } else { symbol }).collect()
+    }
+}
+
+/// Whether a name, such as `container_app_resource`, says nothing about what it names.
+fn is_generic(label: &str) -> bool {
+    // Of two words that start alike, the longer comes first.
+    const WORDS: &str = "this main default example self existing resources resource module azure containers container \
+                         apps app jobs job aca ca userassigned managed identity";
+    let squashed = label.replace(['_', '-'], "").to_lowercase();
+    let rests =
+        std::iter::successors(Some(squashed.as_str()), |rest| WORDS.split(' ').find_map(|it| rest.strip_prefix(it)));
+    rests.last().is_some_and(str::is_empty)
+}
+
+/// An expression on one short line. Where it may hold a secret, its strings are left out.
+pub fn describe(source: &str, may_hold_secret: bool) -> String {
+    let source = match source.find(['"', '\'', '<', '{']).filter(|_| may_hold_secret || is_credential("", source)) {
+        Some(start) => format!("{}…", &source[..start]),
+        None => source.split_whitespace().collect::<Vec<_>>().join(" "),
+    };
+    match source.char_indices().nth(120) {
+        Some((end, _)) => format!("{}…", &source[..end]),
+        None => source,
+    }
+}

@@ -1,0 +1,189 @@
+//! Hands every resource of the graph, of whatever type, to the wiring rules.
+
+use std::collections::HashSet;
+
+use stowplan_core::resources::ResourceKind;
+use stowplan_core::schema::REST;
+use stowplan_core::wiring::{self, Insight, Presence, Wiring, types};
+
+use super::Graph;
+use super::holes::Holes;
+use crate::coverage::{Gap, NotChecked};
+use crate::evaluate::{Dialect, Env, Instance, Provenance};
+use crate::shapes::{Resource, azapi_body};
+use crate::value::Val;
+
+/// What runs code or a template of its own, and so may do anything with what it is given.
+const SCRIPTS: [&str; 8] = [
+    "Microsoft.Resources/deploymentScripts",
+    "Microsoft.Resources/deployments",
+    "azapi_resource_action",
+    "azapi_update_resource",
+    "azurerm_resource_deployment_script_azure_cli",
+    "azurerm_resource_deployment_script_azure_power_shell",
+    "azurerm_resource_group_template_deployment",
+    "external",
+];
+
+/// The parts of a resource that rules read, before their unknown parts become holes.
+#[derive(Default)]
+struct Shape {
+    type_name: String,
+    name: Val,
+    holder: Val,
+    group: Option<usize>,
+    body: Val,
+}
+
+impl Graph<'_, '_> {
+    /// A resource keeps the number of its instance. Adds to the evaluator's gaps what no rule can judge.
+    pub fn wiring(&mut self, root: Option<&Env>) -> Wiring {
+        let mut wiring = Wiring::default();
+        let outputs = root.map(|root| self.evaluator.outputs_of(root)).unwrap_or_default();
+        let mut unread: Vec<_> = self.evaluator.unread_arguments().into_iter().map(|it| (None, it)).collect();
+        let (mut shapes, mut merged) = (Vec::new(), HashSet::new());
+        // Reading a resource can add the ones that it looks up.
+        while shapes.len() < self.evaluator.instances.len() {
+            let id = shapes.len();
+            if self.evaluator.instances[id].enabled.flag() == Some(false) {
+                shapes.push(Shape { type_name: self.evaluator.instances[id].type_name.clone(), ..Shape::default() });
+                continue;
+            }
+            let known = self.get(id);
+            merged.extend(known.iter().flat_map(|resource| resource.updates.clone()));
+            let shape = match known {
+                Some(resource) => self.shape_of_known(&resource),
+                None => self.shape_of_foreign(id),
+            };
+            let provisioners = self.evaluator.provisioners_of(id);
+            if !provisioners.is_null() {
+                let origin = provisioners.origin.clone();
+                unread.push((Some(id), Val::list([provisioners, shape.body.clone()]).at(&origin)));
+            }
+            shapes.push(shape);
+        }
+        let ordering = self.ordering();
+        let step_of = |id: usize| ordering.steps.get(id).copied().flatten();
+        wiring.order = ordering.order.clone();
+        for (id, shape) in shapes.into_iter().enumerate() {
+            let mut resource = self.resource(id, shape, &mut wiring);
+            resource.step = step_of(id);
+            if merged.contains(&id) {
+                resource.presence = Presence::Off;
+            }
+            self.note_gap(id, &resource);
+            wiring.resources.push(resource);
+        }
+        for (owner, given) in unread {
+            if owner.is_some() {
+                let message = "What this provisioner does is not known.";
+                self.evaluator.gaps.push(NotChecked::new(Gap::Script, given.origin.as_ref(), message));
+            }
+            let body = Holes { evaluator: self.evaluator, wiring: &mut wiring }.node(&given);
+            let step = owner.and_then(step_of);
+            wiring.resources.push(wiring::Resource { insight: Insight::Unread, body, step, ..Default::default() });
+        }
+        wiring.outputs = Holes { evaluator: self.evaluator, wiring: &mut wiring }.node(&outputs);
+        wiring
+    }
+
+    fn resource(&self, id: usize, shape: Shape, wiring: &mut Wiring) -> wiring::Resource {
+        let instance = &self.evaluator.instances[id];
+        let mut holes = Holes { evaluator: self.evaluator, wiring };
+        let label = self.evaluator.label_of(id).or(instance.labels.last().map(String::as_str));
+        let is_script = SCRIPTS.iter().any(|script| script.eq_ignore_ascii_case(&instance.type_name));
+        wiring::Resource {
+            type_name: shape.type_name,
+            api_version: instance.api_version.clone(),
+            label: label.filter(|label| !label.starts_with('$')).unwrap_or("").to_owned(),
+            address: self.evaluator.symbols_to(id),
+            presence: if is_script && instance.is_existing { Presence::Perhaps } else { presence(instance) },
+            insight: match instance.provenance {
+                Provenance::Module => Insight::Unread,
+                Provenance::Declared if is_script => Insight::Unread,
+                Provenance::Declared => Insight::Whole,
+                Provenance::StandIn => Insight::Outline,
+            },
+            is_terraform: self.evaluator.is_terraform(id),
+            name: holes.node(&shape.name),
+            holder: holes.node(&shape.holder),
+            group: shape.group,
+            body: holes.node(&shape.body),
+            step: None,
+        }
+    }
+
+    fn shape_of_known(&mut self, resource: &Resource) -> Shape {
+        let Instance { dialect, type_name, .. } = self.evaluator.instances[resource.id].clone();
+        let (mut body, mut holder) = (resource.body.clone(), resource.anchor.clone());
+        if resource.kind.is_workload() {
+            body = body.with("identity", with_listed_ids(&body.read("identity")));
+            // A later update adds host names, and has its own place in the order.
+            if !resource.updates.is_empty() && resource.property("configuration.ingress").is_map() {
+                body = body.with_at("properties.configuration.ingress.customDomains", Val::default());
+            }
+        } else if dialect == Dialect::Azurerm {
+            let source = self.evaluator.body_of(resource.id);
+            holder = holder.or(types::of_azurerm(&type_name).map(|(_, it)| source.read(it)).unwrap_or_default());
+            body = Val::map(body.entries().iter().chain(source.entries()).cloned()).at(&source.origin);
+        }
+        let group = (resource.kind != ResourceKind::Group).then_some(resource.group);
+        Shape { type_name: resource.kind.arm_type().to_owned(), name: resource.name.clone(), holder, group, body }
+    }
+
+    fn shape_of_foreign(&mut self, id: usize) -> Shape {
+        let Instance { dialect, type_name, provenance, .. } = self.evaluator.instances[id].clone();
+        let source = self.evaluator.body_of(id);
+        let name = source.read("name");
+        match dialect {
+            _ if provenance == Provenance::Module => Shape { type_name, body: source, ..Shape::default() },
+            Dialect::Azurerm => {
+                let (type_name, parent) = types::of_azurerm(&type_name).unwrap_or((&type_name, ""));
+                let group = source.read("resource_group_name");
+                let group = (!group.is_null()).then(|| self.evaluator.group_for(id, group, &Val::default()));
+                Shape { type_name: type_name.to_owned(), name, holder: source.read(parent), group, body: source }
+            }
+            Dialect::Azapi => {
+                let holder = source.read("parent_id");
+                let group = Some(self.evaluator.group_for(id, Val::default(), &holder));
+                let body = azapi_body(&source).or(Val::map([])).at(&source.origin);
+                Shape { type_name, name, holder, group, body }
+            }
+            _ => {
+                let (holder, group) = (self.evaluator.argument_of(id, "parent"), Some(self.evaluator.group_of(id)));
+                Shape { type_name, name, holder, group, body: source }
+            }
+        }
+    }
+
+    fn note_gap(&mut self, id: usize, resource: &wiring::Resource) {
+        let Instance { provenance, type_name, body, .. } = &self.evaluator.instances[id];
+        let (gap, message) = match provenance {
+            _ if !resource.may_be_created() || type_name.is_empty() => return,
+            Provenance::Module => (Gap::RemoteModule, format!("The module `{type_name}` is not among the files.")),
+            _ if resource.insight == Insight::Unread => (Gap::Script, format!("What `{type_name}` does is not known.")),
+            _ if types::is_judged(&resource.type_name) || type_name.starts_with("random_") => return,
+            _ => (Gap::OtherType, format!("No rule judges the type `{type_name}`.")),
+        };
+        self.evaluator.gaps.push(NotChecked::new(gap, body.origin.as_ref(), message));
+    }
+}
+
+fn presence(instance: &Instance) -> Presence {
+    match instance.enabled.flag() {
+        Some(false) => Presence::Off,
+        _ if instance.is_existing => Presence::Found,
+        Some(true) => Presence::Created,
+        None => Presence::Perhaps,
+    }
+}
+
+/// ARM keeps the ids of identities as the keys of a map.
+fn with_listed_ids(identity: &Val) -> Val {
+    let ids = identity.read("userAssignedIdentities");
+    if !ids.is_map() {
+        return identity.clone();
+    }
+    let id = |(id, value): &(Val, Val)| if id.is(REST) { Val::rest(value) } else { id.clone() };
+    identity.with("userAssignedIdentities", Val::list(ids.entries().iter().map(id)))
+}

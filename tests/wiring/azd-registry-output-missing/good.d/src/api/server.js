@@ -1,0 +1,3 @@
+require("node:http")
+  .createServer((_, res) => res.end("ok"))
+  .listen(80);
