@@ -112,6 +112,10 @@ impl Finding {
         self
     }
 
+    pub(crate) fn only_warn(&mut self) -> &mut Self {
+        self.only_warn_if(true)
+    }
+
     /// Lowers the severity to a warning, where the evidence is weaker than the rule's usual.
     pub(crate) fn only_warn_if(&mut self, is_doubtful: bool) -> &mut Self {
         if is_doubtful {

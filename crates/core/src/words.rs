@@ -77,3 +77,9 @@ pub fn code(text: &str) -> String {
     let padding = if longest_run > 0 || text.is_empty() { " " } else { "" };
     format!("{fence}{padding}{}{padding}{fence}", one_line(text))
 }
+
+pub fn no_such_stage(stage: &str, known: &[impl AsRef<str>]) -> String {
+    let advice =
+        if known.is_empty() { "There are no stages.".to_owned() } else { format!("Choose {}.", one_of(known)) };
+    format!("There is no stage `{stage}`. {advice}")
+}

@@ -18,7 +18,7 @@ COPY --from=build /app .
 "#;
 
 fn summary(text: &str, target: Option<&str>) -> Option<(String, Vec<String>, Vec<String>)> {
-    let dockerfile = Dockerfile::parse("Dockerfile", text, target)?;
+    let dockerfile = Dockerfile::parse("Dockerfile", text, target, &[])?;
     let ports = dockerfile.all("EXPOSE").flat_map(|instruction| instruction.words.clone()).collect();
     Some((dockerfile.base_image().to_owned(), ports, dockerfile.sources.clone()))
 }
@@ -53,7 +53,7 @@ fn noise_neither_panics_nor_grows() {
     let mut read = 0;
     for _ in 0..20_000 {
         let text: String = (0..below(60)).map(|_| words[below(words.len())]).collect();
-        let Some(dockerfile) = Dockerfile::parse("Dockerfile", &text, None) else { continue };
+        let Some(dockerfile) = Dockerfile::parse("Dockerfile", &text, None, &[]) else { continue };
         read += 1;
         assert!(!dockerfile.base_image().is_empty(), "{text:?}");
         for instruction in &dockerfile.instructions {
@@ -62,4 +62,13 @@ fn noise_neither_panics_nor_grows() {
         }
     }
     assert!(read > 1000);
+}
+
+#[test]
+fn build_arguments_win_and_only_stages_that_are_built_count() {
+    let given = Dockerfile::parse("Dockerfile", SAMPLE, None, &[("VERSION", "6.0"), ("OTHER", "1")]).unwrap();
+    assert_eq!(given.base_image(), "mcr.microsoft.com/dotnet/aspnet:6.0");
+    let text = "FROM node AS test\nCOPY tests .\nRUN cat <<<\"hi\"\nFROM nginx\nCOPY site .\n";
+    assert_eq!(summary(text, None), Some(("nginx".to_owned(), vec![], vec!["site".to_owned()])));
+    assert_eq!(summary("FROM node\nRUN <<END\nFROM nginx\n", None), None);
 }

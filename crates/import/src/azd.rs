@@ -1,6 +1,8 @@
 //! Reads an `azure.yaml`, and the Dockerfiles and parameters that it leads to.
 
+use stowplan_core::Finding;
 use stowplan_core::document::Node;
+use stowplan_core::rules::sources::AZD_PATH;
 use stowplan_core::wiring::{AzdProject, AzdService, Dockerfile, StrayCopy};
 
 use crate::coverage::{Gap, NotChecked};
@@ -15,6 +17,7 @@ pub struct Azd {
     infra: String,
     /// The path of its main template, without the extension.
     module: String,
+    pub findings: Vec<Finding>,
     pub gaps: Vec<NotChecked>,
 }
 
@@ -27,7 +30,7 @@ impl Azd {
         let infra = resolve(folder_of(path), text(document, "infra.path").unwrap_or("infra"));
         let module = resolve(&infra, text(document, "infra.module").unwrap_or("main"));
         let project = AzdProject { document: document.clone(), ..AzdProject::default() };
-        let mut this = Self { path: path.to_owned(), project, infra, module, gaps: Vec::new() };
+        let mut this = Self { path: path.to_owned(), project, infra, module, findings: Vec::new(), gaps: Vec::new() };
         for (name, settings) in document.get("services").map_or(&[][..], Node::entries) {
             // An Aspire host stands for services that only its code names.
             let is_aspire = text(settings, "project").is_some_and(|it| it.to_lowercase().contains("apphost"));
@@ -35,10 +38,26 @@ impl Azd {
                 this.add_service(loader, name, settings);
             }
         }
+        // Without `infra`, azd may generate the infrastructure itself.
+        if let Some(infra) = document.get("infra").filter(|_| !this.has_layers()) {
+            let endings: &[&str] = if this.is_terraform() { &["tfvars.json"] } else { &["bicep", "bicepparam"] };
+            let paths: Vec<String> = endings.iter().map(|ending| format!("{}.{ending}", this.module)).collect();
+            if paths.iter().all(|path| loader.exists(path) == Some(false)) {
+                this.report_if_missing(loader, &paths[0], Some(infra));
+            }
+        }
         if this.project.has_hooks() {
             this.gaps.push(NotChecked::new(Gap::Script, document.origin.as_ref(), "What azd's hooks do is not known."));
         }
         this
+    }
+
+    fn is_terraform(&self) -> bool {
+        text(&self.project.document, "infra.provider") == Some("terraform")
+    }
+
+    fn has_layers(&self) -> bool {
+        self.project.document.get("infra").is_some_and(|infra| infra.get("layers").is_some())
     }
 
     pub fn dockerfiles(&self) -> impl Iterator<Item = &str> {
@@ -66,7 +85,7 @@ impl Azd {
     fn read_build(&mut self, loader: &Loader, project: &str, service: &mut AzdService) {
         let settings = &service.settings;
         let mut folder = resolve(folder_of(&self.path), project);
-        if self.is_missing(loader, &folder, settings.get("project")) {
+        if self.report_if_missing(loader, &folder, settings.get("project")) {
             return;
         }
         if folder.ends_with("proj") && folder.contains('.') {
@@ -75,12 +94,16 @@ impl Azd {
         let named = settings.get("docker").and_then(|docker| docker.get("path"));
         let path = resolve(&folder, named.and_then(Node::scalar).unwrap_or("Dockerfile"));
         // Without its usual Dockerfile, azd builds with buildpacks.
-        if named.is_some() && self.is_missing(loader, &path, named) || loader.exists(&path) == Some(false) {
+        if named.is_some() && self.report_if_missing(loader, &path, named) || loader.exists(&path) == Some(false) {
             return;
         }
         let content = loader.text_if_readable(&path);
-        let Some(dockerfile) = content.and_then(|it| Dockerfile::parse(&path, &it, text(settings, "docker.target")))
-        else {
+        let given = settings.get("docker").and_then(|docker| docker.get("buildArgs")).map_or(&[][..], Node::items);
+        // One without a value takes that of azd's environment.
+        let arguments: Vec<_> =
+            given.iter().filter_map(Node::scalar).map(|it| it.split_once('=').unwrap_or((it, "$"))).collect();
+        let target = text(settings, "docker.target");
+        let Some(dockerfile) = content.and_then(|it| Dockerfile::parse(&path, &it, target, &arguments)) else {
             let message = format!("The Dockerfile of `{}` could not be read.", service.name);
             return self.gaps.push(NotChecked::new(Gap::File, settings.origin.as_ref(), message));
         };
@@ -90,13 +113,17 @@ impl Azd {
         }
         let context = text(settings, "docker.context").unwrap_or(".");
         service.stray_copy = dockerfile.sources.iter().find_map(|source| stray_copy(loader, &folder, context, source));
+        let app_settings = loader.text_if_readable(&resolve(&folder, "appsettings.json")).unwrap_or_default();
+        service.has_own_endpoints = ["\"Kestrel\"", "\"Urls\""].iter().any(|key| app_settings.contains(key));
         service.dockerfile = Some(dockerfile);
     }
 
-    fn is_missing(&mut self, loader: &Loader, path: &str, named_by: Option<&Node>) -> bool {
+    /// Says whether it is.
+    fn report_if_missing(&mut self, loader: &Loader, path: &str, named_by: Option<&Node>) -> bool {
         let is_missing = loader.exists(path) == Some(false);
         if is_missing {
-            self.project.missing_paths.push((path.to_owned(), named_by.and_then(|node| node.origin.clone())));
+            let message = format!("azd needs `{path}`, which is not there.");
+            self.findings.push(AZD_PATH.finding(named_by.and_then(|node| node.origin.as_ref()), message));
         }
         is_missing
     }
@@ -105,18 +132,14 @@ impl Azd {
     pub fn project_for(&self, loader: &Loader, path: &str, unit: &Unit) -> Option<AzdProject> {
         let is_inside = self.infra.is_empty() || format!("{}/", unit.folder).starts_with(&format!("{}/", self.infra));
         let mut project = Some(&self.project).filter(|_| is_inside)?.clone();
-        let is_terraform = text(&project.document, "infra.provider") == Some("terraform");
-        let has_layers = project.document.get("infra").is_some_and(|infra| infra.get("layers").is_some());
-        project.is_main = !has_layers
+        let is_terraform = self.is_terraform();
+        project.is_main = !self.has_layers()
             && match unit.language {
                 Language::Terraform => is_terraform && unit.folder == self.infra,
                 Language::Bicep => !is_terraform && path == format!("{}.bicep", self.module),
                 Language::Arm => false,
             };
         let path = format!("{}.{}.json", self.module, if is_terraform { "tfvars" } else { "parameters" });
-        if is_terraform && loader.exists(&path) == Some(false) {
-            project.missing_paths.push((path.clone(), project.document.get("infra").and_then(|it| it.origin.clone())));
-        }
         if let Some(values) = loader.text_if_readable(&path).and_then(|text| arm::read_json(&path, &text).ok()) {
             project.parameters =
                 if is_terraform { values } else { values.get("parameters").cloned().unwrap_or_default() };

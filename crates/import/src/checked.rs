@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use stowplan_core::Finding;
 use stowplan_core::map::SystemMap;
+use stowplan_core::secrets::is_credential;
 use stowplan_core::wiring::Wiring;
 
 use crate::coverage::{self, NotChecked};
@@ -39,7 +40,10 @@ impl Checked {
         let Some((file, number)) = finding.file.as_deref().zip(finding.line) else { return false };
         // A line there that cannot be read may be the value of a sensitive variable.
         let is_unread_value = VALUES_FILES.iter().any(|it| file.ends_with(it)) && finding.path.parent().is_none();
+        let is_credential = |word: &str| is_credential("", word);
         !is_unread_value
+            && !is_credential(line)
+            && !line.split(|c: char| c.is_whitespace() || "=,[]\"'".contains(c)).any(is_credential)
             && !finding.rule.contains("secret")
             && !WORDS.iter().any(|word| line.to_lowercase().contains(word))
             && !self.sensitive_lines.iter().any(|(name, own)| name == file && *own == number)

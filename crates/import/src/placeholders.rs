@@ -101,7 +101,9 @@ fn name_in_action(action: &str) -> Option<&str> {
 /// A value of a values file, which is unknown if a pipeline has yet to fill in some of it.
 pub fn as_unknown(value: &Val, file: &str) -> Val {
     let Data::Text(text) = &value.data else { return value.clone() };
-    let is_open = text.starts_with("$(") || file.ends_with("json") && text.contains("${");
+    // Without a capital, it may be one of Python's own names.
+    let is_token = text.starts_with("__") && text.ends_with("__") && text.contains(char::is_uppercase);
+    let is_open = is_token || text.starts_with("$(") || file.ends_with("json") && text.contains("${");
     let is_marked = |(range, _): &(std::ops::Range<usize>, &str)| {
         !text[range.clone()].starts_with('$') || range.len() == text.len()
     };

@@ -170,7 +170,7 @@ impl Finder<'_> {
         let is_related = ["microsoft.app/", "environmentid", "activerevisionsmode", "deploymentparameters"]
             .iter()
             .any(|mark| text.contains(mark));
-        if is_related || !error.file.contains(".y") && !error.file.ends_with("json") {
+        if is_related || stem(&error.file) == "azure" || !error.file.contains(".y") && !error.file.ends_with("json") {
             let origin =
                 document::Origin { file: error.file.into(), line: error.line.max(1), column: error.column.max(1) };
             let mut finding = LEFT_BEHIND.finding(Some(&origin), format!("This file is not read. {}", error.message));
@@ -363,6 +363,8 @@ fn attach(roots: &mut [Root], file: ValuesFile) -> bool {
     let stage = Some(words.join("-"))
         .filter(|it| !(it.is_empty() || name.contains(".auto.") && folder.is_none()))
         .or(folder.map(String::from));
+    // Such a file is passed along with that of a stage.
+    let stage = stage.filter(|stage| !["common", "shared", "global", "base", "defaults"].contains(&stage.as_str()));
     match stage {
         Some(stage) if ["example", "sample", "template"].iter().any(|word| stage.contains(word)) => return false,
         Some(stage) => {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use serde::Serialize;
-use stowplan_core::words::one_of;
+use stowplan_core::words::no_such_stage;
 use stowplan_core::{Definition, Finding, Options, Policy};
 use stowplan_import::{NotChecked, Sources};
 use wasm_bindgen::prelude::*;
@@ -59,11 +59,7 @@ pub fn check(
 ) -> Result<JsValue, JsError> {
     let definition = read(definition)?;
     if let Some(stage) = stage.as_deref().filter(|stage| !definition.stages().contains(stage)) {
-        let known = match &definition.stages()[..] {
-            [] => "There are no stages.".to_owned(),
-            stages => format!("Choose {}.", one_of(stages)),
-        };
-        return Err(JsError::new(&format!("There is no stage `{stage}`. {known}")));
+        return Err(JsError::new(&no_such_stage(stage, &definition.stages())));
     }
     to_js(&Checked { findings: definition.check(&read_options(target, stage, policy)?) })
 }

@@ -82,3 +82,10 @@ pub fn port_in_arguments(words: &[impl AsRef<str>]) -> Option<u16> {
     let by_option = words.windows(2).filter(|pair| OPTIONS.contains(&pair[0])).find_map(|pair| port(pair[1]));
     by_option.or_else(|| words.iter().find_map(|word| port(word.strip_prefix("0.0.0.0:")?)))
 }
+
+/// Whether a command line tells a server to answer only its own container.
+pub fn binds_to_loopback(words: &[String]) -> bool {
+    let words: Vec<&str> = words.iter().flat_map(|word| word.split('=')).collect();
+    let is_loopback = |value: &str| matches!(value.split(':').next(), Some("127.0.0.1" | "localhost"));
+    words.windows(2).any(|pair| matches!(pair[0], "--host" | "--bind") && is_loopback(pair[1]))
+}

@@ -32,7 +32,7 @@ pub(super) const RULES: &[Rule] = &[
             };
             if text.split_once('@').is_some_and(|(_, rest)| rest.contains('/')) {
                 let message = "This image starts with credentials, so Azure cannot pull it. Give them in `registries`.";
-                report.add(&image, message).only_warn_if(true);
+                report.add(&image, message).only_warn();
                 return;
             }
             let name = text.split('@').next().unwrap_or_default();

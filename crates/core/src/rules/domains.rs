@@ -41,7 +41,7 @@ pub(super) const RULES: &[Rule] = &[
             for domain in domains(app) {
                 let certificate = domain.certificate_id();
                 if domain.binding_type().is("SniEnabled") && certificate.is_blank() {
-                    let finding = report.add(&certificate, "`SniEnabled` needs a `certificateId`.").only_warn_if(true);
+                    let finding = report.add(&certificate, "`SniEnabled` needs a `certificateId`.").only_warn();
                     finding.fix("Get a managed certificate", [domain.binding_type().set("Auto")]);
                 } else if certificate
                     .get()

@@ -246,7 +246,7 @@ pub(super) const RULES: &[Rule] = &[
                                 "This profile needs a `maximumCount` of at least {least}, or nothing can run on it."
                             ),
                         )
-                        .only_warn_if(true)
+                        .only_warn()
                         .fix(format!("Use {least}"), [maximum.set(least)]);
                 }
             }

@@ -49,9 +49,7 @@ pub(super) const RULES: &[Rule] = &[
                 }
             }
             for (tag, first) in repeats(&tags, |tag| Some(tag.key().to_lowercase())) {
-                report
-                    .add(tag, format!("Azure takes `{}` and `{}` for one tag.", first.key(), tag.key()))
-                    .only_warn_if(true);
+                report.add(tag, format!("Azure takes `{}` and `{}` for one tag.", first.key(), tag.key())).only_warn();
             }
         }),
     },
@@ -132,7 +130,7 @@ pub(super) const RULES: &[Rule] = &[
                             &principal,
                             "`principalId` must be the object id of a user, group or identity, which is a GUID.",
                         )
-                        .only_warn_if(true);
+                        .only_warn();
                 }
                 if version.is_given() && (assignment.condition().is_blank() || version.is("1.0")) {
                     report

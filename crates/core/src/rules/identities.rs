@@ -158,7 +158,7 @@ pub(super) const RULES: &[Rule] = &[
             {
                 let message = format!(
                     "`{CLIENT_ID}` holds the identity's `{}`, so Azure's SDKs get no \
-                     token. Use its `clientId`.",
+                     token. Use its client id.",
                     attribute.key
                 );
                 let client_id = Node::text(Part::Attribute(owner, identity::CLIENT_ID).to_string());

@@ -194,7 +194,7 @@ pub(super) const RULES: &[Rule] = &[
                 {
                     report
                         .add(&range, format!("`{text}` is an IPv6 range, and ingress filters IPv4 alone."))
-                        .only_warn_if(true);
+                        .only_warn();
                 } else {
                     report.add(
                         &range,

@@ -26,7 +26,7 @@ pub(super) const RULES: &[Rule] = &[
                     report.add(stray, format!("The trigger is {chosen}, so `{}` has no place here.", stray.field.key));
                 if lacks_own.is_none() {
                     // Azure ignores a stray block; azurerm refuses a second one.
-                    finding.only_warn_if(true).fix("Remove it", [stray.remove()]);
+                    finding.only_warn().fix("Remove it", [stray.remove()]);
                 }
                 if own.is_some_and(|own| own.is_absent()) && strays.len() == 1 {
                     finding.fix(format!("Make the trigger {kind}"), [configuration.trigger_type().set(kind)]);

@@ -233,8 +233,25 @@ impl Report {
 
     fn add(&mut self, place: &Place, message: impl Into<String>) -> &mut Finding {
         let severity = self.rule.severity(self.is_azurerm);
-        self.findings.push_mut(Finding::new(self.rule.name, severity, place.path.clone(), message.into()))
+        let mut message = message.into();
+        if self.is_source && self.is_azurerm {
+            message = in_words_of_azurerm(&message, place);
+        }
+        self.findings.push_mut(Finding::new(self.rule.name, severity, place.path.clone(), message))
     }
+}
+
+/// Spells each field that a message names as azurerm does, if it stands at `place`, below it or beside it.
+fn in_words_of_azurerm(message: &str, place: &Place) -> String {
+    let project = place.project();
+    let around = place.path.ancestors().take(3).filter_map(|path| project.descend(path)?.kind.shape());
+    let mut message = message.to_owned();
+    for field in around.flat_map(|shape| shape.fields()).filter(|field| field.key.contains(char::is_uppercase)) {
+        if let Some(name) = field.azurerm_name() {
+            message = message.replace(&format!("`{}`", field.key), &format!("`{name}`"));
+        }
+    }
+    message
 }
 
 /// The items whose `key` an earlier item has too, each with that earlier item.

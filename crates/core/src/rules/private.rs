@@ -89,7 +89,7 @@ pub(super) const RULES: &[Rule] = &[
                 if is_open && !is_server && !resource.is_existing() {
                     let message =
                         "This is open to every address, so the list does nothing. It counts once `private` is on.";
-                    report.add(place, message).only_warn_if(true).fix("Remove it", [place.remove()]);
+                    report.add(place, message).only_warn().fix("Remove it", [place.remove()]);
                 }
             }
         }),
@@ -179,7 +179,7 @@ fn check_address(place: &Place, text: &str, report: &mut Report) {
         }
         Some((_, length)) if length < 8 => {
             let message = format!("`{text}` admits much or all of the internet, whether or not `private` is on.");
-            report.add(place, message).only_warn_if(true)
+            report.add(place, message).only_warn()
         }
         Some(_) => return,
     };
@@ -242,7 +242,7 @@ fn check_zones(project: &At<Project>, report: &mut Report) {
     for zone in network.private_dns_zones().values() {
         let end = format!("/privatednszones/{}", zone.key().to_lowercase());
         if !needed.contains(&zone.key()) {
-            report.add(&zone, format!("No endpoint uses this zone. They use {}.", one_of(&needed))).only_warn_if(true);
+            report.add(&zone, format!("No endpoint uses this zone. They use {}.", one_of(&needed))).only_warn();
         } else if zone.is_absent() || zone.get().is_some_and(|id| !id.to_lowercase().ends_with(&end)) {
             let message = format!("This must be the zone's full id, which ends in `/privateDnsZones/{}`.", zone.key());
             report.add(&zone, message).only_warn_if(zone.has_empty_input());

@@ -157,7 +157,7 @@ fn check_password(service: &At<BackingService>, report: &mut Report) {
     let Some(password) = service.field_at("password").filter(|password| password.is_set()) else { return };
     if !service.has_password() {
         let message = "Workloads sign in to this service with an identity, so the password is left out.";
-        report.add(&password, message).only_warn_if(true).fix("Remove it", [password.remove()]);
+        report.add(&password, message).only_warn().fix("Remove it", [password.remove()]);
     } else if password.parts().iter().any(|part| matches!(part, Part::Attribute(..))) {
         report.add(&password, "A password is a secret input. It cannot be read from a resource.");
     }

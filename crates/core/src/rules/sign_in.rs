@@ -23,7 +23,7 @@ pub(super) const RULES: &[Rule] = &[
             } else if ingress.allow_insecure().is_on() {
                 let insecure = ingress.allow_insecure();
                 let finding = report.add(&insecure, "Over plain HTTP, tokens and cookies can be read on the way.");
-                finding.only_warn_if(true).fix("Turn it off", [insecure.set(false)]);
+                finding.only_warn().fix("Turn it off", [insecure.set(false)]);
             }
         }),
     },

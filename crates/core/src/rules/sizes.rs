@@ -141,7 +141,7 @@ pub(super) const RULES: &[Rule] = &[
                     "The containers total {sum}, which fills a {kind} node. The runtime needs some of it, so the \
                      replica may never start."
                 );
-                report.add(&place, message).only_warn_if(true);
+                report.add(&place, message).only_warn();
             }
         }),
     },

@@ -151,6 +151,15 @@ const IGNORED: Rule = Rule {
     check: Check::Elsewhere,
 };
 
+pub const AZD_PATH: Rule = Rule {
+    name: "azd-path-missing",
+    level: Level::Warning,
+    why: "azd stops where its main template, a service's folder, the Dockerfile that it names, or Terraform's \
+          `main.tfvars.json` is not there.",
+    source: "https://learn.microsoft.com/azure/developer/azure-developer-cli/azd-schema",
+    check: Check::Elsewhere,
+};
+
 pub const LEFT_BEHIND: Rule = Rule {
     name: "import-left-behind",
     level: Level::Note,
@@ -187,7 +196,7 @@ pub(super) const WITHOUT_EFFECT: &[Rule] = &[
     PRINTED_WITHOUT_VALUES,
     SECRETS_UNDECLARED,
 ];
-pub(super) const RULES: &[Rule] = &[REFUSED, IGNORED, LEFT_BEHIND, BECAME_INPUT, POLICY, SYNTAX];
+pub(super) const RULES: &[Rule] = &[REFUSED, IGNORED, AZD_PATH, LEFT_BEHIND, BECAME_INPUT, POLICY, SYNTAX];
 
 /// The name that stands for this rule and others like it.
 pub(crate) fn group_of(rule: &str) -> Option<&'static str> {

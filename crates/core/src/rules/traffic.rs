@@ -236,7 +236,7 @@ pub(super) const RULES: &[Rule] = &[
                             &label,
                             format!("The host `{name}---{text}` is longer than the 63 characters of a DNS label."),
                         )
-                        .only_warn_if(true);
+                        .only_warn();
                 }
             }
         }),

@@ -93,12 +93,12 @@ pub(super) const RULES: &[Rule] = &[
                             "No vault can hold a secret named `{name}`: names have only letters, digits and \
                              hyphens."
                         );
-                        report.add(&url, message).only_warn_if(true);
+                        report.add(&url, message).only_warn();
                     }
                 } else if vault_secret(&text.replace("//secrets/", "/secrets/")).is_some() {
                     let message = "This URL has two slashes before `secrets`, which Azure may refuse. A vault's URI \
                                    ends in one already.";
-                    let finding = report.add(&url, message).only_warn_if(true);
+                    let finding = report.add(&url, message).only_warn();
                     if let Some((before, after)) = url.raw().and_then(|raw| raw.split_once("/secrets/")) {
                         finding.fix("Remove one", [url.replace(Node::text(format!("{before}secrets/{after}")))]);
                     }

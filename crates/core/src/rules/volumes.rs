@@ -40,14 +40,14 @@ pub(super) const RULES: &[Rule] = &[
                     let absolute = format!("/{}", text.trim_start_matches("./"));
                     report
                         .add(path, format!("The mount path `{text}` is not absolute."))
-                        .only_warn_if(true)
+                        .only_warn()
                         .fix(format!("Use {absolute}"), [path.set(&absolute)]);
                 }
             }
             for (path, _) in repeats(&paths, At::<Text>::get) {
                 report
                     .add(path, "Two volumes are mounted at this path, and one hides the other. Move one.")
-                    .only_warn_if(true);
+                    .only_warn();
             }
         }),
     },
@@ -250,7 +250,7 @@ fn check_not_share_name(reference: &At<Text>, report: &mut Report) {
             "`{name}` is the share's name in its account. A volume needs the storage name that the environment gives \
              it, which is `{key}`."
         );
-        report.add(reference, message).only_warn_if(true).fix(format!("Use {key}"), [reference.set(key)]);
+        report.add(reference, message).only_warn().fix(format!("Use {key}"), [reference.set(key)]);
     }
 }
 

@@ -1,7 +1,7 @@
 //! What an `azure.yaml` says, and what the files that it names hold.
 
 use super::Dockerfile;
-use crate::document::{Node, Origin};
+use crate::document::Node;
 
 #[derive(Clone, Debug, Default)]
 pub struct AzdProject {
@@ -14,8 +14,6 @@ pub struct AzdProject {
     pub parameters: Node,
     /// The names of the root's own parameters.
     pub declared_parameters: Vec<String>,
-    /// Each file or folder that azd needs and will not find, with the place that calls for it.
-    pub missing_paths: Vec<(String, Option<Origin>)>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -25,6 +23,8 @@ pub struct AzdService {
     pub dockerfile: Option<Dockerfile>,
     /// A template of its own creates its app when azd deploys it.
     pub has_own_module: bool,
+    /// Its code has a settings file that says where it listens.
+    pub has_own_endpoints: bool,
     pub stray_copy: Option<StrayCopy>,
 }
 

@@ -13,7 +13,7 @@ pub struct Dockerfile {
     pub base: Instruction,
     /// What is done to that image, through all the stages that lead to the result.
     pub instructions: Vec<Instruction>,
-    /// What any stage copies from the build context.
+    /// What the stages that are built copy from the build context.
     pub sources: Vec<String>,
 }
 
@@ -55,11 +55,12 @@ impl Instruction {
 
 impl Dockerfile {
     /// The image of the stage `target`, or of the last. None if the text has no such stage.
-    pub fn parse(file: &str, text: &str, target: Option<&str>) -> Option<Self> {
+    ///
+    /// `arguments` are the names and values that the build is given.
+    pub fn parse(file: &str, text: &str, target: Option<&str>, arguments: &[(&str, &str)]) -> Option<Self> {
         let mut stages: Vec<Stage> = Vec::new();
         let mut variables = HashMap::new();
-        let mut sources = Vec::new();
-        for (line, text) in logical_lines(text) {
+        for (line, text) in logical_lines(text)? {
             let origin = Origin { file: file.into(), line, column: 1 };
             let Some(instruction) = instruction(&fill_in(&text, &variables), origin) else { continue };
             match instruction.keyword.as_str() {
@@ -70,9 +71,13 @@ impl Dockerfile {
                 "ARG" | "ENV" => {
                     let assignments = instruction.assignments().into_iter();
                     variables.extend(assignments.map(|(name, value)| (name.to_owned(), value.to_owned())));
-                }
-                "COPY" | "ADD" if instruction.option("from").is_none() => {
-                    sources.extend(instruction.words.iter().rev().skip(1).rev().cloned());
+                    let is_declared =
+                        |name: &str| instruction.words.iter().any(|word| word.split('=').next() == Some(name));
+                    for (name, value) in
+                        arguments.iter().filter(|(name, _)| instruction.keyword == "ARG" && is_declared(name))
+                    {
+                        variables.insert((*name).to_owned(), (*value).to_owned());
+                    }
                 }
                 _ => {}
             }
@@ -81,6 +86,7 @@ impl Dockerfile {
             }
         }
         let mut last = stages.iter().rposition(|stage| target.is_none_or(|target| stage.is_named(target)))?;
+        let sources = sources_for(&stages[..=last]);
         let mut chain = vec![last];
         while let Some(earlier) = stages[..last].iter().rposition(|it| it.is_named(&stages[last].from.words[0])) {
             chain.push(earlier);
@@ -99,8 +105,29 @@ impl Dockerfile {
     }
 }
 
+/// Only the last stage is built, and those that it needs.
+fn sources_for(stages: &[Stage]) -> Vec<String> {
+    let (mut needed, mut sources): (Vec<&str>, _) = (Vec::new(), Vec::new());
+    for (position, stage) in stages.iter().enumerate().rev() {
+        if position + 1 < stages.len()
+            && !needed.iter().any(|name| stage.is_named(name) || *name == position.to_string())
+        {
+            continue;
+        }
+        needed.push(&stage.from.words[0]);
+        for copy in stage.instructions.iter().filter(|it| matches!(it.keyword.as_str(), "COPY" | "ADD")) {
+            match copy.option("from") {
+                Some(other) => needed.push(other),
+                None => sources.extend_from_slice(&copy.words[..copy.words.len().saturating_sub(1)]),
+            }
+        }
+    }
+    sources
+}
+
 /// Each instruction on one line, with the number of its first. Comments and here-documents are left out.
-fn logical_lines(text: &str) -> Vec<(u32, String)> {
+/// None if a here-document never ends.
+fn logical_lines(text: &str) -> Option<Vec<(u32, String)>> {
     let mut lines: Vec<(u32, String)> = Vec::new();
     let mut goes_on = false;
     let mut document_end: Option<&str> = None;
@@ -119,9 +146,10 @@ fn logical_lines(text: &str) -> Vec<(u32, String)> {
         }
         goes_on = line.ends_with('\\');
         let opener = line.split_whitespace().find_map(|word| word.strip_prefix("<<"));
-        document_end = opener.map(|it| it.trim_matches(['-', '"', '\''])).filter(|end| !end.is_empty());
+        document_end =
+            opener.map(|it| it.trim_matches(['-', '"', '\''])).filter(|end| end.starts_with(char::is_alphabetic));
     }
-    lines
+    document_end.is_none().then_some(lines)
 }
 
 fn instruction(line: &str, origin: Origin) -> Option<Instruction> {

@@ -11,11 +11,12 @@ use super::{Id, Insight, Presence, Read, Resource, Value, Wiring};
 pub(crate) struct Directory<'w> {
     pub wiring: &'w Wiring,
     /// By type and name, both in lower case.
-    by_name: HashMap<(String, String), Id>,
+    by_name: HashMap<(String, String), Vec<Id>>,
     by_type: HashMap<String, Vec<Id>>,
     /// For each resource, the top-level one that it is or belongs to.
     owners: Vec<Option<Id>>,
     children: HashMap<Id, Vec<Id>>,
+    strays: HashMap<String, Vec<Id>>,
     /// What remote modules and scripts are given, by reference and as text.
     given_away: HashSet<Id>,
     unread_words: HashSet<String>,
@@ -37,6 +38,7 @@ impl<'w> Directory<'w> {
             by_type: HashMap::new(),
             owners: Vec::new(),
             children: HashMap::new(),
+            strays: HashMap::new(),
             given_away: HashSet::new(),
             unread_words: HashSet::new(),
         };
@@ -47,7 +49,7 @@ impl<'w> Directory<'w> {
                     this.by_type.entry(kind.clone()).or_default().push(id);
                 }
                 if !name.is_empty() {
-                    this.by_name.entry((kind, name)).or_insert(id);
+                    this.by_name.entry((kind, name)).or_default().push(id);
                 }
             }
         }
@@ -55,6 +57,9 @@ impl<'w> Directory<'w> {
         for (id, resource) in wiring.resources.iter().enumerate().filter(|(_, it)| it.may_be_created()) {
             if let Some(owner) = this.owners[id].filter(|_| is_child(resource)) {
                 this.children.entry(owner).or_default().push(id);
+            }
+            if is_child(resource) && this.owners[id].is_none_or(|owner| !wiring.resources[owner].may_be_created()) {
+                this.strays.entry(resource.type_name.to_lowercase()).or_default().push(id);
             }
             if resource.insight == Insight::Unread {
                 this.note_given_away(wiring.body(id));
@@ -69,13 +74,13 @@ impl<'w> Directory<'w> {
             let resource = &self.resources[id];
             let top = top_level(&resource.type_name);
             if !is_child(resource) {
-                return self.named(top, self.name(id).outline()).or(Some(id));
+                return self.named_in(top, self.name(id).outline(), resource.group).or(Some(id));
             }
             let holder = self.holder(id);
             if holder.is_absent() {
-                return self.named(top, self.name(id).outline().split('/').next()?);
+                return self.named_in(top, self.name(id).outline().split('/').next()?, resource.group);
             }
-            id = self.exactly_at(holder).or_else(|| self.named(top, holder.outline()))?;
+            id = self.exactly_at(holder).or_else(|| self.named_in(top, holder.outline(), resource.group))?;
         }
         None
     }
@@ -90,7 +95,9 @@ impl<'w> Directory<'w> {
 
     /// Whether a remote module or a script may do more to a resource than the files show.
     pub fn is_given_away(&self, id: Id) -> bool {
-        self.given_away.contains(&id) || self.unread_words.contains(&self.name(id).outline().to_lowercase())
+        self.has_unread_part
+            || self.given_away.contains(&id)
+            || self.unread_words.contains(&self.name(id).outline().to_lowercase())
     }
 
     pub fn owner(&self, id: Id) -> Option<Id> {
@@ -98,7 +105,18 @@ impl<'w> Directory<'w> {
     }
 
     pub fn named(&self, type_name: &str, name: &str) -> Option<Id> {
-        self.by_name.get(&(type_name.to_lowercase(), name.to_lowercase())).copied()
+        self.named_in(type_name, name, None)
+    }
+
+    /// One that the files create comes before one that they look up. Among several groups, only `group` decides.
+    fn named_in(&self, type_name: &str, name: &str, group: Option<Id>) -> Option<Id> {
+        let alike = self.by_name.get(&(type_name.to_lowercase(), name.to_lowercase()))?;
+        let mut created = alike.iter().copied().take_while(|id| self.resources[*id].may_be_created());
+        let first = *alike.first()?;
+        if created.clone().all(|id| self.resources[id].group == self.resources[first].group) {
+            return Some(first);
+        }
+        created.find(|id| self.resources[*id].group == group)
     }
 
     /// The resources of a type that are created, or may be.
@@ -119,15 +137,19 @@ impl<'w> Directory<'w> {
     /// Whether some child of this type may belong to `owner`, though nothing shows that it does.
     pub fn may_have_other_children(&self, owner: Id, type_name: &str) -> bool {
         let may_be_own = |id: &Id| self.owner(*id).is_none_or(|it| it != owner && !self.are_distinct(it, owner));
-        self.is_given_away(owner) || self.all(type_name).iter().any(may_be_own)
+        self.is_given_away(owner) || self.strays(type_name).iter().any(may_be_own)
+    }
+
+    /// The children of a type whose parent is not known to be one that the files create.
+    fn strays(&self, type_name: &str) -> &[Id] {
+        self.strays.get(&type_name.to_lowercase()).map_or(&[], Vec::as_slice)
     }
 
     /// Whether two top-level resources are certainly not the same.
     pub fn are_distinct(&self, a: Id, b: Id) -> bool {
         let (first, second) = (&self.resources[a], &self.resources[b]);
         let are_both_created = first.may_be_created() && second.may_be_created();
-        let are_both_named = [a, b].iter().all(|id| self.name(*id).text().is_some());
-        a != b && (!first.is(&second.type_name) || are_both_created || are_both_named)
+        a != b && (!first.is(&second.type_name) || are_both_created || names_differ(self.name(a), self.name(b)))
     }
 
     /// The resource with which an id starts, or the top-level one that it spells out.
@@ -213,6 +235,13 @@ impl<'w> Directory<'w> {
         let subnet = self.wiring.body(environment).get("properties.vnetConfiguration.infrastructureSubnetId");
         self.resources[environment].is_created().then_some(subnet)
     }
+}
+
+/// Whether two names differ, whatever their unknown parts turn out to be.
+fn names_differ(a: Value, b: Value) -> bool {
+    let start = |name: Value| name.parts().first().map_or(String::new(), |(text, _)| text.to_lowercase());
+    let (start_a, start_b) = (start(a), start(b));
+    a.text().is_some() && b.text().is_some() || !start_a.starts_with(&start_b) && !start_b.starts_with(&start_a)
 }
 
 fn is_child(resource: &Resource) -> bool {

@@ -36,8 +36,17 @@ pub struct Wiring {
     /// The outputs of the root, by their names.
     pub outputs: Node,
     pub azd: Option<AzdProject>,
+    /// Some of its files could not be read, and may hold anything.
+    pub has_unread_part: bool,
     holes: Vec<Hole>,
     hole_by_key: HashMap<String, usize>,
+}
+
+impl Wiring {
+    /// For files whose values could not be evaluated. A cycle is all that can be found in it.
+    pub fn order_alone(self) -> Self {
+        Self { order: self.order, ..Self::default() }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -52,6 +61,7 @@ pub struct Resource {
     pub presence: Presence,
     pub insight: Insight,
     pub is_terraform: bool,
+    pub is_azurerm: bool,
     pub name: Node,
     /// The id or name of its parent, or the id of what it applies to.
     pub holder: Node,

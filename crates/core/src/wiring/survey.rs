@@ -1,5 +1,6 @@
 //! What each workload uses, for which purpose, and as whom.
 
+use std::collections::HashMap;
 use std::ops::Deref;
 
 use super::grants::Grants;
@@ -15,6 +16,8 @@ pub(crate) struct Survey<'w> {
     /// In the order of the workloads.
     pub uses: Vec<Use<'w>>,
     pub grants: Grants<'w>,
+    /// The private endpoints, by the service to which each leads. None stands for any that the files do not create.
+    endpoints: HashMap<Option<Id>, Vec<Id>>,
 }
 
 impl<'w> Deref for Survey<'w> {
@@ -72,7 +75,11 @@ impl<'w> Survey<'w> {
         let grants = Grants::new(&directory);
         let mut workloads = [directory.created(types::APP), directory.created(types::JOB)].concat();
         workloads.sort_unstable();
-        let mut this = Self { directory, workloads, uses: Vec::new(), grants };
+        let mut this = Self { directory, workloads, uses: Vec::new(), grants, endpoints: HashMap::new() };
+        for endpoint in this.all(types::ENDPOINT).to_vec() {
+            let service = this.service_behind(endpoint).filter(|service| wiring.resources[*service].may_be_created());
+            this.endpoints.entry(service).or_default().push(endpoint);
+        }
         this.uses = this.workloads.iter().flat_map(|workload| this.find_uses(*workload)).collect();
         this
     }
@@ -80,6 +87,23 @@ impl<'w> Survey<'w> {
     pub fn uses_of(&self, workload: Id) -> &[Use<'w>] {
         let start = self.uses.partition_point(|it| it.workload < workload);
         &self.uses[start..self.uses.partition_point(|it| it.workload <= workload)]
+    }
+
+    fn service_behind(&self, endpoint: Id) -> Option<Id> {
+        self.at(self.body(endpoint).any(&[
+            "properties.privateLinkServiceConnections.properties.privateLinkServiceId",
+            "private_service_connection.private_connection_resource_id",
+        ]))
+    }
+
+    pub fn endpoints_of(&self, service: Id) -> &[Id] {
+        self.endpoints.get(&Some(service)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a service may have a private endpoint besides [`Self::endpoints_of`].
+    pub fn may_have_other_endpoint(&self, service: Id) -> bool {
+        let may_lead_there = |it: &Id| self.service_behind(*it).is_none_or(|other| !self.are_distinct(other, service));
+        self.is_given_away(service) || self.endpoints.get(&None).into_iter().flatten().any(may_lead_there)
     }
 
     pub fn configuration(&self, workload: Id) -> Value<'w> {
@@ -236,7 +260,9 @@ impl<'w> Survey<'w> {
 
     fn signers_of_code(&self, workload: Id) -> Vec<Id> {
         let Some(mut held) = self.identities(workload) else { return Vec::new() };
-        let named = self.identities_named_in(&self.settings(workload));
+        let mut named = self.identities_named_in(&self.settings(workload));
+        // It may also be told the client id of a caller.
+        named.retain(|id| held.iter().any(|own| !self.are_distinct(*own, *id)));
         if !named.is_empty() {
             return named;
         }

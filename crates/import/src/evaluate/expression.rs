@@ -35,6 +35,11 @@ impl Evaluator<'_> {
         Val { origin: value.origin.clone().or(expr.origin.clone()), ..value }
     }
 
+    /// Leaves no more than `amount` of the budget.
+    pub fn allow_only(&mut self, amount: usize) {
+        self.spent = self.spent.max(BUDGET.saturating_sub(amount));
+    }
+
     pub(super) fn spend(&mut self, amount: usize) {
         self.spent = self.spent.saturating_add(amount);
     }

@@ -11,7 +11,7 @@ use stowplan_core::wiring::{Order, Step};
 
 use super::{Caller, Env, Evaluator, Provenance};
 use crate::syntax::names::{self, Chain};
-use crate::syntax::{Declaration, Expr, Kind, Language, Repeat, Symbol};
+use crate::syntax::{Declaration, Declared, Expr, Kind, Language, Repeat, Symbol};
 use crate::value::{Data, Val};
 
 pub struct Ordering {
@@ -85,6 +85,11 @@ impl<'b, 'l> Builder<'b, 'l> {
             if evaluator.frames[frame].unit.language == Language::Arm && !symbol.is_empty() {
                 let name = evaluator.argument_of(id, "name");
                 if let Some(name) = last_segment(evaluator, &name) {
+                    by_name.entry((frame, name)).or_default().push(symbol.clone());
+                }
+                // The name of a copy loop stands for all its rounds.
+                let loop_name = evaluator.declaration_of(id).and_then(|it| it.copy_name().map(String::from));
+                if let Some(name) = loop_name.filter(|_| instances[&(frame, symbol.clone())].len() == 1) {
                     by_name.entry((frame, name)).or_default().push(symbol);
                 }
             }
@@ -288,7 +293,10 @@ fn chains_of(declaration: &Declaration, body: Option<&Expr>) -> Vec<Chain> {
         names::collect(expr, &mut bound, &mut chains);
     }
     // A provisioner may name the resource that it belongs to.
-    let is_own = |chain: &Chain| chain.get(1) == Some(&declaration.label);
+    let is_own = |chain: &Chain| match (&declaration.what, &chain[..]) {
+        (Declared::Resource(own), [type_name, label, ..]) => own == type_name && *label == declaration.label,
+        _ => false,
+    };
     chains.extend(chains_in(provisioners).into_iter().filter(|chain| !is_own(chain)));
     chains
 }

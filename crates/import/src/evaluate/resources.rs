@@ -285,6 +285,7 @@ impl Evaluator<'_> {
                     format!("The module `{source}` is not among the files, so nothing in it is read."),
                 );
                 finding.severity = stowplan_core::Severity::Warning;
+                self.gaps.push(NotChecked::of(Gap::File, &finding));
                 self.findings.push(finding);
             }
             return None;

@@ -13,6 +13,9 @@ use crate::evaluate::{Dialect, Env, Instance, Provenance};
 use crate::shapes::{Resource, azapi_body};
 use crate::value::Val;
 
+/// How much may be computed beyond what the workloads needed, in units of one small value.
+const BUDGET: usize = 5_000_000;
+
 /// What runs code or a template of its own, and so may do anything with what it is given.
 const SCRIPTS: [&str; 8] = [
     "Microsoft.Resources/deploymentScripts",
@@ -39,6 +42,7 @@ impl Graph<'_, '_> {
     /// A resource keeps the number of its instance. Adds to the evaluator's gaps what no rule can judge.
     pub fn wiring(&mut self, root: Option<&Env>) -> Wiring {
         let mut wiring = Wiring::default();
+        self.evaluator.allow_only(BUDGET);
         let outputs = root.map(|root| self.evaluator.outputs_of(root)).unwrap_or_default();
         let mut unread: Vec<_> = self.evaluator.unread_arguments().into_iter().map(|it| (None, it)).collect();
         let (mut shapes, mut merged) = (Vec::new(), HashSet::new());
@@ -90,13 +94,16 @@ impl Graph<'_, '_> {
     fn resource(&self, id: usize, shape: Shape, wiring: &mut Wiring) -> wiring::Resource {
         let instance = &self.evaluator.instances[id];
         let mut holes = Holes { evaluator: self.evaluator, wiring };
-        let label = self.evaluator.label_of(id).or(instance.labels.last().map(String::as_str));
+        let address = self.evaluator.symbols_to(id);
+        let own_symbol = address.last().and_then(|symbol| symbol.rsplit(['.', ':']).next());
+        let label = self.evaluator.label_of(id).filter(|_| instance.provenance != Provenance::StandIn).or(own_symbol);
+        let label = label.filter(|label| !label.starts_with('$')).unwrap_or("").to_owned();
         let is_script = SCRIPTS.iter().any(|script| script.eq_ignore_ascii_case(&instance.type_name));
         wiring::Resource {
             type_name: shape.type_name,
             api_version: instance.api_version.clone(),
-            label: label.filter(|label| !label.starts_with('$')).unwrap_or("").to_owned(),
-            address: self.evaluator.symbols_to(id),
+            label,
+            address,
             presence: if is_script && instance.is_existing { Presence::Perhaps } else { presence(instance) },
             insight: match instance.provenance {
                 Provenance::Module => Insight::Unread,
@@ -105,6 +112,7 @@ impl Graph<'_, '_> {
                 Provenance::StandIn => Insight::Outline,
             },
             is_terraform: self.evaluator.is_terraform(id),
+            is_azurerm: instance.dialect == Dialect::Azurerm,
             name: holes.node(&shape.name),
             holder: holes.node(&shape.holder),
             group: shape.group,
@@ -160,6 +168,8 @@ impl Graph<'_, '_> {
         let Instance { provenance, type_name, body, .. } = &self.evaluator.instances[id];
         let (gap, message) = match provenance {
             _ if !resource.may_be_created() || type_name.is_empty() => return,
+            // A local one is a file that is missing, which the evaluator has noted.
+            Provenance::Module if !type_name.contains(':') && !self.evaluator.is_terraform(id) => return,
             Provenance::Module => (Gap::RemoteModule, format!("The module `{type_name}` is not among the files.")),
             _ if resource.insight == Insight::Unread => (Gap::Script, format!("What `{type_name}` does is not known.")),
             _ if types::is_judged(&resource.type_name) || type_name.starts_with("random_") => return,

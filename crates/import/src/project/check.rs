@@ -1,19 +1,22 @@
 //! Checks each root where it stands.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 
 use stowplan_core::inputs::Scope;
 use stowplan_core::rules::sources::LEFT_BEHIND;
 use stowplan_core::rules::wiring::check_source;
-use stowplan_core::words::{count, one_of};
+use stowplan_core::words::no_such_stage;
 use stowplan_core::{Definition, Finding, Options, ReadError, Severity};
 
+use super::repeats::{said_once, without_lesser_twins, worded_alike};
 use super::{Job, Part, distinct, nothing_found};
 use crate::Checked;
 use crate::azd::Azd;
 use crate::coverage::{self, Gap, NotChecked};
 use crate::files::Loader;
+use crate::paths::{folder_of, resolve};
 use crate::roots::{self, Content, Found, Root};
+use crate::syntax::Language;
 
 struct Checker<'c> {
     loader: &'c Loader<'c>,
@@ -26,12 +29,18 @@ struct Checker<'c> {
     stages: BTreeSet<String>,
     /// Whether any root so far has an app, a job or an environment.
     has_parts: bool,
+    has_terraform_json: bool,
 }
 
 pub fn check(loader: &Loader, paths: &[String], options: &Options) -> Result<Checked, ReadError> {
     let found = roots::find(loader, paths)?;
     let azd = found.azd_files.iter().map(|(path, document)| Azd::read(loader, path, document)).collect();
-    let checked = Checked { findings: found.findings.clone(), ..Checked::default() };
+    let mut checked = Checked { findings: found.findings.clone(), ..Checked::default() };
+    for path in paths.iter().filter(|path| path.ends_with(".tf.json")) {
+        let message = format!("`{path}` is Terraform in JSON, which is not read.");
+        checked.not_checked.push(NotChecked::new(Gap::File, None, message));
+    }
+    let has_terraform_json = !checked.not_checked.is_empty();
     let mut checker = Checker {
         loader,
         found: &found,
@@ -41,6 +50,7 @@ pub fn check(loader: &Loader, paths: &[String], options: &Options) -> Result<Che
         of_sources: Vec::new(),
         stages: BTreeSet::new(),
         has_parts: false,
+        has_terraform_json,
     };
     let (compose, others): (Vec<_>, Vec<_>) =
         found.roots.iter().partition(|it| matches!(it.content, Content::Compose(_)));
@@ -57,12 +67,7 @@ pub fn check(loader: &Loader, paths: &[String], options: &Options) -> Result<Che
         return Err(nothing_found(paths, &found.findings));
     }
     if let Some(stage) = options.stage.as_ref().filter(|stage| !checker.stages.contains(*stage)) {
-        let known = if checker.stages.is_empty() {
-            "There are no stages.".to_owned()
-        } else {
-            format!("Choose {}.", one_of(&Vec::from_iter(&checker.stages)))
-        };
-        return Err(ReadError::in_file(&paths[0], format!("There is no stage `{stage}`. {known}")));
+        return Err(ReadError::in_file(&paths[0], no_such_stage(stage, &Vec::from_iter(&checker.stages))));
     }
     Ok(checker.finish())
 }
@@ -86,7 +91,10 @@ impl Checker<'_> {
             if !self.is_wanted(&stage) {
                 continue;
             }
-            if let Content::Unit(unit) = &root.content {
+            if let Content::Unit(unit) = &root.content
+                && !wiring.resources.is_empty()
+            {
+                wiring.has_unread_part = self.has_terraform_json && unit.language == Language::Terraform;
                 wiring.azd = self.azd.iter().find_map(|azd| azd.project_for(self.loader, &root.path, unit));
             }
             let mut own = check_source(&wiring);
@@ -99,20 +107,34 @@ impl Checker<'_> {
             // A cycle stops the evaluation, and is the finding.
             Err(_) if findings.iter().any(|finding| finding.rule == "dependency-cycle") => {
                 self.has_parts = true;
+                // Without a definition, nothing tells which lines hold secrets.
+                self.checked.sensitive_lines.extend(findings.iter().filter_map(|it| it.file.clone().zip(it.line)));
                 let message = format!("Nothing else in `{}` is checked until its cycle is broken.", root.path);
                 job.gaps.push(NotChecked::new(Gap::Expression, None, message));
                 Vec::new()
             }
             Err(error) => return Err(error),
         };
-        let of_wiring: HashSet<_> = findings.iter().map(|it| (it.rule, it.file.clone(), it.line)).collect();
-        for part in parts {
-            let own = self.check_part(root, part);
-            findings.extend(own.into_iter().filter(|it| !of_wiring.contains(&(it.rule, it.file.clone(), it.line))));
-        }
+        worded_alike(&mut findings);
+        let of_fields = parts.into_iter().flat_map(|part| self.check_part(root, part)).collect();
+        let findings = without_lesser_twins(findings, of_fields);
+        self.note_azd_file_above(root);
         self.checked.not_checked.extend(job.gaps);
         self.of_sources.extend(distinct(findings, &root.stages().cloned().collect::<Vec<_>>()));
         Ok(())
+    }
+
+    /// People often name only the folder of their infrastructure.
+    fn note_azd_file_above(&mut self, root: &Root) {
+        let Content::Unit(unit) = &root.content else { return };
+        let path = resolve(&unit.folder, "../azure.yaml");
+        let is_known = |other: &str| folder_of(other) == folder_of(&path);
+        let is_met = self.azd.iter().any(|azd| is_known(&azd.path))
+            || self.found.findings.iter().any(|unread| unread.file.as_ref() == Some(&path));
+        if !is_met && self.loader.exists(&path) == Some(true) {
+            let message = format!("`{path}` and its Dockerfiles are read only if you name the folder that holds it.");
+            self.checked.not_checked.push(NotChecked::new(Gap::File, None, message));
+        }
     }
 
     fn is_wanted(&self, stage: &Option<String>) -> bool {
@@ -142,7 +164,7 @@ impl Checker<'_> {
     }
 
     fn finish(self) -> Checked {
-        let Self { mut checked, mut of_sources, loader, found, azd, .. } = self;
+        let Self { mut checked, mut of_sources, loader, found, azd, options, .. } = self;
         checked.read.retain(|_, noun| *noun != "Terraform file");
         for path in loader.paths_read() {
             if path.ends_with(".tf") {
@@ -152,7 +174,9 @@ impl Checker<'_> {
             }
         }
         checked.read.extend(found.values_files.iter().map(|path| (path.clone(), "values file")));
-        for azd in azd {
+        for mut azd in azd {
+            options.apply_levels(&mut azd.findings);
+            of_sources.append(&mut azd.findings);
             checked.read.extend(azd.dockerfiles().map(|path| (path.to_owned(), "Dockerfile")));
             checked.read.insert(azd.path, "azure.yaml");
             checked.not_checked.extend(azd.gaps);
@@ -175,31 +199,6 @@ impl Checker<'_> {
 fn in_stage(mut findings: Vec<Finding>, stage: &Option<String>) -> Vec<Finding> {
     findings.iter_mut().for_each(|finding| finding.stages.extend(stage.clone()));
     findings
-}
-
-/// One line of a module is one place to mend, however many roots pass through it. A note is said once.
-fn said_once(findings: Vec<Finding>) -> Vec<Finding> {
-    let mut places = HashSet::new();
-    let mut notes: HashMap<_, usize> = HashMap::new();
-    // Each with the number of other places in which it holds.
-    let mut kept: Vec<(Finding, usize)> = Vec::new();
-    for finding in findings {
-        if !places.insert((finding.rule, finding.file.clone(), finding.line, finding.message.clone())) {
-            continue;
-        }
-        let mut position = kept.len();
-        if finding.severity == Severity::Note {
-            position = *notes.entry((finding.rule, finding.message.clone())).or_insert(position);
-        }
-        match kept.get_mut(position) {
-            Some((_, others)) => *others += 1,
-            None => kept.push((finding, 0)),
-        }
-    }
-    for (finding, others) in kept.iter_mut().filter(|(_, others)| *others > 0) {
-        finding.message += &format!(" (The same holds in {}.)", count(*others, "other place"));
-    }
-    kept.into_iter().map(|(finding, _)| finding).collect()
 }
 
 /// Keeps the findings that say something about a source file, as opposed to the definition made of it.

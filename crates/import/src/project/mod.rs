@@ -2,6 +2,7 @@
 
 mod check;
 mod import;
+mod repeats;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
@@ -21,7 +22,7 @@ use crate::coverage::{Gap, NotChecked};
 use crate::evaluate::{Dialect, Env, Evaluator, is_same};
 use crate::files::Loader;
 use crate::graph::Graph;
-use crate::paths::folder_of;
+use crate::paths::{folder_of, name_of};
 use crate::roots::Root;
 use crate::shapes::Resource;
 use crate::value::Val;
@@ -144,14 +145,13 @@ impl<'j> Job<'j> {
     fn add_wiring(&mut self, graph: &mut Graph, root: Option<&Env>, stage: &Option<String>) {
         let has_failed = graph.evaluator.failure.is_some();
         let mut wiring = graph.wiring(root);
+        if graph.evaluator.failure.is_some() {
+            wiring = wiring.order_alone();
+        }
         if let Some(error) = graph.evaluator.failure.take_if(|_| !has_failed) {
             let origin = Origin { file: error.file.into(), line: error.line.max(1), column: 1 };
             let message = format!("{} So what is around the apps and jobs is not checked.", error.message);
             self.gaps.push(NotChecked::new(Gap::Expression, Some(&origin), message));
-            wiring.resources.clear();
-        }
-        if has_failed {
-            wiring.resources.clear();
         }
         self.gaps.append(&mut graph.evaluator.gaps);
         self.wirings.insert(stage.clone(), wiring);
@@ -235,6 +235,8 @@ fn nothing_found(paths: &[String], findings: &[Finding]) -> ReadError {
         place = folder_of(place);
     }
     let expected = "Stowplan reads its own definitions, Terraform, Bicep, ARM templates, az YAML and Compose.";
+    let is_azd_file = matches!(paths, [only] if name_of(only).starts_with("azure.y"));
+    let expected = if is_azd_file { "For an azd project, name the folder that holds this file." } else { expected };
     let message = format!("No container app, job or environment was found here. {expected}{unread}");
     ReadError::in_file(if place.is_empty() { "." } else { place }, message)
 }

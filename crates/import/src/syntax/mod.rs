@@ -296,6 +296,12 @@ impl Unit {
 }
 
 impl Declaration {
+    /// The name of its `copy` loop, in lower case.
+    pub fn copy_name(&self) -> Option<&str> {
+        let Some(Repeat::Each(Loop { binding: Binding::Names { key, .. }, .. })) = &self.repeat else { return None };
+        key.as_ref()?.strip_prefix("copyindex.")
+    }
+
     pub fn new(label: &str, what: Declared, body: Expr) -> Self {
         Self {
             label: label.to_owned(),

@@ -176,7 +176,7 @@ fn a_service_must_allow_the_use_that_is_made_of_it() {
 #[test]
 fn a_private_endpoint_needs_its_zone_and_link() {
     breaks(TERRAFORM, &[("count                 = 1", "count = 0")], &["private-dns-missing", "not linked"]);
-    breaks(TERRAFORM, &[("privatelink.vaultcore", "privatelink.vault")], &["private-dns-missing", "wrong name"]);
+    breaks(TERRAFORM, &[("privatelink.vaultcore", "privatelink.vault")], &["private-dns-missing", "needs one named"]);
 }
 
 #[test]
@@ -250,7 +250,7 @@ fn azd_gets_what_it_expects() {
 
 #[test]
 fn sign_in_needs_its_secret_and_a_container_for_tokens() {
-    breaks(AZD, &[("SettingName: 'entra'", "SettingName: 'other'")], &["sign-in-secret-undefined", "`other`"]);
+    breaks(AZD, &[("SettingName: 'entra'", "SettingName: 'other'")], &["sign-in-secret-undefined", "Use `entra`"]);
     breaks(AZD, &[("blob}tokens", "blob}")], &["token-store-storage", "name of a container"]);
     breaks(AZD, &[("ingress: { external: true, targetPort: 3000 }", "")], &["sign-in-needs-http"]);
 }
@@ -270,4 +270,86 @@ fn the_map_has_each_service_and_the_findings_of_its_box() {
     let spot = |title: &str| map.spots.iter().find(|spot| spot.title == title).unwrap();
     assert_eq!(spot("api").findings.map(|(severity, _)| severity), Some(Severity::Warning));
     assert!(spot("kv-shop").has_endpoint && spot("kv-shop").findings.is_none());
+}
+
+#[test]
+fn namesakes_in_other_groups_are_other_resources() {
+    let twin = "resource \"azurerm_key_vault\" \"twin\" {\nname = \"kv-shop\"\nresource_group_name = \"rg-hub\"\n}\n";
+    let first = "resource \"random_string\"";
+    stays_quiet(TERRAFORM, &[(first, &format!("{twin}{first}"))]);
+}
+
+#[test]
+fn a_role_must_allow_what_it_is_needed_for() {
+    breaks(TERRAFORM, &[("Key Vault Secrets User", "Key Vault Certificates Officer")], &["role-missing"]);
+    breaks(TERRAFORM, &[("Key Vault Secrets User", "Key Vault Secret User")], &["warning[role-unknown]"]);
+    let reader = ("ba92f5b4-2d11-453d-a403-e96b0029c9fe", "2a2b9908-6ea1-4ae2-8e65-a410df84e7d1");
+    breaks(AZD, &[reader], &["role-missing", "only Storage Blob Data Reader"]);
+}
+
+#[test]
+fn a_client_id_is_that_of_an_identity_which_the_app_holds() {
+    let edits = [(", azurerm_user_assigned_identity.spare.id]", "]"), ("api.client_id", "spare.client_id")];
+    breaks(TERRAFORM, &edits, &["client-id-value", "`id-spare`"]);
+}
+
+#[test]
+fn a_provisioner_carries_order_whatever_its_label() {
+    let gate = "resource \"terraform_data\" \"pull\" {\nprovisioner \"local-exec\" { command = azurerm_role_assignment.pull.id }\n}";
+    let gate = format!("{gate}\n{LAST_RESOURCE}");
+    stays_quiet(TERRAFORM, &[("azurerm_role_assignment.pull,", "terraform_data.pull,"), (LAST_RESOURCE, &gate)]);
+}
+
+#[test]
+fn what_the_build_is_given_and_the_code_says_moves_the_port() {
+    let argument = ("project: src/web\n", "project: src/web\n    docker: { buildArgs: [PORT=3000] }\n");
+    stays_quiet(AZD, &[("EXPOSE 3000", "ARG PORT=8000\nEXPOSE $PORT"), argument]);
+    let with_settings = [AZD, &[("src/web/appsettings.json", r#"{ "Urls": "http://*:3000" }"#)]].concat();
+    stays_quiet(&with_settings, &[("node:22", "mcr.microsoft.com/dotnet/aspnet:8.0")]);
+    breaks(AZD, &[("EXPOSE 3000", "CMD uvicorn app --host 127.0.0.1 --port 3000")], &["listen-on-loopback"]);
+}
+
+#[test]
+fn nothing_is_passed_over_in_silence() {
+    let unread = |project: &[(&str, &str)], edits: &[(&str, &str)]| {
+        let checked = check_edited(project, edits);
+        assert!(checked.coverage().ends_with("Not checked: 1 file."), "{}", checked.coverage());
+        faults(&checked)
+    };
+    reports(&unread(AZD, &[("    host:", "\t host: [")]), &["azure.yaml", "not read"]);
+    let module = format!("module \"rbac\" {{ source = \"./gone\" }}\n{LAST_RESOURCE}");
+    reports(&unread(TERRAFORM, &[(LAST_RESOURCE, &module)]), &["`./gone`"]);
+    let with_json = [TERRAFORM, &[("roles.tf.json", "{}")]].concat();
+    assert_eq!(unread(&with_json, &[("api.principal_id # pulls", "spare.principal_id")]), []);
+    let elsewhere = ("name: shop\n", "name: shop\ninfra: { path: deploy }\n");
+    breaks(AZD, &[elsewhere], &["azd-path-missing", "deploy/main.bicep"]);
+}
+
+#[test]
+fn a_values_file_for_all_stages_is_no_stage() {
+    let app = terraform_app("api", "var.name", "", "").replace("template {", "template {\nmin_replicas = 1");
+    let main = format!("variable \"name\" {{ default = \"CHANGE_ME\" }}\nvariable \"tier\" {{}}\n{app}");
+    stays_quiet(&[("main.tf", &main), ("common.tfvars", "name = \"api\""), ("dev.tfvars", "tier = 1")], &[]);
+    stays_quiet(&[("main.tf", &main), ("terraform.tfvars", "name = \"__appName__\"")], &[]);
+}
+
+#[test]
+fn a_fault_is_said_once_for_all_stages_and_in_azurerms_words() {
+    let staged = [TERRAFORM, &[("dev.tfvars", "stage = \"dev\""), ("prod.tfvars", "stage = \"prod\"")]].concat();
+    let variable = format!("variable \"stage\" {{}}\n{LAST_RESOURCE}");
+    let edits = [
+        (LAST_RESOURCE, variable.as_str()),
+        ("\"kv-shop\"", "\"kv-${var.stage}\""),
+        ("Key Vault Secrets User", "Reader"),
+    ];
+    breaks(&staged, &edits, &["role-missing"]);
+    breaks(&[("main.tf", &terraform_app("api", "\"api\"", "", ""))], &[], &["`min_replicas` 0"]);
+}
+
+#[test]
+fn a_line_with_a_key_in_it_is_not_quoted() {
+    let line = "docker: { platform: linux/arm64, buildArgs: [STRIPE=sk_live_4eC39HqLyjWDarjtT1zd] }";
+    let checked = check_edited(AZD, &[("project: src/web\n", &format!("project: src/web\n    {line}\n"))]);
+    let finding = &faults(&checked)[0];
+    assert!(!checked.can_quote(finding, line) && checked.can_quote(finding, "docker: { platform: linux/arm64 }"));
 }

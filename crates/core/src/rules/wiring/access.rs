@@ -23,7 +23,8 @@ pub(super) const RULES: &[Rule] = &[
     },
 ];
 
-pub(super) const OF_SOURCES: &[(&str, WiringCheck)] = &[("client-id-missing", client_ids)];
+pub(super) const OF_SOURCES: &[(&str, WiringCheck)] =
+    &[("client-id-missing", client_ids), ("client-id-value", foreign_client_ids)];
 
 /// What a grant does for a use.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,8 +76,12 @@ impl Survey<'_> {
                         service.arm_type == types::REGISTRY && ["Owner", "Contributor", "Reader"].contains(&role),
                     );
                 }
-                let is_for_keys = usage.purpose == Purpose::Secret && role.starts_with("Key Vault Crypto");
-                Some(service.data_roles.iter().any(|start| role.starts_with(start)) && !is_for_keys)
+                let enough = match usage.purpose {
+                    Purpose::Secret => &["Key Vault Secrets", "Key Vault Administrator", "Key Vault Certificate User"],
+                    Purpose::TokenStore => &["Storage Blob Data Contributor", "Storage Blob Data Owner"][..],
+                    _ => service.data_roles,
+                };
+                Some(enough.iter().any(|start| role.starts_with(start)))
             }
         }
     }
@@ -201,6 +206,27 @@ fn client_ids(survey: &Survey, report: &mut Report) {
             );
             report.add_at(survey.body(workload).get("identity"), message);
             break;
+        }
+    }
+}
+
+fn foreign_client_ids(survey: &Survey, report: &mut Report) {
+    for &workload in &survey.workloads {
+        let variables = survey.variables(workload);
+        // With a secret or a certificate, the code signs in as an application of its own.
+        let has_credential = variables
+            .iter()
+            .any(|it| it.get("name").outline().starts_with("AZURE_CLIENT_") && !it.get("name").is(CLIENT_ID_VARIABLE));
+        let Some(held) = survey.identities(workload).filter(|_| !has_credential) else { continue };
+        for value in variables.iter().filter(|it| it.get("name").is(CLIENT_ID_VARIABLE)).map(|it| it.get("value")) {
+            let named = value.attribute().filter(|read| read.is("clientid")).and_then(|it| survey.owner(it.resource));
+            let is_foreign = |id: &Id| {
+                survey.resources[*id].is(types::IDENTITY) && held.iter().all(|own| survey.are_distinct(*own, *id))
+            };
+            if let Some(identity) = named.filter(is_foreign) {
+                let (identity, workload) = (survey.the(identity), survey.title(workload));
+                report.add_at(value, format!("This is the client id of {identity}, which {workload} does not hold."));
+            }
         }
     }
 }

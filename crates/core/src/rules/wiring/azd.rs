@@ -28,14 +28,6 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::Elsewhere,
     },
     Rule {
-        name: "azd-path-missing",
-        level: Level::Warning,
-        why: "azd stops where a service's folder, the Dockerfile that it names, or Terraform's `main.tfvars.json` is \
-              not there.",
-        source: SCHEMA,
-        check: Check::Elsewhere,
-    },
-    Rule {
         name: "azd-parameter",
         level: Level::Warning,
         why: "azd passes over a parameter that the template lacks, and leaves a variable empty that belongs to no \
@@ -63,7 +55,6 @@ pub(super) const RULES: &[Rule] = &[
 pub(super) const OF_SOURCES: &[(&str, WiringCheck)] = &[
     ("azd-service-tag", tags),
     ("azd-registry-output", registry_output),
-    ("azd-path-missing", paths),
     ("azd-parameter", parameters),
     ("build-platform", platforms),
     ("build-context", contexts),
@@ -142,13 +133,13 @@ fn tags(survey: &Survey, report: &mut Report) {
 fn registry_output(survey: &Survey, report: &mut Report) {
     let Some(project) = survey.provisioned() else { return };
     let outputs = survey.value(&survey.outputs).entries();
-    let hooks = survey.value(&project.document).scalars();
+    let texts = survey.value(&project.document).scalars();
     let may_set_it = |value: &Value| {
         let text = value.outline();
         text.contains(REGISTRY_OUTPUT) || project.has_hooks() && [".sh", ".ps1"].iter().any(|it| text.contains(it))
     };
     let is_set =
-        outputs.iter().any(|(name, _)| name.eq_ignore_ascii_case(REGISTRY_OUTPUT)) || hooks.iter().any(may_set_it);
+        outputs.iter().any(|(name, _)| name.eq_ignore_ascii_case(REGISTRY_OUTPUT)) || texts.iter().any(may_set_it);
     let is_built =
         |(_, it): &(&AzdService, Value)| !it.get("project").is_absent() && it.get("docker.registry").is_absent();
     let Some((service, settings)) = survey.azd_services().find(is_built).filter(|_| !is_set) else { return };
@@ -159,12 +150,6 @@ fn registry_output(survey: &Survey, report: &mut Report) {
         Some((name, value)) => report.add_at(*value, format!("{problem} Give `{name}` that name.")),
         None => report.add_at(settings, format!("{problem} Add one with the registry's login server.")),
     };
-}
-
-fn paths(survey: &Survey, report: &mut Report) {
-    for (path, origin) in survey.provisioned().into_iter().flat_map(|project| &project.missing_paths) {
-        report.findings.push(report.rule.finding(origin.as_ref(), format!("azd needs `{path}`, which is not there.")));
-    }
 }
 
 fn parameters(survey: &Survey, report: &mut Report) {

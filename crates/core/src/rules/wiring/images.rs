@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::azure::images::*;
-use crate::wiring::Dockerfile;
+use crate::wiring::{Dockerfile, Instruction};
 
 const TARGET_PORT: &str = docs!("troubleshoot-target-port-settings");
 
@@ -38,7 +38,27 @@ pub(super) const RULES: &[Rule] = &[
     },
 ];
 
-pub(super) const OF_SOURCES: &[(&str, WiringCheck)] = &[("image-required", empty_images)];
+pub(super) const OF_SOURCES: &[(&str, WiringCheck)] =
+    &[("image-required", empty_images), ("listen-on-loopback", loopback)];
+
+fn loopback(survey: &Survey, report: &mut Report) {
+    for &workload in &survey.workloads {
+        let Some(dockerfile) = survey.azd_service_of(workload).and_then(|it| it.dockerfile.as_ref()) else { continue };
+        let [container] = survey.template(workload).get("containers").items()[..] else { continue };
+        if survey.configuration(workload).get("ingress").is_absent() || !container.any(&["command", "args"]).is_absent()
+        {
+            continue;
+        }
+        for command in start_commands(dockerfile).filter(|command| binds_to_loopback(&command.words)) {
+            let message = "This makes the app listen on localhost alone, where ingress cannot reach it. Use `0.0.0.0`.";
+            report.findings.push(report.rule.finding(Some(&command.origin), message));
+        }
+    }
+}
+
+fn start_commands(dockerfile: &Dockerfile) -> impl Iterator<Item = &Instruction> {
+    ["ENTRYPOINT", "CMD"].into_iter().filter_map(|keyword| dockerfile.all(keyword).next_back())
+}
 
 fn empty_images(survey: &Survey, report: &mut Report) {
     for &workload in &survey.workloads {
@@ -46,7 +66,7 @@ fn empty_images(survey: &Survey, report: &mut Report) {
             if image.text() == Some("") {
                 let message = format!("The image of {} is empty, so Azure refuses it.", survey.title(workload));
                 // A pipeline may override what a values file says.
-                report.add_at(image, message).only_warn_if(true);
+                report.add_at(image, message).only_warn();
             }
         }
     }
@@ -67,8 +87,10 @@ fn ports(survey: &Survey, report: &mut Report) {
     for &workload in &survey.workloads {
         let containers = survey.template(workload).get("containers");
         let Some(&container) = containers.items().first() else { continue };
-        let dockerfile = survey.azd_service_of(workload).and_then(|service| service.dockerfile.as_ref());
+        let service = survey.azd_service_of(workload);
+        let dockerfile = service.and_then(|service| service.dockerfile.as_ref());
         let listening = match dockerfile {
+            Some(_) if service.is_some_and(|service| service.has_own_endpoints) => None,
             Some(dockerfile) => of_dockerfile(dockerfile),
             None => of_stock_image(container),
         };
@@ -90,7 +112,10 @@ fn ports(survey: &Survey, report: &mut Report) {
         let wrong = callers.iter().find_map(|(caller, at)| Some((caller, *at, at.port().filter(is_wrong)?)));
         if let Some((caller, at, port)) = wrong {
             let right = listening.ports[0];
-            let message = format!("{caller} port {port}, but {} {right}. Use port {right}.", listening.because);
+            let message = format!(
+                "{caller} port {port}, but {} {right}. Use port {right}, unless the code chooses its own.",
+                listening.because
+            );
             report.add_at(at, message);
         }
     }
@@ -117,8 +142,7 @@ fn of_stock_image(container: Value) -> Option<Listening> {
 
 fn of_dockerfile(dockerfile: &Dockerfile) -> Option<Listening> {
     let file = &dockerfile.base.origin.file;
-    let command = ["ENTRYPOINT", "CMD"].iter().filter_map(|keyword| dockerfile.all(keyword).next_back());
-    let command: Vec<&String> = command.flat_map(|instruction| &instruction.words).collect();
+    let command: Vec<&String> = start_commands(dockerfile).flat_map(|instruction| &instruction.words).collect();
     if let Some(port) = port_in_arguments(&command) {
         return Some(Listening { ports: vec![port], because: format!("the command in {file} listens on") });
     }

@@ -34,6 +34,7 @@ pub(super) const TOPICS: &[&[Rule]] = &[
 const OF_SOURCES: &[&[(&str, WiringCheck)]] = &[
     order::OF_SOURCES,
     access::OF_SOURCES,
+    roles::OF_SOURCES,
     reach::OF_SOURCES,
     networks::OF_SOURCES,
     secrets::OF_SOURCES,

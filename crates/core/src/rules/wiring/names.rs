@@ -61,7 +61,7 @@ fn check_all(survey: &Survey, type_name: &str, format: NameFormat, report: &mut 
             report.add_at(name, format!("The {noun} name `{shown}` {problem}."));
         } else if let Some(problem) = format.problem(&harsh, unknown) {
             let message = format!("The {noun} name `{shown}` can turn out as `{harsh}`, which {problem}.");
-            report.add_at(name, message).only_warn_if(true);
+            report.add_at(name, message).only_warn();
         }
     }
 }

@@ -1,7 +1,9 @@
 //! The environment's subnet, and the private DNS that a closed network needs.
 
 use super::*;
+use crate::document::{Edit, Node};
 use crate::rules::network::range_problem;
+use crate::wiring::{Read, Resource};
 
 const PRIVATE_DNS: &str = "https://learn.microsoft.com/azure/private-link/private-endpoint-dns";
 
@@ -31,8 +33,11 @@ pub(super) const RULES: &[Rule] = &[
     },
 ];
 
-pub(super) const OF_SOURCES: &[(&str, WiringCheck)] =
-    &[("subnet-delegation", delegations), ("subnet-range", ranges), ("private-dns-missing", endpoint_dns)];
+pub(super) const OF_SOURCES: &[(&str, WiringCheck)] = &[
+    ("subnet-delegation", delegations),
+    ("subnet-range", ranges),
+    ("private-dns-missing", |survey, report| super::reach::once_for_each_service(survey, report, endpoint_dns)),
+];
 
 /// The network of a subnet's id.
 fn network_at(survey: &Survey, subnet_id: Value) -> Option<Id> {
@@ -52,11 +57,14 @@ fn subnet_at<'w>(survey: &Survey<'w>, id: Value) -> Option<Value<'w>> {
     }
     let network = network.filter(|network| survey.resources[*network].is_fully_known())?;
     let inline = survey.wiring.body(network).get("properties.subnets");
-    if let Some(position) = id.attribute().and_then(|it| it.attribute.strip_prefix("properties.subnets[")) {
-        let position: usize = position.strip_suffix("].id")?.parse().ok()?;
-        return inline.items().get(position).copied().filter(|_| inline.is_complete());
-    }
-    let name = if is_subnet { survey.own_name(named) } else { id.outline().rsplit('/').next()? };
+    let name = match id.attribute().and_then(|it| it.attribute.strip_prefix("properties.subnets[")) {
+        Some(position) => {
+            let position: usize = position.strip_suffix("].id")?.parse().ok()?;
+            inline.items().get(position).filter(|_| inline.is_complete())?.get("name").outline()
+        }
+        None if is_subnet => survey.own_name(named),
+        None => id.outline().rsplit('/').next()?,
+    };
     let separate = survey.children(network, types::SUBNET).into_iter().find(|it| survey.own_name(*it) == name);
     separate.map(|it| survey.wiring.body(it)).or_else(|| inline.items().into_iter().find(|it| it.get("name").is(name)))
 }
@@ -88,11 +96,15 @@ fn delegations(survey: &Survey, report: &mut Report) {
 }
 
 fn ranges(survey: &Survey, report: &mut Report) {
-    for (subnet, _) in subnets(survey) {
-        let listed = subnet.get("properties.addressPrefixes").items().first().copied();
-        let prefix = listed.unwrap_or(subnet.get("properties.addressPrefix"));
+    for (subnet, has_profiles) in subnets(survey) {
+        let prefixes = subnet.any(&["properties.addressPrefixes", "address_prefixes", "properties.addressPrefix"]);
+        let Some(prefix) = prefixes.scalars().into_iter().find(|prefix| !prefix.outline().contains(':')) else {
+            continue;
+        };
+        // A delegated subnet shows that profiles are expected, listed or not.
+        let is_old_type = !has_profiles && subnet.get("properties.delegations").is_absent();
         let text = prefix.text().filter(|text| !text.is_empty());
-        if let Some((message, is_doubtful)) = text.and_then(|text| range_problem(text, false)) {
+        if let Some((message, is_doubtful)) = text.and_then(|text| range_problem(text, is_old_type)) {
             report.add_at(prefix, message).only_warn_if(is_doubtful);
         }
     }
@@ -118,18 +130,19 @@ fn internal_dns(survey: &Survey, report: &mut Report) {
         };
         // A zone of another name may serve a custom suffix, and a private link needs no zone.
         let may_serve = |zone: &Id| !survey.name(*zone).outline().contains("privatelink.");
+        let leads_there = |(id, resource): (Id, &Resource)| {
+            let is_address = |read: &&Read| read.resource == environment && read.attribute.contains("staticip");
+            let is_front_door =
+                resource.type_name.contains("frontdoor") || resource.type_name.starts_with("Microsoft.Cdn/");
+            is_front_door || !resource.is_workload() && survey.body(id).reads().iter().any(is_address)
+        };
         let is_served = survey.all(types::PRIVATE_ZONE).iter().any(may_serve)
             || survey.is_given_away(environment)
-            || survey.resources.iter().enumerate().any(|(id, it)| {
-                let reads = survey.body(id).reads();
-                !it.is_workload()
-                    && reads.iter().any(|it| it.resource == environment && it.attribute.contains("staticip"))
-                    || it.type_name.contains("frontdoor")
-                    || it.type_name.starts_with("Microsoft.Cdn/")
-            });
+            || survey.resources.iter().enumerate().any(leads_there);
         if survey.workloads.iter().any(is_called) && !is_served {
             let advice = if report.is_source {
-                "Add a zone named after its default domain, with a `*` record for its static address and a link to the network."
+                "Add a zone named after its default domain, with a `*` record for its static address and a \
+                 link to the network."
             } else {
                 "Set `dnsZone`, unless the network's DNS is looked after elsewhere."
             };
@@ -137,25 +150,18 @@ fn internal_dns(survey: &Survey, report: &mut Report) {
                 "The environment is internal, and no private DNS zone lets callers in the network find its apps.";
             let finding = report.add_at(internal, format!("{problem} {advice}"));
             if let Some(field) = internal.field.and_then(Path::parent) {
-                finding.fix(
-                    "Add the zone",
-                    [crate::document::Edit::Set(field.key("dnsZone"), crate::document::Node::bare(true))],
-                );
+                finding.fix("Add the zone", [Edit::Set(field.key("dnsZone"), Node::bare(true))]);
             }
         }
     }
 }
 
-fn endpoint_dns(survey: &Survey, report: &mut Report) {
-    let mut seen = std::collections::HashSet::new();
-    for usage in survey.uses.iter().filter(|it| survey.closure_of(it.service).is_some() && seen.insert(it.service)) {
-        let network = survey.environment_of(usage.workload).and_then(|it| network_on_azure_dns(survey, it));
-        let (Some(network), Some(service)) = (network, survey.service(usage.service)) else { continue };
-        for endpoint in survey.endpoints_of(usage.service) {
-            if let Some((at, problem)) = dns_problem(survey, endpoint, service.zones, network) {
-                let message = format!("{}, but will not find its private endpoint: {problem}", survey.describe(usage));
-                report.add_at(at, message);
-            }
+fn endpoint_dns(survey: &Survey, usage: &Use, report: &mut Report) {
+    let network = survey.environment_of(usage.workload).and_then(|it| network_on_azure_dns(survey, it));
+    let (Some(network), Some(service)) = (network, survey.service(usage.service)) else { return };
+    for &endpoint in survey.endpoints_of(usage.service).iter().filter(|_| survey.closure_of(usage.service).is_some()) {
+        if let Some((at, problem)) = dns_problem(survey, endpoint, service.zones, network) {
+            report.add_at(at, format!("{}, but will not find its private endpoint: {problem}", survey.describe(usage)));
         }
     }
 }
@@ -173,20 +179,24 @@ fn dns_problem<'w>(survey: &Survey<'w>, endpoint: Id, names: &[&str], network: I
         return (!may_be_set_elsewhere)
             .then(|| (body, format!("that is in no private DNS zone. Give it a zone group{zone}.")));
     }
-    let zones = given.iter().filter_map(|id| survey.at(*id));
-    for zone in
-        zones.filter(|zone| survey.resources[*zone].is(types::PRIVATE_ZONE) && survey.resources[*zone].is_created())
-    {
-        let name = survey.wiring.name(zone);
+    let is_zone = |(_, zone): &(Value, Id)| survey.resources[*zone].is(types::PRIVATE_ZONE);
+    let zones: Vec<(Value, Id)> = given.iter().filter_map(|id| Some((*id, survey.at(*id)?))).filter(is_zone).collect();
+    let may_fit = |zone: Id| {
+        let name = survey.name(zone).text().map(str::to_lowercase);
         // Other clouds end these names differently.
-        let is_public_cloud =
-            name.text().is_some_and(|it| !it.contains("usgov") && !it.ends_with(".cn") && !it.ends_with(".us"));
-        if let Some(right) = names.first()
-            && is_public_cloud
-            && !names.iter().any(|it| name.outline().to_lowercase().ends_with(it))
-        {
-            return Some((name, format!("its private DNS zone has the wrong name. Use `privatelink.{right}`.")));
-        }
+        let is_of_other_cloud = |name: &str| name.contains("usgov") || name.ends_with(".cn") || name.ends_with(".us");
+        names.is_empty()
+            || name.is_none_or(|name| is_of_other_cloud(&name) || names.iter().any(|it| name.ends_with(it)))
+    };
+    let fitting: Vec<Id> = zones.iter().map(|(_, zone)| *zone).filter(|zone| may_fit(*zone)).collect();
+    if let (Some(&(at, zone)), Some(right), []) = (zones.first(), names.first(), &fitting[..]) {
+        let problem = format!(
+            "that is in the private DNS zone {}, and needs one named `privatelink.{right}`.",
+            survey.title(zone)
+        );
+        return Some((at, problem));
+    }
+    for zone in fitting.into_iter().filter(|zone| survey.resources[*zone].is_created()) {
         let may_reach = |link: &Id| {
             let id = survey.body(*link).any(&["properties.virtualNetwork.id", "virtual_network_id"]);
             survey.at(id).is_none_or(|linked| !survey.are_distinct(linked, network))

@@ -42,8 +42,8 @@ pub(super) const RULES: &[Rule] = &[
 ];
 
 pub(super) const OF_SOURCES: &[(&str, WiringCheck)] = &[
-    ("service-unreachable", unreachable),
-    ("firewall-rule-missing", firewalls),
+    ("service-unreachable", |survey, report| once_for_each_service(survey, report, unreachable)),
+    ("firewall-rule-missing", |survey, report| once_for_each_service(survey, report, firewalls)),
     ("keys-switched-off", keys),
     ("nfs-secure-transfer", secure_transfer),
 ];
@@ -77,7 +77,8 @@ impl<'w> Survey<'w> {
             "local_authentication_enabled",
         ]);
         let disabling = body.any(&["properties.disableLocalAuth", "local_authentication_disabled"]);
-        if !resource.is_fully_known() {
+        // The stand-ins for remote modules know this setting of a registry.
+        if !(resource.is_fully_known() || resource.is_created() && resource.is(types::REGISTRY)) {
             None
         } else if disabling.is_on() {
             Some(disabling)
@@ -86,22 +87,30 @@ impl<'w> Survey<'w> {
         }
     }
 
-    /// What a private endpoint leads to.
-    pub(super) fn service_behind(&self, endpoint: Id) -> Option<Id> {
-        self.at(self.body(endpoint).any(&[
-            "properties.privateLinkServiceConnections.properties.privateLinkServiceId",
-            "private_service_connection.private_connection_resource_id",
-        ]))
-    }
-
-    pub(crate) fn endpoints_of(&self, service: Id) -> Vec<Id> {
-        self.all(types::ENDPOINT).iter().copied().filter(|it| self.service_behind(*it) == Some(service)).collect()
-    }
-
     fn may_have_endpoint(&self, service: Id) -> bool {
-        let may_lead_there =
-            |endpoint: &Id| self.service_behind(*endpoint).is_none_or(|it| !self.are_distinct(it, service));
-        self.is_given_away(service) || self.all(types::ENDPOINT).iter().any(may_lead_there)
+        !self.endpoints_of(service).is_empty() || self.may_have_other_endpoint(service)
+    }
+
+    /// The part of a storage account that a use needs, if its endpoints all lead to other parts.
+    fn part_without_endpoint(&self, usage: &Use) -> Option<&'static str> {
+        if !self.resources[usage.service].is(types::STORAGE) || self.may_have_other_endpoint(usage.service) {
+            return None;
+        }
+        let is_needed = |part: &&str| {
+            usage.at.outline().contains(&format!(".{part}."))
+                || usage.at.reads().iter().any(|read| !read.is_key && read.attribute.contains(part))
+        };
+        let parts = ["blob", "queue", "table", "file"];
+        let part = if usage.purpose == Purpose::Mount { "file" } else { parts.into_iter().find(is_needed)? };
+        let may_lead_there = |endpoint: &Id| {
+            let spellings = [
+                "properties.privateLinkServiceConnections.properties.groupIds",
+                "private_service_connection.subresource_names",
+            ];
+            let groups = self.body(*endpoint).any(&spellings).scalars();
+            groups.is_empty() || groups.iter().any(|group| group.text().is_none() || group.is(part))
+        };
+        (!self.endpoints_of(usage.service).iter().any(may_lead_there)).then_some(part)
     }
 
     /// Whether a workload's environment is certainly in no network of the user's own.
@@ -109,44 +118,59 @@ impl<'w> Survey<'w> {
         self.environment_of(workload).and_then(|it| self.subnet_id_of(it)).is_some_and(Value::is_absent)
     }
 
-    /// One use of each service whose settings are known. One that fails a deployment comes before any other.
-    fn one_use_of_each_service(&self) -> Vec<&Use<'w>> {
-        let mut seen = std::collections::HashSet::new();
-        let uses = self.uses.iter().filter(|usage| usage.is_at_creation).chain(&self.uses);
-        uses.filter(|it| self.resources[it.service].is_fully_known() && seen.insert(it.service)).collect()
+    /// The uses of services whose settings are known. Those that are likeliest to fail come first.
+    fn uses_by_risk(&self) -> Vec<&Use<'w>> {
+        let mut uses: Vec<_> = self.uses.iter().filter(|it| self.resources[it.service].is_fully_known()).collect();
+        uses.sort_by_cached_key(|usage| (!self.is_outside_networks(usage.workload), !usage.is_at_creation));
+        uses
     }
 }
 
-fn unreachable(survey: &Survey, report: &mut Report) {
-    for usage in survey.one_use_of_each_service() {
-        let (body, is_outside) = (survey.body(usage.service), survey.is_outside_networks(usage.workload));
-        let lacks_way_in = is_outside || !survey.may_have_endpoint(usage.service);
-        let way_in = if is_outside {
-            "give the environment a subnet and the service a private endpoint"
-        } else {
-            "add a private endpoint"
-        };
-        let (own_subnet, firewall) = (body.any(&OWN_SUBNET), body.any(&FIREWALL));
-        let default = firewall.any(&["defaultAction", "default_action"]);
-        let usage_text = survey.describe(usage);
-        if !own_subnet.is_absent() {
-            if own_subnet.is_given() && is_outside {
-                let problem = "which only its own network reaches, and the environment is in none. Give it a subnet";
-                report.add_at(own_subnet, format!("{usage_text}, {problem}."));
-            }
-        } else if let Some(access) = survey.closure_of(usage.service).filter(|_| lacks_way_in) {
-            let message = format!("{usage_text}, but its public access is off. Turn that on, or {way_in}.");
-            let finding = report.add_at(access, message);
-            if usage.is_at_creation && is_outside && !survey.is_given_away(usage.service) {
-                finding.severity = Severity::Error;
-            }
-        } else if default.is("Deny") && lacks_way_in && admits_nothing(survey, usage, firewall, is_outside) {
-            let message = format!(
-                "{usage_text}, but its firewall denies the workload, which is no trusted Azure service. Allow all \
-                 networks, or {way_in}."
-            );
-            report.add_at(default, message);
+/// Runs `check` on the uses of each service, until it has a finding.
+pub(super) fn once_for_each_service(survey: &Survey, report: &mut Report, check: fn(&Survey, &Use, &mut Report)) {
+    let mut reported = std::collections::HashSet::new();
+    for usage in survey.uses_by_risk() {
+        let before = report.findings.len();
+        if !reported.contains(&usage.service) {
+            check(survey, usage, report);
         }
+        if report.findings.len() > before {
+            reported.insert(usage.service);
+        }
+    }
+}
+
+fn unreachable(survey: &Survey, usage: &Use, report: &mut Report) {
+    let (body, is_outside) = (survey.body(usage.service), survey.is_outside_networks(usage.workload));
+    let lacks_way_in = is_outside || !survey.may_have_endpoint(usage.service);
+    let way_in = if is_outside {
+        "give the environment a subnet and the service a private endpoint"
+    } else {
+        "add a private endpoint"
+    };
+    let (own_subnet, firewall) = (body.any(&OWN_SUBNET), body.any(&FIREWALL));
+    let default = firewall.any(&["defaultAction", "default_action"]);
+    let usage_text = survey.describe(usage);
+    if !own_subnet.is_absent() {
+        if own_subnet.is_given() && is_outside {
+            let problem = "which only its own network reaches, and the environment is in none. Give it a subnet";
+            report.add_at(own_subnet, format!("{usage_text}, {problem}."));
+        }
+    } else if let Some(access) = survey.closure_of(usage.service).filter(|_| lacks_way_in) {
+        let message = format!("{usage_text}, but its public access is off. Turn that on, or {way_in}.");
+        let finding = report.add_at(access, message);
+        if usage.is_at_creation && is_outside && !survey.is_given_away(usage.service) {
+            finding.severity = Severity::Error;
+        }
+    } else if default.is("Deny") && lacks_way_in && admits_nothing(survey, usage, firewall, is_outside) {
+        let message = format!(
+            "{usage_text}, but its firewall denies the workload, which is no trusted Azure service. Allow all \
+                 networks, or {way_in}."
+        );
+        report.add_at(default, message);
+    } else if let Some((access, part)) = survey.closure_of(usage.service).zip(survey.part_without_endpoint(usage)) {
+        let problem = format!("its public access is off, and no private endpoint has the subresource `{part}`");
+        report.add_at(access, format!("{usage_text}, but {problem}. Add one."));
     }
 }
 
@@ -156,34 +180,32 @@ fn admits_nothing(survey: &Survey, usage: &Use, firewall: Value, is_outside: boo
     addresses.is_absent() && (subnets.is_absent() || is_outside) && !survey.is_given_away(usage.service)
 }
 
-fn firewalls(survey: &Survey, report: &mut Report) {
-    for usage in survey.one_use_of_each_service() {
-        let (server, body) = (usage.service, survey.body(usage.service));
-        let Some(service) = survey.service(server).filter(|service| service.starts_closed) else { continue };
-        let [by_address, by_subnet] =
-            ["firewallRules", "virtualNetworkRules"].map(|it| format!("{}/{it}", service.arm_type));
-        let is_private = survey.closure_of(server).is_some()
-            || !body.any(&OWN_SUBNET).is_absent()
-            || survey.may_have_endpoint(server)
-            || !survey.all(&by_subnet).is_empty();
-        if is_private || survey.may_have_other_children(server, &by_address) {
-            continue;
-        }
-        // An environment outside any network has outbound addresses that change, so no rule can list them.
-        let is_for_someone_else = |rule: &Id| {
-            let [start, end] =
-                [["properties.startIpAddress", "start_ip_address"], ["properties.endIpAddress", "end_ip_address"]]
-                    .map(|spellings| survey.body(*rule).any(&spellings));
-            survey.is_outside_networks(usage.workload) && start.text().is_some_and(|it| it != "0.0.0.0" && end.is(it))
-        };
-        if survey.children(server, &by_address).iter().all(is_for_someone_else) {
-            let message = format!(
-                "{}, but no firewall rule admits it, so its connections time out. Add a rule from 0.0.0.0 to 0.0.0.0, \
+fn firewalls(survey: &Survey, usage: &Use, report: &mut Report) {
+    let (server, body) = (usage.service, survey.body(usage.service));
+    let Some(service) = survey.service(server).filter(|service| service.starts_closed) else { return };
+    let [by_address, by_subnet] =
+        ["firewallRules", "virtualNetworkRules"].map(|it| format!("{}/{it}", service.arm_type));
+    let is_private = survey.closure_of(server).is_some()
+        || !body.any(&OWN_SUBNET).is_absent()
+        || survey.may_have_endpoint(server)
+        || !survey.all(&by_subnet).is_empty();
+    if is_private || survey.may_have_other_children(server, &by_address) {
+        return;
+    }
+    // An environment outside any network has outbound addresses that change, so no rule can list them.
+    let is_for_someone_else = |rule: &Id| {
+        let [start, end] =
+            [["properties.startIpAddress", "start_ip_address"], ["properties.endIpAddress", "end_ip_address"]]
+                .map(|spellings| survey.body(*rule).any(&spellings));
+        survey.is_outside_networks(usage.workload) && start.text().is_some_and(|it| it != "0.0.0.0" && end.is(it))
+    };
+    if survey.children(server, &by_address).iter().all(is_for_someone_else) {
+        let message = format!(
+            "{}, but no firewall rule admits it, so its connections time out. Add a rule from 0.0.0.0 to 0.0.0.0, \
                  which admits Azure, or a private endpoint.",
-                survey.describe(usage)
-            );
-            report.add_at(body, message);
-        }
+            survey.describe(usage)
+        );
+        report.add_at(body, message);
     }
 }
 
@@ -221,7 +243,7 @@ fn secure_transfer(survey: &Survey, report: &mut Report) {
             ["properties.supportsHttpsTrafficOnly", "https_traffic_only_enabled", "enable_https_traffic_only"];
         let required = survey.body(account).any(&spellings);
         if required.is_on() || required.is_absent() {
-            let is_azurerm = !survey.body(account).get("account_tier").is_absent();
+            let is_azurerm = survey.resources[account].is_azurerm;
             let message = format!(
                 "The NFS share {} cannot be mounted, because {} requires secure transfer. Set `{}` to false.",
                 survey.title(share),

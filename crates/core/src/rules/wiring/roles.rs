@@ -1,7 +1,7 @@
 //! Grants that are wrong in themselves, whoever needs them.
 
 use super::*;
-use crate::azure::{is_guid, role_like, role_name};
+use crate::azure::{ROLE_NAMES, is_guid, role_like, role_name};
 use crate::wiring::{Grant, Insight, Means};
 
 const ROLES: &str = "https://learn.microsoft.com/azure/role-based-access-control/built-in-roles";
@@ -82,7 +82,8 @@ pub(super) const RULES: &[Rule] = &[
                     continue;
                 };
                 let given = match &*read.attribute {
-                    "clientid" => "client id",
+                    // A definition's field has a rule of its own for this.
+                    "clientid" if report.is_source => "client id",
                     "id" => "resource id",
                     _ => continue,
                 };
@@ -95,6 +96,19 @@ pub(super) const RULES: &[Rule] = &[
         }),
     },
 ];
+
+pub(super) const OF_SOURCES: &[(&str, WiringCheck)] = &[("role-unknown", misspelt_names)];
+
+fn misspelt_names(survey: &Survey, report: &mut Report) {
+    for grant in &survey.grants.all {
+        let Means::Role(role) = grant.means else { continue };
+        let Some(name) = role.text().filter(|name| role_name(name).is_none()) else { continue };
+        // Azure has hundreds of roles, so only the slightest slip counts.
+        if let Some(meant) = ROLE_NAMES.iter().find(|known| strsim::osa_distance(known, name) == 1) {
+            report.add_at(role, format!("The role `{name}` seems not to exist. Did you mean `{meant}`?")).only_warn();
+        }
+    }
+}
 
 /// The role of an Azure role assignment, if it is one of Cosmos DB's own.
 pub(super) fn cosmos_role_in<'w>(grant: &Grant<'w>) -> Option<Value<'w>> {

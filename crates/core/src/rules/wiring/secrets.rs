@@ -1,6 +1,7 @@
 //! Secrets, against the resources from which they come.
 
 use super::*;
+use crate::secrets::is_credential_name;
 use crate::wiring::{Insight, Read};
 
 pub(super) const OF_SOURCES: &[(&str, WiringCheck)] = &[
@@ -64,16 +65,23 @@ fn read_of_vault_secret<'w>(survey: &Survey, value: Value<'w>) -> Option<&'w Rea
 }
 
 fn addresses_as_values(survey: &Survey, report: &mut Report) {
-    for secret in survey.workloads.iter().flat_map(|workload| survey.secrets(*workload)) {
-        let value = secret.get("value");
-        let is_address = match read_of_vault_secret(survey, value) {
-            Some(read) => !read.is("value"),
-            None => survey.service_of_type(types::VAULT, value).is_some() && value.outline().contains("secrets/"),
-        };
-        if is_address && secret.get("keyVaultUrl").is_absent() && !value.outline().starts_with('@') {
-            let message = "This value is the id or address of a Key Vault secret, so the app gets that text and not \
-                           the secret. Give it as `keyVaultUrl`, with an identity.";
-            report.add_at(value, message);
+    let is_address = |value: Value| match read_of_vault_secret(survey, value) {
+        Some(read) => read.attribute.ends_with("id") || read.attribute.contains("uri"),
+        None => {
+            let text = value.outline();
+            survey.service_of_type(types::VAULT, value).is_some() && text.contains("secrets/") && !text.starts_with('@')
+        }
+    };
+    for &workload in &survey.workloads {
+        let problem =
+            "This value is the id or address of a Key Vault secret, so the app gets that text and not the secret.";
+        let field = if survey.resources[workload].is_azurerm { "key_vault_secret_id" } else { "keyVaultUrl" };
+        let secrets = survey.secrets(workload).into_iter().filter(|secret| secret.get("keyVaultUrl").is_absent());
+        // Code that is given an address may fetch the secret itself, and then names the variable for that.
+        let variables =
+            survey.variables(workload).into_iter().filter(|it| it.get("name").text().is_some_and(is_credential_name));
+        for value in secrets.chain(variables).map(|it| it.get("value")).filter(|value| is_address(*value)) {
+            report.add_at(value, format!("{problem} Give it as the `{field}` of a secret, with an identity."));
         }
     }
 }
@@ -84,10 +92,9 @@ fn ids_as_addresses(survey: &Survey, report: &mut Report) {
         let Some(read) = url.attribute() else { continue };
         let resource = &survey.resources[read.resource];
         // Of azurerm's secret, `id` is the address.
-        let is_azurerm = !survey.body(read.resource).get("key_vault_id").is_absent();
-        let is_resource_id = if is_azurerm { read.attribute.starts_with("resource") } else { read.is("id") };
+        let is_resource_id = if resource.is_azurerm { read.attribute.starts_with("resource") } else { read.is("id") };
         if is_resource_id && (resource.is(types::VAULT_SECRET) || resource.is(types::VAULT)) {
-            let right = if resource.is_terraform { "versionless_id" } else { "properties.secretUri" };
+            let right = if resource.is_azurerm { "versionless_id" } else { "properties.secretUri" };
             let message =
                 format!("This is a resource id, and Azure needs the secret's URL. Use the secret's `{right}`.");
             report.add_at(url, message);
@@ -102,7 +109,7 @@ fn empty_values(survey: &Survey, report: &mut Report) {
             let name = secret.get("name").shown();
             let message = format!("The secret `{name}` is empty, so Azure refuses it.");
             // A pipeline may override what a values file says.
-            report.add_at(value, message).only_warn_if(true);
+            report.add_at(value, message).only_warn();
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Built-in sign-in, and its token store.
 
 use super::*;
+use crate::words::one_of;
 
 pub(super) const RULES: &[Rule] = &[
     Rule {
@@ -91,10 +92,11 @@ fn secrets(survey: &Survey, report: &mut Report) {
         for (_, value) in fields.filter(|(key, _)| key.ends_with("SettingName")) {
             let Some(name) = value.text().filter(|name| !name.is_empty()) else { continue };
             if survey.secrets(app).iter().all(|secret| secret.get("name").text().is_some_and(|own| own != name)) {
-                // People paste the secret itself here, so what is no name is not repeated.
-                let is_name = name.len() < 64 && name.bytes().all(|it| it.is_ascii_alphabetic() || b"-_".contains(&it));
-                let shown = if is_name { format!("`{name}`") } else { "of this name".to_owned() };
-                report.add_at(value, format!("{} has no secret {shown}, so signing in fails.", survey.title(app)));
+                // People paste the secret itself here, so it is not repeated.
+                let names: Vec<&str> = survey.secrets(app).iter().map(|it| it.get("name").outline()).collect();
+                let advice = if names.is_empty() { String::new() } else { format!(" Use {}.", one_of(&names)) };
+                let problem = "has no secret of this name, so signing in fails";
+                report.add_at(value, format!("{} {problem}.{advice}", survey.title(app)));
             }
         }
     }
@@ -104,7 +106,7 @@ fn ingresses(survey: &Survey, report: &mut Report) {
     for (settings, app) in sign_ins(survey) {
         let Some(ingress) = app.map(|app| survey.configuration(app).get("ingress")) else { continue };
         if ingress.is_absent() || ingress.get("transport").is("tcp") {
-            report.add_at(settings, "This app has no HTTP ingress, so sign-in guards nothing.").only_warn_if(true);
+            report.add_at(settings, "This app has no HTTP ingress, so sign-in guards nothing.").only_warn();
         }
     }
 }

@@ -97,7 +97,7 @@ environment-needs-subnet:
     fixes: [Add a network]
 
 internal-with-public-access:
-  - error: { network: {}, ingress.external: true, environment: { internal: true, publicNetworkAccess: Enabled } }
+  - error: { network: {}, ingress.external: true, environment: { internal: true, dnsZone: true, publicNetworkAccess: Enabled } }
     near: { environment.internal: false }
     target: terraform
     fixes: [Disable it]

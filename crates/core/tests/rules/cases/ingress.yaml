@@ -95,7 +95,7 @@ external-port-collision:
   - error:
       network: {}
       ingress: { external: true, transport: tcp, targetPort: 9000 }
-      apps.other: { template: { containers: [{ name: main, image: nginx }], scale: { minReplicas: 1 } } }
+      apps.other: { template: { containers: [{ name: main, image: acme/relay }], scale: { minReplicas: 1 } } }
       apps.other.configuration.ingress: { external: true, transport: tcp, targetPort: 9000 }
     near: { apps.other.enabled: false }
 

@@ -6,7 +6,7 @@ private-network-settings:
   - error: { keyVault.private: true, network: { addressPrefix: 10.8.0.0/16, subnetPrefix: 10.8.0.0/23 } }
     near: { network.endpointSubnetPrefix: 10.8.2.0/24 }
   - error: { keyVault.private: true, network.subnetPrefix: 10.0.0.0/21 }
-    near: { keyVault.private: false }
+    near: { network.endpointSubnetPrefix: 10.0.8.0/24 }
   - error:
       keyVault.private: true
       network:

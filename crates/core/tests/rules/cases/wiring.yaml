@@ -17,7 +17,7 @@ role-wrong-scope:
 role-principal-wrong:
   - warning:
       identities.runtime: {}
-      app.roleAssignments: [{ role: Reader, principalId: "${{ identities.runtime.clientId }}" }]
+      app.roleAssignments: [{ role: Reader, principalId: "${{ identities.runtime.id }}" }]
     near: { app.roleAssignments.0.principalId: "${{ identities.runtime.principalId }}" }
 
 role-missing:
