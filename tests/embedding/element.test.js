@@ -141,18 +141,24 @@ test("a locked value is reported whether the text, an import or the host changes
   };
   const designer = await open(t, { policy });
   for (const change of [
-    async () => (await designer.text()).fill(webApp),
+    // One event, as a paste gives. Filling gives one for each line, and each is a step to undo.
+    async () =>
+      (await designer.text()).evaluate((area, text) => {
+        area.value = text;
+        area.dispatchEvent(new InputEvent("input", { bubbles: true }));
+      }, webApp),
     () =>
       designer
         .paste("services: { web: { image: 'nginx:1.29', ports: ['80:80'] } }")
         .then(() => designer.click("Start a new project")),
-    () => designer.scope.evaluate((it, text) => it.open(text), webApp),
   ]) {
-    await shows(designer.findings, /Nothing to fix/);
     await change();
     await shows(designer.findings, /1 error.*Nothing is public/);
     await designer.click("Undo");
+    await shows(designer.findings, /Nothing to fix/);
   }
+  await designer.scope.evaluate((it, text) => it.open(text), webApp);
+  await shows(designer.findings, /1 error.*Nothing is public/);
 });
 
 test("a faulty policy is refused with its line, and the designer stays closed", async (t) => {

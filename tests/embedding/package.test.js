@@ -12,6 +12,7 @@ import {
   example,
   examples,
   filesIn,
+  fixture,
   folder,
   read,
   readJson,

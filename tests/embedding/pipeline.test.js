@@ -21,7 +21,8 @@ test("it installs from a git address, and each pipeline passes and fails as it s
   };
   assert.equal(scripts[0][0], scripts[1][0]);
   // A debug build in a folder that lasts saves minutes.
-  await run("sh", ["-c", `${scripts[0][0]} --debug --target-dir "$0"`, path.join(binaries, "../install")], {
+  const quickly = "--debug --config profile.dev.package.stowplan-core.opt-level=0";
+  await run("sh", ["-c", `${scripts[0][0]} ${quickly} --target-dir "$0"`, path.join(binaries, "../install")], {
     cwd,
     env,
   });

@@ -110,10 +110,11 @@ test("the map says who calls whom and which identity reaches what, and a click o
   const designer = await visit(t);
   await designer.start("Two Dapr services");
   await designer.open("Map");
+  await designer.form.getByText("The arrows in words").click();
   await shows(
     designer.form.getByRole("listitem"),
-    /Internet reaches frontend\nfrontend calls cart\n.*runtime pulls from Registry/s,
+    /Internet reaches frontend\nfrontend calls cart\n.*cart pulls from Registry \(AcrPull\)/s,
   );
-  await designer.click("cart internal app");
+  await designer.form.getByRole("button", { name: /^cart app with internal ingress/ }).click();
   assert.equal(await designer.field("Name of the app").inputValue(), "cart");
 });

@@ -81,12 +81,13 @@ test("a folder's faults and map are shown before anything is imported, and no se
   fs.appendFileSync(main, "\nmodule other 'br/public:avm/res/cdn/profile:0.1.0' = { name: 'other', params: {} }\n");
   const resources = read(project, "infra/resources.bicep");
   const marked = resources.replace("external: true", "external: true, allowInsecure: 'Passw0rd-secret'");
-  write(project, "infra/resources.bicep", marked.replace(/(containerApps@[^\n]*\n\s*name: )[^\n]*/, "$1'<b>api</b>'"));
+  write(project, "infra/resources.bicep", marked.replace(/(containerApps@[^\n]*\n\s*name: )[^\n]*/, "$1'<b>api'"));
   await designer.click("Open or import");
   await designer.dialog.getByLabel("Choose a folder").setInputFiles(project);
   await shows(designer.dialog, /Use port 8080.*resources.bicep:50.*targetPort: 80/s);
   await shows(designer.dialog, /1 Dockerfile.*Not checked:.*1 remote module/);
-  await shows(designer.dialog.getByRole("img", { name: /Internet reaches <b>api<\/b>/ }), /<b>api<\/b>/);
+  await shows(designer.dialog.getByRole("img", { name: /Internet reaches <b>api/ }), /<b>api/);
   assert.doesNotMatch((await designer.dialog.locator(".excerpt").allTextContents()).join(), /Passw0rd/);
+  await designer.click("Close");
   assert.deepEqual(await designer.definition(), YAML.parse(read(example("web-app"))));
 });

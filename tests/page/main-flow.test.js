@@ -33,7 +33,7 @@ test("a broken traffic split is reported at its field and in the list, and one c
   await shows(designer.scope.getByRole("status"), /Fix the error first/);
 
   await designer.findings.getByRole("listitem").getByRole("button").first().click();
-  await shows(designer.findings, /^Findings1 note.*does not create that revision/);
+  await shows(designer.findings, /^Findings1 note.*Nothing here creates that revision/);
   const { traffic } = (await designer.definition()).apps.web.configuration.ingress;
   assert.equal(traffic[0].weight + traffic[1].weight, 100);
 });
@@ -99,14 +99,16 @@ test("a web app, an internal API, a worker and a nightly job, for dev and prod, 
     await designer.click(`Add ${list}`);
     await designer.tile(kind);
   }
-  await designer.findings.getByRole("button", { name: /^worker › Scale/ }).click();
-  await designer.field("queueName").fill("orders");
   await designer.open("Inputs and stages");
   await designer.click("Add stage");
   await designer.click("Add stage");
   await shows(designer.findings, /^Findings1 note.*Express/);
   const files = Object.keys(unzipSync(await designer.download("Download zip")));
   const wanted = ["app-web.tf", "app-api.tf", "app-worker.tf", "job-nightly.tf", "dev.tfvars", "prod.tfvars"];
+  assert.ok(
+    files.some((name) => name.startsWith("service-")),
+    "the worker has brought its queue",
+  );
   assert.deepEqual(
     wanted.filter((name) => !files.includes(name)),
     [],

@@ -87,7 +87,7 @@ test("the map follows the stage, opens a box, and is saved as an SVG that a brow
   await designer.open("Map");
   const map = designer.form.getByRole("group", { name: /^Architecture of/ });
   await designer.choose("Stage", "dev");
-  await shows(map.getByRole("button", { name: "cache" }), /off in this stage/);
+  await shows(map.getByRole("button", { name: /^cache / }), /off in this stage/);
   await designer.choose("Stage", "production");
   await shows(map, /writes to cachepassword/);
   const svg = (await designer.download("Save as SVG")).toString();
@@ -97,12 +97,12 @@ test("the map follows the stage, opens a box, and is saved as an SVG that a brow
   }, svg);
   assert.deepEqual(parsed.slice(0, 2), ["http://www.w3.org/2000/svg", null]);
   assert.match(parsed[2], /Architecture of claims, stage production.*Network vnet-claims-production/s);
-  await map.getByRole("button", { name: "db" }).click();
+  await map.getByRole("button", { name: /^db / }).click();
   await designer.group("Service db").waitFor();
 });
 
 test("a box on the map counts its findings", async (t) => {
   const designer = await visit(t, { definition: read(example("web-postgres")).replace("[shop]", "[postgres]") });
   await designer.open("Map");
-  await designer.button("db, 1 finding", designer.form).waitFor();
+  await designer.form.getByRole("button", { name: /^db .* 1 finding$/ }).waitFor();
 });

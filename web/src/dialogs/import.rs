@@ -165,7 +165,7 @@ fn report_view(ui: &Ui, report: &Report) -> Html {
         findings.retain(|finding| !shown.iter().any(|other| is_same(finding, other)));
         parts.push(file_findings::review(&review));
         if !findings.is_empty() {
-            parts.push(tag("h3", "", [text("What an import changes")]));
+            parts.push(tag("h3", "", [text("As a definition")]));
         }
     }
     parts.push(file_findings::list("report", &findings, &[]));

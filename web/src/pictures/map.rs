@@ -37,7 +37,7 @@ pub fn map(ui: &Ui) -> Html {
 
 fn element(ui: &Ui, element: &Element) -> Html {
     let mut node = VTag::new(element.tag);
-    for (name, value) in element.attributes.iter().filter(|(name, _)| *name != "aria-label") {
+    for (name, value) in &element.attributes {
         node.add_attribute(name, value.clone());
     }
     if !element.text.is_empty() {
@@ -46,7 +46,6 @@ fn element(ui: &Ui, element: &Element) -> Html {
     node.add_children(element.children.iter().map(|child| self::element(ui, child)));
     let Some(path) = &element.opens else { return node.into() };
     let open = ui.on::<()>(Action::Go(path.clone()));
-    let label = element.attributes.iter().find(|(name, _)| *name == "aria-label").map(|(_, label)| label.clone());
     let onclick = open.reform(|_| ());
     let onkeydown = Callback::from(move |event: KeyboardEvent| {
         if matches!(&*event.key(), "Enter" | " ") {
@@ -54,5 +53,5 @@ fn element(ui: &Ui, element: &Element) -> Html {
             open.emit(());
         }
     });
-    html! { <g class="spot" role="button" tabindex="0" aria-label={label} {onclick} {onkeydown}>{ Html::from(node) }</g> }
+    html! { <g class="spot" role="button" tabindex="0" {onclick} {onkeydown}>{ Html::from(node) }</g> }
 }

@@ -251,7 +251,6 @@ fn draw_spot(spot: &Spot, frame: Frame) -> Element {
         let text = words(left, frame.top + row * LINE + 3, &line, size, colour);
         children.push(if size == 13 { text.with("font-weight", 600) } else { text });
     }
-    let mut label = spot.title.clone();
     if let Some((gravest, count)) = spot.findings {
         let colour = match gravest {
             Severity::Error => "#c22c2c",
@@ -265,11 +264,13 @@ fn draw_spot(spot: &Spot, frame: Frame) -> Element {
                 .with("r", 9)
                 .with("fill", colour),
         );
-        children
-            .push(words(frame.right - 4, frame.top + 8, &count.to_string(), 11, PAPER).with("text-anchor", "middle"));
-        label += &format!(", {}", crate::words::count(count, "finding"));
+        let mut number = words(frame.right - 4, frame.top + 8, &count.to_string(), 11, PAPER);
+        // Only screen readers get the noun.
+        let noun = if count == 1 { " finding" } else { " findings" };
+        number.children.push(Element { text: noun.to_owned(), ..Element::new("tspan") }.with("font-size", 0));
+        children.push(number.with("text-anchor", "middle"));
     }
-    Element { children, opens: spot.path.clone(), ..Element::new("g").with("aria-label", label) }
+    Element { children, opens: spot.path.clone(), ..Element::new("g") }
 }
 
 fn words(x: i64, y: i64, text: &str, size: i64, colour: &str) -> Element {

@@ -131,11 +131,15 @@ pub(super) const RULES: &[Rule] = &[
         name: "dapr-component-name-format",
         level: Level::StricterInAzurerm,
         why: "A Dapr component's name has at most 60 lower-case letters, digits and single hyphens, with a letter \
-              first.",
+              first. Azure also takes dots, and azurerm does not.",
         source: AZURERM,
         check: Check::Project(|project, report| {
             for component in project.environment().dapr_components().values() {
-                check_part_of_environment(&component, "Dapr component", 60, report);
+                // Microsoft's own samples have dots in these names, which only azurerm refuses.
+                let undotted = component.key().replace('.', "-");
+                if report.is_azurerm || !(NameFormat { length: (1, 60), ..NameFormat::STRICT }).is_valid(&undotted) {
+                    check_part_of_environment(&component, "Dapr component", 60, report);
+                }
             }
         }),
     },

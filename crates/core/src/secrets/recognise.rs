@@ -126,7 +126,7 @@ fn looks_random(value: &str) -> bool {
 
 /// Whether a value only keeps the place of a credential, since Azure refuses an empty secret.
 pub(crate) fn is_placeholder(value: &str) -> bool {
-    const WORDS: [&str; 8] = ["none", "null", "unset", "empty", "na", "tbd", "todo", "disabled"];
+    const WORDS: [&str; 9] = ["temp", "none", "null", "unset", "empty", "na", "tbd", "todo", "disabled"];
     const PARTS: [&str; 11] = [
         "placeholder",
         "changeme",

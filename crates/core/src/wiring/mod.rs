@@ -62,6 +62,8 @@ pub struct Resource {
     pub insight: Insight,
     pub is_terraform: bool,
     pub is_azurerm: bool,
+    /// The image in its body only stands in until a pipeline gives the real one.
+    pub has_stand_in_image: bool,
     pub name: Node,
     /// The id or name of its parent, or the id of what it applies to.
     pub holder: Node,

@@ -22,6 +22,7 @@ impl Wiring {
                 api_version: vertex.kind.api_version().to_owned(),
                 label: own_key.unwrap_or(vertex.kind.noun()).to_owned(),
                 presence: presence(vertex),
+                has_stand_in_image: vertex.keeps_image,
                 name: this.node(&vertex.name, graph),
                 holder: this.node(&vertex.parent, graph),
                 group: (!vertex.is_found).then_some(GROUP),

@@ -10,8 +10,8 @@ use super::Graph;
 use super::holes::Holes;
 use crate::coverage::{Gap, NotChecked};
 use crate::evaluate::{Dialect, Env, Instance, Provenance};
-use crate::shapes::{Resource, azapi_body};
-use crate::value::Val;
+use crate::shapes::{EXTRAS, Resource, azapi_body};
+use crate::value::{Piece, Val};
 
 /// How much may be computed beyond what the workloads needed, in units of one small value.
 const BUDGET: usize = 5_000_000;
@@ -113,12 +113,21 @@ impl Graph<'_, '_> {
             },
             is_terraform: self.evaluator.is_terraform(id),
             is_azurerm: instance.dialect == Dialect::Azurerm,
+            has_stand_in_image: self.has_stand_in_image(&shape.body),
             name: holes.node(&shape.name),
             holder: holes.node(&shape.holder),
             group: shape.group,
             body: holes.node(&shape.body),
             step: None,
         }
+    }
+
+    /// Whether changes to a workload's image are ignored, or its image is only the default of a variable.
+    fn has_stand_in_image(&self, body: &Val) -> bool {
+        let containers = body.read("properties.template.containers");
+        let image = containers.items().first().and_then(|first| first.read("image").pieces());
+        matches!(image.as_deref(), Some([Piece::Input(input)]) if !self.evaluator.inputs[*input].is_from_file)
+            || body.read(EXTRAS).get("imageOwner").is_some()
     }
 
     fn shape_of_known(&mut self, resource: &Resource) -> Shape {

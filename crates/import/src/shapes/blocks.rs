@@ -220,7 +220,12 @@ impl Mapper<'_> {
         }
         let transport = block.read("transport");
         let headers = self.value(Kind::List(&schema::Header::KIND), &block.read("header").or(block.read("headers")));
-        let check = Val::object([("port", block.read("port")), ("host", block.read("host"))]).at(&block.origin);
+        let mut port = block.read("port");
+        if port.is_null() && !block.is_partial() && self.dialect == Dialect::Azurerm {
+            self.findings.push(ARGUMENT_MISSING.finding(block.origin.as_ref(), "azurerm needs `port` here."));
+            port = Val::opaque("the port of a probe", kind);
+        }
+        let check = Val::object([("port", port), ("host", block.read("host"))]).at(&block.origin);
         let (key, check) = if transport.is("TCP") {
             let unsent = [block.read("path"), headers.items().first().cloned().unwrap_or_default()];
             if let Some(unsent) = unsent.iter().find(|it| {

@@ -85,6 +85,10 @@ pub fn normalise(evaluator: &mut Evaluator, id: usize) -> Option<Resource> {
     if kind.is_workload() && !instance.is_existing {
         api_versions::check(&resource, &instance.api_version, &mut evaluator.findings);
     }
+    // The retired free tier has a fixed retention, which is too short for any other.
+    if kind == ResourceKind::Workspace && resource.property("sku.name").is("Free") {
+        resource.body = resource.body.with_at("properties.retentionInDays", Val::default());
+    }
     azapi::apply_updates(evaluator, &mut resource);
     evaluator.findings.extend(meta_arguments::left_behind(kind, &source));
     Some(resource)

@@ -111,3 +111,24 @@ fn a_policy_holds_for_source_files_under_the_name_of_a_group_too() {
     let findings = sources(&[("main.bicep", &bicep_x("", "true"))]).check(&options).unwrap().findings;
     reports(&findings, &["error[env-value-boolean]"]);
 }
+
+#[test]
+fn a_probe_without_a_port_is_one_fault() {
+    let text = terraform_app("api", "\"api\"", "liveness_probe {\n transport = \"HTTP\"\n port = null\n}", "");
+    faults("main.tf", &text, &["error[azurerm-argument-missing]", "needs `port`"], ("null", "80"));
+    never_reports(&check(&[("main.tf", &text)]), "exactly-one-kind");
+}
+
+#[test]
+fn only_the_free_tier_keeps_logs_for_a_week() {
+    let text = r#"resource "azurerm_log_analytics_workspace" "logs" {
+      name = "log-shop"
+      sku = "PerGB2018"
+      retention_in_days = 7
+    }
+    resource "azurerm_container_app_environment" "main" {
+      name = "cae-shop"
+      log_analytics_workspace_id = azurerm_log_analytics_workspace.logs.id
+    }"#;
+    faults("main.tf", text, &["error[value-range]", "`retention_in_days`"], ("PerGB2018", "Free"));
+}

@@ -353,3 +353,11 @@ fn a_line_with_a_key_in_it_is_not_quoted() {
     let finding = &faults(&checked)[0];
     assert!(!checked.can_quote(finding, line) && checked.can_quote(finding, "docker: { platform: linux/arm64 }"));
 }
+
+#[test]
+fn a_stock_image_has_its_port_unless_it_only_stands_in() {
+    let own = "\"${azurerm_container_registry.main.login_server}/api:1.0\"";
+    breaks(TERRAFORM, &[(own, "\"nginx:1.29\"")], &["image-port-mismatch", "Use port 80"]);
+    let variable = format!("variable \"image\" {{ default = \"nginx:1.29\" }}\n{LAST_RESOURCE}");
+    stays_quiet(TERRAFORM, &[(own, "var.image"), (LAST_RESOURCE, &variable)]);
+}

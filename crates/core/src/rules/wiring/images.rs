@@ -92,6 +92,7 @@ fn ports(survey: &Survey, report: &mut Report) {
         let listening = match dockerfile {
             Some(_) if service.is_some_and(|service| service.has_own_endpoints) => None,
             Some(dockerfile) => of_dockerfile(dockerfile),
+            None if survey.resources[workload].has_stand_in_image => None,
             None => of_stock_image(container),
         };
         let Some(listening) = listening.filter(|_| !may_listen_elsewhere(container)) else { continue };
@@ -135,7 +136,7 @@ fn may_listen_elsewhere(container: Value) -> bool {
 }
 
 fn of_stock_image(container: Value) -> Option<Listening> {
-    // A mount may hold its configuration, and an image that something else replaces is only a placeholder.
+    // A mount may hold its configuration.
     let image = container.get("image").text().filter(|_| container.get("volumeMounts").is_absent())?;
     Some(Listening { ports: vec![port_of(image)?], because: format!("the image `{image}` listens on") })
 }

@@ -98,7 +98,7 @@ storage-name-format:
 
 dapr-component-name-format:
   - warning: { environment.daprComponents: { stateStore: { componentType: state.redis } } }
-    near: { environment.daprComponents: { state-store: { componentType: state.redis } } }
+    near: { environment.daprComponents: { shop.state-store: { componentType: state.redis } } }
     fixes: [Rename to state-store]
 
 profile-name-length:
