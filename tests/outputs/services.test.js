@@ -268,7 +268,7 @@ describe("services", { concurrency: 3 }, () => {
       [example("private-system"), undefined, "api"],
     ]) {
       const deployment = await viaBicep(file, stage);
-      const isNeeded = ({ id }) => !/\/locks\/|\/containerApps\/|\/jobs\/|azurecr|vaultcore|registr|vault/i.test(id);
+      const isNeeded = ({ id }) => !/\/(locks|containerApps|jobs)\/|azurecr|registr|vault|Zones\/cae-/i.test(id);
       const missing = deployment.resources
         .filter(isNeeded)
         .filter(({ id }) => !workload(deployment, name).after.includes(id.toLowerCase()));

@@ -167,7 +167,7 @@ test("a Bicep file and the template that Bicep compiles from it have the same fa
   ];
   const [sources, templates] = [folder(), folder()];
   for (const [at, [old, wrong]] of edits.entries()) write(sources, `case${at}.bicep`, sound.replace(old, wrong));
-  await run("bicep", ["build", "--no-restore", "--pattern", path.join(sources, "*.bicep"), "--outdir", templates]);
+  for (const file of filesIn(sources)) await run("bicep", ["build", "--no-restore", file, "--outdir", templates]);
   const faultsOf = async (file) =>
     (await findingsOf(file))
       .filter(({ severity }) => severity !== "note")

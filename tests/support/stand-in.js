@@ -28,6 +28,7 @@ export const attributesOf = (name) => ({
   loginServer: `${name}.azurecr.io`,
   uri: `https://${name}.vault.azure.net/`,
   defaultDomain: `${name}.test`,
+  staticIp: "192.0.2.1",
   connectionString: `InstrumentationKey=${guid(name)}`,
 });
 
@@ -59,7 +60,6 @@ function ofService(id, name) {
     databases: { resourceState: "Running" },
     databaseAccounts: { documentEndpoint: `https://${name}.cosmos.test/` },
     accounts: { endpoint: `https://${name}.openai.test/` },
-    managedEnvironments: { staticIp: "192.0.2.1" },
     subscriptions: { isClientAffine: false },
     httpRouteConfigs: { fqdn: `${name}.test` },
   };
@@ -81,6 +81,8 @@ export function withReadOnlyFields(id, body) {
   answer.properties.provisioningState = "Succeeded";
   answer.properties.customDomainConfiguration ??= { customDomainVerificationId: "verified" };
   if (id.includes("/roleAssignments/")) answer.properties.scope = id.split("/providers/Microsoft.Authorization/")[0];
+  // azurerm sends an empty one, and would take it for a setting if it came back.
+  delete answer.properties.clientAffineProperties;
   if (answer.properties.configuration?.ingress) answer.properties.configuration.ingress.fqdn = `${name}.test`;
   if (answer.identity?.type?.includes("System")) answer.identity.principalId = others.principalId;
   // The provider reads the older name.

@@ -85,8 +85,8 @@ fn random_edits_keep_the_definition_whole() {
             assert_eq!(reopened.to_yaml(), saved, "seed {seed}, step {step}");
             assert!(!stowplan_core::render::preview(state.document(), state.target).is_empty());
             // Errors would pile up, and then nothing that is reached could be rendered.
-            let has_errors =
-                |state: &State| state.definition().check(&Options::default()).iter().any(|it| it.is_error());
+            let options = if seed % 2 == 0 { Options::for_target(Target::Terraform) } else { Options::default() };
+            let has_errors = |state: &State| state.definition().check(&options).iter().any(|it| it.is_error());
             while step % 4 == 3 && has_errors(&state) && state.can_undo() {
                 state.reduce(Action::Undo);
             }

@@ -104,7 +104,7 @@ fn arm_anchor(evaluator: &mut Evaluator, resource: &mut Resource) -> Val {
             crate::value::Data::Resource(id, _) => evaluator.foreign_id(id),
             _ if scope.is_null() && evaluator.is_above_groups(resource.id) => Val::opaque("subscription().id", ""),
             _ if scope.is_null() => id_of(resource.group),
-            _ => by_relative_id(evaluator, &scope).map_or(scope, id_of),
+            _ => by_relative_id(evaluator, &scope).map_or_else(|| in_group(id_of(resource.group), scope), id_of),
         };
     }
     let Placement::Parent(parent) = resource.kind.declaration().placement else { return Val::default() };
@@ -114,6 +114,15 @@ fn arm_anchor(evaluator: &mut Evaluator, resource: &mut Resource) -> Val {
         find(evaluator, parent_type, &parent)
     });
     evaluator.parent_of(resource.id).or(named).map(id_of).unwrap_or_default()
+}
+
+/// A template may leave the group out of a scope.
+fn in_group(group: Val, scope: Val) -> Val {
+    let pieces = scope.pieces().unwrap_or_default();
+    if !matches!(pieces.first(), Some(Piece::Literal(start)) if start.starts_with("Microsoft.")) {
+        return scope;
+    }
+    Val::join(&[group, "/providers/".into(), scope.clone()]).unwrap_or_default().at(&scope.origin)
 }
 
 fn by_relative_id(evaluator: &mut Evaluator, scope: &Val) -> Option<usize> {
