@@ -13,7 +13,7 @@ async function copies(t, language, name) {
   await designer.choose("Target", { label: language });
   const files = [];
   for (const file of [...examples, fixture("every-azurerm-field"), fixture("existing-neighbours")]) {
-    await (await designer.text()).fill(read(file));
+    await designer.replaceText(read(file));
     const { apps, jobs } = YAML.parse(read(file));
     for (const key of Object.keys({ ...apps, ...jobs })) {
       await designer.open(key);

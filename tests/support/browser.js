@@ -88,6 +88,15 @@ export class Designer {
     return this.scope.getByLabel("Definition as text");
   }
 
+  /** `fill` would send one event for each line, where a paste sends one for all. */
+  async replaceText(text) {
+    await (await this.text()).evaluate((area, value) => {
+      area.value = value;
+      area.dispatchEvent(new InputEvent("input", { bubbles: true, composed: true }));
+    }, text);
+    await this.drawn();
+  }
+
   async definition() {
     return YAML.parse(await (await this.text()).inputValue());
   }
