@@ -31,6 +31,7 @@ pub const PROJECT: &[Section] = &[
     section("identities", "Identities", &["identities"]),
     section("sharedEnv", "Shared env vars", &["sharedEnv"]),
     section("outputs", "Outputs", &["outputs"]),
+    section("adopt", "Import and adoption", &["importChanges", "adopt"]),
 ];
 
 const CONTAINERS: Section = section(

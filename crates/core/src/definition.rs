@@ -114,6 +114,22 @@ impl Definition {
         applied
     }
 
+    /// Accepts all that an import would deploy differently than its source, and returns the findings about it.
+    pub fn accept_import_changes(&mut self) -> Vec<Finding> {
+        let path = Scope::unresolved(&self.document).project().import_changes().path.clone();
+        if self.document.at(&path).is_none() {
+            return Vec::new();
+        }
+        let mut accepted = self.check(&Options::default());
+        accepted.retain(|finding| finding.rule == crate::rules::IMPORT_CHANGES);
+        for finding in &mut accepted {
+            finding.severity = crate::Severity::Warning;
+            finding.fixes.clear();
+        }
+        self.document.apply(&[document::Edit::Remove(path)]);
+        accepted
+    }
+
     /// What deploying `newer` over this definition does with `target`, in one stage or in each.
     ///
     /// Fails if neither definition has that stage.

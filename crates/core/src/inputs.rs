@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use crate::document::{Node, Path, Value};
 use crate::reference::{self, Part, SHORT_STAGE, STAGE};
-use crate::schema::{At, Input, Project, parse_flag};
+use crate::schema::{At, Input, Integer, Project, Range, UNLIMITED, parse_flag};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InputType {
@@ -23,12 +23,14 @@ pub struct Scope<'a> {
     values: HashMap<&'a str, (String, Option<Path>)>,
     /// Counts the look-ups of values. What makes none comes out the same in every stage.
     pub(crate) look_ups: Cell<u64>,
+    /// Whether lists lack the items that this stage switches off, as they do when it is deployed.
+    pub(crate) hides_items: bool,
 }
 
 impl<'a> Scope<'a> {
     /// A view in which every input is unknown.
     pub fn unresolved(document: &'a Node) -> Self {
-        Self { document, stage: None, values: HashMap::new(), look_ups: Cell::new(0) }
+        Self { document, stage: None, values: HashMap::new(), look_ups: Cell::new(0), hides_items: false }
     }
 
     pub fn new(document: &'a Node, stage: Option<&'a str>) -> Self {
@@ -47,7 +49,7 @@ impl<'a> Scope<'a> {
             values.insert(STAGE, (stage.to_owned(), None));
             values.insert(SHORT_STAGE, (reference::shortened(stage), None));
         }
-        Self { document, stage, values, look_ups: Cell::new(0) }
+        Self { document, stage, values, look_ups: Cell::new(0), hides_items: false }
     }
 
     /// One scope for each stage, or one with the defaults if there are no stages.
@@ -56,6 +58,10 @@ impl<'a> Scope<'a> {
             [] => vec![Self::new(document, None)],
             stages => stages.iter().map(|(stage, _)| Self::new(document, Some(stage))).collect(),
         }
+    }
+
+    pub(crate) fn without_switched_off_items(self) -> Self {
+        Self { hides_items: true, ..self }
     }
 
     pub fn project(&self) -> At<'_, Project> {
@@ -87,7 +93,7 @@ impl<'a> Scope<'a> {
         }
         let mut values = self.values.clone();
         values.extend(defaults);
-        Some(Self { document: self.document, stage: self.stage, values, look_ups: Cell::new(0) })
+        Some(Self { document: self.document, stage: self.stage, values, look_ups: Cell::new(0), hides_items: false })
     }
 
     pub(crate) fn source_of(&self, input: &str) -> Option<Path> {
@@ -100,6 +106,20 @@ impl<'a> At<'a, Input> {
     pub fn given_values(&self) -> Vec<At<'a, crate::schema::Text>> {
         let staged = self.project().stages().values().into_iter().map(|stage| stage.inputs().get(self.key()));
         std::iter::once(self.default()).chain(staged).filter(|value| value.is_set()).collect()
+    }
+
+    /// The least and the greatest number that it takes, if it names either.
+    pub fn range(&self) -> Option<Range> {
+        limits(&self.minimum(), &self.maximum(), i32::MIN)
+    }
+
+    /// The same for the length of its text.
+    pub fn length(&self) -> Option<Range> {
+        limits(&self.min_length(), &self.max_length(), 0)
+    }
+
+    pub fn allowed_values(&self) -> Vec<String> {
+        self.allowed().items().iter().filter_map(|value| value.get()).map(String::from).collect()
     }
 
     /// The reference into the user's own Terraform, if it is a reference and nothing else. It is written as code.
@@ -125,6 +145,11 @@ impl<'a> At<'a, Input> {
             _ => InputType::String,
         }
     }
+}
+
+fn limits(least: &At<Integer>, most: &At<Integer>, lowest: i32) -> Option<Range> {
+    let [least, most] = [least, most].map(|limit| limit.get().and_then(|number| i32::try_from(number).ok()));
+    least.or(most).map(|_| (least.unwrap_or(lowest), most.unwrap_or(UNLIMITED)))
 }
 
 /// Whether `text` is a name with members and literal indices, such as `module.db.hosts["read"]`.

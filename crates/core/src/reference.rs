@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::azure::context;
 use crate::resources::{Attribute, Owner};
 
 const OPEN: &str = "${{";
@@ -19,7 +20,7 @@ pub const SHORT_STAGE_LENGTH: usize = 4;
 
 /// Whether an input needs no declaration.
 pub fn is_built_in(input: &str) -> bool {
-    matches!(input, STAGE | SHORT_STAGE | UNIQUE)
+    matches!(input, STAGE | SHORT_STAGE | UNIQUE) || context::keys().any(|key| key == input)
 }
 
 /// As much of a stage's name as the tightest of Azure's names has room for.
@@ -84,6 +85,9 @@ fn parse_reference(text: &str) -> Result<Part<'_>, String> {
     }
     if let Some(name) = text.strip_prefix("inputs.").filter(|name| is_key(name)) {
         return Ok(Part::Input(name));
+    }
+    if text.starts_with("azure.") {
+        return Err(format!("There is no such value. Use {}.", crate::words::one_of(&Vec::from_iter(context::keys()))));
     }
     let Some((owner, key)) = text.rsplit_once('.').and_then(|(owner, key)| Some((Owner::parse(owner)?, key))) else {
         return Err(format!(

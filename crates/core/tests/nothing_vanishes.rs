@@ -6,8 +6,8 @@ use stowplan_core::document::{Edit, Node, Path};
 use stowplan_core::inputs::Scope;
 use stowplan_core::reference::Part;
 use stowplan_core::resources::Owner;
-use stowplan_core::schema::{BackingService, Declared, Kind, Place, Project, Shape};
-use stowplan_core::{Definition, Options, Target, render};
+use stowplan_core::schema::{BackingService, Declared, Field, ITEM_ENABLED, Kind, Place, Project, Shape};
+use stowplan_core::{Definition, Effect, Options, Target, render};
 
 /// Fields that steer Stowplan itself.
 const NOT_DEPLOYED: [&str; 11] = [
@@ -36,13 +36,19 @@ fn fixtures() -> Vec<Definition> {
 
 fn declared(kind: Kind, names: &mut BTreeSet<String>) {
     let Some(shape) = kind.item().item().shape() else { return };
-    for field in shape.fields() {
+    // Each of these has a test of its own.
+    let is_tried_elsewhere = |field: &Field| ["adopt", "importChanges"].contains(&field.key) || is_item_switch(field);
+    for field in shape.fields().filter(|field| !is_tried_elsewhere(field)) {
         if field.kind.item().is_scalar() {
             names.insert(name_of(shape, field.key));
         }
         declared(field.kind, names);
     }
     shape.variants().into_iter().for_each(|(_, variant)| declared(variant, names));
+}
+
+fn is_item_switch(field: &Field) -> bool {
+    (field.key, field.help) == (ITEM_ENABLED.key, ITEM_ENABLED.help)
 }
 
 /// What all services have counts once.
@@ -137,4 +143,57 @@ fn any_field_may_refer_to_everything() {
             }
         }
     }
+}
+
+/// The first item of each shape in each fixture, apart from a first container.
+fn switchable_items(definition: &Definition) -> BTreeMap<&'static str, Path> {
+    let mut items = BTreeMap::new();
+    Scope::unresolved(&definition.document).project().walk(&mut |place| {
+        let Some(shape) = place.kind.shape().filter(|shape| shape.fields().any(is_item_switch)) else { return };
+        if place.path.last().is_some_and(|step| step.index().is_some())
+            && !place.path.to_string().ends_with(".containers[0]")
+        {
+            items.entry(shape.name).or_insert(place.path.clone());
+        }
+    });
+    items
+}
+
+#[test]
+fn an_item_that_is_switched_on_is_there_and_one_that_is_off_is_not() {
+    let mut wrong = Vec::new();
+    let mut tried = BTreeSet::new();
+    for definition in fixtures() {
+        for (shape, item) in switchable_items(&definition).into_iter().filter(|(shape, _)| tried.insert(*shape)) {
+            let edited = |edits: &[Edit]| {
+                let mut copy = definition.clone();
+                copy.document.apply(edits);
+                copy
+            };
+            let node = definition.document.at(&item).unwrap();
+            let mut long = if node.is_map() { node.clone() } else { Node::map([("name", node.clone())]) };
+            *long.entry("enabled") = Node::text("${{ inputs.trial }}");
+            for (is_on, expected) in [(true, edited(&[])), (false, edited(&[Edit::Remove(item.clone())]))] {
+                let input = Node::map([("default", Node::bare(is_on))]);
+                let switched = edited(&[
+                    Edit::Set(item.clone(), long.clone()),
+                    Edit::Set(Path::root().key("inputs").key("trial"), input),
+                ]);
+                let is_refused = |it: &Definition| it.check(&Options::default()).iter().any(|it| it.is_error());
+                let is_of_service = item.starts_with(&Path::root().key("services"));
+                if is_of_service && is_refused(&switched) {
+                    continue;
+                }
+                for target in [Target::Terraform, Target::Bicep] {
+                    let mut changes = expected.diff(&switched, target, None).unwrap().changes;
+                    changes.retain(|change| change.effect != Effect::Move);
+                    wrong.extend(
+                        changes.first().map(|change| format!("{shape} at {item}, {is_on}, {target}: {change:?}")),
+                    );
+                }
+            }
+        }
+    }
+    assert!(tried.len() >= 30, "{tried:?}");
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }

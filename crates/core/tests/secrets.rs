@@ -36,6 +36,8 @@ fn a_password_is_found_by_its_position_or_shape() {
         "postgres://u:ab/@@db/x",
         "redis-server --appendonly yes --requirepass @",
         "mysql -uroot -p@ shop",
+        r#"{"user":"app","password":"@"}"#,
+        "Authorization=Bearer @abcdefgh",
         "SG.@abcdefghij.klmnopqrst",
     ] {
         assert!(is_credential("SETTING", &value.replacen('@', SECRET, 1)), "{value}");

@@ -1,6 +1,8 @@
 //! Facts about Azure that rules, forms and renderers share.
 
 pub mod api_versions;
+pub mod context;
+pub mod defaults;
 pub mod images;
 pub mod scalers;
 pub mod sizes;

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::matching::deployed;
 use crate::Definition;
 use crate::graph::{Spelling, subscription};
+use crate::plan::{Expr, GROUP};
 use crate::words::series;
 
 /// More faults than this are only counted.
@@ -15,6 +16,7 @@ pub struct Assumptions {
     unknown_inputs: BTreeSet<String>,
     renamed_inputs: BTreeSet<(String, String)>,
     subscriptions: BTreeSet<String>,
+    groups: BTreeSet<String>,
     foreign_images: BTreeSet<String>,
     ignores_tags: bool,
     shifts_released_addresses: bool,
@@ -24,6 +26,8 @@ impl Assumptions {
     /// Notes what holds for one stage, and makes both sides spell alike what is supposed to be the same.
     pub fn make<'g>(&mut self, old: &mut Spelling<'g>, new: &mut Spelling<'g>) {
         self.pair_inputs(old, new);
+        self.suppose_group(old, new);
+        self.suppose_group(new, old);
         let supposed = subscription_named_by(old, new).or_else(|| subscription_named_by(new, old));
         self.subscriptions.extend(supposed.clone());
         old.subscription.clone_from(&supposed);
@@ -36,6 +40,16 @@ impl Assumptions {
             }
         }
         self.shifts_released_addresses |= shifts_released_addresses(old, new);
+    }
+
+    /// A template does not name its group. So where a definition leaves that open, it is the other definition's.
+    fn suppose_group(&mut self, open: &mut Spelling, other: &Spelling) {
+        let Some((own, its)) = open.graph.vertices.get(GROUP).zip(other.graph.vertices.get(GROUP)) else { return };
+        let Expr::Input(key) = &own.name.expr else { return };
+        if own.state.is_none() && own.name.field.is_none() && own.name != its.name {
+            open.group = Some((key.clone(), other.exact(&its.name)));
+            self.groups.insert(other.brief(&its.name));
+        }
     }
 
     /// A secret input that is gone, and a new one in all the same places, are one input under two names. Any other
@@ -66,6 +80,9 @@ impl Assumptions {
         if !self.subscriptions.is_empty() {
             let ids = list(&self.subscriptions);
             sentences.push(format!("Whether you deploy into the subscription {ids}. That is supposed."));
+        }
+        if !self.groups.is_empty() {
+            sentences.push(format!("Whether both deploy into the group {}. That is supposed.", list(&self.groups)));
         }
         if !self.foreign_images.is_empty() {
             sentences.push(format!("The image that azd or a pipeline deploys to {}.", list(&self.foreign_images)));

@@ -29,12 +29,14 @@ fn key(side: &Spelling, id: ResourceId) -> String {
     }
 }
 
-/// Nothing moves a module call back from its index when it loses its `count`.
+/// Nothing moves a module call back from its index when it loses its `count`, nor a grant that has other moves.
 fn keeps_its_instance(old: &Vertex, new: &Vertex) -> bool {
     let is_counted = |vertex: &Vertex| vertex.state.as_ref().is_some_and(|state| state.is_counted);
     let leaves_module = old.provider == Provider::CloudAstro && new.provider != Provider::CloudAstro;
     match (is_counted(old), is_counted(new)) {
-        (true, false) => old.provider != Provider::CloudAstro,
+        (true, false) => {
+            old.provider != Provider::CloudAstro && new.state.as_ref().is_some_and(|state| state.follows_count)
+        }
         (false, true) => !leaves_module,
         (true, true) | (false, false) => true,
     }

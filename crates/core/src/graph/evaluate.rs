@@ -80,6 +80,7 @@ impl<'p> Evaluator<'p> {
                 let [left, right] = operands.each_ref().map(|operand| self.evaluate(operand));
                 operate(*operator, &left, &right).unwrap_or_else(|| left.binary(*operator, right))
             }
+            Expr::Function(Function::Cloud(address), _) => address.public.into(),
             Expr::Function(function, arguments) => {
                 let arguments = self.each(arguments);
                 apply(*function, &arguments).unwrap_or_else(|| Term::function(*function, arguments))
@@ -176,6 +177,7 @@ fn apply(function: Function, arguments: &[Term]) -> Option<Term> {
             Some(merged)
         }
         Function::StableGuid
+        | Function::Cloud(_)
         | Function::RoleDefinition
         | Function::TenantId
         | Function::SubscriptionId

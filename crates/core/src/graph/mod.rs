@@ -79,6 +79,8 @@ pub struct StateEntry {
     pub address: String,
     /// Whether it has a `count`, and so an index.
     pub is_counted: bool,
+    /// Whether Terraform finds it again once it has lost a `count`.
+    pub follows_count: bool,
     /// The addresses from which it is moved, oldest first.
     pub origins: Vec<String>,
     /// The addresses that leave the state, because it holds their settings now.
@@ -120,6 +122,7 @@ impl Graph {
                 vertex.state = Some(StateEntry {
                     address: addresses::address(resource),
                     is_counted: resource.when.is_some(),
+                    follows_count: origins.is_empty() || addresses::follows_enabled(plan, resource),
                     origins,
                     absorbs: addresses::forgotten(plan, target, resource),
                 });

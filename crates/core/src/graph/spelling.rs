@@ -20,6 +20,8 @@ pub struct Spelling<'g> {
     pub graph: &'g Graph,
     /// The name to use for an input, where it is not its key.
     pub aliases: HashMap<String, String>,
+    /// The input that asks for the name of the group, and the name to use for it.
+    pub group: Option<(String, String)>,
     /// The id to use for [`subscription`].
     pub subscription: Option<String>,
     ids: Vec<OnceCell<String>>,
@@ -36,7 +38,7 @@ enum Reader {
 impl<'g> Spelling<'g> {
     pub fn new(graph: &'g Graph) -> Self {
         let ids = vec![OnceCell::new(); graph.vertices.len()];
-        Self { graph, aliases: HashMap::new(), subscription: None, ids, by_id: OnceCell::new() }
+        Self { graph, aliases: HashMap::new(), group: None, subscription: None, ids, by_id: OnceCell::new() }
     }
 
     /// Two values that are spelt alike are the same value.
@@ -99,6 +101,7 @@ impl<'g> Spelling<'g> {
             Expr::If(parts) => computed(&format!("if({})", all(&**parts).join(", "))),
             Expr::Binary(operator, operands) => computed(&all(&**operands).join(&format!(" {} ", operator.symbol()))),
             Expr::When(parts) => computed(&format!("when({})", all(&**parts).join(", "))),
+            Expr::Input(key) if let Some((_, name)) = self.group.as_ref().filter(|(own, _)| own == key) => name.clone(),
             Expr::Input(key) => Part::Input(self.aliases.get(key).unwrap_or(key)).to_string(),
             Expr::Name(name) if name == SUBSCRIPTION => self.subscription.clone().unwrap_or_else(|| computed(name)),
             Expr::Name(name) | Expr::Local(name) => computed(name),

@@ -251,6 +251,11 @@ impl<'a> Lowering<'a> {
     fn lower_grant(&mut self, holder: ResourceId, grant: &At<Grant>) {
         let scope = match grant.scope().parts()[..] {
             [Part::Attribute(owner, Attribute::ID)] => self.id_of(owner).map(Anchor::Resource),
+            [Part::Attribute(owner, Attribute::ID), Part::Literal(path)]
+                if let Some(part) = self.id_of(owner).and_then(|service| self.entity_at(service, path)) =>
+            {
+                Some(Anchor::Resource(part))
+            }
             _ => self.value(&grant.scope()).map(Anchor::Foreign),
         };
         let (Some(scope), Some(role)) = (scope, grant.role().get()) else { return };
@@ -258,7 +263,17 @@ impl<'a> Lowering<'a> {
             Anchor::Resource(id) => Some(id).filter(|id| self.plan.resources[*id].kind.is_workload()),
             Anchor::Foreign(_) => None,
         };
-        let id = self.grant(holder, &role, scope, &grant.path, |inputs| words_for_id(&grant.scope(), inputs));
+        // A role on a part of a service has the same address as where `uses` brings it.
+        let of_part = match scope {
+            Anchor::Resource(id) => self.plan.resources[id].parent().map(|service| {
+                let part = &self.plan.resources[id];
+                let name = part.name.as_text().unwrap_or_default();
+                format!("service {} {} {name}", self.stems[service].in_kind, part.kind.declaration().symbol)
+            }),
+            Anchor::Foreign(_) => None,
+        };
+        let words = |inputs| of_part.clone().unwrap_or_else(|| words_for_id(&grant.scope(), inputs));
+        let id = self.grant(holder, &role, scope, &grant.path, words);
         if let Some(workload) = on_workload {
             let conditions = [self.plan.resources[id].when.clone(), self.plan.resources[workload].when.clone()];
             self.resource(id).when = Term::all(conditions);

@@ -4,6 +4,7 @@
 
 mod access;
 mod addresses;
+mod adoption;
 mod domains;
 mod image;
 mod names;
@@ -15,6 +16,7 @@ mod releases;
 mod routes;
 mod services;
 mod sign_in;
+mod switches;
 mod value;
 mod workload;
 
@@ -37,6 +39,7 @@ pub fn lower(document: &Node, target: Target) -> Plan {
     let earlier: Vec<Plan> = earlier.iter().map(|document| lower_as_keyed(document, target)).collect();
     let has_upgrade_moves = !Scope::unresolved(&document).project().upgrade_moves().is_off();
     addresses::trace_back(&mut plan, &earlier, has_upgrade_moves);
+    adoption::assign(&mut plan);
     plan
 }
 
@@ -74,6 +77,7 @@ fn lower_as_keyed(document: &Node, target: Target) -> Plan {
     lowering.reserve_workloads();
     lowering.lower_neighbours();
     lowering.lower_private_endpoints();
+    lowering.lower_other_subnets();
     lowering.lower_environment_zone();
     lowering.output_neighbours();
     lowering.lower_children();
@@ -81,6 +85,8 @@ fn lower_as_keyed(document: &Node, target: Target) -> Plan {
     lowering.lower_routes();
     lowering.lower_grants();
     lowering.wait_for_what_is_read();
+    lowering.apply_item_switches();
+    lowering.lower_adoption();
     lowering.output_for_caller();
     lowering.output_declared();
     lowering.fit_outputs();
@@ -121,6 +127,7 @@ impl Lowering<'_> {
             label: self.names.label(kind, label),
             address: Address::default(),
             earlier_addresses: Vec::new(),
+            adopted: None,
             name: Term::text(""),
             existing: None,
             anchor: None,

@@ -6,7 +6,7 @@ use crate::inputs::InputType;
 use crate::plan::{Anchor, Existing, Function, GROUP, ResourceId, Term};
 use crate::reference::{Part, STAGE};
 use crate::resources::{Attribute, Owner, Placement, ResourceKind, SettingValue};
-use crate::schema::{Any, At, Map, Neighbour, Place, Text};
+use crate::schema::{Any, At, Identity, Map, Neighbour, Place, Text};
 
 impl Lowering<'_> {
     pub(super) fn lower_neighbours(&mut self) {
@@ -36,7 +36,7 @@ impl Lowering<'_> {
             given => given,
         };
         let stage = self.target.is_azd().then(|| self.text(&Part::Input(STAGE).to_string())).flatten();
-        let tags = self.tags(None, stage.map(|stage| ("azd-env-name", stage)));
+        let tags = self.tags(Some(&group.tags()), stage.map(|stage| ("azd-env-name", stage)));
         let resource = self.resource(GROUP);
         resource.name = name.unwrap_or_default();
         resource.existing = group.existing().is_on().then(Existing::default);
@@ -70,6 +70,9 @@ impl Lowering<'_> {
             return id;
         }
         self.resource(id).name = self.name_of(owner, &place).unwrap_or_default();
+        if kind == ResourceKind::Identity {
+            self.resource(id).when = self.value(&place.cast::<Identity>().enabled()).and_then(Term::into_condition);
+        }
         match declaration.placement {
             Placement::Parent(parent) => {
                 self.resource(id).anchor = self.id_of(Owner::Single(parent.kind)).map(Anchor::Resource);
@@ -106,6 +109,7 @@ impl Lowering<'_> {
             let mut field = |key| Some(self.value_or_default(&*place.field_at(key)?));
             let value = match setting.value {
                 SettingValue::Field(key) => field(key),
+                SettingValue::FieldIfSet(key) => place.field_at(key).and_then(|field| self.value(&field)),
                 SettingValue::ListOfField(key) => field(key).map(|item| Term::list([item])),
                 SettingValue::Switch(key) => field(key).and_then(|flag| flag.only_if(true.into())),
                 SettingValue::From(work_out) => work_out(self, place),

@@ -34,7 +34,8 @@ impl Lowering<'_> {
             let resource = self.plan.resources[id].clone();
             let mut attributes = resource.kind.declaration().attributes.to_vec();
             // An app's address has an output already.
-            attributes.retain(|it| resource.existing.is_none() && !it.is_secret && ![app::HOST, app::URL].contains(it));
+            let is_address = |it: &Attribute| [app::HOST, app::URL, app::LATEST_REVISION_HOST].contains(it);
+            attributes.retain(|it| resource.existing.is_none() && !it.is_secret && !is_address(it));
             if resource.identity.has_system {
                 attributes.push(workload::PRINCIPAL_ID);
             }

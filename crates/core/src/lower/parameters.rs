@@ -49,6 +49,9 @@ impl Lowering<'_> {
             is_secret,
             default: literal(&input.default(), kind),
             stage_values: staged.collect(),
+            range: input.range().filter(|_| kind == InputType::Integer),
+            length: input.length().filter(|_| kind == InputType::String),
+            options: if kind == InputType::String && !is_secret { input.allowed_values() } else { Vec::new() },
             reference: input.terraform_reference().filter(|_| self.target.is_terraform()).map(String::from),
             field: Some(input.path.clone()),
             purpose: if is_unique { Purpose::Unique } else { Purpose::General },
@@ -59,6 +62,7 @@ impl Lowering<'_> {
     /// A limit that one of the input's own values breaks has been overruled, and is left out.
     fn inherit_limits(&mut self, place: &Place) {
         let Some(position) = place.sole_input().and_then(|key| self.inputs.get(key)) else { return };
+        let has_own_options = place.sole_input().is_some_and(|key| self.project.inputs().get(key).allowed().is_set());
         let parameter = &mut self.plan.parameters[*position];
         let values: Vec<&Term> =
             parameter.default.iter().chain(parameter.stage_values.iter().map(|(_, it)| it)).collect();
@@ -66,7 +70,7 @@ impl Lowering<'_> {
         let is_azurerm = place.workload().is_some_and(|workload| self.target.uses_azurerm_for(&workload));
         let range = field.narrower_range.filter(|_| is_azurerm).map(|(range, _)| range).or(field.range);
         match (place.kind, parameter.kind, range) {
-            (Kind::Decimal, InputType::Integer, _) => parameter.kind = InputType::Decimal,
+            (Kind::Decimal, InputType::Integer, _) => (parameter.kind, parameter.range) = (InputType::Decimal, None),
             (Kind::Integer, InputType::Integer, Some((min, max))) => {
                 let is_within = |value: &&Term| matches!(&value.expr, Expr::Number(n) if n.parse().is_ok_and(|n| (min..=max).contains(&n)));
                 let (low, high) = parameter.range.unwrap_or((min, max));
@@ -77,6 +81,7 @@ impl Lowering<'_> {
             (Kind::Text, InputType::String, _)
                 if !field.is_open
                     && !parameter.is_secret
+                    && !has_own_options
                     && !field.options.is_empty()
                     && values.iter().all(|value| value.as_text().is_some_and(|text| field.options.contains(&text))) =>
             {

@@ -1,11 +1,11 @@
-//! Private endpoints with their subnet, and the private DNS that they and an internal environment need.
+//! Further subnets, private endpoints, and the private DNS that they and an internal environment need.
 
 use std::collections::HashMap;
 
 use super::Lowering;
 use crate::document::Path;
 use crate::plan::{Anchor, Function, ResourceId, Term};
-use crate::resources::{Attribute, Owner, PrivateLink, ResourceKind, endpoint, endpoint_zones, environment};
+use crate::resources::{Attribute, Owner, PrivateLink, ResourceKind, endpoint, endpoint_zones, environment, subnet};
 
 /// One endpoint that a `private` asks for.
 struct Wanted {
@@ -62,16 +62,34 @@ impl Lowering<'_> {
         }
         let network = self.id_of(Owner::Single(ResourceKind::Network))?;
         let id = self.add(ResourceKind::Subnet, "endpoints subnet", "endpoints", Some(field));
-        self.resource(id).name = "private-endpoints".into();
+        self.resource(id).name = self.value_or_default(&settings.endpoint_subnet_name());
         self.resource(id).anchor = Some(Anchor::Resource(network));
         let range = self.value_or_default(&settings.endpoint_subnet_prefix());
         self.set_properties(id, Term::object([("addressPrefix", range)]));
-        if self.plan.resources[id].provider.sends_arm_body() {
-            // A network takes one change at a time.
-            let first = self.id_of(Owner::Single(ResourceKind::Subnet));
-            self.resource(id).depends_on.extend(first);
-        }
+        self.wait_for_earlier_subnet(id);
         Some(self.plan.attribute(id, Attribute::ID))
+    }
+
+    /// A network takes one change at a time. azurerm waits by itself.
+    fn wait_for_earlier_subnet(&mut self, id: ResourceId) {
+        if self.plan.resources[id].provider.sends_arm_body() {
+            let earlier = self.plan.resources[..id].iter().rposition(|it| it.kind == ResourceKind::Subnet);
+            self.resource(id).depends_on.extend(earlier);
+        }
+    }
+
+    pub(super) fn lower_other_subnets(&mut self) {
+        let Some(network) = self.id_of(Owner::Single(ResourceKind::Network)) else { return };
+        for other in self.project.network().other_subnets().values() {
+            let Some(range) = self.value(&other.address_prefix()) else { continue };
+            let label = format!("other {}", other.key());
+            let id = self.add(ResourceKind::Subnet, &format!("{label} subnet"), &label, Some(&other.path));
+            self.resource(id).name = Term::text(other.key());
+            self.resource(id).anchor = Some(Anchor::Resource(network));
+            let delegations = self.value(&other.delegation()).map(|service| subnet::delegations("service", service));
+            self.set_properties(id, Term::sparse([("addressPrefix", Some(range)), ("delegations", delegations)]));
+            self.wait_for_earlier_subnet(id);
+        }
     }
 
     fn zone(&mut self, name: &str, endpoint_subnet: &Term, when: Option<Term>, field: &Path) -> Zone {

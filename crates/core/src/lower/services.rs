@@ -87,8 +87,10 @@ impl<'a> Lowering<'a> {
     pub fn add_admission(&mut self, declaration: &'static ResourceType, admission: Admission) -> ResourceId {
         let Admission { service, holder, title, because } = admission;
         let role = title.rsplit(' ').next().filter(|role| *role != declaration.symbol).unwrap_or_default();
+        let when = Some(&self.plan.resources[holder]).filter(|it| it.kind == ResourceKind::Identity);
+        let when = when.and_then(|identity| identity.when.clone());
         let id =
-            self.add_part(service, declaration, format!("{} {role}", self.words_for(holder)).trim_end(), because, None);
+            self.add_part(service, declaration, format!("{} {role}", self.words_for(holder)).trim_end(), because, when);
         let [service, holder] = [service, holder].map(|it| self.plan.attribute(it, Attribute::ID));
         self.resource(id).name = Term::function(Function::StableGuid, [service, holder, title.into()]);
         id
@@ -133,6 +135,15 @@ impl<'a> Lowering<'a> {
         self.parts_of(service)
             .into_iter()
             .find(|id| resources[*id].kind == kind && resources[*id].name.as_text() == Some(name))
+    }
+
+    /// The part of a service whose id is that of the service, followed by `path`.
+    pub(super) fn entity_at(&self, service: ResourceId, path: &str) -> Option<ResourceId> {
+        self.parts_of(service).into_iter().find(|id| {
+            let part = &self.plan.resources[*id];
+            let own = format!("/{}/{}", part.kind.path_below_parent(), part.name.as_text().unwrap_or_default());
+            part.parent() == Some(service) && own.eq_ignore_ascii_case(path)
+        })
     }
 
     pub fn service_id(&self, key: &str) -> Option<ResourceId> {

@@ -1,6 +1,7 @@
 //! Lowers any declared field by its declaration.
 
 use super::Lowering;
+use crate::azure::context;
 use crate::azure::sizes::{Size, parse_memory};
 use crate::inputs::InputType;
 use crate::plan::{Expr, Function, GROUP, Term};
@@ -131,6 +132,7 @@ impl Lowering<'_> {
         let terms = parts.into_iter().map(|part| match part {
             Part::Literal(text) => Some(text.into()),
             Part::Attribute(owner, attribute) => self.attribute(owner, attribute),
+            Part::Input(key) if let Some(function) = look_up(key) => Some(Term::function(function, [])),
             Part::Input(key) => {
                 let parameter = self.input(key)?;
                 let input = Term::input(&parameter.name);
@@ -165,6 +167,10 @@ impl Lowering<'_> {
                 let path = Term::text(format!("/providers/{}/", resource.kind.arm_type()));
                 Some(Term::join([self.plan.attribute(GROUP, Attribute::ID), path, name]))
             }
+            (app::LATEST_REVISION_HOST, _) => {
+                let host = self.plan.attribute(id, attribute);
+                Some(resource.when.clone().map_or(host.clone(), |when| Term::choose(when, host, "".into())))
+            }
             (app::URL, _) => Some(Term::join(["https://".into(), self.attribute(owner, app::HOST)?])),
             (app::HOST, Owner::Keyed(ResourceKind::App, key)) => self.build_host(key, name),
             _ => Some(name),
@@ -180,5 +186,14 @@ impl Lowering<'_> {
         };
         let domain = self.attribute(Owner::Single(ResourceKind::Environment), environment::DEFAULT_DOMAIN)?;
         Some(Term::join([name, separator, domain]))
+    }
+}
+
+/// What asks Azure for a built-in input such as `azure.tenantId`.
+fn look_up(key: &str) -> Option<Function> {
+    match key {
+        context::TENANT_ID => Some(Function::TenantId),
+        context::SUBSCRIPTION_ID => Some(Function::SubscriptionId),
+        _ => context::CLOUD_ADDRESSES.iter().find(|address| address.key == key).map(Function::Cloud),
     }
 }

@@ -140,10 +140,12 @@ impl<'a> Lowering<'a> {
         {
             *ingress.entry("exposedPort") = port.clone();
         }
+        let traffic = app.ingress().traffic();
+        let latest = Term::object([("latestRevision", true.into()), ("weight", Term::number(100))]).at(&traffic.path);
         if ingress.get("traffic").is_none() {
-            let latest = Term::object([("latestRevision", true.into()), ("weight", Term::number(100))]);
-            *ingress.entry("traffic") =
-                Term::list([latest.at(&app.ingress().traffic().path)]).at(&app.ingress().traffic().path);
+            *ingress.entry("traffic") = Term::list([latest]).at(&traffic.path);
+        } else if let Some(has_none) = self.when_all_are_off(&traffic.cast()) {
+            ingress.entry("traffic").push(latest.only_when(has_none));
         }
         self.lower_domains(position, app, ingress);
         self.output_address(id, app);

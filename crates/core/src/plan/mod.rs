@@ -7,6 +7,8 @@ mod term;
 
 pub use term::{Expr, Function, Operator, Term};
 
+use std::collections::HashMap;
+
 use crate::document::Path;
 use crate::inputs::InputType;
 use crate::resources::{Attribute, ResourceKind, identity, workload};
@@ -36,6 +38,30 @@ pub struct Plan {
     pub omitted_outputs: usize,
     /// Whether Terraform leaves tags alone once it has created a resource.
     pub ignores_tag_changes: bool,
+    pub adoption: Option<Adoption>,
+}
+
+/// How the output takes over a system that is running. All that becomes code in it has been checked.
+#[derive(Clone, Default)]
+pub struct Adoption {
+    /// Its type, and its arguments.
+    pub backend: Option<(String, Vec<(String, Term)>)>,
+    /// The addresses that leave the state.
+    pub left: Vec<(String, Path)>,
+    /// The parameter that says whether to import.
+    pub switch: Option<String>,
+    /// What no resource has claimed yet, by address.
+    pub unclaimed: HashMap<String, Adopted>,
+}
+
+#[derive(Clone)]
+pub struct Adopted {
+    /// The addresses at which the state has it.
+    pub from: Vec<String>,
+    pub is_imported: bool,
+    pub name: Option<Term>,
+    pub ignored: Vec<String>,
+    pub field: Path,
 }
 
 /// One need of a workload, as it has been met.
@@ -65,6 +91,7 @@ pub struct Parameter {
     pub default: Option<Term>,
     pub stage_values: Vec<(String, Term)>,
     pub range: Option<Range>,
+    pub length: Option<Range>,
     pub options: Vec<String>,
     pub when_empty: WhenEmpty,
     /// What stands for it in Terraform, in place of a variable: a checked reference into the user's own files.
@@ -104,6 +131,7 @@ impl Parameter {
             default: None,
             stage_values: Vec::new(),
             range: None,
+            length: None,
             options: Vec::new(),
             when_empty: WhenEmpty::IsValue,
             reference: None,
@@ -142,6 +170,7 @@ pub struct Resource {
     pub address: Address,
     /// The addresses that it may have had when it was last deployed, oldest first.
     pub earlier_addresses: Vec<Address>,
+    pub adopted: Option<Adopted>,
     pub name: Term,
     pub existing: Option<Existing>,
     /// The parent of a child resource, or what a lock or role assignment applies to.

@@ -3,6 +3,7 @@
 //! Users' text only ever stands in [`Expr::Text`], which each printer quotes, so it cannot become code.
 
 use super::ResourceId;
+use crate::azure::context::CloudAddress;
 use crate::document::Path;
 use crate::resources::Attribute;
 
@@ -85,6 +86,7 @@ pub enum Function {
     RoleDefinition,
     TenantId,
     SubscriptionId,
+    Cloud(&'static CloudAddress),
     /// The object id of whoever deploys.
     DeployerId,
     FromBase64,

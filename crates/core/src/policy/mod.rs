@@ -17,7 +17,7 @@ use crate::words::one_of;
 
 /// The parts of the page that a policy can hide.
 #[doc(hidden)]
-pub const SECTIONS: [&str; 22] = [
+pub const SECTIONS: [&str; 23] = [
     "containers",
     "probes",
     "ingress",
@@ -40,6 +40,7 @@ pub const SECTIONS: [&str; 22] = [
     "services",
     "sharedEnv",
     "outputs",
+    "adopt",
 ];
 
 #[derive(Clone, Debug, Default)]

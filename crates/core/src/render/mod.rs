@@ -10,7 +10,8 @@ mod writer;
 use std::cell::LazyCell;
 
 use terraform::Configuration;
-pub(crate) use terraform::{addresses, azurerm_block, hcl::Block};
+pub use terraform::addresses;
+pub(crate) use terraform::{azurerm_block, hcl::Block};
 pub use writer::{File, Token};
 
 use crate::Target;

@@ -8,11 +8,15 @@ pub const HOST: Attribute = Attribute(&attribute("host", "properties.configurati
 /// Lowering builds it from the host.
 pub const URL: Attribute = Attribute(&attribute("url", HOST.0.arm, HOST.0.azurerm));
 
+/// It is read from the app, so whatever refers to it waits for that.
+pub const LATEST_REVISION_HOST: Attribute =
+    Attribute(&attribute("latestRevisionHost", "properties.latestRevisionFqdn", "latest_revision_fqdn"));
+
 pub static TYPE: ResourceType = ResourceType {
     azurerm_type: Some("azurerm_container_app"),
     section: Some(Section::Keyed("apps")),
     naming: Some(workload::NAMING),
-    attributes: &[Attribute::ID, Attribute::NAME, HOST, URL],
+    attributes: &[Attribute::ID, Attribute::NAME, HOST, URL, LATEST_REVISION_HOST],
     internal_attributes: &[workload::PRINCIPAL_ID, workload::IMAGE],
     properties: Some(App::KIND),
     fixed: &[workload::ENVIRONMENT],

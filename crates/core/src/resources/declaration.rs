@@ -22,7 +22,7 @@ pub struct ResourceType {
     pub needs_azurerm_4: bool,
     /// The block and the name of a feature of azurerm that must be off for it.
     pub azurerm_feature_off: Option<(&'static str, &'static str)>,
-    /// Whether the importers take it into a definition. They name what they leave behind.
+    /// Whether the evaluator brings it into ARM's shape. Any other type keeps the words of its file.
     pub is_imported: bool,
     pub placement: Placement,
     /// Where a definition asks for it. A type without one is a child, or follows from a workload.
@@ -33,6 +33,7 @@ pub struct ResourceType {
     /// What generated code alone reads.
     pub internal_attributes: &'static [Attribute],
     pub settings: &'static [Setting],
+    pub readings: &'static [Reading],
     /// The object of the definition whose fields are its `properties`, and carry their own azurerm names.
     pub properties: Option<Kind>,
     /// What cannot change in place, besides its name, its place and its region.
@@ -75,6 +76,7 @@ impl ResourceType {
             attributes: &[],
             internal_attributes: &[],
             settings: &[],
+            readings: &[],
             properties: None,
             fixed: &[],
             disruptions: &[],
@@ -153,14 +155,14 @@ pub struct Setting {
     pub value: SettingValue,
     /// For an argument that takes the value in another form.
     pub to_azurerm: Option<fn(&Plan, &Term) -> Option<Term>>,
-    /// What an import says of a resource that has the other value of a fixed flag.
-    pub otherwise: Option<&'static str>,
 }
 
 #[derive(Clone, Copy)]
 pub enum SettingValue {
     /// The field at this key of the section, or else its default.
     Field(&'static str),
+    /// The same, but only where it is set.
+    FieldIfSet(&'static str),
     /// The same, as the only item of a list.
     ListOfField(&'static str),
     /// The flag at this key while it is on. Azure refuses to be told that it is off.
@@ -179,7 +181,7 @@ pub enum SettingValue {
 }
 
 pub(crate) const fn setting(arm: &'static str, azurerm: &'static [&'static str], value: SettingValue) -> Setting {
-    Setting { arm, azurerm, value, to_azurerm: None, otherwise: None }
+    Setting { arm, azurerm, value, to_azurerm: None }
 }
 
 impl Setting {
@@ -191,9 +193,25 @@ impl Setting {
     pub(crate) const fn converted(self, to_azurerm: fn(&Plan, &Term) -> Option<Term>) -> Self {
         Self { to_azurerm: Some(to_azurerm), ..self }
     }
+}
 
-    pub(crate) const fn otherwise(self, message: &'static str) -> Self {
-        Self { otherwise: Some(message), ..self }
+/// How an import finds a field whose setting is worked out, or spelt in another way.
+#[derive(Clone, Copy)]
+pub struct Reading {
+    pub field: &'static str,
+    /// Paths in the resource's JSON, or among its azurerm arguments. The first that has a value is read.
+    pub from: &'static [&'static str],
+    /// Makes the field's value of that one, or of an empty text where there is none.
+    pub convert: Option<fn(&str) -> Option<String>>,
+}
+
+pub(crate) const fn reading(field: &'static str, from: &'static [&'static str]) -> Reading {
+    Reading { field, from, convert: None }
+}
+
+impl Reading {
+    pub(crate) const fn by(self, convert: fn(&str) -> Option<String>) -> Self {
+        Self { convert: Some(convert), ..self }
     }
 }
 

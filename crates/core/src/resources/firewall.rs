@@ -19,6 +19,14 @@ pub fn ends_of(text: &str) -> Option<(Ipv4Addr, Ipv4Addr)> {
     Some(((address & !host_bits).into(), (address | host_bits).into()))
 }
 
+/// The address or CIDR range with these ends, if there is one.
+pub fn range_between(first: &str, last: &str) -> Option<String> {
+    let ends = (first.parse::<Ipv4Addr>().ok()?, last.parse::<Ipv4Addr>().ok()?);
+    let length = (u32::from(ends.0) ^ u32::from(ends.1)).leading_zeros();
+    let range = if length == 32 { first.to_owned() } else { format!("{first}/{length}") };
+    (ends_of(&range) == Some(ends)).then_some(range)
+}
+
 pub fn allowed_ips<'a>(resource: &Place<'a>) -> Vec<At<'a, Text>> {
     resource.field_at(ALLOWED_IPS.key).map_or(Vec::new(), |list| list.cast::<List<Text>>().items())
 }

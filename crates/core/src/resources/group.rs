@@ -1,5 +1,6 @@
 //! The resource group that holds the project.
 
+use super::attribute::attribute;
 use super::*;
 use crate::schema::*;
 
@@ -7,7 +8,10 @@ shape!(ResourceGroup {
     name: Text = field("name", "Name", "Left out, a new group is named after the project, and an existing one is asked for.")
         .inputs_only();
     existing: Flag = field("existing", "Exists already", "Look it up instead of creating it.").default("false").literal();
+    tags: Map<Text> = field("tags", "Tags", "Added to the project's tags, on a group that Terraform or azd creates.").inputs_only().advanced();
 });
+
+const LOCATION: Attribute = Attribute(&attribute("location", "location", "location"));
 
 pub static TYPE: ResourceType = ResourceType {
     symbol: "group",
@@ -15,7 +19,7 @@ pub static TYPE: ResourceType = ResourceType {
     placement: Placement::Subscription,
     section: Some(Section::Single("resourceGroup", |_| true)),
     naming: Some(Naming::by_default(|stems| format!("rg-{}{}", stems.project, stems.stage))),
-    attributes: &[Attribute::ID, Attribute::NAME],
+    attributes: &[Attribute::ID, Attribute::NAME, LOCATION],
     loss: Some("azurerm refuses to delete a group that still holds something else. azapi deletes that too."),
     ..ResourceType::new("resource group", "Microsoft.Resources/resourceGroups", "2024-03-01")
 };

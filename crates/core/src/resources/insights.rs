@@ -6,12 +6,16 @@ use super::*;
 pub const CONNECTION_STRING: Attribute =
     Attribute(&attribute("connectionString", "properties.ConnectionString", "connection_string").secret());
 
+/// Older SDKs take this in place of the connection string.
+const INSTRUMENTATION_KEY: Attribute =
+    Attribute(&attribute("instrumentationKey", "properties.InstrumentationKey", "instrumentation_key").secret());
+
 pub static TYPE: ResourceType = ResourceType {
     symbol: "app insights",
     azurerm_type: Some("azurerm_application_insights"),
     section: Some(Section::Single("appInsights", |project| project.app_insights().is_set())),
     naming: Some(Naming::by_default(|stems| format!("appi-{}{}", stems.project, stems.stage))),
-    attributes: &[Attribute::ID, Attribute::NAME, CONNECTION_STRING],
+    attributes: &[Attribute::ID, Attribute::NAME, CONNECTION_STRING, INSTRUMENTATION_KEY],
     settings: &[
         setting("kind", &[], SettingValue::Text("web")),
         setting("properties.Application_Type", &["application_type"], SettingValue::Text("web")),

@@ -5,7 +5,7 @@
 
 pub(crate) mod attribute;
 mod declaration;
-pub(crate) mod firewall;
+pub mod firewall;
 mod naming;
 mod owner;
 pub mod workload;

@@ -22,6 +22,13 @@ shape!(Network {
     endpoint_subnet_prefix: Text = field("endpointSubnetPrefix", "Range for private endpoints", "A second subnet, which is created once something is private.")
         .default("10.0.2.0/24")
         .inputs_only();
+    endpoint_subnet_name: Text = field("endpointSubnetName", "Subnet for private endpoints", "The name of that second subnet.")
+        .default("private-endpoints")
+        .inputs_only()
+        .advanced();
+    tags: Map<Text> = field("tags", "Tags", "Added to the project's tags, on the new network.").inputs_only().advanced();
+    other_subnets: Map<OtherSubnet> = field("otherSubnets", "Other subnets", "Further subnets of the new network, by their names.")
+        .advanced();
     endpoint_subnet_id: Text = field("endpointSubnetId", "Existing subnet for private endpoints", "The full id of a subnet that is delegated to nothing.")
         .inputs_only()
         .also_for_existing();
@@ -33,6 +40,11 @@ shape!(Network {
         .also_for_existing()
         .advanced();
 });
+
+shape!(OtherSubnet {
+    address_prefix: Text = field("addressPrefix", "Range", "Its addresses, inside those of the network.").required().inputs_only();
+    delegation: Text = field("delegation", "Delegated to", "Such as Microsoft.DBforPostgreSQL/flexibleServers.").inputs_only();
+} in Form::Short("addressPrefix"));
 
 pub static TYPE: ResourceType = ResourceType {
     azurerm_type: Some("azurerm_virtual_network"),

@@ -21,6 +21,10 @@ shape!(ProjectRegistry: Neighbour {
         .not_in_azurerm()
         .also_for_existing()
         .advanced();
+    admin_user: Flag = field("adminUser", "Admin user", "One shared password that can push and pull. An identity is safer.")
+        .default("false")
+        .inputs_only()
+        .advanced();
     private: Flag = PRIVATE;
     allowed_ips: List<Text> = ALLOWED_IPS;
     provider: Text = PROVIDER;
@@ -30,6 +34,10 @@ const ATTRIBUTE_BASED: &str = "AbacRepositoryPermissions";
 
 pub const LOGIN_SERVER: Attribute =
     Attribute(&attribute("loginServer", "properties.loginServer", "login_server").around_name("", ".azurecr.io"));
+
+/// The admin user has the name of the registry.
+pub const ADMIN_PASSWORD: Attribute =
+    Attribute(&attribute("adminPassword", "passwords[0].value", "admin_password").secret().given_by("listCredentials"));
 
 const NAME: NameFormat = NameFormat { noun: "registry", length: (5, 50), marks: "", ..NameFormat::ANY_CASE };
 
@@ -41,13 +49,12 @@ pub static TYPE: ResourceType = ResourceType {
             .in_format(NAME)
             .global(),
     ),
-    attributes: &[Attribute::ID, Attribute::NAME, LOGIN_SERVER],
+    attributes: &[Attribute::ID, Attribute::NAME, LOGIN_SERVER, ADMIN_PASSWORD],
     settings: &[
         setting("sku.name", &["sku"], SettingValue::Field("sku")),
-        setting("properties.adminUserEnabled", &["admin_enabled"], SettingValue::Flag(false))
-            // That is azurerm's default.
-            .converted(|_, _| None)
-            .otherwise("This registry has an admin user, which a definition's registry never has."),
+        setting("properties.adminUserEnabled", &["admin_enabled"], SettingValue::Field("adminUser"))
+            // It is off by default in azurerm.
+            .converted(|_, is_on| (is_on.known_flag() != Some(false)).then(|| is_on.clone())),
         // Azure is to make the other mode its default.
         setting("properties.roleAssignmentMode", &["role_assignment_mode"], SettingValue::Field("roleAssignmentMode"))
             // The argument is newer than the oldest azurerm that the output allows, and has this default.

@@ -75,13 +75,18 @@ const ARM_GUID_NAMESPACE: &str = "11fb06fb-712d-4ddd-98c7-e71bbd588830";
 /// Azure refuses the same assignment under a second GUID, so a new one gets the GUID that a template would give it.
 fn name_as_arm_does(assignment: &Resource, block: &mut Block) {
     block.remove("name");
-    let Expr::Function(Function::StableGuid, arguments) = &assignment.name.expr else { return };
     // No template has this assignment.
     if assignment.name.any(&|expr| matches!(expr, Expr::Function(Function::DeployerId, _))) {
         return;
     }
-    let parts: Vec<Term> = arguments.iter().flat_map(|argument| ["-".into(), argument.clone()]).skip(1).collect();
-    let name = Term::call("uuidv5", [ARM_GUID_NAMESPACE.into(), Term::join(parts)]);
+    let name = guid_as_arm_does(&assignment.name).unwrap_or_else(|| assignment.name.clone());
     block.arguments.insert(0, ("name".to_owned(), name));
     block.ignore_changes(&["name"], "An assignment that exists keeps its GUID.");
+}
+
+/// Terraform's way to the GUID that a template makes, if `name` is one.
+pub(crate) fn guid_as_arm_does(name: &Term) -> Option<Term> {
+    let Expr::Function(Function::StableGuid, arguments) = &name.expr else { return None };
+    let parts: Vec<Term> = arguments.iter().flat_map(|argument| ["-".into(), argument.clone()]).skip(1).collect();
+    Some(Term::call("uuidv5", [ARM_GUID_NAMESPACE.into(), Term::join(parts)]))
 }

@@ -22,9 +22,15 @@ fn delegate(lowering: &mut Lowering, id: ResourceId) {
     if lowering.project.environment().consumption_only().is_on() {
         return;
     }
-    let service = Term::object([("serviceName", "Microsoft.App/environments".into())]);
-    let delegation = Term::object([("name", "container-apps".into()), ("properties", service)]);
-    *lowering.resource(id).body.entry_at("properties.delegations") = Term::list([delegation]);
+    let delegations = delegations("container-apps", ENVIRONMENTS.into());
+    *lowering.resource(id).body.entry_at("properties.delegations") = delegations;
+}
+
+pub const ENVIRONMENTS: &str = "Microsoft.App/environments";
+
+pub(crate) fn delegations(name: &str, service: Term) -> Term {
+    let properties = Term::object([("serviceName", service)]);
+    Term::list([Term::object([("name", name.into()), ("properties", properties)])])
 }
 
 fn write_delegations(_: &Plan, subnet: &Resource, block: &mut Block) {

@@ -15,6 +15,9 @@ shape!(KeyVault: Neighbour {
     purge_protection: Flag = field("purgeProtection", "Purge protection", "A deleted vault or secret can be recovered for 90 days. It cannot be turned off again.")
         .default("false")
         .inputs_only();
+    retention_days: Integer = field("retentionDays", "Deleted secrets kept (days)", "Left out, it is 90. It cannot be changed later.")
+        .range(7, 90)
+        .advanced();
     private: Flag = PRIVATE;
     allowed_ips: List<Text> = ALLOWED_IPS;
 });
@@ -40,8 +43,8 @@ pub static TYPE: ResourceType = ResourceType {
             "properties.enableRbacAuthorization",
             &["rbac_authorization_enabled", "enable_rbac_authorization"],
             SettingValue::Flag(true),
-        )
-        .otherwise("This vault uses access policies, and a definition's vault uses roles."),
+        ),
+        setting(RETENTION, &["soft_delete_retention_days"], SettingValue::FieldIfSet("retentionDays")),
         setting(PURGE_PROTECTION, &["purge_protection_enabled"], SettingValue::Switch("purgeProtection")),
         setting(
             "properties.publicNetworkAccess",
@@ -66,13 +69,16 @@ pub static TYPE: ResourceType = ResourceType {
         )
         .converted(firewall::addresses),
     ],
-    fixed: &[Fixed { counts: Some(|old, new| is_on(old) && !is_on(new)), ..refused(PURGE_PROTECTION) }],
+    fixed: &[Fixed { counts: Some(|old, new| is_on(old) && !is_on(new)), ..refused(PURGE_PROTECTION) }, refused(RETENTION)],
+
     private_links: |_| vec![PrivateLink { group: "vault", zone: "privatelink.vaultcore.azure.net" }],
     children: &[("secrets", ResourceKind::VaultSecret)],
     access: Some(Access { role: |_| SECRETS_USER, verb: "reads secrets of", uses: reads, sign_in: name_reader }),
     loss: Some("Its secrets go with it, and azurerm purges them."),
     ..ResourceType::new("Key Vault", "Microsoft.KeyVault/vaults", "2026-02-01")
 };
+
+const RETENTION: &str = "properties.softDeleteRetentionInDays";
 
 fn is_on(flag: Option<&Term>) -> bool {
     flag.is_some_and(|flag| flag.expr != Expr::Null)

@@ -17,6 +17,7 @@ macro_rules! report {
 }
 
 mod addresses;
+mod adoption;
 mod calls;
 mod containers;
 mod dapr;
@@ -28,6 +29,7 @@ mod identities;
 mod ingress;
 mod jobs;
 mod keys;
+mod limits;
 mod listening;
 mod name_format;
 mod naming;
@@ -52,6 +54,7 @@ mod sizes;
 pub mod sources;
 mod stages;
 mod structure;
+mod switches;
 mod targets;
 mod templates;
 mod traffic;
@@ -61,8 +64,10 @@ mod visit;
 mod volumes;
 pub mod wiring;
 
+pub use adoption::IMPORT_CHANGES;
 pub(crate) use calls::called_apps;
 pub(crate) use dapr::app_id;
+pub use outputs::AZD_VARIABLES;
 pub use run::unknown_keys;
 pub(crate) use run::{is_switched_off, run, type_errors};
 
@@ -131,7 +136,10 @@ const TOPICS: &[&[Rule]] = &[
     structure::RULES,
     keys::RULES,
     references::RULES,
+    limits::RULES,
+    switches::RULES,
     outputs::RULES,
+    adoption::RULES,
     addresses::RULES,
     naming::RULES,
     stages::RULES,

@@ -95,6 +95,13 @@ pub(super) const RULES: &[Rule] = &[
         }),
     },
     Rule {
+        name: "other-subnet-invalid",
+        level: Level::Error,
+        why: "Each further subnet has a name and a range of its own, inside a network that the project creates.",
+        source: NETWORKS,
+        check: Check::Project(check_other_subnets),
+    },
+    Rule {
         name: "subnet-capacity",
         level: Level::Warning,
         why: "Replicas and nodes take addresses, twice over during a rollout. A subnet cannot grow, so scaling stops \
@@ -159,6 +166,34 @@ pub(super) fn range_problem(text: &str, is_old_type: bool) -> Option<(String, bo
         Some((format!("The subnet `{text}` {problem}."), true))
     } else {
         None
+    }
+}
+
+fn check_other_subnets(project: &At<Project>, report: &mut Report) {
+    let network = project.network();
+    let whole = network.address_prefix().get().and_then(|it| parse_range(&it));
+    let mut earlier = vec![(network.subnet_name().get(), network.subnet_prefix())];
+    if project.has_private_endpoints() && network.endpoint_subnet_id().is_absent() {
+        earlier.push((network.endpoint_subnet_name().get(), network.endpoint_subnet_prefix()));
+    }
+    let others = network.other_subnets().values();
+    for subnet in &others {
+        let (name, place) = (subnet.key(), subnet.address_prefix());
+        let range_of = |place: &At<Text>| place.get().filter(|it| it.contains('/')).and_then(|it| parse_range(&it));
+        let own = range_of(&place);
+        let is_in_the_way = |other: &At<Text>| own.zip(range_of(other)).is_some_and(|(a, b)| overlap(a, b));
+        if network.subnet_id().is_set() {
+            report.add(subnet, format!("With `subnetId`, the project creates no network that could hold `{name}`."));
+        } else if earlier.iter().any(|(other, _)| other.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(name))) {
+            report.add(subnet, format!("The network has a subnet `{name}` already."));
+        } else if own.is_none() && place.get().is_some() {
+            report.add(&place, "This is not a CIDR range such as `10.0.4.0/24`.");
+        } else if whole.zip(own).is_some_and(|(whole, own)| !overlap(whole, own) || whole.1 > own.1) {
+            report.add(&place, format!("The subnet `{name}` is not inside the network's `addressPrefix`."));
+        } else if earlier.iter().any(|(_, other)| is_in_the_way(other)) {
+            report.add(&place, format!("The subnet `{name}` overlaps another subnet of the network."));
+        }
+        earlier.push((Some(name.into()), place));
     }
 }
 

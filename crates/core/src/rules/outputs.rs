@@ -9,7 +9,7 @@ use crate::secrets::{forget_values, looks_secret};
 const OWN_CODE: &str = "docs/own-code.md";
 
 /// azd sets these itself, or reads them from Stowplan's own outputs.
-const AZD_VARIABLES: [&str; 8] = [
+pub const AZD_VARIABLES: [&str; 8] = [
     "AZURE_CONTAINER_REGISTRY_ENDPOINT",
     "AZURE_ENV_NAME",
     "AZURE_LOCATION",
@@ -90,7 +90,7 @@ pub(super) const RULES: &[Rule] = &[
         name: "terraform-setting-elsewhere",
         level: Level::Note,
         why: "Only Terraform can read your own Terraform or ignore changes to tags, and it cannot ignore them inside \
-              the CloudAstro module.",
+              the CloudAstro module. Only Terraform and azd create the resource group.",
         source: OWN_CODE,
         check: Check::Project(|project, report| {
             let Some(target) = report.target else { return };
@@ -99,6 +99,10 @@ pub(super) const RULES: &[Rule] = &[
                 report.add(&ignores_tags, format!("The target {target} sets the tags on every deployment."));
             } else if ignores_tags.is_on() && target == Target::CloudAstro {
                 report.add(&ignores_tags, "The CloudAstro module sets the tags of apps and jobs on every apply.");
+            }
+            let group_tags = project.resource_group().tags();
+            if group_tags.is_set() && !target.is_terraform() && !target.is_azd() {
+                report.add(&group_tags, format!("The target {target} deploys into a group, and does not tag it."));
             }
             for input in project.inputs().values().iter().filter(|_| !target.is_terraform()) {
                 if input.terraform_reference().is_some() {

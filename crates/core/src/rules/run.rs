@@ -10,7 +10,7 @@ use crate::finding::Finding;
 use crate::graph::Graph;
 use crate::inputs::Scope;
 use crate::plan::Plan;
-use crate::schema::{At, Map, Project, Text, Workload};
+use crate::schema::{At, ITEM_ENABLED, Map, Project, Text, Workload};
 use crate::wiring::{Survey, Wiring};
 use crate::{Options, Target};
 
@@ -18,14 +18,38 @@ use crate::{Options, Target};
 const MAX_FINDINGS: usize = 5000;
 
 pub(crate) fn run(document: &Node, options: &Options) -> Vec<Finding> {
-    let mut findings = check_stages(document, options, &Rules::all());
+    let mut findings = check_stages(document, options, &Rules::all(), Items::Deployed);
+    if has_item_switch(document) {
+        // An item that no stage deploys is written all the same.
+        let known: HashSet<_> = findings.iter().map(|finding| (finding.rule, finding.path.clone())).collect();
+        findings.extend(type_errors(document).into_iter().filter(|it| !known.contains(&(it.rule, it.path.clone()))));
+    }
     drop_consequences_of_typos(&mut findings, document, options);
     findings
 }
 
 /// The findings about what cannot be understood, and so is missing from a plan.
 pub(crate) fn type_errors(document: &Node) -> Vec<Finding> {
-    check_stages(document, &Options::default(), &Rules::that(|rule| !rule.can_be_switched_off()))
+    check_stages(document, &Options::default(), &Rules::that(|rule| !rule.can_be_switched_off()), Items::All)
+}
+
+/// Which items of lists the rules see.
+#[derive(Clone, Copy, PartialEq)]
+enum Items {
+    All,
+    /// Those that the stage does not switch off.
+    Deployed,
+}
+
+impl Items {
+    fn limit(self, scope: Scope) -> Scope {
+        if self == Self::Deployed { scope.without_switched_off_items() } else { scope }
+    }
+}
+
+fn has_item_switch(node: &Node) -> bool {
+    node.items().iter().any(|item| item.get(ITEM_ENABLED.key).is_some() || has_item_switch(item))
+        || node.entries().iter().any(|(_, child)| has_item_switch(child))
 }
 
 /// A misspelt key hides a setting, which other rules then miss. What mending the key would mend is not reported.
@@ -39,8 +63,10 @@ fn drop_consequences_of_typos(findings: &mut Vec<Finding>, document: &Node, opti
     }
     let mut mended = document.clone();
     mended.apply(&edits);
-    let lasting: HashSet<_> =
-        check_stages(&mended, options, &Rules::all()).into_iter().map(|it| (it.rule, it.path)).collect();
+    let lasting: HashSet<_> = check_stages(&mended, options, &Rules::all(), Items::Deployed)
+        .into_iter()
+        .map(|it| (it.rule, it.path))
+        .collect();
     findings.retain(|it| is_typo(it) || lasting.contains(&(it.rule, it.path.clone())));
 }
 
@@ -70,9 +96,9 @@ impl<'d> Plans<'d> {
     }
 }
 
-fn check_stages(document: &Node, options: &Options, rules: &Rules) -> Vec<Finding> {
+fn check_stages(document: &Node, options: &Options, rules: &Rules, items: Items) -> Vec<Finding> {
     let expanded = crate::expand::expand(document);
-    let all = Scope::of_each_stage(&expanded);
+    let all: Vec<_> = Scope::of_each_stage(&expanded).into_iter().map(|scope| items.limit(scope)).collect();
     let scopes: Vec<_> =
         all.iter().filter(|scope| options.stage.is_none() || scope.stage == options.stage.as_deref()).collect();
     let mut merged: Vec<Finding> = Vec::new();
@@ -83,7 +109,7 @@ fn check_stages(document: &Node, options: &Options, rules: &Rules) -> Vec<Findin
         let findings = match crate::expand::without_switched_off(scope) {
             // Its items stand at other places, so what earlier stages have settled does not apply.
             Some(own) => {
-                let scope = Scope::new(&own, scope.stage);
+                let scope = items.limit(Scope::new(&own, scope.stage));
                 brought_back(check_stage(&scope, &all, options, rules, &plans, &mut Vec::new()), &own)
             }
             None => brought_back(check_stage(scope, &all, options, rules, &plans, &mut settled), &expanded),

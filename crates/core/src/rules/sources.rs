@@ -176,6 +176,14 @@ pub const BECAME_INPUT: Rule = Rule {
     check: Check::Elsewhere,
 };
 
+pub const ON_AZAPI: Rule = Rule {
+    name: "import-on-azapi",
+    level: Level::Note,
+    why: "Where azurerm lacks a setting of a resource, an import gives that resource `provider: azapi`.",
+    source: "docs/importing.md",
+    check: Check::Elsewhere,
+};
+
 pub const POLICY: Rule = Rule {
     name: "policy",
     level: Level::TypeError,
@@ -196,7 +204,7 @@ pub(super) const WITHOUT_EFFECT: &[Rule] = &[
     PRINTED_WITHOUT_VALUES,
     SECRETS_UNDECLARED,
 ];
-pub(super) const RULES: &[Rule] = &[REFUSED, IGNORED, AZD_PATH, LEFT_BEHIND, BECAME_INPUT, POLICY, SYNTAX];
+pub(super) const RULES: &[Rule] = &[REFUSED, IGNORED, AZD_PATH, LEFT_BEHIND, BECAME_INPUT, ON_AZAPI, POLICY, SYNTAX];
 
 /// The name that stands for this rule and others like it.
 pub(crate) fn group_of(rule: &str) -> Option<&'static str> {

@@ -165,7 +165,7 @@ pub(super) const RULES: &[Rule] = &[
                 if rest.cause().is_some() {
                     continue;
                 }
-                let source = rest.scalar().unwrap_or("the rest");
+                let source = rest.scalar().filter(|text| !text.is_empty()).unwrap_or("the rest");
                 let key = place.key();
                 if report.is_source {
                     let message = format!("Part of `{key}` has no value before deployment: {source}.");

@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use super::{Accepts, Any, Decimal, Declared, Field, Flag, Integer, Kind, List, Map, Project, Text, field};
+use super::{
+    Accepts, Any, Decimal, Declared, Field, Flag, ITEM_ENABLED, Integer, Kind, List, Map, Project, Text, field,
+};
 use crate::document::{Edit, Entry, Node, Path, Step};
 use crate::inputs::Scope;
 use crate::reference::{self, Part};
@@ -134,7 +136,8 @@ impl<'a> Place<'a> {
             (Kind::Object(shape), _) => shape.fields().map(|field| self.child(field)).collect(),
             (Kind::List(kind), Some(_)) => {
                 let items = self.item_nodes().iter().enumerate().filter(|(_, item)| item.get(REST).is_none());
-                items.map(|(index, item)| self.below(Step::Index(index), Some(item), self.field, *kind)).collect()
+                let items = items.map(|(index, item)| self.below(Step::Index(index), Some(item), self.field, *kind));
+                items.filter(|item: &At<T>| !item.is_hidden()).collect()
             }
             (Kind::Map(kind), Some(node)) => {
                 let entries = node.entries().iter().filter(|(key, _)| &**key != REST);
@@ -145,6 +148,17 @@ impl<'a> Place<'a> {
             }
             _ => Vec::new(),
         }
+    }
+
+    /// The `enabled` of an item of a list, if it has one.
+    pub fn item_switch(&self) -> Option<At<'a, Flag>> {
+        self.path.last()?.index()?;
+        self.node?.get(ITEM_ENABLED.key)?;
+        Some(self.field_at(ITEM_ENABLED.key)?.cast())
+    }
+
+    fn is_hidden(&self) -> bool {
+        self.scope.hides_items && self.item_switch().is_some_and(|switch| switch.is_off())
     }
 
     /// Calls `visit` for this place and each declared place below it that holds a value.
@@ -374,7 +388,8 @@ impl<'a, T> At<'a, List<T>> {
 
     /// Whether it is certain that the list holds nothing.
     pub fn is_empty(&self) -> bool {
-        self.is_complete() && self.item_nodes().is_empty()
+        let is_switched = |node: &Node| node.get(ITEM_ENABLED.key).is_some();
+        self.is_complete() && self.item_nodes().iter().all(is_switched) && self.items().is_empty()
     }
 }
 

@@ -18,6 +18,7 @@ shape!(AppTemplate: Template {
 shape!(ServiceBind {
     name: Text = field("name", "Name", "The name of the binding.");
     service_id: Text = field("serviceId", "Service", "The full id of the service.").required();
+    enabled: Flag = ITEM_ENABLED;
 });
 
 shape!(
@@ -30,6 +31,7 @@ shape!(
         args: List<Text> = field("args", "Arguments", "Replaces the image's arguments. One item to a word.").advanced();
         env: List<EnvVar> = field("env", "Environment variables", "Plain values, or references to secrets.");
         volume_mounts: List<VolumeMount> = field("volumeMounts", "Mounts", "Where the workload's volumes appear.").advanced();
+        enabled: Flag = ITEM_ENABLED;
     }
 );
 
@@ -49,12 +51,14 @@ shape!(EnvVar {
     name: Text = field("name", "Name", "The name of the variable.").required();
     value: Text = field("value", "Value", "Plain text that anyone who can read the resource sees.");
     secret_ref: Text = field("secretRef", "From secret", "One of the workload's secrets, in place of a value.").azurerm("secret_name").refers(Names::Secret);
+    enabled: Flag = ITEM_ENABLED;
 });
 
 shape!(VolumeMount {
     volume_name: Text = field("volumeName", "Volume", "One of the workload's volumes.").required().azurerm("name").refers(Names::Volume);
     mount_path: Text = field("mountPath", "Path", "Where it appears in the container.").required().azurerm("path");
     sub_path: Text = field("subPath", "Sub-path", "Mount only this folder or file of the volume.");
+    enabled: Flag = ITEM_ENABLED;
 });
 
 shape!(Probe {
@@ -67,6 +71,7 @@ shape!(Probe {
     failure_threshold: Integer = field("failureThreshold", "Failures allowed", "Failures in a row before the probe gives up.").default("3").range(1, 240).azurerm("failure_count_threshold");
     success_threshold: Integer = field("successThreshold", "Successes needed", "Passes in a row before a replica is ready again.").default("1").range(1, 10).azurerm("success_count_threshold").advanced();
     termination_grace: Integer = field("terminationGracePeriodSeconds", "Shutdown grace (s)", "The time to stop after this probe has failed.").range(0, 3600).not_in_azurerm().advanced();
+    enabled: Flag = ITEM_ENABLED;
 });
 
 const PROBE_PORT: Field = field("port", "Port", "The container's port.").required().port();
@@ -88,6 +93,7 @@ shape!(TcpCheck {
 shape!(Header {
     name: Text = field("name", "Name", "The name of the header.").required();
     value: Text = field("value", "Value", "Its value.").required();
+    enabled: Flag = ITEM_ENABLED;
 });
 
 shape!(Volume {
@@ -98,11 +104,13 @@ shape!(Volume {
     storage_name: Text = field("storageName", "File share", "One of the environment's file shares.").refers(Names::Storage);
     secrets: List<SecretFile> = field("secrets", "Secrets", "The secrets that become files. Left out, all do.").not_in_azurerm().advanced();
     mount_options: Text = field("mountOptions", "Mount options", "Such as uid=1000,nobrl.").advanced();
+    enabled: Flag = ITEM_ENABLED;
 });
 
 shape!(SecretFile {
     secret_ref: Text = field("secretRef", "Secret", "One of the workload's secrets.").required().refers(Names::Secret);
     path: Text = field("path", "File name", "Left out, it is the secret's name.");
+    enabled: Flag = ITEM_ENABLED;
 });
 
 impl<'a> At<'a, Probe> {

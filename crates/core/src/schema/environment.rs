@@ -25,6 +25,7 @@ shape!(WorkloadProfile {
     kind: Text = field("workloadProfileType", "Type", "The size of each node.").such_as(PROFILE_TYPES).required().inputs_only();
     minimum_count: Integer = field("minimumCount", "Minimum nodes", "Dedicated nodes that always run, and are always billed.").range(0, UNLIMITED);
     maximum_count: Integer = field("maximumCount", "Maximum nodes", "The most dedicated nodes.").range(0, UNLIMITED);
+    enabled: Flag = ITEM_ENABLED;
 });
 
 const ACCESS_MODE: Field = field("accessMode", "Access", "Whether containers may write to the share.")
@@ -66,11 +67,13 @@ shape!(DaprMetadata {
     name: Text = field("name", "Name", "The name of the setting.").required();
     value: Text = field("value", "Value", "Plain text.");
     secret_ref: Text = field("secretRef", "From secret", "A secret of this component, in place of a value.").azurerm("secret_name").refers(Names::Secret);
+    enabled: Flag = ITEM_ENABLED;
 });
 
 shape!(DaprSecret {
     name: Text = field("name", "Name", "Lower-case letters, digits and hyphens.").required().declares(Names::Secret);
     value: Text = field("value", "Value", "A secret input, or text that holds one.").required().secret();
+    enabled: Flag = ITEM_ENABLED;
 });
 
 impl At<'_, Environment> {

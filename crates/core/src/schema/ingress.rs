@@ -25,6 +25,7 @@ shape!(PortMapping {
     target_port: Integer = field("targetPort", "Target port", "The port on which the container listens.").required().port();
     exposed_port: Integer = field("exposedPort", "Exposed port", "Left out, it is the target port.").range(0, 65535);
     external: Flag = field("external", "Public", "Reachable from outside the environment.").written("false");
+    enabled: Flag = ITEM_ENABLED;
 });
 
 shape!(Traffic {
@@ -32,6 +33,7 @@ shape!(Traffic {
     revision_name: Text = field("revisionName", "Revision", "The full name, app--suffix.").reshaped();
     weight: Integer = field("weight", "Weight (%)", "The share of requests.").written("0").range(0, 100).azurerm("percentage");
     label: Text = field("label", "Label", "Gives the revision an address of its own.");
+    enabled: Flag = ITEM_ENABLED;
 });
 
 shape!(IpRule {
@@ -39,6 +41,7 @@ shape!(IpRule {
     action: Text = field("action", "Action", "All rules of an app must have the same.").one_of(&["Allow", "Deny"]).required();
     ip_address_range: Text = field("ipAddressRange", "Addresses", "An IPv4 address, or a range such as 203.0.113.0/24.").required();
     description: Text = field("description", "Description", "Why the rule is there.").reshaped();
+    enabled: Flag = ITEM_ENABLED;
 });
 
 shape!(Cors {
@@ -55,6 +58,7 @@ shape!(CustomDomain {
     binding_type: Text = field("bindingType", "Binding", "Auto gets a free managed certificate. SniEnabled uses yours.").one_of(&["Auto", "SniEnabled", "Disabled"]).written("Auto").literal();
     certificate_id: Text = field("certificateId", "Certificate", "The full id of a certificate in the environment.");
     validation: Text = field("validation", "Proof of ownership", "For a managed certificate: CNAME for a subdomain, HTTP for an apex domain.").one_of(&["CNAME", "HTTP"]).default("CNAME").literal().ours();
+    enabled: Flag = ITEM_ENABLED;
 });
 
 impl At<'_, Ingress> {

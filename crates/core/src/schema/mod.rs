@@ -37,6 +37,7 @@ macro_rules! shape {
 pub(crate) use shape;
 
 mod accessor;
+mod adoption;
 mod container;
 mod environment;
 mod field;
@@ -51,6 +52,7 @@ mod sign_in;
 mod workload;
 
 pub use accessor::*;
+pub use adoption::*;
 pub use container::*;
 pub use environment::*;
 pub use field::*;
@@ -66,7 +68,7 @@ pub use workload::*;
 
 pub use crate::resources::group::ResourceGroup;
 pub use crate::resources::identity::Identity;
-pub use crate::resources::network::Network;
+pub use crate::resources::network::{Network, OtherSubnet};
 pub use crate::resources::registry::ProjectRegistry;
 pub use crate::resources::vault::KeyVault;
 pub use crate::resources::workspace::Workspace;

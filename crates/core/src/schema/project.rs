@@ -10,6 +10,9 @@ shape!(Project {
     version: Integer = field("stowplan", "Format version", "The version of the definition format.").required().literal();
     name: Text = field("name", "Project name", "Resources without a name of their own are named after it.").required().literal();
     location: Text = field("location", "Region", "The Azure region. Left out, it is asked for at deployment.").such_as(REGIONS).inputs_only();
+    import_changes: Map<List<Text>> = field("importChanges", "Changes by the import", "What would be deployed differently than the source did. Mend or accept each, and delete its entry.")
+        .literal()
+        .advanced();
     tags: Map<Text> = field("tags", "Tags", "Put on every resource that the project creates.").inputs_only();
     ignore_tag_changes: Flag = field("ignoreTagChanges", "Ignore changes to tags", "Terraform sets tags when it creates a resource, and then leaves them to others, such as Azure Policy.")
         .default("false")
@@ -34,6 +37,7 @@ shape!(Project {
     apps: Map<App> = field("apps", "Apps", "The key names the Terraform resource, the Bicep module and the azd service.").declares(Names::App);
     jobs: Map<Job> = field("jobs", "Jobs", "The key names the Terraform resource, the Bicep module and the azd service.");
     outputs: Map<Text> = field("outputs", "Outputs", "Values that a deployment prints, and that a module gives its caller.");
+    adopt: Adoption = field("adopt", "Adoption", "How the output takes over a system that is running.").advanced();
     ignore: Map<Text> = field("ignore", "Rules switched off", "The name of a rule, and why it does not apply to this project.").literal().advanced();
 });
 
@@ -42,6 +46,11 @@ shape!(Input {
     default: Text = field("default", "Default", "Used where a stage gives no value.").literal();
     description: Text = field("description", "Description", "Shown to whoever deploys.").literal();
     secret: Flag = field("secret", "Secret", "The value is asked for at deployment and written to no file.").default("false").literal();
+    allowed: List<Text> = field("allowed", "Allowed values", "For text. A deployment refuses any other value.").literal().advanced();
+    minimum: Integer = field("minimum", "Minimum", "For a whole number.").literal().advanced();
+    maximum: Integer = field("maximum", "Maximum", "For a whole number.").literal().advanced();
+    min_length: Integer = field("minLength", "Least length", "For text.").range(0, UNLIMITED).literal().advanced();
+    max_length: Integer = field("maxLength", "Greatest length", "For text.").range(1, UNLIMITED).literal().advanced();
     terraform: Text = field("terraform", "From your Terraform", "A reference into your own files beside the output, such as azurerm_search_service.main.name.")
         .literal()
         .advanced();
@@ -87,6 +96,14 @@ pub(crate) const MOVED_FROM: Field = field(
 .also_for_existing()
 .advanced();
 
+pub const ITEM_ENABLED: Field =
+    field("enabled", "Deployed", "Bind it to a boolean input for an item that only some stages have.")
+        .default("true")
+        .inputs_only()
+        .ours()
+        .also_for_existing()
+        .advanced();
+
 pub(crate) const PROVIDER: Field =
     field("provider", "Terraform provider", "azapi can express every setting; azurerm gives plainer code.")
         .one_of(&["azurerm", "azapi"])
@@ -99,6 +116,7 @@ pub(crate) const PROVIDER: Field =
 shape!(Grant {
     role: Text = field("role", "Role", "The name of a built-in role, or the GUID of any role.").such_as(crate::azure::ROLE_NAMES).required().literal();
     scope: Text = field("scope", "On resource", "The full id of the resource or resource group.").required();
+    enabled: Flag = ITEM_ENABLED;
 });
 
 impl At<'_, Neighbour> {

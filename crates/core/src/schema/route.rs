@@ -15,4 +15,5 @@ shape!(RouteRule {
     rewrite: Text = field("rewrite", "Rewrite to", "What replaces the matched part, such as /.").inputs_only();
     label: Text = field("label", "Revision label", "Left out, the app's traffic settings apply.").inputs_only().advanced();
     case_sensitive: Flag = field("caseSensitive", "Case matters", "Whether /API differs from /api.").default("true").advanced();
+    enabled: Flag = ITEM_ENABLED;
 });

@@ -23,6 +23,7 @@ shape!(ScaleRule {
     tcp: ConcurrencyRule = field("tcp", "TCP", "Scales on connections.").azurerm("tcp_scale_rule");
     azure_queue: QueueRule = field("azureQueue", "Storage queue", "Scales on the length of an Azure Storage queue.").azurerm("azure_queue_scale_rule");
     custom: Scaler = field("custom", "KEDA scaler", "Scales on any other source.").azurerm("custom_scale_rule");
+    enabled: Flag = ITEM_ENABLED;
 });
 
 shape!(ConcurrencyRule {
@@ -49,11 +50,13 @@ shape!(Scaler {
 
 shape!(JobRule: Scaler {
     name: Text = RULE_NAME;
+    enabled: Flag = ITEM_ENABLED;
 });
 
 shape!(ScaleAuth {
     trigger_parameter: Text = field("triggerParameter", "Parameter", "The scaler's name for it, such as connection.").required();
     secret_ref: Text = field("secretRef", "Secret", "One of the workload's secrets.").required().azurerm("secret_name").refers(Names::Secret);
+    enabled: Flag = ITEM_ENABLED;
 });
 
 impl<'a> At<'a, ScaleRule> {

@@ -68,6 +68,7 @@ shape!(Secret {
     value: Text = field("value", "Value", "A secret input, or text that holds one.").secret();
     key_vault_url: Text = field("keyVaultUrl", "Key Vault URL", "The address of a secret in a vault, in place of a value.").azurerm("key_vault_secret_id");
     identity: Text = field("identity", "Read with identity", "The identity that reads the vault.").refers(Names::Identity);
+    enabled: Flag = ITEM_ENABLED;
 });
 
 shape!(Registry {
@@ -75,11 +76,13 @@ shape!(Registry {
     identity: Text = field("identity", "Identity", "For Azure Container Registry, in place of a password.").refers(Names::Identity);
     username: Text = field("username", "User name", "For signing in with a password.");
     password_secret_ref: Text = field("passwordSecretRef", "Password secret", "The secret that holds the password.").azurerm("password_secret_name").refers(Names::Secret);
+    enabled: Flag = ITEM_ENABLED;
 });
 
 shape!(IdentitySetting {
     identity: Text = field("identity", "Identity", "One of the workload's identities.").required().refers(Names::Identity);
     lifecycle: Text = field("lifecycle", "Available to", "None keeps it for pulling images and reading secrets.").one_of(&["All", "Main", "Init", "None"]).default("All");
+    enabled: Flag = ITEM_ENABLED;
 });
 
 shape!(Dapr {
@@ -124,6 +127,7 @@ shape!(RoleAssignment {
     condition_version: Text = field("conditionVersion", "Condition version", "The version of the condition's syntax.").one_of(&["2.0", "1.0"]).advanced();
     delegated_identity: Text = field("delegatedManagedIdentityResourceId", "Delegated identity", "The id of the identity, when deploying from another tenant.").advanced();
     skip_directory_check: Flag = field("skipServicePrincipalAadCheck", "Skip directory check", "The same as the principal type ServicePrincipal.").default("false").literal().ours().advanced();
+    enabled: Flag = ITEM_ENABLED;
 });
 
 shape!(Lock {

@@ -13,7 +13,9 @@ use crate::schema::parse_flag;
 const MASK: char = '\u{1}';
 
 /// What a text must hold to be worth the search, and a pattern whose group is the password.
-const POSITIONS: [(&[&str], &str); 7] = [
+const POSITIONS: [(&[&str], &str); 9] = [
+    (&["\":"], r#""(?:password|passwd|api_?key|client_?secret|secret|token)"\s*:\s*"([^"]+)""#),
+    (&["bearer "], r"(?:^|[=:]\s*)bearer ([\w.~+/=-]{12,})$"),
     // A port and a path are no password.
     (&["@"], r"://[^\s:/@]*:((?:\d*[^\s@/\d]|/)[^\s@]*|\d+)@"),
     (&["@"], r"://([a-z0-9]{20,})@"),
@@ -43,7 +45,7 @@ pub(crate) fn masked(text: &str) -> String {
 }
 
 fn password_ranges(text: &str) -> Vec<Range<usize>> {
-    if !text.contains(['=', '@', ' ']) {
+    if !text.contains(['=', '@', ' ', '"']) {
         return Vec::new();
     }
     let masked = masked(text);

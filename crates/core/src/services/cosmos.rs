@@ -30,6 +30,7 @@ shape!(CosmosDatabase {
         .default("1000")
         .range(1000, 1_000_000)
         .advanced();
+    enabled: Flag = ITEM_ENABLED;
 } in Form::Short("name"));
 
 shape!(CosmosContainer {
@@ -37,6 +38,7 @@ shape!(CosmosContainer {
     partition_key: Text = field("partitionKey", "Partition key", "The path by which documents are spread. It cannot be changed later.")
         .written("/id")
         .literal();
+    enabled: Flag = ITEM_ENABLED;
 } in Form::Short("name"));
 
 const API_VERSION: &str = "2025-04-15";
@@ -67,6 +69,7 @@ pub static SERVICE: ServiceType = ServiceType {
             Some(Term::join(["AccountEndpoint=".into(), endpoint, ";AccountKey=".into(), key]))
         }),
     ],
+    aliases: &[alias(&["connectionStrings[0].connectionString", "primary_sql_connection_string"], "connectionString", ";")],
     variables,
     scalers: &[],
     components: &[DaprLink { kind: "state.azure.cosmosdb", permit: WRITER, connect: dapr_settings }],
@@ -93,6 +96,12 @@ static ACCOUNT: ResourceType = ResourceType {
         .converted(|_, capabilities| capabilities.items().first()?.get("name").cloned()),
         keys_off(&["local_authentication_disabled"]).converted(|_, is_off| Some(is_off.clone())),
         PUBLIC_ACCESS,
+    ],
+    readings: &[
+        AUTH_BY_KEYS[0],
+        AUTH_BY_KEYS[1],
+        reading("serverless", &["properties.capabilities.name", "capabilities.name"])
+            .by(|capability| Some((capability == "EnableServerless").to_string())),
     ],
     fixed: &[fixed_by_azure("properties.capabilities")],
     takes_turns: true,
@@ -121,6 +130,7 @@ static DATABASE: ResourceType = ResourceType {
         REPEATED_NAME,
         setting("properties.options.autoscaleSettings.maxThroughput", &["autoscale_settings.max_throughput"], SettingValue::From(throughput)),
     ],
+    readings: &[reading("maxThroughput", &["properties.options.autoscaleSettings.maxThroughput", "autoscale_settings.max_throughput"])],
     loss: Some("The database is lost, with all its documents."),
     ..ResourceType::new("database", "Microsoft.DocumentDB/databaseAccounts/sqlDatabases", API_VERSION)
 };
@@ -134,6 +144,7 @@ static CONTAINER: ResourceType = ResourceType {
         setting("properties.resource.partitionKey.paths", &["partition_key_paths"], SettingValue::ListOfField("partitionKey")),
         setting("properties.resource.partitionKey.kind", &["partition_key_kind"], SettingValue::Text("Hash")),
     ],
+    readings: &[reading("partitionKey", &["partition_key_path"])],
     fixed: &[fixed_by_azure("properties.resource.partitionKey")],
     loss: Some("Every document in it is lost."),
     complete_azurerm: Some(name_account),

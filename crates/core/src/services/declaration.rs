@@ -21,6 +21,8 @@ pub struct ServiceType {
     pub levels: &'static [Level],
     /// What a reference may name, besides the id and the name.
     pub exports: &'static [Export],
+    /// What else a source may read of it, in terms of those.
+    pub aliases: &'static [Alias],
     /// What a workload that uses it is told.
     pub variables: fn(&Usage) -> Vec<Variable>,
     pub scalers: &'static [Scaling],
@@ -125,6 +127,19 @@ pub(super) const fn read(attribute: Attribute) -> Export {
 
 pub(super) const fn made(attribute: Attribute, build: Build) -> Export {
     Export { attribute, build: Some(build) }
+}
+
+/// An attribute that is an export with some text around it.
+pub struct Alias {
+    /// Its paths in ARM and in azurerm.
+    pub attributes: &'static [&'static str],
+    pub before: &'static str,
+    pub export: &'static str,
+    pub after: &'static str,
+}
+
+pub(super) const fn alias(attributes: &'static [&'static str], export: &'static str, after: &'static str) -> Alias {
+    Alias { attributes, before: "", export, after }
 }
 
 /// A KEDA scaler that can watch the service.

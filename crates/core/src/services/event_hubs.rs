@@ -25,6 +25,7 @@ shape!(Hub {
         .written("1")
         .range(1, 90);
     consumer_groups: List<Text> = entity_list("consumerGroups", "Consumer groups", "One for each workload that reads it.");
+    enabled: Flag = ITEM_ENABLED;
 } in Form::Short("name"));
 
 const API_VERSION: &str = "2024-01-01";
@@ -45,6 +46,7 @@ pub static SERVICE: ServiceType = ServiceType {
         level("receive", "receives from", Permit::Role(RECEIVER)).on(&["hubs"]),
     ],
     exports: namespace::EXPORTS,
+    aliases: namespace::ALIASES,
     variables,
     scalers: &[Scaling {
         kind: "azure-eventhub",
@@ -70,6 +72,7 @@ static NAMESPACE: ResourceType = ResourceType {
         keys_off(&["local_authentication_enabled"]),
         PUBLIC_ACCESS,
     ],
+    readings: AUTH_BY_KEYS,
     fixed: &[namespace::TIER],
     private_links: namespace::private_links,
     loss: Some("Every event in its hubs is lost."),

@@ -22,6 +22,7 @@ shape!(ModelDeployment {
         .written("GlobalStandard")
         .inputs_only();
     capacity: Integer = field("capacity", "Capacity", "Thousands of tokens a minute, out of your quota.").written("10").range(1, UNLIMITED);
+    enabled: Flag = ITEM_ENABLED;
 } in Form::Short("name"));
 
 const API_VERSION: &str = "2025-06-01";
@@ -38,6 +39,7 @@ pub static SERVICE: ServiceType = ServiceType {
     lists: &[list("deployments", &DEPLOYMENT)],
     levels: &[level("call", "calls", Permit::Role("Cognitive Services OpenAI User"))],
     exports: &[read(ENDPOINT), read(KEY)],
+    aliases: &[],
     variables,
     scalers: &[],
     components: &[],
@@ -56,6 +58,7 @@ static ACCOUNT: ResourceType = ResourceType {
         keys_off(&["local_auth_enabled"]),
         PUBLIC_ACCESS,
     ],
+    readings: AUTH_BY_KEYS,
     takes_turns: true,
     private_links: |_| vec![PrivateLink { group: "account", zone: "privatelink.openai.azure.com" }],
     loss: Some("Its model deployments go with it."),

@@ -58,6 +58,33 @@ pub const fn keys_off(azurerm: &'static [&'static str]) -> Setting {
     .converted(|_, is_off| Some(is_off.negated()))
 }
 
+/// Whether a source turns a setting on, which ARM says with a word and azurerm with a flag.
+pub fn is_on(value: &str) -> bool {
+    ["true", "Enabled"].iter().any(|word| word.eq_ignore_ascii_case(value))
+}
+
+pub fn as_flag(value: &str) -> Option<String> {
+    Some(is_on(value).to_string())
+}
+
+/// The field `auth`, for keys or a password that work unless `value` turns them off.
+pub fn auth_unless_off(value: &str) -> Option<String> {
+    Some(if value.is_empty() || is_on(value) { "password" } else { "identity" }.to_owned())
+}
+
+/// For the services whose settings have [`keys_off`]. The second corrects the first.
+pub const AUTH_BY_KEYS: &[Reading] = &[
+    reading("auth", &["local_auth_enabled", "local_authentication_enabled"]).by(auth_unless_off),
+    reading("auth", &["properties.disableLocalAuth", "local_authentication_disabled"])
+        .by(|is_off| is_on(is_off).then(|| "identity".to_owned())),
+];
+
+pub const LOGIN: Reading = reading("username", &["properties.administratorLogin", "administrator_login"]);
+pub const LOGIN_PASSWORD: Reading = reading(
+    "password",
+    &["properties.administratorLoginPassword", "administrator_password", "administrator_login_password"],
+);
+
 pub fn has_password(service: &Place) -> bool {
     service.cast::<BackingService>().has_password()
 }
@@ -154,6 +181,7 @@ pub fn add_firewall_rules(lowering: &mut Lowering, server: ResourceId, rule: &'s
 pub mod namespace {
     use super::*;
     use crate::resources::attribute::attribute;
+    use crate::services::{Alias, alias};
 
     pub const HOST: Attribute = Attribute(&built("host"));
     pub const CONNECTION_STRING: Attribute = Attribute(
@@ -169,6 +197,9 @@ pub mod namespace {
         }),
         crate::services::read(CONNECTION_STRING),
     ];
+
+    pub const ALIASES: &[Alias] =
+        &[Alias { before: "https://", ..alias(&["properties.serviceBusEndpoint", "endpoint"], "host", ":443/") }];
 
     pub const NAME: NameFormat =
         NameFormat { noun: "namespace", length: (6, 50), allows_digit_first: false, ..NameFormat::ANY_CASE };

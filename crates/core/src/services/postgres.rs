@@ -58,6 +58,7 @@ pub static SERVICE: ServiceType = ServiceType {
     lists: &[list("databases", &DATABASE)],
     levels: &[level("write", "writes to", ADMINISTRATION), level("read", "reads", ADMINISTRATION).wider()],
     exports: &[read(HOST), USER_EXPORT, PASSWORD_EXPORT, URL_PASSWORD_EXPORT, QUOTED_PASSWORD_EXPORT],
+    aliases: &[],
     variables,
     scalers: &[],
     components: &[DaprLink { kind: "state.postgresql", permit: ADMINISTRATION, connect: dapr_settings }],
@@ -103,6 +104,15 @@ static SERVER: ResourceType = ResourceType {
             &["authentication.tenant_id"],
             SettingValue::From(|_, server| (!has_password(server)).then(|| Term::function(Function::TenantId, []))),
         ),
+    ],
+    readings: &[
+        reading("size", &["sku_name"]).by(|sku| Some(sku.split_once('_')?.1.to_owned())),
+        reading("storageGb", &["storage_mb"]).by(|mb| Some((mb.parse::<u32>().ok()? / 1024).to_string())),
+        reading("highAvailability", &["high_availability.mode"]),
+        reading("geoRedundantBackup", &["properties.backup.geoRedundantBackup", "geo_redundant_backup_enabled"]).by(as_flag),
+        reading("auth", &["properties.authConfig.passwordAuth", "authentication.password_auth_enabled"]).by(auth_unless_off),
+        LOGIN,
+        LOGIN_PASSWORD,
     ],
     fixed: &[
         Fixed { counts: Some(|old, new| old.and(new).is_some()), ..fixed_by_azure("properties.administratorLogin") },

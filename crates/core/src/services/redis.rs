@@ -53,6 +53,7 @@ pub static SERVICE: ServiceType = ServiceType {
         made(parts::PASSWORD, |lowering, cache, _| Some(key(lowering, cache))),
         made(URL_PASSWORD, |lowering, cache, _| Some(Term::function(Function::UrlEscape, [key(lowering, cache)]))),
     ],
+    aliases: &[alias(&["primaryKey", "default_database[0].primary_access_key"], "password", "")],
     variables,
     scalers: &[Scaling {
         kind: "redis",
@@ -95,6 +96,12 @@ static CACHE: ResourceType = ResourceType {
             SettingValue::From(|_, cache| enabled_if(has_password(cache))),
         )
         .converted(firewall::is_enabled),
+    ],
+    readings: &[
+        reading("highAvailability", &["properties.highAvailability", "high_availability_enabled"])
+            .by(|value| Some((value.is_empty() || is_on(value)).to_string())),
+        reading("auth", &["database.accessKeysAuthentication", "default_database.access_keys_authentication_enabled"])
+            .by(|value| Some(if is_on(value) { "password" } else { "identity" }.to_owned())),
     ],
     fixed: &[
         Fixed { counts: Some(|old, _| old.and_then(Term::known_text).is_none_or(|old| old == "Enabled")), ..fixed_by_azure("properties.highAvailability") },

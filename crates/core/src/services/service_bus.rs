@@ -29,11 +29,13 @@ shape!(BusQueue {
         .written("PT1M")
         .inputs_only();
     sessions: Flag = field("sessions", "Sessions", "Keeps related messages in order. It cannot be changed later.").default("false");
+    enabled: Flag = ITEM_ENABLED;
 } in Form::Short("name"));
 
 shape!(BusTopic {
     name: Text = ENTITY_NAME;
     subscriptions: List<Text> = entity_list("subscriptions", "Subscriptions", "One for each receiver.");
+    enabled: Flag = ITEM_ENABLED;
 } in Form::Short("name"));
 
 const API_VERSION: &str = "2024-01-01";
@@ -65,6 +67,7 @@ pub static SERVICE: ServiceType = ServiceType {
         level("manage", "manages", Permit::Role(OWNER)),
     ],
     exports: namespace::EXPORTS,
+    aliases: namespace::ALIASES,
     variables,
     scalers: &[QUEUE_SCALING, Scaling { list: Some("topics"), keys: &["topicName", "subscriptionName"], ..QUEUE_SCALING }],
     // Dapr creates its own topics and subscriptions.
@@ -97,6 +100,11 @@ static NAMESPACE: ResourceType = ResourceType {
         setting("properties.minimumTlsVersion", &["minimum_tls_version"], SettingValue::Text("1.2")),
         keys_off(&["local_auth_enabled"]),
         PUBLIC_ACCESS,
+    ],
+    readings: &[
+        AUTH_BY_KEYS[0],
+        AUTH_BY_KEYS[1],
+        reading("capacity", &["sku.capacity", "capacity"]).by(|units| (units.parse::<u32>().ok()? > 1).then(|| units.to_owned())),
     ],
     fixed: &[namespace::TIER],
     private_links: namespace::private_links,

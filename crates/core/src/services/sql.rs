@@ -23,6 +23,7 @@ shape!(SqlDatabase {
         .such_as(&["Basic", "S0", "S1", "S2", "GP_S_Gen5_1", "GP_S_Gen5_2", "GP_Gen5_2", "GP_Gen5_4"])
         .written("Basic")
         .inputs_only();
+    enabled: Flag = ITEM_ENABLED;
 } in Form::Short("name"));
 
 const API_VERSION: &str = "2023-08-01";
@@ -52,6 +53,7 @@ pub static SERVICE: ServiceType = ServiceType {
         PASSWORD_EXPORT,
         QUOTED_PASSWORD_EXPORT,
     ],
+    aliases: &[],
     variables,
     scalers: &[],
     components: &[],
@@ -73,6 +75,12 @@ static SERVER: ResourceType = ResourceType {
         computed("properties.administrators.sid", &["azuread_administrator.object_id"]),
         computed("properties.administrators.tenantId", &["azuread_administrator.tenant_id"]),
         computed("properties.administrators.azureADOnlyAuthentication", &["azuread_administrator.azuread_authentication_only"]),
+    ],
+    readings: &[
+        reading("auth", &["properties.administrators.azureADOnlyAuthentication", "azuread_administrator.azuread_authentication_only"])
+            .by(|is_alone| Some(if is_on(is_alone) { "identity" } else { "password" }.to_owned())),
+        LOGIN,
+        LOGIN_PASSWORD,
     ],
     // A server without a login has one that Azure made up.
     fixed: &[Fixed { counts: Some(|_, new| new.is_some()), ..fixed_by_azure("properties.administratorLogin") }],

@@ -17,8 +17,8 @@ shape!(StorageAccount: BackingService {
     containers: List<Text> = entity_list(CONTAINERS, "Blob containers", "None of them is open to the public.");
     queues: List<Text> = entity_list("queues", "Queues", "Simple queues, on which a workload can scale.");
     shares: List<Share> = entity_list(SHARES, "File shares", "For volumes. A mount signs in with the account's key, so keys are then on.");
-    redundancy: Text = field("redundancy", "Redundancy", "ZRS keeps copies in three zones, and GRS in a second region.")
-        .one_of(&["LRS", "ZRS", "GRS", "GZRS"])
+    redundancy: Text = field("redundancy", "Redundancy", "ZRS keeps copies in three zones, and GRS in a second region. With RA, that copy can be read.")
+        .one_of(&["LRS", "ZRS", "GRS", "GZRS", "RAGRS", "RAGZRS"])
         .written("LRS")
         .inputs_only();
     access_tier: Text = field("accessTier", "Access tier", "Cool is cheaper to keep, and dearer to read.")
@@ -32,6 +32,7 @@ shape!(StorageAccount: BackingService {
 shape!(Share {
     name: Text = ENTITY_NAME;
     quota_gb: Integer = field("quotaGb", "Quota (GB)", "The most that it may hold.").written("100").range(1, 102_400);
+    enabled: Flag = ITEM_ENABLED;
 } in Form::Short("name"));
 
 const API_VERSION: &str = "2025-08-01";
@@ -71,6 +72,7 @@ pub static SERVICE: ServiceType = ServiceType {
             Some(Term::join(["DefaultEndpointsProtocol=https;AccountName=".into(), name, ";AccountKey=".into(), key]))
         }),
     ],
+    aliases: &[alias(&["primary_connection_string"], "connectionString", ";EndpointSuffix=core.windows.net")],
     variables,
     scalers: &[
         Scaling {
@@ -131,6 +133,11 @@ static ACCOUNT: ResourceType = ResourceType {
         PUBLIC_ACCESS,
         setting(DEFAULT_ACTION, &[], SettingValue::From(firewall::default_action)),
         setting(IP_RULES, &["network_rules.ip_rules"], SettingValue::From(firewall::ip_rules)).converted(firewall::addresses),
+    ],
+    readings: &[
+        reading("redundancy", &["sku.name"]).by(|sku| Some(sku.split_once('_')?.1.to_owned())),
+        reading("redundancy", &["account_replication_type"]),
+        reading("auth", &["properties.allowSharedKeyAccess", "shared_access_key_enabled"]).by(auth_unless_off),
     ],
     fixed: &[Fixed { counts: Some(|old, new| crosses(old, new, |sku| sku.ends_with("ZRS"))), ..fixed_by_azure("sku.name") }],
     private_links,

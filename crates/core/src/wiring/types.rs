@@ -1,6 +1,7 @@
 //! What wiring rules know of each type of resource, beyond what Stowplan can deploy.
 
 use crate::resources::{Placement, ResourceKind, ResourceType};
+use crate::services::{EntityList, TYPES};
 
 pub const APP: &str = "Microsoft.App/containerApps";
 pub const JOB: &str = "Microsoft.App/jobs";
@@ -131,7 +132,7 @@ pub(crate) static SERVICES: &[Service] = &[
 ];
 
 /// The azurerm types that Stowplan does not declare, each with its ARM type and the argument that names its parent.
-const OTHER_AZURERM_TYPES: [(&str, &str, &str); 20] = [
+const OTHER_AZURERM_TYPES: [(&str, &str, &str); 21] = [
     ("app_configuration", "Microsoft.AppConfiguration/configurationStores", ""),
     ("ai_services", "Microsoft.CognitiveServices/accounts", ""),
     ("search_service", "Microsoft.Search/searchServices", ""),
@@ -141,6 +142,11 @@ const OTHER_AZURERM_TYPES: [(&str, &str, &str); 20] = [
     (
         "postgresql_flexible_server_firewall_rule",
         "Microsoft.DBforPostgreSQL/flexibleServers/firewallRules",
+        "server_id",
+    ),
+    (
+        "postgresql_flexible_server_configuration",
+        "Microsoft.DBforPostgreSQL/flexibleServers/configurations",
         "server_id",
     ),
     ("mssql_firewall_rule", "Microsoft.Sql/servers/firewallRules", "server_id"),
@@ -159,10 +165,10 @@ const OTHER_AZURERM_TYPES: [(&str, &str, &str); 20] = [
 ];
 
 /// Every type that Stowplan can deploy on its own or in a service's lists.
-pub(crate) fn declarations() -> impl Iterator<Item = &'static ResourceType> {
-    let of_services = crate::services::TYPES
-        .iter()
-        .flat_map(|service| service.lists.iter().map(|list| list.resource).chain([service.resource]));
+pub fn declarations() -> impl Iterator<Item = &'static ResourceType> {
+    let with_inner = |list: &'static EntityList| list.lists.iter().chain([list]).map(|list| list.resource);
+    let of_services =
+        TYPES.iter().flat_map(move |service| service.lists.iter().flat_map(with_inner).chain([service.resource]));
     ResourceKind::ALL.iter().map(|kind| kind.declaration()).chain(of_services)
 }
 

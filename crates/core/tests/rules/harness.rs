@@ -165,9 +165,14 @@ fn fixing_all_applies_the_safe_fix_alone_and_converges() {
 
 #[test]
 fn a_value_that_is_not_known_yet_gives_no_error() {
-    // The field takes no input, the target would drop it, or Stowplan cannot tell that the URL is its own vault's.
-    const ABOUT_THE_INPUT_ITSELF: [&str; 4] =
-        ["reference-invalid", "azurerm-cannot-express", "cloudastro-cannot-express", "key-vault-identity-pair"];
+    // It is another switch, the field takes no input, the target would drop it, or the URL may be the vault's.
+    const ABOUT_THE_INPUT_ITSELF: [&str; 5] = [
+        "identity-switched-off",
+        "reference-invalid",
+        "azurerm-cannot-express",
+        "cloudastro-cannot-express",
+        "key-vault-identity-pair",
+    ];
     for_each_case(|case| {
         case.written_nodes().iter().filter(|(_, node)| node.scalar().is_some()).find_map(|(path, _)| {
             let declaration = Edit::Set(Path::root().key("inputs").key("later"), Node::empty_map());

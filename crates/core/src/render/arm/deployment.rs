@@ -373,6 +373,7 @@ pub fn shared_syntax(expr: &Expr) -> Option<Term> {
             ),
             Function::TenantId => Term::call("subscription", []).access(".tenantId"),
             Function::SubscriptionId => Term::call("subscription", []).access(".subscriptionId"),
+            Function::Cloud(address) => Term::call("environment", []).access(format!(".{}", address.arm)),
             Function::DeployerId => Term::call("deployer", []).access(".objectId"),
             Function::FromBase64 => Term::call("base64ToString", &arguments[..]),
             Function::StartsWith => Term::call("startsWith", &arguments[..]),
@@ -403,6 +404,11 @@ pub fn default_of(parameter: &Parameter) -> Option<Term> {
 pub fn limits(parameter: &Parameter) -> Vec<(&'static str, Term)> {
     match parameter.range {
         Some((min, max)) => vec![("minValue", Term::number(min)), ("maxValue", Term::number(max))],
+        None if let Some((min, max)) = parameter.length.filter(|_| parameter.when_empty == WhenEmpty::IsValue) => {
+            let limits = [("minLength", min), ("maxLength", max)].into_iter();
+            let set = limits.filter(|(_, limit)| !matches!(*limit, 0 | crate::schema::UNLIMITED));
+            set.map(|(name, limit)| (name, Term::number(limit))).collect()
+        }
         None if parameter.purpose == crate::plan::Purpose::Unique => {
             vec![("minLength", Term::number(3)), ("maxLength", Term::number(8))]
         }

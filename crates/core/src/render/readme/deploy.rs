@@ -114,7 +114,9 @@ impl Readme<'_> {
         let mut lines = Vec::new();
         if self.target.is_terraform() {
             lines.push("terraform init".to_owned());
-            if self.has_stages() {
+            if self.has_stages() && self.takes_over_state() {
+                lines.push("# Select the backend key or the workspace that this stage has had so far.".to_owned());
+            } else if self.has_stages() {
                 lines.push("terraform workspace select -or-create \"$STAGE\"".to_owned());
             }
         } else if self.plan.resources[GROUP].existing.is_none() {

@@ -1,5 +1,6 @@
 //! The README that comes with each output: the commands that deploy it, and the steps that no template can take.
 
+mod adoption;
 mod deploy;
 mod later_steps;
 mod services;
@@ -37,6 +38,9 @@ impl Readme<'_> {
     fn write(&mut self) {
         self.heading(&format!("# {}", self.plan.name));
         self.paragraph(super::manifest::NOTICE);
+        if self.target != Target::Marketplace {
+            self.adoption();
+        }
         match self.target {
             Target::Marketplace => return self.marketplace(),
             Target::TerraformModule => self.module(),

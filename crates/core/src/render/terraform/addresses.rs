@@ -36,6 +36,11 @@ pub fn address(resource: &Resource) -> String {
     spell(header(resource))
 }
 
+/// The address, with the index that a `count` gives it.
+pub fn instance(resource: &Resource) -> String {
+    address(resource) + if resource.when.is_some() { "[0]" } else { "" }
+}
+
 /// For each resource, the addresses from which it is moved, oldest first.
 ///
 /// Terraform refuses a move from an address that is declared, or that another move leaves too.
@@ -46,10 +51,16 @@ pub fn origins(plan: &Plan, target: Target) -> Vec<Vec<String>> {
         if resource.existing.is_some() {
             return origins;
         }
-        for provider in [target.provider_for(resource.kind, false), resource.provider] {
+        let adopted = resource.adopted.as_ref().map_or(&[][..], |adopted| &adopted.from);
+        let own = instance(resource);
+        origins.extend(adopted.iter().filter(|from| **from != own && **from != address(resource)).cloned());
+        // Nothing can be moved from azapi back to azurerm.
+        let was_on_azapi = adopted.iter().any(|from| from.contains("azapi_resource."));
+        let first_provider = if was_on_azapi { resource.provider } else { target.provider_for(resource.kind, false) };
+        for provider in [first_provider, resource.provider] {
             for earlier in resource.earlier_addresses.iter().chain([&resource.address]) {
                 let origin = spell(header_at(resource, provider, earlier));
-                if taken.insert(origin.clone()) {
+                if taken.insert(origin.clone()) && !origins.contains(&origin) {
                     origins.push(origin);
                 }
             }
@@ -77,7 +88,7 @@ pub fn forgotten(plan: &Plan, target: Target, app: &Resource) -> Vec<String> {
 }
 
 /// The `moved` and `removed` blocks of the resources that `is_wanted` chooses.
-pub fn blocks(plan: &Plan, target: Target, is_wanted: &dyn Fn(usize) -> bool) -> Vec<Block> {
+pub(super) fn blocks(plan: &Plan, target: Target, is_wanted: &dyn Fn(usize) -> bool) -> Vec<Block> {
     let origins = origins(plan, target);
     let mut taken: HashSet<String> = plan.resources.iter().map(address).chain(origins.concat()).collect();
     let mut blocks = Vec::new();
@@ -88,8 +99,7 @@ pub fn blocks(plan: &Plan, target: Target, is_wanted: &dyn Fn(usize) -> bool) ->
             blocks.push(Block { field: field.clone(), ..block });
         }
         for from in forgotten(plan, target, resource).into_iter().filter(|from| taken.insert(from.clone())) {
-            let keep = Block::new("lifecycle", &[]).with("destroy", Term::from(false));
-            let block = Block::new("removed", &[]).with("from", Term::name(from)).with_block(keep);
+            let block = super::adoption::forgetting(&from);
             let comment = Some("The app holds this domain itself on azapi.".to_owned());
             blocks.push(Block { field: field.clone(), comment, ..block });
         }
@@ -103,7 +113,8 @@ fn moves(plan: &Plan, resource: &Resource, origins: &[String]) -> Vec<(String, S
     let index = if resource.when.is_some() { "[0]" } else { "" };
     let mut moves = Vec::new();
     for (from, to) in origins.iter().zip(origins.iter().skip(1).chain([&own])) {
-        if is_module_call(from) && !is_module_call(to) {
+        let is_adopted = resource.adopted.as_ref().is_some_and(|adopted| adopted.from.contains(from));
+        if is_module_call(from) && !is_module_call(to) && !is_adopted {
             let inner = resource.kind.declaration().azurerm_type.unwrap_or_default();
             moves.push((format!("{from}{index}.{inner}.this[0]"), format!("{to}{index}")));
         } else {
@@ -112,15 +123,25 @@ fn moves(plan: &Plan, resource: &Resource, origins: &[String]) -> Vec<(String, S
     }
     // Terraform follows a `count` that comes or goes by itself, but not for a module or for what a block moves.
     let is_module = resource.provider == Provider::CloudAstro;
-    let is_of_workload = resource.workload.or_else(|| plan.resources[resource.parent()?].workload).is_some();
-    let follows_enabled =
-        resource.kind.is_workload() || resource.kind.is_extension() && is_of_workload || resource.service.is_some();
-    if resource.when.is_some() && (is_module || follows_enabled && !moves.is_empty()) {
-        moves.push((own.clone(), format!("{own}[0]")));
-    } else if follows_enabled && !is_module && !moves.is_empty() {
-        moves.push((format!("{own}[0]"), own));
+    let has_own_switch = resource.kind.is_extension() || resource.kind == ResourceKind::Identity;
+    let is_counted_anew = follows_enabled(plan, resource) || resource.adopted.is_some() || has_own_switch;
+    let indexed = format!("{own}[0]");
+    if resource.when.is_some() && (is_module || is_counted_anew && !moves.is_empty()) {
+        moves.push((own, indexed));
+    } else if follows_enabled(plan, resource) && !is_module && moves.last().is_some_and(|(from, _)| *from != indexed) {
+        // Two moves of single instances cannot end at one address, so the first leads into the second.
+        if let Some((_, to)) = moves.last_mut().filter(|(from, _)| from.ends_with(']')) {
+            to.clone_from(&indexed);
+        }
+        moves.push((indexed, own));
     }
     moves
+}
+
+/// Whether the `enabled` of a workload or a service can give it a `count`.
+pub fn follows_enabled(plan: &Plan, resource: &Resource) -> bool {
+    let is_of_workload = resource.workload.or_else(|| plan.resources[resource.parent()?].workload).is_some();
+    resource.kind.is_workload() || resource.kind.is_extension() && is_of_workload || resource.service.is_some()
 }
 
 fn is_module_call(address: &str) -> bool {

@@ -6,7 +6,7 @@ use heck::{ToKebabCase, ToSnakeCase};
 
 use super::addresses::{self, address};
 use super::hcl::{self, Block};
-use super::{azapi, azurerm, cloudastro, variables};
+use super::{adoption, azapi, azurerm, cloudastro, variables};
 use crate::Target;
 use crate::inputs::InputType;
 use crate::order;
@@ -33,6 +33,7 @@ enum Home {
     Main,
     Workload(usize),
     Service(ResourceId),
+    Adoption,
 }
 
 impl Home {
@@ -55,6 +56,7 @@ struct Uses {
 impl Configuration {
     pub fn new(plan: &Plan, target: Target) -> Self {
         let mut this = Self::unresolved(plan, target, &|_| true);
+        this.blocks.extend(adoption::blocks(plan).into_iter().map(|block| (Home::Adoption, block)));
         // azurerm plans the host of a new ingress on a deployed app as null, and an output that read it would fail.
         let built_host = |expr: &Expr| match expr {
             Expr::Attribute(id, HOST) if plan.resources[*id].provider != Provider::Azapi => {
@@ -122,6 +124,10 @@ impl Configuration {
         }
         if self.plan.keeps_tags_of(resource) {
             block.ignore_changes(&["tags"], "Tags are set once.");
+        }
+        if let Some(adopted) = resource.adopted.as_ref().filter(|adopted| !adopted.ignored.is_empty()) {
+            let ignored: Vec<&str> = adopted.ignored.iter().map(String::as_str).collect();
+            block.ignore_changes(&ignored, "It was adopted with these as they are.");
         }
         if resource.is_protected {
             block
@@ -258,6 +264,7 @@ impl Configuration {
                     Term::name(format!("data.{}.current.subscription_id", self.client_config_type()))
                 }
                 Function::DeployerId => Term::name(format!("data.{}.current.object_id", self.client_config_type())),
+                Function::Cloud(address) => address.public.into(),
                 Function::FromBase64 => Term::call("base64decode", &arguments[..]),
                 Function::StartsWith => Term::call("startswith", &arguments[..]),
                 Function::Replace => Term::call("replace", &arguments[..]),
@@ -272,7 +279,7 @@ impl Configuration {
 
     fn attribute_name(&self, id: ResourceId, attribute: Attribute) -> String {
         let resource = &self.plan.resources[id];
-        let instance = address(resource) + if resource.when.is_some() { "[0]" } else { "" };
+        let instance = addresses::instance(resource);
         if resource.provider == Provider::Azapi {
             return azapi::attribute(resource, &instance, attribute);
         }
@@ -303,6 +310,8 @@ impl Configuration {
             Target::CloudAstro => (">= 1.15", "~> 4.77"),
             // `sensitive_body` is a write-only argument.
             _ if self.has_provider("azapi") => (">= 1.11", range),
+            // `removed` and a loop of imports came with that version.
+            _ if !self.blocks_of(Home::Adoption).is_empty() => (">= 1.7", range),
             _ => (">= 1.5", range),
         };
         // That version has the last fix to moving from azurerm.
@@ -320,7 +329,9 @@ impl Configuration {
                 self.has_provider(name).then(|| Term::object([("source", source.into()), ("version", version.into())])),
             );
         }
-        Block::new("terraform", &[]).with("required_version", Term::text(terraform)).with_block(providers)
+        let mut block = Block::new("terraform", &[]).with("required_version", Term::text(terraform));
+        block.blocks.extend([providers].into_iter().chain(adoption::backend(&self.plan)));
+        block
     }
 
     fn created_by_azurerm(&self) -> impl Iterator<Item = &'static ResourceType> {
@@ -376,6 +387,7 @@ impl Configuration {
             ("variables.tf", variables.iter().collect()),
             ("outputs.tf", self.outputs.iter().collect()),
             ("stowplan-moved.tf", self.moves.iter().collect()),
+            ("stowplan-adopt.tf", self.blocks_of(Home::Adoption)),
             ("providers.tf", providers.iter().collect()),
             ("versions.tf", vec![&versions]),
         ];

@@ -84,8 +84,14 @@ impl Block {
     pub fn ignore_changes(&mut self, arguments: &[&str], reason: &str) {
         let lifecycle = self.lifecycle(reason);
         let mut ignored = lifecycle.remove("ignore_changes").unwrap_or_default();
-        for argument in arguments {
-            ignored.push(Term::name(*argument));
+        for argument in arguments.iter().map(|argument| Term::name(*argument)) {
+            if !ignored.items().contains(&argument) {
+                ignored.push(argument);
+            }
+        }
+        // The keyword stands alone, and covers the others.
+        if ignored.items().contains(&Term::name("all")) {
+            ignored = Term::name("all");
         }
         lifecycle.set("ignore_changes", ignored);
     }

@@ -1,6 +1,7 @@
 //! The Terraform targets: which files there are, and what goes in each.
 
-pub(crate) mod addresses;
+pub mod addresses;
+mod adoption;
 mod azapi;
 mod azurerm;
 mod cloudastro;

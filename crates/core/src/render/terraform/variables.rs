@@ -6,7 +6,7 @@ use super::hcl::Block;
 use crate::Target;
 use crate::inputs::InputType;
 use crate::plan::{Operator, Output, Parameter, Purpose, Term, WhenEmpty};
-use crate::schema::UNLIMITED;
+use crate::schema::{Range, UNLIMITED};
 use crate::words::series;
 
 pub fn type_name(kind: InputType) -> &'static str {
@@ -51,8 +51,12 @@ fn limit(parameter: &Parameter, variable: &str) -> Option<(Term, String)> {
     let value = Term::name(variable);
     Some(match parameter.range {
         Some((min, UNLIMITED)) => (Term::name(format!("{variable} >= {min}")), format!("be at least {min}")),
+        Some((i32::MIN, max)) => (Term::name(format!("{variable} <= {max}")), format!("be at most {max}")),
         Some((min, max)) => {
             (Term::name(format!("{variable} >= {min} && {variable} <= {max}")), format!("be from {min} to {max}"))
+        }
+        None if let Some(length) = parameter.length.filter(|_| parameter.options.is_empty()) => {
+            length_limit(length, variable, parameter.is_secret)
         }
         None if parameter.is_secret => (value.binary(Operator::NotEqual, ""), "not be empty".to_owned()),
         None if !parameter.options.is_empty() => {
@@ -65,6 +69,18 @@ fn limit(parameter: &Parameter, variable: &str) -> Option<(Term, String)> {
         }
         None => return None,
     })
+}
+
+/// A secret is never empty.
+fn length_limit((min, max): Range, variable: &str, is_secret: bool) -> (Term, String) {
+    let (min, length) = (min.max(is_secret.into()), format!("length({variable})"));
+    match (min, max) {
+        (_, UNLIMITED) => (Term::name(format!("{length} >= {min}")), format!("have a length of at least {min}")),
+        (0, _) => (Term::name(format!("{length} <= {max}")), format!("have a length of at most {max}")),
+        _ => {
+            (Term::name(format!("{length} >= {min} && {length} <= {max}")), format!("have a length of {min} to {max}"))
+        }
+    }
 }
 
 pub fn output(output: &Output, target: Target) -> Block {

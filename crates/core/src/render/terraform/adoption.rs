@@ -1,0 +1,64 @@
+//! The blocks with which a configuration takes over what is running, apart from its moves.
+
+use super::addresses::instance;
+use super::hcl::Block;
+use crate::plan::{GROUP, Plan, Provider, Resource, Term};
+use crate::resources::{Attribute, Placement, ResourceKind};
+
+pub fn backend(plan: &Plan) -> Option<Block> {
+    let (kind, arguments) = plan.adoption.as_ref()?.backend.clone()?;
+    Some(Block { arguments, ..Block::new("backend", &[&kind]) })
+}
+
+/// A block that takes an address out of the state. Without its `lifecycle`, it would destroy what is there.
+pub fn forgetting(from: &str) -> Block {
+    let keep = Block::new("lifecycle", &[]).with("destroy", Term::from(false));
+    Block::new("removed", &[]).with("from", Term::name(from)).with_block(keep)
+}
+
+pub fn blocks(plan: &Plan) -> Vec<Block> {
+    let Some(adoption) = &plan.adoption else { return Vec::new() };
+    let mut blocks = Vec::new();
+    for (from, field) in &adoption.left {
+        blocks.push(Block { field: Some(field.clone()), ..forgetting(from) });
+    }
+    for resource in &plan.resources {
+        let Some(adopted) = resource.adopted.as_ref().filter(|adopted| adopted.is_imported) else { continue };
+        let mut block =
+            Block::new("import", &[]).with("to", Term::name(instance(resource))).with("id", import_id(plan, resource));
+        if let Some(when) = Term::all([adoption.switch.as_deref().map(Term::input), resource.when.clone()]) {
+            let rounds = Term::choose(when, Term::list([Term::number(1)]), Term::list([]));
+            block.leading.push(("for_each".to_owned(), rounds));
+        }
+        blocks.push(Block { field: Some(adopted.field.clone()), ..block });
+    }
+    blocks
+}
+
+fn import_id(plan: &Plan, resource: &Resource) -> Term {
+    let kind = resource.kind;
+    let (holder, way) = match kind.declaration().placement {
+        Placement::Subscription => {
+            (Term::join(["/subscriptions/".into(), subscription()]), "resourceGroups".to_owned())
+        }
+        Placement::Group | Placement::State => {
+            (plan.attribute(GROUP, Attribute::ID), format!("providers/{}", kind.arm_type()))
+        }
+        Placement::Scope => (plan.anchor_id(resource), format!("providers/{}", kind.arm_type())),
+        // azurerm has made up an id for what Azure keeps inside the app.
+        Placement::Parent(_) if kind == ResourceKind::Domain => {
+            (plan.anchor_id(resource), "customDomainName".to_owned())
+        }
+        Placement::Parent(_) => (plan.anchor_id(resource), kind.path_below_parent()),
+    };
+    let name = crate::resources::role::guid_as_arm_does(&resource.name).unwrap_or_else(|| resource.name.clone());
+    let version = match resource.provider {
+        Provider::Azapi => format!("?api-version={}", kind.api_version()),
+        Provider::Azurerm | Provider::CloudAstro | Provider::Random | Provider::Arm => String::new(),
+    };
+    Term::join([holder, Term::text(format!("/{way}/")), name, Term::text(version)])
+}
+
+fn subscription() -> Term {
+    Term::function(crate::plan::Function::SubscriptionId, [])
+}
