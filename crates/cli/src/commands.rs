@@ -7,7 +7,7 @@ use stowplan_core::editing::gallery;
 use stowplan_core::rules::sources::LEFT_BEHIND;
 use stowplan_core::words::{closest, did_you_mean};
 use stowplan_core::{Definition, Effect, Finding, Options, Policy, Rule, Severity, document};
-use stowplan_import::{Checked, Imported};
+use stowplan_import::{Checked, ImportOptions, Imported, changes_first};
 
 use crate::out_folder::OutFolder;
 use crate::{Check, Diff, DiffFormat, Failure, Format, Gate, Import, Init, Outcome, Render, SchemaFormat};
@@ -82,11 +82,14 @@ fn fix(path: &Path, options: &Options) -> Result<String, Failure> {
 }
 
 pub fn render(arguments: &Render) -> Result<Outcome, Failure> {
-    let Imported { definition, report: mut findings, .. } = disk::sources(&arguments.path)?.import(None)?;
+    let Imported { mut definition, report: mut findings, .. } = imported(&arguments.path, ImportOptions::default())?;
+    if arguments.accept_changes {
+        findings.splice(..0, definition.accept_import_changes());
+    }
     // A fault of the source file does not follow the definition.
     findings.iter_mut().for_each(|finding| finding.severity = finding.severity.min(Severity::Warning));
     let rendered = definition.render(arguments.target, policy(arguments.policy.as_ref())?);
-    findings.extend(rendered.findings);
+    let findings = changes_first([findings, rendered.findings].concat());
     let mut outcome = Outcome {
         stderr: report::in_brief(&findings),
         has_errors: findings.iter().any(Finding::is_error),
@@ -94,6 +97,7 @@ pub fn render(arguments: &Render) -> Result<Outcome, Failure> {
     };
     if outcome.has_errors {
         outcome.stderr += "Nothing was written.\n";
+        outcome.stderr += report::way_to_accept(&findings);
         return Ok(outcome);
     }
     let folder = OutFolder::survey(&arguments.out, rendered.files);
@@ -107,12 +111,29 @@ pub fn render(arguments: &Render) -> Result<Outcome, Failure> {
     Ok(outcome)
 }
 
+fn imported(path: &Path, mut options: ImportOptions) -> Result<Imported, Failure> {
+    let folder = std::fs::canonicalize(path)
+        .ok()
+        .and_then(|path| if path.is_dir() { Some(path) } else { path.parent().map(Into::into) });
+    options.folder_name = folder.and_then(|folder| Some(folder.file_name()?.to_string_lossy().into_owned()));
+    Ok(disk::sources(path)?.import_with(&options)?)
+}
+
 pub fn import(arguments: &Import) -> Result<Outcome, Failure> {
-    let imported = disk::sources(&arguments.path)?.import(arguments.root.as_deref())?;
-    let mut findings = imported.report.clone();
+    let mut options = ImportOptions::default();
+    options.root.clone_from(&arguments.root);
+    options.variables.clone_from(&arguments.variables);
+    options.workspace.clone_from(&arguments.workspace);
+    options.environment.clone_from(&arguments.environment);
+    options.adopt = arguments.adopt;
+    options.managed_services = arguments.managed_services;
+    let mut imported = imported(&arguments.path, options)?;
+    let mut findings = if arguments.accept_changes { imported.definition.accept_import_changes() } else { Vec::new() };
+    findings.extend(imported.report.iter().cloned());
     findings.extend(imported.definition.check(&Options::default()).into_iter().filter(Finding::is_error));
+    let findings = changes_first(findings);
     let outcome = Outcome {
-        stderr: format!("{}{}\n", report::in_brief(&findings), imported.summary()),
+        stderr: format!("{}{}\n{}", report::in_brief(&findings), imported.summary(), report::way_to_accept(&findings)),
         has_errors: findings.iter().any(Finding::is_error),
         ..Outcome::default()
     };
@@ -123,7 +144,8 @@ pub fn import(arguments: &Import) -> Result<Outcome, Failure> {
 }
 
 pub fn diff(arguments: &Diff) -> Result<Outcome, Failure> {
-    let (old, new) = (disk::sources(&arguments.old)?.import(None)?, disk::sources(&arguments.new)?.import(None)?);
+    let (old, new) =
+        (imported(&arguments.old, ImportOptions::default())?, imported(&arguments.new, ImportOptions::default())?);
     let mut diff = old.definition.diff(&new.definition, arguments.target, arguments.stage.as_deref())?;
     for (path, imported) in [(&arguments.old, &old), (&arguments.new, &new)] {
         note_import(path, imported, &mut diff);
@@ -150,7 +172,8 @@ fn note_import(path: &Path, imported: &Imported, diff: &mut stowplan_core::Diff)
         "The addresses and `moved` blocks in {path}. It was imported, and compared as Stowplan would render it. If it \
          was rendered from a definition, compare that."
     ));
-    for finding in imported.report.iter().filter(|finding| finding.rule == LEFT_BEHIND.name) {
+    let changes = imported.definition.clone().accept_import_changes();
+    for finding in changes.iter().chain(imported.report.iter().filter(|finding| finding.rule == LEFT_BEHIND.name)) {
         diff.is_complete = false;
         diff.not_compared.push(format!("Part of {path}. {}", finding.message));
     }

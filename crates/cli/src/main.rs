@@ -99,6 +99,9 @@ struct Render {
     /// Write nothing, and fail if DIR is not what would be written
     #[arg(long, conflicts_with = "force")]
     check: bool,
+    /// Render though an import would deploy something differently than its source
+    #[arg(long)]
+    accept_changes: bool,
 }
 
 #[derive(Args)]
@@ -110,6 +113,28 @@ struct Import {
     /// Write the definition to a new file instead of standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Give a variable or parameter a value that beats every file's
+    #[arg(long = "var", value_name = "NAME=VALUE", value_parser = name_and_value)]
+    variables: Vec<(String, String)>,
+    /// The value of terraform.workspace
+    #[arg(long, value_name = "NAME")]
+    workspace: Option<String>,
+    /// Take the workloads of this Container Apps environment
+    #[arg(long, value_name = "NAME")]
+    environment: Option<String>,
+    /// Keep what is running: its names, its Terraform state, and all that stays outside
+    #[arg(long)]
+    adopt: bool,
+    /// Take Compose's PostgreSQL and Redis containers as the managed services
+    #[arg(long)]
+    managed_services: bool,
+    /// Accept all that would be deployed differently than in the source
+    #[arg(long)]
+    accept_changes: bool,
+}
+
+fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("write it as NAME=VALUE")
 }
 
 #[derive(Args)]

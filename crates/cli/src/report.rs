@@ -6,6 +6,7 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde_json::{Value, json};
+use stowplan_core::rules::IMPORT_CHANGES;
 use stowplan_core::words::count;
 use stowplan_core::{Finding, Rule, Severity};
 use stowplan_import::Checked;
@@ -128,4 +129,12 @@ fn uri(file: &str) -> String {
         }
     };
     relative.bytes().map(byte).collect()
+}
+
+pub fn way_to_accept(findings: &[Finding]) -> &'static str {
+    if findings.iter().any(|finding| finding.rule == IMPORT_CHANGES && finding.is_error()) {
+        "Mend or accept each change, and delete its entry under `importChanges`. `--accept-changes` accepts them all.\n"
+    } else {
+        ""
+    }
 }

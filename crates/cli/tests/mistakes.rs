@@ -28,12 +28,6 @@ const ONLY_WARNED: &[(&str, &str)] = &[
     ("volume-names-share-not-storage", "an environment that exists may have a share of that name too"),
 ];
 
-/// Twins that azurerm cannot deploy, with the rule that says so.
-const BEYOND_AZURERM: &[(&str, &str)] = &[
-    ("consumption-profile-with-node-counts", "profile-type-azurerm"),
-    ("secret-volume-without-storage-type", "azurerm-cannot-express"),
-];
-
 struct Case {
     name: String,
     facts: Value,
@@ -140,10 +134,7 @@ fn each_twin_renders_to_bicep_and_terraform() {
             let output =
                 stowplan("render", &case.good, &["--target", target, "--out", folder.path().to_str().unwrap()]);
             let report = String::from_utf8_lossy(&output.stderr);
-            let passes = match case.is_in(BEYOND_AZURERM).filter(|_| target == "terraform") {
-                Some(rule) => output.status.code() == Some(1) && report.contains(rule),
-                None => output.status.success() && !entries(folder.path()).is_empty(),
-            };
+            let passes = output.status.success() && !entries(folder.path()).is_empty();
             (!passes).then(|| format!("{target}: {report}"))
         })
     });

@@ -69,12 +69,18 @@ pub struct Loader<'f> {
     files: &'f dyn Files,
     texts: RefCell<HashMap<String, Rc<str>>>,
     bytes: std::cell::Cell<usize>,
+    has_limits: bool,
     units: RefCell<HashMap<String, Rc<Unit>>>,
 }
 
 impl<'f> Loader<'f> {
     pub fn new(files: &'f dyn Files) -> Self {
-        Self { files, texts: RefCell::default(), bytes: 0.into(), units: RefCell::default() }
+        Self { files, texts: RefCell::default(), bytes: 0.into(), has_limits: true, units: RefCell::default() }
+    }
+
+    /// For Stowplan's own output, whose size the limits of a definition bound.
+    pub fn without_limits(files: &'f dyn Files) -> Self {
+        Self { has_limits: false, ..Self::new(files) }
     }
 
     pub fn text(&self, path: &str) -> Result<Option<Rc<str>>, ReadError> {
@@ -95,6 +101,7 @@ impl<'f> Loader<'f> {
             (error.line, error.column) = (line as u32 + 1, 1);
             return Err(error);
         }
+        let text = if text.contains('\n') { text } else { text.replace('\r', "\n") };
         Ok(Some(self.texts.borrow_mut().entry(path.to_owned()).or_insert(without_warnings(text).into()).clone()))
     }
 
@@ -113,7 +120,7 @@ impl<'f> Loader<'f> {
     }
 
     pub fn is_over_limit(&self) -> bool {
-        self.bytes.get() > MAX_BYTES || self.texts.borrow().len() >= MAX_FILES
+        self.has_limits && (self.bytes.get() > MAX_BYTES || self.texts.borrow().len() >= MAX_FILES)
     }
 
     pub fn cached(

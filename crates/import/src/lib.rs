@@ -14,15 +14,18 @@
 mod az;
 mod azd;
 mod checked;
+mod compare;
 mod compose;
 mod convert;
 mod coverage;
 mod evaluate;
 mod files;
 mod graph;
+mod options;
 mod paths;
 mod placeholders;
 mod project;
+mod refine;
 mod roots;
 mod shapes;
 mod stages;
@@ -38,6 +41,7 @@ pub use coverage::{Gap, NotChecked};
 pub use files::Files;
 #[doc(hidden)]
 pub use files::{MAX_FILES, is_dockerfile, is_relevant, is_skipped_folder};
+pub use options::ImportOptions;
 #[doc(hidden)]
 pub use paths::resolve as resolve_path;
 use stowplan_core::words::{count, series};
@@ -59,6 +63,14 @@ pub struct Imported {
     pub report: Vec<Finding>,
     /// Every folder or file that holds workloads, and whether it went into the definition.
     pub roots: Vec<(String, bool)>,
+    /// The name of each environment, if there are several, and whether it went into the definition.
+    pub environments: Vec<(String, bool)>,
+    /// The containers of a Compose file that [`ImportOptions::managed_services`] takes as services.
+    pub manageable: Vec<String>,
+    /// Whether [`ImportOptions::adopt`] suits the source.
+    pub can_adopt: bool,
+    /// Whether the source is Terraform, and so takes [`ImportOptions::workspace`].
+    pub has_workspaces: bool,
     /// Whether the source was a definition already.
     pub is_definition: bool,
 }
@@ -81,7 +93,12 @@ impl Sources {
 
     /// One definition of all that can be taken together, or of `root` alone.
     pub fn import(&self, root: Option<&str>) -> Result<Imported, ReadError> {
-        project::import(&files::Loader::new(&*self.files), &self.paths, root)
+        self.import_with(&ImportOptions { root: root.map(String::from), ..ImportOptions::default() })
+    }
+
+    /// What the definition would deploy differently than the files stands in it, and is an error of its check.
+    pub fn import_with(&self, options: &ImportOptions) -> Result<Imported, ReadError> {
+        project::import(&files::Loader::new(&*self.files), &self.paths, options)
     }
 
     /// The findings of every root, at the lines of its own files. Each is held to its own language's limits,
@@ -89,6 +106,12 @@ impl Sources {
     pub fn check(&self, options: &Options) -> Result<Checked, ReadError> {
         project::check(&files::Loader::new(&*self.files), &self.paths, options)
     }
+}
+
+/// Puts what an import would change before all other findings.
+pub fn changes_first(mut findings: Vec<Finding>) -> Vec<Finding> {
+    findings.sort_by_key(|finding| finding.rule != stowplan_core::rules::IMPORT_CHANGES);
+    findings
 }
 
 impl Imported {
@@ -102,7 +125,7 @@ impl Imported {
         let roots: Vec<_> = taken.map(|(path, _)| path.as_str()).collect();
         let mut carried: Vec<_> = ["app", "job"].into_iter().filter_map(of).collect();
         carried.extend(carried.is_empty().then(|| "no app or job".to_owned()));
-        carried.extend(["input", "stage"].into_iter().filter_map(of));
+        carried.extend(["service", "input", "stage"].into_iter().filter_map(of));
         let source = if roots == ["."] { String::new() } else { format!(" from {}", series(&roots, "and")) };
         format!("Carried {}{source}.", series(&carried, "and"))
     }

@@ -23,3 +23,8 @@ pub fn resolve(folder: &str, relative: &str) -> String {
     let is_absolute = if folder.is_empty() { relative } else { folder }.starts_with('/');
     if is_absolute { "/".to_owned() + &parts.join("/") } else { parts.join("/") }
 }
+
+/// The name of a file up to its first dot.
+pub fn stem(path: &str) -> &str {
+    name_of(path).split('.').next().unwrap_or_default()
+}

@@ -180,6 +180,8 @@ pub fn input(evaluator: &mut Evaluator, name: &str, default: Option<&str>, place
             is_secret,
             default,
             given: None,
+            is_left_to_pipeline: false,
+            limits: Default::default(),
             is_from_file: false,
             origin,
         });

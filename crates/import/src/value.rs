@@ -70,6 +70,8 @@ pub struct Opaque {
     /// It is exactly what its one read names.
     pub is_attribute: bool,
     pub samples: Option<Samples>,
+    /// The function that makes it, and its arguments. They are kept only where a definition can say the same.
+    pub call: Option<Rc<(String, Vec<Val>)>>,
 }
 
 impl From<Data> for Val {

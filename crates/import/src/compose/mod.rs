@@ -45,6 +45,15 @@ pub fn is_compose(document: &Node) -> bool {
         .any(|(_, service)| service.get("image").or(service.get("build")).is_some() && service.get("host").is_none())
 }
 
+/// The type of backing service that can take the place of a container with this image.
+pub fn service_type_of(image: &str) -> Option<&'static str> {
+    match crate::paths::name_of(image).split([':', '@']).next()? {
+        "postgres" | "postgresql" => Some("postgres"),
+        "redis" | "valkey" => Some("redis"),
+        _ => None,
+    }
+}
+
 pub fn add(evaluator: &mut Evaluator, document: &Node) {
     // Both are new, and take a definition's defaults.
     let [group, environment] = [ResourceKind::Group, ResourceKind::Environment]
@@ -53,10 +62,16 @@ pub fn add(evaluator: &mut Evaluator, document: &Node) {
     let mut ingresses = HashMap::new();
     for (name, node) in services {
         let settings = Val::from(node).with_scalars("", &mut |_, value| interpolated(evaluator, value));
-        let body = Service { name, settings: &settings, findings: &mut evaluator.findings }
+        // What a container cannot do in Azure says nothing of the service that replaces it.
+        let is_replaced = settings.read("image").text().and_then(|image| service_type_of(&image)).is_some();
+        let findings =
+            if is_replaced && evaluator.takes_managed_services { &mut Vec::new() } else { &mut evaluator.findings };
+        let body = Service { name, settings: &settings, findings }
             .app(environment)
             .with("scope", Data::Resource(group, "".into()).into());
-        ingresses.insert(&**name, body.read("properties.configuration.ingress"));
+        if !(is_replaced && evaluator.takes_managed_services) {
+            ingresses.insert(&**name, body.read("properties.configuration.ingress"));
+        }
         evaluator.add_known(Some(ResourceKind::App), Dialect::Arm, &name.to_kebab_case(), body.at(&node.origin), false);
     }
     links::check(services, &ingresses, &mut evaluator.findings);
@@ -209,7 +224,8 @@ impl Service<'_> {
             return Val::default();
         };
         let is_tcp = TCP_PORTS.contains(&port);
-        let is_local = spelt.is_some_and(|text| text.starts_with("127.0.0.1"));
+        let address = first.read("host_ip").text().or(spelt);
+        let is_local = address.is_some_and(|text| ["127.", "::1", "[::1]"].iter().any(|it| text.starts_with(it)));
         let transport = if is_tcp { "tcp".into() } else { Val::default() };
         Val::object([
             ("external", (is_published && !is_tcp && !is_local).into()),

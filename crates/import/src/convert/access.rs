@@ -1,14 +1,38 @@
 //! Role assignments and locks, where they concern something that has been carried.
 
+use std::collections::HashMap;
+use std::rc::Rc;
+
 use stowplan_core::azure::{role_guid, role_name};
 use stowplan_core::resources::{Attribute, ResourceKind, identity, workload};
 use stowplan_core::schema::{self, Declared, Kind};
 
 use super::Converter;
-use crate::shapes::EXTRAS;
+use crate::shapes::{EXTRAS, Resource};
 use crate::value::{Piece, Val};
 
 impl Converter<'_, '_, '_> {
+    /// A module that a switch turns on usually holds an app with its identity.
+    pub(super) fn find_switched_identities(&mut self, workloads: &[Rc<Resource>]) {
+        let instances = &self.graph.evaluator.instances;
+        let mut holders: HashMap<usize, Vec<usize>> = HashMap::new();
+        for workload in workloads.iter().filter(|_| self.is_import()) {
+            let ids = workload.body.read("identity.userAssignedIdentities");
+            for id in ids.entries().iter().map(|(id, _)| id).chain(ids.items()) {
+                if let Some(identity) = id.attribute_of(Attribute::ID) {
+                    holders.entry(identity).or_default().push(workload.id);
+                }
+            }
+        }
+        for (id, holders) in holders {
+            let switch = instances[id].enabled.pieces();
+            let is_switched = !instances[id].is_existing && matches!(switch.as_deref(), Some([Piece::Input(_)]));
+            if is_switched && holders.iter().all(|holder| instances[*holder].enabled.pieces() == switch) {
+                self.switched.insert(id);
+            }
+        }
+    }
+
     pub(super) fn convert_access(&mut self) {
         for workload in self.graph.workloads(true) {
             let Some(owner) = self.owners.get(&workload.id).cloned() else { continue };
@@ -16,7 +40,7 @@ impl Converter<'_, '_, '_> {
                 self.add_assignment(&owner, assignment);
             }
         }
-        for role in self.graph.created(ResourceKind::Role) {
+        for role in self.roles() {
             let properties = role.body.read("properties").at(&role.body.origin);
             let principal = properties.read("principalId");
             let holder =
@@ -42,13 +66,31 @@ impl Converter<'_, '_, '_> {
         }
     }
 
+    /// Those that this stage creates, and those that are switched off together with their identity.
+    fn roles(&mut self) -> Vec<Rc<Resource>> {
+        let mut roles = self.graph.created(ResourceKind::Role);
+        for id in self.graph.evaluator.of_kind(ResourceKind::Role).to_vec() {
+            if self.switched.is_empty() || self.graph.is_created(id) {
+                continue;
+            }
+            let Some(role) = self.graph.get(id) else { continue };
+            let holder = role.property("principalId").attribute_of(identity::PRINCIPAL_ID);
+            let switch = |id: usize| self.graph.evaluator.instances[id].enabled.pieces();
+            if holder.is_some_and(|holder| self.switched.contains(&holder) && switch(holder) == switch(id)) {
+                roles.push(role);
+            }
+        }
+        roles
+    }
+
     fn carried(&mut self, id: Option<usize>) -> Option<String> {
         let id = self.graph.canonical(id?);
         self.owners.get(&id).cloned()
     }
 
     fn add_grant(&mut self, holder: &str, properties: &Val, scope: &Val) -> Option<()> {
-        let grant = Val::object([("role", role(properties)?), ("scope", scope.clone())]).at(&properties.origin);
+        let scope = self.by_its_service(scope);
+        let grant = Val::object([("role", role(properties)?), ("scope", scope)]).at(&properties.origin);
         self.append(holder, schema::Identity::KIND, "grants", grant)
     }
 
@@ -70,7 +112,7 @@ fn is_workload(owner: &str) -> bool {
 }
 
 /// A role's name where Stowplan knows it, or else its GUID. The id that holds the GUID may be partly unknown.
-fn role(properties: &Val) -> Option<Val> {
+pub fn role(properties: &Val) -> Option<Val> {
     let definition = properties.read("roleDefinitionId");
     let text = definition.text().or_else(|| {
         if let Some(Piece::Literal(last)) = definition.pieces()?.pop() {

@@ -4,13 +4,14 @@ use std::collections::{HashMap, HashSet};
 
 use stowplan_core::document::{Node, Origin};
 use stowplan_core::inputs::{Scope, free_key, input_key, inputs_in};
-use stowplan_core::reference::{STAGE, escape};
-use stowplan_core::rules::sources::BECAME_INPUT;
+use stowplan_core::reference::{STAGE, escape, fold_key};
 use stowplan_core::schema::Field;
 use stowplan_core::secrets::is_credential_name;
 
 use super::Converter;
-use crate::evaluate::describe;
+use crate::evaluate::{Input, describe};
+use crate::paths::stem;
+use crate::syntax::Limits;
 use crate::value::{Data, Opaque, Val};
 
 /// The keys given out so far. All stages share them, so that their definitions can be merged.
@@ -23,14 +24,26 @@ pub struct Keys {
 impl Keys {
     /// The key in `section` of the thing that `identity` names.
     pub fn key(&mut self, section: &'static str, identity: &str, wanted: &str) -> String {
-        let is_taken =
-            |key: &str| matches!(key, STAGE | "system") || self.taken.contains(&(section, key.to_lowercase()));
-        let key =
-            self.given.entry((section, identity.to_owned())).or_insert_with(|| free_key(wanted, is_taken)).clone();
-        self.taken.insert((section, key.to_lowercase()));
+        self.key_among(section, identity, &[wanted.to_owned()])
+    }
+
+    /// The same, for the first of `wanted` that is free. Only if none is does the first get a number.
+    pub fn key_among(&mut self, section: &'static str, identity: &str, wanted: &[String]) -> String {
+        let is_taken = |key: &str| matches!(key, STAGE | "system") || self.taken.contains(&(section, fold_key(key)));
+        let choose =
+            || wanted.iter().find(|key| !is_taken(key)).cloned().unwrap_or_else(|| free_key(&wanted[0], is_taken));
+        let key = self.given.entry((section, identity.to_owned())).or_insert_with(choose).clone();
+        self.taken.insert((section, fold_key(&key)));
         key
     }
+
+    fn has(&self, section: &'static str, identity: &str) -> Option<&String> {
+        self.given.get(&(section, identity.to_owned()))
+    }
 }
+
+/// What a module calls its parameter says nothing outside it.
+const GENERIC_NAMES: [&str; 8] = ["name", "id", "value", "key", "endpoint", "url", "image", "resourceId"];
 
 fn literal(value: &Val) -> Option<Node> {
     let node = match &value.data {
@@ -47,13 +60,15 @@ impl Converter<'_, '_, '_> {
         if input.name == STAGE && self.stage.is_some_and(|stage| input.given.as_ref().is_some_and(|it| it.is(stage))) {
             return STAGE.to_owned();
         }
-        // Roots that are imported together share a variable if they give it the same default.
-        let identity = format!("{} {:?}", input.name, input.default.as_ref().and_then(Val::text));
-        let key = self.keys.key(
-            "inputs",
-            &identity,
-            &input_key(if input.name == STAGE { "stage name" } else { &input.name }),
-        );
+        // Roots that are imported together share a variable if they give it the same default, unless it names a workload.
+        let mut identity = format!("{} {:?}", input.name, input.default.as_ref().and_then(Val::text));
+        let file = input.origin.as_ref().map_or("", |origin| &origin.file);
+        if self.workload_names.contains(&position) {
+            identity += file;
+        }
+        let name = if input.name == STAGE { "stage name" } else { &input.name };
+        let wanted = [input_key(name), input_key(&format!("{} {name}", stem(file)))];
+        let key = self.keys.key_among("inputs", &identity, &wanted);
         self.input_keys.insert(position, key.clone());
         if self.document.get("inputs").is_some_and(|inputs| inputs.get(&key).is_some()) {
             return key;
@@ -79,6 +94,11 @@ impl Converter<'_, '_, '_> {
             ("secret", input.is_secret.then(|| Node::bare(true))),
         ];
         *self.document.entry("inputs").entry(&key) = declaration(entries, &input.origin);
+        if input.is_left_to_pipeline && !input.is_secret {
+            let message =
+                format!("A values file has a placeholder for `{}`, so it is asked for at deployment.", input.name);
+            self.leave_behind(&input.origin, message);
+        }
         if let Some((stage, value)) = self.stage.zip(given) {
             *self.document.entry("stages").entry(stage).entry("inputs").entry(&key) = value;
         }
@@ -100,27 +120,60 @@ impl Converter<'_, '_, '_> {
         is_secret: bool,
         origin: &Option<Origin>,
     ) -> String {
-        let key = self.keys.key(
-            "inputs",
-            &format!("{} {}", opaque.context, opaque.source),
-            &input_key(opaque.name.as_deref().unwrap_or(hint)),
-        );
-        if self.document.get("inputs").is_some_and(|inputs| inputs.get(&key).is_some()) && !is_secret {
-            return key;
+        let identity = format!("{} {}", opaque.context, opaque.source);
+        let is_declared = |key: &&String| self.document.get("inputs").is_some_and(|inputs| inputs.get(key).is_some());
+        match self.keys.has("inputs", &identity).filter(is_declared) {
+            Some(key) if !is_secret || self.trial.is_some() => return key.clone(),
+            None if self.trial.is_some() => {
+                self.trial = Some(true);
+                return "unknown".to_owned();
+            }
+            Some(_) | None => {}
         }
-        let is_new = self.document.entry("inputs").get(&key).is_none();
+        let key = self.keys.key_among("inputs", &identity, &self.names_of_input(opaque, hint));
         let is_secret = is_secret || opaque.is_secret;
         let source = describe(&opaque.source, is_secret || field.is_secret || is_credential_name(hint));
         let entries =
             [("secret", is_secret.then(|| Node::bare(true))), ("importedFrom", Some(Node::text(escape(&source))))];
         *self.document.entry("inputs").entry(&key) = declaration(entries, origin);
-        if is_new {
-            self.findings.push(BECAME_INPUT.finding(
-                origin.as_ref(),
-                format!("`{source}` has no value before deployment, so it became the input `{key}`."),
-            ));
+        for read in opaque.reads.iter() {
+            let id = self.graph.canonical(read.resource);
+            let keys = self.stand_ins.entry(id).or_default();
+            if !keys.contains(&key) {
+                keys.push(key.clone());
+            }
         }
         key
+    }
+
+    /// The keys that an author might give to the input for an expression, the best first.
+    fn names_of_input(&self, opaque: &Opaque, hint: &str) -> Vec<String> {
+        let name = opaque.name.as_deref().filter(|name| !GENERIC_NAMES.contains(name));
+        let is_suffix = opaque.source.starts_with("uniqueString") && name.is_none();
+        let owner = self.converting.as_str();
+        let names = [name.map(String::from), is_suffix.then(|| "suffix".to_owned()), Some(hint.to_owned())];
+        let names = names.into_iter().flatten().chain([format!("{owner} {}", name.unwrap_or(hint))]);
+        names.chain([format!("{owner} {hint} value")]).map(|name| input_key(&name)).collect()
+    }
+
+    /// This comes last, since evaluating a name can narrow the limits of an input in it.
+    pub(super) fn add_limits(&mut self) {
+        for (position, key) in &self.input_keys {
+            for (field, limit) in limits_of(&self.graph.evaluator.inputs[*position]) {
+                if let Some(limit) = limit {
+                    *self.document.entry("inputs").entry(key).entry(field) = limit;
+                }
+            }
+        }
+    }
+
+    /// A switch may turn out to be carried, once it has been tried the other way. One that is not goes unused.
+    pub(super) fn declare_switches(&mut self) {
+        for position in self.graph.evaluator.folded.clone() {
+            if self.graph.evaluator.inputs[position].is_switch() {
+                self.input(position);
+            }
+        }
     }
 
     /// An empty default for a value that cannot be empty only stands in for "must be given".
@@ -157,6 +210,25 @@ impl Converter<'_, '_, '_> {
     }
 }
 
-fn declaration<const N: usize>(entries: [(&str, Option<Node>); N], origin: &Option<Origin>) -> Node {
+fn limits_of(input: &Input) -> Vec<(&'static str, Option<Node>)> {
+    let Limits { allowed, minimum, maximum, min_length, max_length } = &input.limits;
+    let values = || [&input.default, &input.given].into_iter().flatten().filter_map(Val::text);
+    match input.type_name.trim_end_matches('?') {
+        "int" | "number" if values().all(|value| value.parse::<i32>().is_ok()) => {
+            vec![("minimum", minimum.map(Node::bare)), ("maximum", maximum.map(Node::bare))]
+        }
+        "string" | "securestring" => {
+            let listed = Node::list(allowed.iter().map(|value| Node::text(escape(value)))).inline();
+            vec![
+                ("allowed", (!allowed.is_empty() && !input.is_secret).then_some(listed)),
+                ("minLength", min_length.filter(|least| *least > input.is_secret.into()).map(Node::bare)),
+                ("maxLength", max_length.filter(|most| *most > 0).map(Node::bare)),
+            ]
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn declaration<'k>(entries: impl IntoIterator<Item = (&'k str, Option<Node>)>, origin: &Option<Origin>) -> Node {
     Node::map(entries.into_iter().filter_map(|(key, node)| Some((key, node?)))).inline().with_origin(origin.clone())
 }

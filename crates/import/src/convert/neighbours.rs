@@ -2,24 +2,17 @@
 
 use std::rc::Rc;
 
-use stowplan_core::Severity;
+use heck::ToUpperCamelCase;
 use stowplan_core::document::Node;
-use stowplan_core::inputs::{Scope, input_key};
+use stowplan_core::inputs::input_key;
 use stowplan_core::resources::{Attribute, ResourceKind, Section, SettingValue};
 use stowplan_core::rules::sources::OTHER_REGION;
 use stowplan_core::schema::{self, Declared, Kind};
-use stowplan_core::words::series;
 
 use super::Converter;
-use super::environment::says_something;
-use crate::evaluate::{AMBIENT_GROUP, Dialect, is_same};
+use crate::evaluate::{AMBIENT_GROUP, is_same};
 use crate::shapes::Resource;
-use crate::value::Val;
-
-/// What any neighbour may set that is carried or has a report of its own, in lower case and without underscores.
-const CARRIED: [&str; 7] = ["name", "location", "resourcegroupname", "tags", "lifecycle", "timeouts", "accesspolicies"];
-/// Azure's defaults, which a definition leaves as they are.
-const DEFAULTS: [(&str, &str); 2] = [("publicnetworkaccess", "Enabled"), ("publicnetworkaccessenabled", "true")];
+use crate::value::{Data, Piece, Val};
 
 impl Converter<'_, '_, '_> {
     /// Sets a field under `section`, unless the value says nothing.
@@ -46,33 +39,20 @@ impl Converter<'_, '_, '_> {
             .filter(|id| self.graph.is_created(*id))
             .and_then(|id| self.graph.get(id))
             .filter(|it| !it.name.is_null());
-        let placed: Vec<_> = workloads.iter().chain(&environment).cloned().collect();
-        let group = self.graph.canonical(placed.first().map_or(AMBIENT_GROUP, |first| first.group));
+        let group =
+            self.graph.canonical(workloads.first().or(environment.as_ref()).map_or(AMBIENT_GROUP, |first| first.group));
         self.owners.insert(group, "resourceGroup".to_owned());
         let name = self.graph.evaluator.argument_of(group, "name");
         self.put(&["resourceGroup"], schema::ResourceGroup::KIND, "name", &name);
-        if !self.graph.is_created(group) {
+        if self.takes_over(group) {
+            let tags = self.graph.evaluator.argument_of(group, "tags").with("azd-env-name", Val::default());
+            self.put(&["resourceGroup"], schema::ResourceGroup::KIND, "tags", &tags);
+        } else {
             *self.section(&["resourceGroup"]).entry("existing") = Node::bare(true);
-        }
-        let tags = self.graph.evaluator.argument_of(group, "tags").with("azd-env-name", Val::default());
-        if !tags.entries().is_empty() {
-            self.leave_behind(
-                &tags.origin,
-                "A definition's resource group has no tags of its own, only the project's.",
-            );
-        }
-        for resource in &placed {
-            if self.graph.canonical(resource.group) != group {
-                self.leave_behind(
-                    &resource.body.origin,
-                    "This resource is in another resource group, and a definition has one.",
-                )
-                .severity = Severity::Warning;
-            }
         }
 
         let compact = |location: &Val| match &location.data {
-            crate::value::Data::Text(text) => Val::from(region(text)).at(&location.origin),
+            Data::Text(text) => Val::from(region(text)).at(&location.origin),
             _ => location.clone(),
         };
         let locations: Vec<_> = environment
@@ -88,6 +68,7 @@ impl Converter<'_, '_, '_> {
                            where its environment is.";
             self.findings.push(OTHER_REGION.finding(other.origin.as_ref(), message));
         }
+        self.project_location = first.clone();
         // The group's own region is what a definition without one means.
         if !first.as_opaque().is_some_and(|opaque| opaque.source.ends_with(".location")) {
             self.put(&[], schema::Project::KIND, "location", first);
@@ -101,7 +82,12 @@ impl Converter<'_, '_, '_> {
             return Some(owner.clone());
         }
         let instance = self.graph.evaluator.instances[id].clone();
-        let is_there = instance.is_existing || instance.enabled.flag() == Some(true);
+        if self.trial.is_some() {
+            return None;
+        } else if instance.kind.is_none() {
+            return self.service_owner(id);
+        }
+        let is_there = instance.is_existing || instance.enabled.flag() == Some(true) || self.switched.contains(&id);
         let resource = self.graph.get(id).filter(|_| is_there)?;
         // The group, the environment and the workloads are carried before anything refers to them.
         let declaration = resource.kind.declaration();
@@ -112,13 +98,9 @@ impl Converter<'_, '_, '_> {
         let mut path = vec![section];
         let key;
         if let Section::Keyed(_) = home {
-            let label = self.graph.evaluator.label_of(id).unwrap_or("runtime");
-            let wanted = input_key(label);
-            key = self.keys.key(
-                section,
-                &instance.address,
-                wanted.strip_suffix("Identity").filter(|it| !it.is_empty()).unwrap_or(&wanted),
-            );
+            let mut wanted = self.names_for(id, &resource.name, "identity");
+            wanted.push("runtime".to_owned());
+            key = self.keys.key_among(section, &instance.address, &wanted);
             path.push(&key);
         } else if self.document.get(section).is_some() {
             return None;
@@ -126,17 +108,50 @@ impl Converter<'_, '_, '_> {
         self.owners.insert(id, path.join("."));
         self.neighbour(&path, &resource);
         self.neighbour_settings(&path, &resource);
-        self.report_other_settings(&resource);
+        if self.switched.contains(&id) && self.takes_over(id) {
+            self.put(&path, schema::Identity::KIND, "enabled", &instance.enabled);
+        }
         Some(path.join("."))
     }
 
+    /// What its author calls a resource, as keys: its label, and then its name. Each is without the `noun` at its end.
+    pub(super) fn names_for(&self, id: usize, name: &Val, noun: &str) -> Vec<String> {
+        let label = self.graph.evaluator.label_of(id).map(String::from);
+        let name = self.literal_words(name);
+        let name = name.strip_prefix("id-").or(name.strip_prefix("uai-")).unwrap_or(&name);
+        let name = name.strip_prefix(&format!("{}-", self.project_name())).unwrap_or(name);
+        let without_noun = |text: &str| {
+            let key = input_key(text);
+            let stem = key.strip_suffix(&noun.to_upper_camel_case()).filter(|stem| !stem.is_empty());
+            stem.unwrap_or(&key).to_owned()
+        };
+        label.as_deref().into_iter().chain([name]).filter(|text| text.len() > 1).map(without_noun).collect()
+    }
+
+    fn project_name(&self) -> &str {
+        self.document.get("name").and_then(Node::scalar).unwrap_or_default()
+    }
+
+    /// The words of a name that are the same in every stage.
+    pub(super) fn literal_words(&self, name: &Val) -> String {
+        let literal = |piece: &Piece| if let Piece::Literal(text) = piece { text.to_string() } else { "-".to_owned() };
+        let text =
+            name.text().map_or_else(|| name.pieces().iter().flatten().map(literal).collect(), |it| it.to_string());
+        let words = text.split('-').filter(|word| !word.is_empty());
+        let lasting: Vec<_> = words.filter(|word| self.stage.is_none_or(|it| !it.eq_ignore_ascii_case(word))).collect();
+        lasting.join("-")
+    }
+
     pub(super) fn neighbour(&mut self, path: &[&str], resource: &Resource) {
+        self.place_neighbour(path, resource, self.takes_over(resource.id));
+    }
+
+    pub(super) fn place_neighbour(&mut self, path: &[&str], resource: &Resource, is_taken_over: bool) {
         const SHAPE: Kind = schema::Neighbour::KIND;
         self.section(path).origin.clone_from(&resource.body.origin);
         let group = self.graph.canonical(resource.group);
         let is_in_project_group = group == AMBIENT_GROUP || self.owners.contains_key(&group);
-        if self.graph.is_created(resource.id) {
-            self.report_other_place(resource, is_in_project_group);
+        if is_taken_over {
             self.put(path, SHAPE, "name", &resource.name);
             let tags = resource.body.read("tags").with("azd-env-name", Val::default());
             return self.put(path, SHAPE, "tags", &tags);
@@ -154,7 +169,8 @@ impl Converter<'_, '_, '_> {
                 resource.name.clone(),
             ])
         });
-        let id = resource.body.read("id").or(in_subscription.flatten().unwrap_or_default());
+        let own_id = if self.graph.is_created(resource.id) { Val::default() } else { resource.body.read("id") };
+        let id = own_id.or(in_subscription.flatten().unwrap_or_default());
         if !id.is_null() {
             return self.put(path, SHAPE, "id", &id);
         }
@@ -165,60 +181,34 @@ impl Converter<'_, '_, '_> {
         }
     }
 
-    /// The place of the environment has been compared with that of the workloads.
-    fn report_other_place(&mut self, resource: &Resource, is_in_project_group: bool) {
-        let scope = Scope::new(&self.document, self.stage);
-        let (ours, its) = (scope.project().location().get(), resource.body.read("location").text());
-        let is_elsewhere = ours.zip(its).is_some_and(|(ours, its)| region(&ours) != region(&its));
-        if (is_elsewhere || !is_in_project_group) && resource.kind != ResourceKind::Environment {
-            self.leave_behind(
-                &resource.body.origin,
-                "This resource is in another region or resource group, and a definition creates all in one. To keep \
-                 it where it is, mark it `existing`.",
-            );
-        }
-    }
-
-    fn report_other_settings(&mut self, resource: &Resource) {
-        if !self.graph.is_created(resource.id) {
-            return;
-        }
-        let source = self.graph.evaluator.body_of(resource.id);
-        let is_azurerm = self.graph.evaluator.instances[resource.id].dialect == Dialect::Azurerm;
-        let settings = if is_azurerm { source } else { resource.body.read("properties") };
-        let is_lost = |key: &str, value: &Val| {
-            let squashed = key.replace('_', "").to_lowercase();
-            let is_default = DEFAULTS.iter().any(|(own, default)| *own == squashed && value.is(default));
-            let is_known = CARRIED.contains(&squashed.as_str()) || is_declared(resource.kind, key, value);
-            !is_known && !is_default && says_something(value)
-        };
-        let lost = settings.entries().iter().filter_map(|(key, value)| key.text().filter(|key| is_lost(key, value)));
-        let lost: Vec<_> = lost.map(|key| format!("`{key}`")).collect();
-        if !lost.is_empty() {
-            let message = format!(
-                "A definition does not carry {} of this resource. To keep it as it is, mark it `existing`.",
-                series(&lost, "and")
-            );
-            self.leave_behind(&resource.body.origin, message);
-        }
-    }
-
     fn neighbour_settings(&mut self, path: &[&str], resource: &Resource) {
         let declaration = resource.kind.declaration();
         let Some(section) = schema::Project::KIND.shape().and_then(|project| project.field(path[0])) else { return };
         let shape = section.kind.item();
-        let is_created = self.graph.is_created(resource.id);
+        let is_created = self.takes_over(resource.id);
         for setting in declaration.settings.iter().filter(|_| is_created) {
             let value = resource.body.read(setting.arm);
-            match (setting.value, setting.otherwise) {
-                (SettingValue::Field(key), _) => self.put(path, shape, key, &value),
-                (SettingValue::Switch(key), _) if value.flag() != Some(false) => self.put(path, shape, key, &value),
-                (SettingValue::Flag(fixed), Some(message)) if (value.flag() == Some(true)) != fixed => {
-                    let message = format!("{message} To keep it as it is, mark it `existing`.");
-                    self.leave_behind(&resource.body.origin, message);
+            match setting.value {
+                // That is what leaving either out says.
+                _ if value.data == Data::Bool(false) => {}
+                SettingValue::Field(key) | SettingValue::FieldIfSet(key) | SettingValue::Switch(key) => {
+                    self.put(path, shape, key, &value);
+                }
+                SettingValue::IdOf(_) if self.is_import() => {
+                    let source = self.graph.any(resource.id).read(&[&[setting.arm], setting.azurerm].concat());
+                    source.attribute_of(Attribute::ID).and_then(|id| self.owner(id));
                 }
                 _ => {}
             }
+        }
+        if is_created && self.is_import() {
+            let source = self.graph.any(resource.id);
+            let allowed = self.allowed_ips(&source);
+            self.put(path, shape, "allowedIps", &allowed);
+        }
+        // Terraform can import a secret only by its version, which no template tells.
+        if self.adopts() && !self.graph.evaluator.is_terraform(resource.id) {
+            return;
         }
         for (key, kind) in declaration.children {
             let children = self.children_of(resource, *kind);
@@ -228,7 +218,7 @@ impl Converter<'_, '_, '_> {
 
     /// The children of one kind, as the map that a definition keeps them in.
     fn children_of(&mut self, parent: &Resource, kind: ResourceKind) -> Val {
-        let parent = Val::from(crate::value::Piece::Attribute(parent.id, Attribute::ID));
+        let parent = Val::from(Piece::Attribute(parent.id, Attribute::ID));
         let mut children = self.graph.created(kind);
         children.retain(|it| it.name.text().is_some() && is_same(&self.graph.environment_of(it), &parent));
         self.owners.extend(children.iter().map(|child| (child.id, String::new())));
@@ -238,31 +228,7 @@ impl Converter<'_, '_, '_> {
     }
 }
 
-/// Whether a definition keeps what a resource says at `key`, which is an azurerm argument or one of ARM's properties.
-fn is_declared(kind: ResourceKind, key: &str, value: &Val) -> bool {
-    let mut is_mentioned = false;
-    for setting in kind.declaration().settings.iter().filter(|setting| setting.is_imported()) {
-        let property = setting.arm.strip_prefix("properties.").unwrap_or(setting.arm);
-        let (head, rest) = property.split_once('.').unwrap_or((property, ""));
-        let own = if setting.azurerm.contains(&key) || head.eq_ignore_ascii_case(key) && rest.is_empty() {
-            value.clone()
-        } else if head.eq_ignore_ascii_case(key) {
-            value.read(rest)
-        } else {
-            continue;
-        };
-        is_mentioned = true;
-        if let SettingValue::Text(fixed) = setting.value
-            && !own.is_null()
-            && !own.is(fixed)
-        {
-            return false;
-        }
-    }
-    is_mentioned
-}
-
 /// Azure takes `West Europe` for `westeurope`.
-fn region(location: &str) -> String {
+pub fn region(location: &str) -> String {
     location.replace(' ', "").to_lowercase()
 }

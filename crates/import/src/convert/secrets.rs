@@ -89,7 +89,9 @@ pub fn mark_secret_inputs(document: &mut Node) {
                 .filter(|key| is_credential_name(key) || !is_settled && !inputs.get(key).default().is_set()),
         );
     }
-    edits.extend(chosen.iter().map(|key| inputs.get(key).secret().set(true)));
+    for input in chosen.iter().map(|key| inputs.get(key)) {
+        edits.extend([input.secret().set(true), input.allowed().remove()]);
+    }
     document.apply(&edits);
 }
 
@@ -104,7 +106,10 @@ pub fn without_secret_values(mut document: Node, keys: &mut Keys, report: &mut V
     };
     for path in &plain {
         let (name, value) = (name_at(path).unwrap_or_default(), document.at(path).and_then(Node::scalar));
-        let key = keys.key("inputs", &format!("{name}={value:?}"), &input_key(&name));
+        let owner = path.steps().get(1).and_then(|step| step.key()).unwrap_or_default();
+        let wanted =
+            [input_key(&name), input_key(&format!("{owner} {name}")), input_key(&format!("{owner} {name} value"))];
+        let key = keys.key_among("inputs", &format!("{name}={value:?}"), &wanted);
         let declaration = Node::map([("secret", Node::bare(true))]).inline();
         edits.push(Edit::Set(Path::root().key("inputs").key(key.as_str()), declaration));
         edits.push(Edit::Set(path.clone(), Node::text(Part::Input(&key).to_string())));
@@ -112,7 +117,7 @@ pub fn without_secret_values(mut document: Node, keys: &mut Keys, report: &mut V
     let before = document.clone();
     let names: Vec<_> = paths.iter().map(name_at).collect();
     document.apply(&edits);
-    let mut redacted = redact(&document);
+    let redacted = redact(&document);
     for (path, name) in paths.iter().zip(names).filter(|(path, _)| before.at(path) != redacted.at(path)) {
         let name = name.unwrap_or_default();
         if name != stowplan_core::schema::REST && before.at(path).and_then(Node::scalar) != Some("") {
@@ -121,7 +126,6 @@ pub fn without_secret_values(mut document: Node, keys: &mut Keys, report: &mut V
             report.push_mut(LEFT_BEHIND.finding(before.origin_near(path), message)).severity = Severity::Warning;
         }
     }
-    drop_unused_inputs(&mut redacted);
     let redacted = in_order(&redacted);
     if !paths.is_empty() {
         report.extend(lost_with_secret_values(before, &redacted));
@@ -144,7 +148,7 @@ fn lost_with_secret_values(whole: Node, redacted: &Node) -> Vec<Finding> {
 }
 
 /// An input that only a replaced value used would still be asked for.
-fn drop_unused_inputs(document: &mut Node) {
+pub fn drop_unused_inputs(document: &mut Node) {
     let mut used = HashSet::new();
     document.walk(&Path::root(), &mut |_, node| used.extend(node.scalar().map(inputs_in).unwrap_or_default()));
     let scope = Scope::unresolved(document);

@@ -5,6 +5,7 @@ use stowplan_core::reference::{Part, escape};
 use stowplan_core::resources::Attribute;
 use stowplan_core::rules::sources::BOOLEAN_VALUE;
 use stowplan_core::schema::{self, Accepts, Field, Kind, Names, REST, SYSTEM_IDENTITY};
+use stowplan_core::wiring::Read;
 
 use super::Converter;
 use crate::evaluate::describe;
@@ -23,6 +24,10 @@ const PREVIEW: [&str; 8] = [
     "customizedKeys",
     "allowScalingRuleOverride",
 ];
+
+pub fn is_preview(key: &str) -> bool {
+    PREVIEW.iter().any(|preview| preview.eq_ignore_ascii_case(key))
+}
 
 /// Values that say the same as leaving the field out, and that Azure prints for every resource.
 fn is_noise(field: &Field, value: &Val) -> bool {
@@ -51,13 +56,16 @@ impl Converter<'_, '_, '_> {
         let node = match kind {
             _ if value.is_null() || is_noise(field, value) && kind.is_scalar() => return None,
             kind if kind.is_scalar() && !is_collection => self.scalar(field, kind, value, hint)?,
+            Kind::Object(shape) if shape.short_field().is_some() && value.text().is_some() => {
+                self.scalar(field, Kind::Text, value, hint)?
+            }
             Kind::List(_) if value.is_unknown() => Node::list([self.rest(value)]),
             _ if value.is_unknown() => self.rest(value),
             Kind::List(item) if value.is_list() => {
                 let items: Vec<_> = value.items().iter().filter_map(|it| self.item(field, *item, it, hint)).collect();
                 let list =
                     Some(items).filter(|items| !items.is_empty() || field.key == "allowedOrigins").map(Node::list)?;
-                if item.is_scalar() { list.inline() } else { list }
+                if list.items().iter().all(|item| item.scalar().is_some()) { list.inline() } else { list }
             }
             Kind::Map(item) if value.is_map() => {
                 let entry = |(key, it): &(Val, Val)| match key.text() {
@@ -143,12 +151,7 @@ impl Converter<'_, '_, '_> {
                     }
                 }
                 None if is_one_of(&READ_ONLY) || child.is("") || *child == Val::list([]) => {}
-                None if is_one_of(&PREVIEW) => {
-                    self.leave_behind(
-                        &child.origin,
-                        format!("`{key}` is a preview setting, which a definition does not have."),
-                    );
-                }
+                None if is_preview(&key) => {}
                 None => *object.entry(&key) = self.as_it_is(child, true),
             }
         }
@@ -214,7 +217,15 @@ impl Converter<'_, '_, '_> {
                 self.input_for(&Opaque { source, name, ..Opaque::default() }, field, hint, false, &whole.origin)
             }
             Piece::Input(position) => self.input(*position),
-            Piece::Opaque(opaque) => self.input_for(opaque, field, hint, is_secret, &whole.origin),
+            Piece::Opaque(opaque) => {
+                let reference = self
+                    .look_up_for(opaque)
+                    .or_else(|| if field.accepts == Accepts::AnyReference { self.reference_for(opaque) } else { None });
+                if let Some(reference) = reference {
+                    return reference;
+                }
+                self.input_for(opaque, field, hint, is_secret, &whole.origin)
+            }
             Piece::Attribute(id, attribute) => {
                 let owner = (field.accepts == Accepts::AnyReference).then(|| self.owner(*id)).flatten();
                 let reference = owner.map(|owner| format!("${{{{ {owner}.{} }}}}", attribute.key));
@@ -223,6 +234,7 @@ impl Converter<'_, '_, '_> {
                 }
                 let id = self.graph.canonical(*id);
                 let unknown = self.graph.evaluator.unknown_attribute(id, attribute.key);
+                let unknown = unknown.amended(&|opaque| opaque.reads = [Read::new(id, attribute.key, false)].into());
                 let is_secret = is_secret || attribute.action.is_some();
                 self.input_for(&unknown.as_opaque().unwrap_or_default(), field, hint, is_secret, &whole.origin)
             }

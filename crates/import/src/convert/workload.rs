@@ -3,18 +3,18 @@
 use heck::ToKebabCase;
 use stowplan_core::azure::PLACEHOLDER_IMAGE;
 use stowplan_core::document::{Edit, Node, Path};
-use stowplan_core::reference::is_key;
+use stowplan_core::reference::{fold_key, is_key};
 use stowplan_core::resources::{Attribute, ResourceKind, workload};
 use stowplan_core::rules::sources::{DOMAIN_WITHOUT_INGRESS, IDENTITY_TYPE, PRINTED_WITHOUT_VALUES};
 use stowplan_core::schema::{self, Declared, Kind, REST};
 
 use super::Converter;
-use crate::evaluate::Dialect;
-use crate::shapes::{EXTRAS, Resource};
+use crate::evaluate::{Dialect, Input, is_generic};
+use crate::shapes::{EXTRAS, Resource, ignored};
 use crate::value::{Data, Piece, Val};
 
 /// Keys of `properties` that are handled elsewhere, or that Azure only prints.
-const OTHER_PROPERTIES: [&str; 14] = [
+pub const OTHER_PROPERTIES: [&str; 14] = [
     "environmentId",
     "managedEnvironmentId",
     "kubeEnvironmentId",
@@ -31,23 +31,37 @@ const OTHER_PROPERTIES: [&str; 14] = [
     "deploymentErrors",
 ];
 
+const INACTIVE_REVISIONS: &str = "configuration.maxInactiveRevisions";
+
 impl Converter<'_, '_, '_> {
     /// Workloads get their keys first, because they refer to each other.
     pub(super) fn reserve_workload(&mut self, resource: &Resource) {
         let instance = &self.graph.evaluator.instances[resource.id];
         let service = resource.body.read("tags").get("azd-service-name").and_then(Val::text).map(|it| it.to_string());
         let label = self.graph.evaluator.label_of(resource.id).map(String::from);
-        let literal = |piece: &Piece| if let Piece::Literal(text) = piece { text.to_string() } else { " ".to_owned() };
-        let name = resource
-            .name
-            .text()
-            .map(|it| it.to_string())
-            .or_else(|| Some(resource.name.pieces()?.iter().map(literal).collect()));
+        let name = Some(self.literal_words(&resource.name));
         let noun = if resource.kind == ResourceKind::App { "app" } else { "job" };
         let as_key =
             |text: String| Some(if is_key(&text) { text } else { text.to_kebab_case() }).filter(|key| is_key(key));
-        let wanted = [service, label, name].into_iter().flatten().find_map(as_key).unwrap_or(noun.to_owned());
-        let key = self.keys.key("workloads", &instance.address, &wanted);
+        // Stowplan's own azapi labels a job so, because it shares its type with the apps.
+        let label = label
+            .map(|it| it.strip_suffix("_job").filter(|_| instance.dialect == Dialect::Azapi).unwrap_or(&it).to_owned());
+        let file = instance.body.origin.as_ref().map(|origin| crate::paths::stem(&origin.file).to_owned());
+        let file = file.filter(|stem| !is_generic(stem) && stem != "azuredeploy");
+        let mut wanted: Vec<_> = [service, label, name, file].into_iter().flatten().filter_map(as_key).collect();
+        wanted.push(wanted.first().map_or(noun.to_owned(), |first| format!("{first}-{noun}")));
+        if let Some([Piece::Input(position)]) = resource.name.pieces().as_deref() {
+            self.workload_names.insert(*position);
+        }
+        // A list may hold other names in another stage, so a position in it says nothing.
+        let identity = match instance.address.strip_suffix(']').and_then(|address| address.rsplit_once('[')) {
+            Some((block, index)) if index.parse::<usize>().is_ok() && resource.name.text().is_some() => {
+                format!("{block} {}", self.literal_words(&resource.name))
+            }
+            _ => instance.address.clone(),
+        };
+        let is_first = self.workload_identities.insert(identity.clone());
+        let key = self.keys.key_among("workloads", if is_first { &identity } else { &instance.address }, &wanted);
         self.owners.insert(resource.id, format!("{noun}s.{key}"));
     }
 
@@ -55,6 +69,7 @@ impl Converter<'_, '_, '_> {
         let owner = self.owners[&resource.id].clone();
         let Some((section, key)) = owner.split_once('.') else { return };
         let path = [section, key];
+        key.clone_into(&mut self.converting);
         let shape = if resource.kind == ResourceKind::App { schema::App::KIND } else { schema::Job::KIND };
         let instance = self.graph.evaluator.instances[resource.id].clone();
         self.section(&path).origin.clone_from(&resource.body.origin);
@@ -90,6 +105,20 @@ impl Converter<'_, '_, '_> {
         if instance.dialect == Dialect::Az {
             properties = self.without_printed_state(resource, properties);
         }
+        if self.is_import() && instance.dialect == Dialect::Azurerm && resource.kind == ResourceKind::App {
+            // azurerm sends 0 where Azure's own default is 100.
+            let kept = properties.read(INACTIVE_REVISIONS).or(0.0.into());
+            properties = properties.with_at(INACTIVE_REVISIONS, kept);
+        }
+        if self.is_import() && self.steers_releases(&properties) {
+            let steered =
+                ["template.revisionSuffix", "configuration.activeRevisionsMode", "configuration.ingress.traffic"];
+            properties = steered.iter().fold(properties, |properties, path| properties.with_at(path, Val::default()));
+            extras = extras.with("blueGreen", true.into());
+        }
+        if self.adopts() && instance.dialect == Dialect::Azapi {
+            extras = extras.with("provider", "azapi".into());
+        }
         if let Some(template) = with_some_container(&properties.read("template"), key) {
             properties = properties.with("template", template);
         }
@@ -109,6 +138,22 @@ impl Converter<'_, '_, '_> {
         }
         self.convert_domains(resource, &path);
         self.drop_placeholder_image(&path);
+    }
+
+    /// Whether an app is steered by the inputs that `blueGreen` gives it.
+    fn steers_releases(&self, properties: &Val) -> bool {
+        let pieces = properties.read("template.revisionSuffix").pieces().unwrap_or_default();
+        let [Piece::Input(suffix)] = pieces[..] else { return false };
+        let inputs = &self.graph.evaluator.inputs;
+        let is_named =
+            |input: &Input, word: &str| fold_key(&input.name) == fold_key(&format!("{}{word}", self.converting));
+        is_named(&inputs[suffix], "release")
+            && properties
+                .read("configuration.ingress.traffic")
+                .items()
+                .first()
+                .is_some_and(|it| it.read("label").is("blue"))
+            && ["blue", "green"].iter().all(|word| inputs.iter().any(|it| is_named(it, word)))
     }
 
     fn convert_identities(&mut self, path: &[&str], shape: Kind, identity: &Val) {
@@ -198,7 +243,13 @@ impl Converter<'_, '_, '_> {
             }
             let certificate = body.read("container_app_environment_certificate_id");
             let binding = body.read("certificate_binding_type");
-            let binding = if certificate.is_null() && !binding.is("Disabled") { "Auto".into() } else { binding };
+            // Without a certificate of its own, it is bound only if something issues one or binds it by hand.
+            let is_issued = certificate_of(&body.read("name")).is_some() || !ignored(&body).is_empty();
+            let binding = match certificate.is_null() && !binding.is("Disabled") {
+                true if is_issued || !self.is_import() => "Auto".into(),
+                true => "Disabled".into(),
+                false => binding,
+            };
             domains.push(
                 Val::object([("name", body.read("name")), ("bindingType", binding), ("certificateId", certificate)])
                     .at(&body.origin),

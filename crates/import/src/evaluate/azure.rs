@@ -69,7 +69,13 @@ impl Evaluator<'_> {
         let unknown = super::secret(self.opaque(expr, env, &[]));
         let owner = match self.referred(target, env) {
             Some(Data::Resource(id, _)) => Some(id),
-            _ => self.foreign_with_id(target, env),
+            _ => {
+                // A namespace's own keys are those of the rule that it is born with, and a cache's of its database.
+                let holds_keys = |part: &Val| part.is("RootManageSharedAccessKey") || part.is("default");
+                let above = target.split_at_last("/").filter(|(_, part)| holds_keys(part));
+                let namespace = above.and_then(|(rules, _)| rules.split_at_last("/")).map(|(namespace, _)| namespace);
+                self.foreign_with_id(namespace.as_ref().unwrap_or(target), env)
+            }
         };
         owner.map_or(unknown.clone(), |id| reads::exactly(unknown, &Read::new(id, "keys", true)))
     }

@@ -6,6 +6,9 @@ use stowplan_core::document::MAX_DEPTH;
 use stowplan_core::resources::workload;
 use stowplan_core::schema::REST;
 
+use stowplan_core::Severity;
+use stowplan_core::rules::sources::LEFT_BEHIND;
+
 use super::{Closure, Env, Evaluator, reads};
 use crate::syntax::{Binding, Expr, Kind, Language, Loop};
 use crate::value::{Data, Opaque, Piece, Val};
@@ -15,6 +18,8 @@ const MAX_OPEN: usize = 250;
 /// How much an import may compute, in units of one small value.
 const BUDGET: usize = 20_000_000;
 const MAX_WEIGHT: usize = 1_000_000;
+/// This much takes about 170 MB, and is more than 1,000 apps with 40 variables each.
+const MAX_KEPT: usize = 300_000;
 
 impl Evaluator<'_> {
     pub fn eval(&mut self, expr: &Expr, env: &Env) -> Val {
@@ -38,6 +43,18 @@ impl Evaluator<'_> {
     /// Leaves no more than `amount` of the budget.
     pub fn allow_only(&mut self, amount: usize) {
         self.spent = self.spent.max(BUDGET.saturating_sub(amount));
+    }
+
+    pub fn spent(&self) -> usize {
+        self.spent
+    }
+
+    /// Counts a value that stays in memory, which has a far smaller budget than what is computed and dropped.
+    pub fn keep(&mut self, value: &Val) {
+        self.kept += value.weight;
+        if self.kept > MAX_KEPT {
+            self.fail(&value.origin, "Loops here expand to more settings than Stowplan holds.");
+        }
     }
 
     pub(super) fn spend(&mut self, amount: usize) {
@@ -78,6 +95,9 @@ impl Evaluator<'_> {
             return Val::default();
         }
         let is_terraform = self.language(env) == Language::Terraform;
+        for part in parts.iter().filter(|part| !is_terraform && super::text::arm_text((*part).clone()) != **part) {
+            self.fold(part);
+        }
         Val::join(
             &parts
                 .into_iter()
@@ -136,7 +156,11 @@ impl Evaluator<'_> {
             .strip_prefix("var.")
             .filter(|rest| !rest.contains('.'))
             .map(|rest| super::named(Val::opaque(&name, ""), rest));
-        (name == "path.module").then(|| ".".into()).or_else(|| self.symbol(env.frame, &name)).or(undeclared)
+        match name.as_str() {
+            "path.module" => Some(".".into()),
+            "terraform.workspace" => self.workspace.as_deref().map(Val::from),
+            _ => self.symbol(env.frame, &name).or(undeclared),
+        }
     }
 
     pub(super) fn index(&mut self, base: &Val, index: &Val, expr: &Expr, env: &Env) -> Val {
@@ -160,7 +184,15 @@ impl Evaluator<'_> {
         match found {
             Some(value) => value.clone(),
             None if base.is_partial() => self.opaque(expr, env, &[]),
-            None => Data::Missing.into(),
+            None => {
+                if self.workspace.as_deref() == Some(&*key) && expr.source().ends_with("[terraform.workspace]") {
+                    let message =
+                        format!("There is no entry for the workspace `{key}` here, so its values are left out.");
+                    self.findings.push_mut(LEFT_BEHIND.finding(expr.origin.as_ref(), message)).severity =
+                        Severity::Warning;
+                }
+                Data::Missing.into()
+            }
         }
     }
 
@@ -173,6 +205,7 @@ impl Evaluator<'_> {
             name,
             reads: reads::of_member(&opaque, suffix),
             samples: None,
+            call: None,
             ..(*opaque).clone()
         }))
         .into()

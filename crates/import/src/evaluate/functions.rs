@@ -1,5 +1,7 @@
 //! Calls: the functions that choose what to evaluate, logic and arithmetic. Each returns None where it cannot know.
 
+use std::rc::Rc;
+
 use super::{Env, Evaluator, collections, known_inputs, reads, secret, text};
 use crate::syntax::{Expr, Kind, Language};
 use crate::value::{Data, Piece, Val};
@@ -18,20 +20,26 @@ impl Evaluator<'_> {
             return Data::Missing.into();
         }
         let is_terraform = self.language(env) == Language::Terraform;
+        if let Some(result) = self.test_secret(name, &values) {
+            return result;
+        }
         let result = (self.call_with_context(name, &values, expr, env))
             .or_else(|| self.call_azure(name, &values, expr, env))
             .or_else(|| logic(name, &values, is_terraform))
             .or_else(|| arithmetic(name, &values, is_terraform))
             .or_else(|| collections::call(name, &values, is_terraform))
-            .or_else(|| text::call(name, &values, is_terraform));
+            .or_else(|| text::call(name, &values, is_terraform))
+            .or_else(|| self.call_on_pieces(name, &values, is_terraform));
         let Some(result) = result else {
             let keeps_something = matches!(name, "lower" | "tolower" | "take" | "substr" | "substring" | "replace");
             let is_something = matches!(name, "uniquestring" | "guid")
                 || keeps_something && values.first().is_some_and(text::is_certainly_not_empty);
             let samples = self.samples_of_call(name, &values, is_terraform);
+            let call = kept_call(name, &values);
             let unknown = self.opaque(expr, env, &values).amended(&|opaque| {
                 opaque.is_something = is_something;
                 opaque.samples.clone_from(&samples);
+                opaque.call.clone_from(&call);
             });
             return if name == "coalesce" { reads::optional(unknown) } else { unknown };
         };
@@ -42,6 +50,21 @@ impl Evaluator<'_> {
             values.iter().for_each(|value| self.fold(value));
         }
         result
+    }
+
+    /// Of a secret it is known only whether it is empty, and one that is asked for is not.
+    fn test_secret(&self, name: &str, values: &[Val]) -> Option<Val> {
+        let is_given = |value: &Val| {
+            let is_secret = |input: &usize| self.inputs[*input].is_secret;
+            value.is_unknown() && matches!(value.pieces().as_deref(), Some([Piece::Input(input)]) if is_secret(input))
+        };
+        match (name, values) {
+            ("empty", [secret]) if is_given(secret) => Some(false.into()),
+            ("equals" | "notequals", [secret, other] | [other, secret]) if is_given(secret) && other.is("") => {
+                Some((name == "notequals").into())
+            }
+            _ => None,
+        }
     }
 
     fn call_lazily(&mut self, name: &str, arguments: &[Expr], expr: &Expr, env: &Env) -> Option<Val> {
@@ -154,6 +177,22 @@ impl Evaluator<'_> {
         } else {
             Val::list(results.into_iter().map(|(_, value)| value))
         })
+    }
+}
+
+/// The calls that a definition can say too: a role's GUID, and a password inside a URL.
+fn kept_call(name: &str, values: &[Val]) -> Option<Rc<(String, Vec<Val>)>> {
+    let is_plain = |value: &Val| {
+        let is_call = |piece: &Piece| matches!(piece, Piece::Opaque(opaque) if opaque.call.is_some());
+        value.pieces().is_some_and(|pieces| !pieces.iter().any(is_call))
+    };
+    match (name, values) {
+        // This only writes a space in the other way.
+        ("replace", [escaped, plus, space]) if plus.is("+") && space.is("%20") => escaped.as_opaque()?.call.clone(),
+        ("guid" | "urlencode" | "uricomponent", _) if values.iter().all(is_plain) => {
+            Some(Rc::new((name.to_owned(), values.to_vec())))
+        }
+        _ => None,
     }
 }
 

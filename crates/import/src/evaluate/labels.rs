@@ -34,7 +34,7 @@ impl Evaluator<'_> {
 }
 
 /// Whether a name, such as `container_app_resource`, says nothing about what it names.
-fn is_generic(label: &str) -> bool {
+pub fn is_generic(label: &str) -> bool {
     // Of two words that start alike, the longer comes first.
     const WORDS: &str = "this main default example self existing resources resource module azure containers container \
                          apps app jobs job aca ca userassigned managed identity";

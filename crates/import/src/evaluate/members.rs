@@ -127,15 +127,23 @@ impl Evaluator<'_> {
         let instance = &self.instances[id];
         let short_path = path.replace("properties.", "").replace("outputs.", "");
         let (source, name) = if id == AMBIENT_GROUP {
-            (format!("resourceGroup().{path}"), short_path)
+            (format!("resourceGroup().{path}"), format!("resource group {short_path}"))
         } else {
             let mut labels = instance.labels.clone();
             labels.dedup();
             labels.retain(|label| !label.is_empty());
             let noun = instance.type_name.rsplit(['/', ':']).next().unwrap_or_default().replace("azurerm_", "");
+            let in_state = instance.state_address.clone().filter(|_| self.is_terraform(id));
+            let address = in_state.unwrap_or_else(|| [vec![instance.type_name.clone()], labels].concat().join("."));
             (
-                format!("{}.{path}", [vec![instance.type_name.clone()], labels].concat().join(".")),
-                format!("{} {short_path}", self.label_of(id).unwrap_or(&noun)),
+                format!("{address}.{path}"),
+                match self.label_of(id) {
+                    Some(label) if instance.type_name == "random_password" && !is_credential_name(label) => {
+                        format!("{label} password")
+                    }
+                    Some(label) if instance.type_name.starts_with("random_") => label.to_owned(),
+                    label => format!("{} {short_path}", label.unwrap_or(&noun)),
+                },
             )
         };
         something(named(Val::opaque(&source, &instance.address), &name))
@@ -156,8 +164,9 @@ fn is_secret_attribute(type_name: &str, path: &str) -> bool {
     is_key || is_credential_name(path) || path.rsplit('.').next() == Some("value") || type_name == "random_password"
 }
 
-/// The attributes of a kind that stay references. What a file names a resource is read from the file.
+/// The attributes of a kind that stay references. A resource's name and region are read from its file.
 fn attributes(kind: ResourceKind) -> impl Iterator<Item = Attribute> {
     let declaration = kind.declaration();
-    declaration.attributes.iter().chain(declaration.internal_attributes).copied().filter(|it| *it != Attribute::NAME)
+    let all = declaration.attributes.iter().chain(declaration.internal_attributes).copied();
+    all.filter(|attribute| !matches!(attribute.key, "name" | "location"))
 }

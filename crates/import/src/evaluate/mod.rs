@@ -11,16 +11,18 @@ mod labels;
 mod members;
 mod order;
 mod parameters;
+mod pieces;
 mod reads;
 mod resources;
 mod samples;
+mod state;
 mod text;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 pub use azure::is_same;
-pub use labels::describe;
+pub use labels::{describe, is_generic};
 pub use order::Ordering;
 pub use resources::{Dialect, Instance, Provenance, kind_of_arm_type};
 use stowplan_core::document::Origin;
@@ -29,7 +31,7 @@ use stowplan_core::{Finding, ReadError};
 
 use crate::coverage::NotChecked;
 use crate::files::Loader;
-use crate::syntax::{Expr, Kind, Language, Symbol, Unit};
+use crate::syntax::{Expr, Kind, Language, Limits, Symbol, Unit};
 use crate::value::{Data, Opaque, Piece, Val};
 
 /// The group that a template is deployed into, which it does not name.
@@ -46,6 +48,12 @@ pub struct Evaluator<'l> {
     pub rewritten: BTreeSet<usize>,
     /// The variables that hold secrets, though the source does not say so.
     pub found_secrets: HashSet<String>,
+    /// The variables of a root that are null, by their names.
+    pub unset: BTreeSet<String>,
+    /// The value of `terraform.workspace`, if the user has given one.
+    pub workspace: Option<String>,
+    /// Whether Compose's databases and caches are to become services.
+    pub takes_managed_services: bool,
     pub findings: Vec<Finding>,
     pub failure: Option<ReadError>,
     /// What the files call for, and what could not be read.
@@ -57,6 +65,7 @@ pub struct Evaluator<'l> {
     /// How many instances of a type bear each label.
     label_counts: HashMap<(String, bool, String), usize>,
     spent: usize,
+    kept: usize,
     depth: usize,
 }
 
@@ -72,7 +81,20 @@ pub struct Input {
     pub given: Option<Val>,
     /// Whether a values file sets it, for this stage or for all.
     pub is_from_file: bool,
+    /// Whether that file has a placeholder for it, which hides its default.
+    pub is_left_to_pipeline: bool,
+    pub limits: Limits,
     pub origin: Option<Origin>,
+}
+
+impl Input {
+    pub fn value(&self) -> Option<&Val> {
+        self.given.as_ref().or(self.default.as_ref())
+    }
+
+    pub fn is_switch(&self) -> bool {
+        !self.is_secret && self.value().is_some_and(|value| matches!(value.data, Data::Bool(_)))
+    }
 }
 
 /// The values that files give to a root's variables, by their names in lower case.
@@ -88,6 +110,8 @@ pub struct Values {
 struct Frame {
     unit: Rc<Unit>,
     address: String,
+    /// What Terraform's addresses start with in it. None inside a loop that cannot be evaluated.
+    state_prefix: Option<String>,
     /// Words from the names of the calls that led here.
     labels: Vec<String>,
     caller: Caller,
@@ -150,6 +174,9 @@ impl<'l> Evaluator<'l> {
             folded: BTreeSet::new(),
             rewritten: BTreeSet::new(),
             found_secrets: HashSet::new(),
+            unset: BTreeSet::new(),
+            workspace: None,
+            takes_managed_services: false,
             findings: Vec::new(),
             failure: None,
             gaps: Vec::new(),
@@ -158,6 +185,7 @@ impl<'l> Evaluator<'l> {
             by_kind: HashMap::new(),
             label_counts: HashMap::new(),
             spent: 0,
+            kept: 0,
             depth: 0,
         };
         this.add_root("", Rc::new(Unit::new(Language::Arm, "")), Values::default());
@@ -183,6 +211,7 @@ impl<'l> Evaluator<'l> {
         self.frames.push(Frame {
             unit,
             address: address.to_owned(),
+            state_prefix: Some(String::new()),
             labels: Vec::new(),
             caller: Caller::Root(Rc::new(values)),
             memo: HashMap::new(),
@@ -252,6 +281,11 @@ impl<'l> Evaluator<'l> {
         };
         let pieces = value.pieces().filter(|_| value.weight < 100)?;
         Some(pieces.iter().map(name).collect::<String>()).filter(|text| text.len() < 1000)
+    }
+
+    /// The same in every module. Where it is known, it is the text itself, in lower case.
+    pub fn identity_of(&self, name: &Val) -> Option<String> {
+        name.text().map(|text| text.to_lowercase()).or_else(|| self.spelling(name))
     }
 
     pub fn is_secret(&self, value: &Val) -> bool {

@@ -80,6 +80,9 @@ impl Evaluator<'_> {
         let is_scalar =
             matches!(parameter.type_name.trim_end_matches('?'), "string" | "securestring" | "number" | "int" | "bool");
         let is_from_file = values.stage.contains_key(&key) || values.defaults.contains_key(&key);
+        if value.as_ref().is_some_and(Val::is_null) {
+            self.unset.insert(parameter.name.clone());
+        }
         match &value {
             // An empty one only waits for the secrets that are passed at deployment.
             Some(value) if is_secret && value.items().len() + value.entries().len() > 0 => {
@@ -98,6 +101,7 @@ impl Evaluator<'_> {
                 return if is_secret { secret(unknown) } else { unknown };
             }
         }
+        let is_left_to_pipeline = parameter.default.is_some() && value.as_ref().is_some_and(Val::is_unknown);
         // Of a secret, only that it is empty may be known.
         let known = value.filter(|value| is_literal(value) && (!is_secret || value.is("")));
         self.inputs.push(Input {
@@ -105,9 +109,11 @@ impl Evaluator<'_> {
             type_name: parameter.type_name.clone(),
             description: parameter.description.clone(),
             is_secret,
+            is_from_file,
+            is_left_to_pipeline,
             default: default.filter(is_literal),
             given: given.filter(is_literal),
-            is_from_file,
+            limits: parameter.limits.clone(),
             origin: parameter.origin.clone(),
         });
         Data::Symbolic(Rc::new(vec![Piece::Input(self.inputs.len() - 1)]), known.map(Rc::new)).into()

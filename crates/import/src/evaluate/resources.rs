@@ -6,6 +6,7 @@ use std::rc::Rc;
 use stowplan_core::resources::ResourceKind;
 use stowplan_core::rules::sources::LEFT_BEHIND;
 
+use super::state::Round;
 use super::{AMBIENT_GROUP, Caller, Env, Evaluator, Frame};
 use crate::coverage::{Gap, NotChecked};
 use crate::syntax::{Binding, Declaration, Declared, Expr, Kind, Language, Loop, Repeat};
@@ -44,6 +45,8 @@ pub struct Instance {
     pub provenance: Provenance,
     /// The same in every stage.
     pub address: String,
+    /// Where Terraform's state has it. None inside a loop that cannot be evaluated.
+    pub state_address: Option<String>,
     /// Words that might name it, from the outermost module to its own loop key.
     pub labels: Vec<String>,
     /// As the language spells it, without the API version.
@@ -77,6 +80,7 @@ impl Evaluator<'_> {
             symbol: "".into(),
             provenance: Provenance::Declared,
             address: format!("{label}#{}", self.instances.len()),
+            state_address: Some(label.to_owned()),
             labels: vec![label.to_owned()],
             type_name: kind.map(ResourceKind::arm_type).unwrap_or_default().to_owned(),
             api_version: body.read("apiVersion").text().unwrap_or_default().to_string(),
@@ -115,13 +119,14 @@ impl Evaluator<'_> {
             condition: None,
         };
         let (header, switch) = match &declaration.repeat {
-            None => return self.instance(name, declaration, &env, None, declaration.condition.as_ref()),
+            None => return self.instance(name, declaration, &env, &Round::Only, declaration.condition.as_ref()),
             Some(Repeat::Each(header)) => (header.clone(), None),
             Some(Repeat::Count(count)) => (counted(count), switch_of(count)),
         };
         let with_index = |env: &Env, index: Val| env.bind("count", Val::object([("index", index)]));
         if let Some(condition) = switch {
-            let instance = self.instance(name, declaration, &with_index(&env, 0.0.into()), None, Some(&condition));
+            let instance =
+                self.instance(name, declaration, &with_index(&env, 0.0.into()), &Round::Switched, Some(&condition));
             return Val::list((self.eval(&condition, &env).flag() != Some(false)).then_some(instance));
         }
         let (rounds, rest) = self.rounds(&header, &env, true);
@@ -140,7 +145,12 @@ impl Evaluator<'_> {
             let env =
                 if matches!(declaration.repeat, Some(Repeat::Count(_))) { with_index(&env, key.clone()) } else { env };
             let condition = header.condition.as_ref().or(declaration.condition.as_ref());
-            instances.push((key.clone(), self.instance(name, declaration, &env, key.text().as_deref(), condition)));
+            let round = match key.text() {
+                Some(text) if is_keyed => Round::Keyed(text),
+                Some(text) => Round::Numbered(text),
+                None => Round::Unknown,
+            };
+            instances.push((key, self.instance(name, declaration, &env, &round, condition)));
         }
         if is_keyed { Val::map(instances) } else { Val::list(instances.into_iter().map(|(_, instance)| instance)) }
     }
@@ -185,7 +195,7 @@ impl Evaluator<'_> {
         name: &str,
         declaration: &Rc<Declaration>,
         env: &Env,
-        key: Option<&str>,
+        round: &Round,
         condition: Option<&Expr>,
     ) -> Val {
         if self.instances.len() + self.frames.len() > MAX_INSTANCES {
@@ -193,8 +203,10 @@ impl Evaluator<'_> {
         }
         let outer = &self.frames[env.frame];
         let address = format!("{}/{name}{}", outer.address, env.rounds);
+        let state_address =
+            outer.state_prefix.as_ref().zip(round.index()).map(|(it, index)| format!("{it}{name}{index}"));
         let labels: Vec<_> =
-            outer.labels.iter().cloned().chain([declaration.label.clone()]).chain(key.map(String::from)).collect();
+            outer.labels.iter().cloned().chain([declaration.label.clone()]).chain(round.key()).collect();
         let inherited = Expr::literal(outer.enabled.clone());
         let enabled =
             self.eval(&condition.map_or(inherited.clone(), |it| it.call("and", [inherited, it.clone()])), env);
@@ -204,6 +216,7 @@ impl Evaluator<'_> {
             self.frames.push(Frame {
                 unit,
                 address,
+                state_prefix: state_address.map(|own| own + "."),
                 labels,
                 caller,
                 memo: HashMap::new(),
@@ -226,6 +239,7 @@ impl Evaluator<'_> {
             symbol: name.into(),
             provenance,
             address,
+            state_address,
             labels,
             type_name: type_name.to_owned(),
             api_version: api_version.to_owned(),
@@ -352,7 +366,11 @@ impl Evaluator<'_> {
         let unit = self.frames[root.frame].unit.clone();
         let mut outputs: Vec<_> = unit.outputs.iter().collect();
         outputs.sort_by_key(|(name, _)| *name);
-        let output = |(name, expr): (&String, &Expr)| (name.as_str().into(), self.eval(expr, root).at(&expr.origin));
+        let output = |(name, expr): (&String, &Expr)| {
+            let is_secret = unit.secret_outputs.contains(name);
+            let value = if is_secret { super::secret(Val::opaque(name, "")) } else { self.eval(expr, root) };
+            (name.as_str().into(), value.at(&expr.origin))
+        };
         Val::map(outputs.into_iter().map(output).collect::<Vec<_>>())
     }
 

@@ -25,7 +25,7 @@ impl Evaluator<'_> {
         Some(Samples { mild: changed(&mild)?, harsh: changed(&harsh)? })
     }
 
-    fn samples_of(&self, value: &Val) -> Option<Samples> {
+    pub(super) fn samples_of(&self, value: &Val) -> Option<Samples> {
         let mut whole = Samples { mild: String::new(), harsh: String::new() };
         for piece in value.pieces()? {
             let fixed = |text: &str| Samples { mild: text.to_owned(), harsh: text.to_owned() };

@@ -9,7 +9,9 @@ use crate::value::{Data, Piece, Val};
 const MAX_LENGTH: usize = 4_000_000;
 
 /// The functions whose result spells out some of their argument.
-pub const REWRITES: [&str; 18] = [
+pub const REWRITES: [&str; 20] = [
+    "regex",
+    "regexall",
     "lower",
     "tolower",
     "upper",
@@ -95,6 +97,7 @@ pub fn call(name: &str, values: &[Val], is_terraform: bool) -> Option<Val> {
             decode("", &value.text()?).map(|data| without_origins(&data))
         }
         ("empty", [value]) if is_certainly_not_empty(value) => Some(false.into()),
+        ("regex" | "regexall", [pattern, value]) => search(&pattern.text()?, &value.text()?, name == "regexall"),
         ("split", [separator, value]) if is_terraform => split(value, &separator.text()?),
         ("split", [value, separator]) => split(value, &separator.text()?),
         (_, [value, arguments @ ..]) => {
@@ -157,6 +160,21 @@ pub(super) fn transform(name: &str, text: &str, arguments: &[Val], is_terraform:
         ("endswith", [part]) => text.to_lowercase().ends_with(&part.to_lowercase()).into(),
         _ => return None,
     })
+}
+
+/// Without a match, `regex` fails in a way that `can` and `try` catch.
+fn search(pattern: &str, text: &str, wants_all: bool) -> Option<Val> {
+    let regex =
+        regex_lite::RegexBuilder::new(pattern).size_limit(1 << 16).build().ok().filter(|_| text.len() < 2000)?;
+    if regex.capture_names().flatten().next().is_some() {
+        return None;
+    }
+    let found = |groups: regex_lite::Captures| match groups.len() {
+        1 => Val::from(&groups[0]),
+        _ => Val::list(groups.iter().skip(1).map(|group| group.map(|it| it.as_str().into()).unwrap_or_default())),
+    };
+    let mut matches = regex.captures_iter(text).map(found);
+    Some(if wants_all { Val::list(matches) } else { matches.next().unwrap_or(Data::Missing.into()) })
 }
 
 fn split(value: &Val, separator: &str) -> Option<Val> {

@@ -1,11 +1,15 @@
 //! The resources of one stage in ARM's shape, and what waits for what. An import and a check both start from it.
 
+mod any;
 mod holes;
+mod network;
 mod wiring;
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
+pub use any::{AnyResource, MAX_DEPTH, read};
+pub use network::Subnet;
 use stowplan_core::resources::{Attribute, ResourceKind};
 
 use crate::evaluate::{Evaluator, Ordering, is_same};
@@ -18,6 +22,10 @@ pub struct Graph<'e, 'l> {
     canonical: HashMap<usize, usize>,
     created: HashMap<ResourceKind, Vec<Rc<Resource>>>,
     ordering: Option<Rc<Ordering>>,
+    seen: HashMap<usize, Rc<AnyResource>>,
+    /// By the type, in lower case.
+    names: HashMap<String, any::NameIndex>,
+    children: Option<HashMap<Option<usize>, Vec<Rc<AnyResource>>>>,
     /// The build settings that an `azure.yaml` gives to each service.
     pub services: Val,
 }
@@ -30,6 +38,9 @@ impl<'e, 'l> Graph<'e, 'l> {
             canonical: HashMap::new(),
             created: HashMap::new(),
             ordering: None,
+            seen: HashMap::new(),
+            names: HashMap::new(),
+            children: None,
             services,
         }
     }
@@ -102,12 +113,26 @@ impl<'e, 'l> Graph<'e, 'l> {
             return *known;
         }
         let instance = &self.evaluator.instances[id];
-        let Some(kind) = instance.kind.filter(|_| instance.is_existing) else { return id };
+        if !instance.is_existing {
+            return id;
+        }
+        let (kind, type_name) = (instance.kind, instance.type_name.clone());
         let name = self.evaluator.argument_of(id, "name");
+        let Some(kind) = kind else {
+            // A child's name tells it only from its siblings.
+            return self.named(&type_name, &name).filter(|_| type_name.matches('/').count() < 2).unwrap_or(id);
+        };
         let mut alike = self.evaluator.of_kind(kind).to_vec();
         alike.sort_by_key(|it| (!self.is_created(*it), !self.evaluator.instances[*it].is_existing));
         let found = alike.into_iter().find(|it| is_same(&self.evaluator.argument_of(*it, "name"), &name));
         *self.canonical.entry(id).or_insert(found.unwrap_or(id))
+    }
+
+    /// Whether it is certain which environment an id names.
+    pub fn is_identified(&mut self, id: &Val) -> bool {
+        let is_certain =
+            |instance| self.is_created(instance) || self.evaluator.argument_of(instance, "name").text().is_some();
+        id.attribute_of(Attribute::ID).map_or(id.text().is_some(), is_certain)
     }
 
     /// The id of the environment of a workload or of something inside one, the same however it is reached.

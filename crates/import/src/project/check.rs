@@ -9,11 +9,12 @@ use stowplan_core::words::no_such_stage;
 use stowplan_core::{Definition, Finding, Options, ReadError, Severity};
 
 use super::repeats::{said_once, without_lesser_twins, worded_alike};
-use super::{Job, Part, distinct, nothing_found};
+use super::{Job, Mode, Part, distinct, nothing_found};
 use crate::Checked;
 use crate::azd::Azd;
 use crate::coverage::{self, Gap, NotChecked};
 use crate::files::Loader;
+use crate::options::ImportOptions;
 use crate::paths::{folder_of, resolve};
 use crate::roots::{self, Content, Found, Root};
 use crate::syntax::Language;
@@ -77,14 +78,14 @@ impl Checker<'_> {
         if let Content::Definition(document) = &root.content {
             self.checked.definitions.push(root.path.clone());
             self.checked.read.insert(root.path.clone(), "definition");
-            let findings =
-                self.check_part(root, Part { stage: None, document: document.clone(), findings: Vec::new() });
+            let findings = self.check_part(root, Part { document: document.clone(), ..Part::default() });
             self.checked.findings.extend(findings);
             return Ok(());
         }
         self.checked.read.insert(root.path.clone(), root.noun());
         let roots = [root];
-        let mut job = Job::new(self.loader, &roots, &self.found.services, true);
+        let choices = ImportOptions::default();
+        let mut job = Job::new(self.loader, &roots, &self.found.services, &choices, Mode::Check);
         let parts = job.parts();
         let mut findings = Vec::new();
         for (stage, mut wiring) in job.wirings {

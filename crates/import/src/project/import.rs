@@ -1,175 +1,235 @@
-//! Chooses the roots that go together, and makes one definition of them.
+//! Makes one definition of the chosen roots, and holds it against them.
 
-use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use stowplan_core::document::Node;
-use stowplan_core::inputs::Scope;
-use stowplan_core::rules::sources::LEFT_BEHIND;
-use stowplan_core::words::{one_of, series};
-use stowplan_core::{Definition, Finding, ReadError, Severity};
+use stowplan_core::resources::{Owner, ResourceKind};
+use stowplan_core::words::{code, one_of};
+use stowplan_core::{Definition, Finding, Options, ReadError, Target};
 
-use super::{Job, Part, distinct, nothing_found};
+use super::choice::{Chosen, choose};
+use super::{Job, Mode, Part, adopt, distinct, nothing_found, report, switches};
 use crate::Imported;
-use crate::convert::{Keys, without_secret_values};
+use crate::compare::{Change, Comparison, PROJECT, compare};
+use crate::convert::{drop_unused_inputs, in_order, without_secret_values};
 use crate::files::Loader;
-use crate::paths::resolve;
-use crate::roots::{self, Content, Root};
+use crate::options::ImportOptions;
+use crate::refine::{self, managed};
+use crate::roots::{self, Content, Found, Root};
+use crate::stages::Conflict;
 
-/// A root, and what it gives when it is imported alone.
-struct Candidate<'r> {
-    root: &'r Root,
+/// Leaving one resource outside can change others, but no chain of those is longer.
+const MAX_ROUNDS: usize = 6;
+
+/// A definition before it is compared with its source.
+struct Draft {
+    document: Node,
     parts: Vec<Part>,
-    keys: Keys,
-    outline: Outline,
+    findings: Vec<Finding>,
+    conflicts: Vec<Conflict>,
+    environments: Vec<(String, bool)>,
+    manageable: Vec<String>,
 }
 
-/// What decides whether two roots can be parts of one project.
-#[derive(Default)]
-struct Outline {
-    workloads: usize,
-    /// The keys of its workloads, and their names in Azure and in Dapr.
-    names: Vec<String>,
-    creates_environment: bool,
-    /// The names of its environment and its resource group, where they are known.
-    place: [Option<String>; 2],
-}
-
-impl Outline {
-    fn of(document: &Node) -> Self {
-        let Some(scope) = Scope::of_each_stage(document).pop() else { return Self::default() };
-        let project = scope.project();
-        let (environment, workloads) = (project.environment().base(), project.workloads());
-        let names = workloads.iter().flat_map(|it| {
-            let dapr_id = it.as_app().and_then(|app| app.configuration().dapr().app_id().get());
-            let name = it.azure_name().or(it.name().raw().map(Into::into));
-            [Some(it.key().into()), name, dapr_id].into_iter().flatten().map(String::from)
-        });
-        let place = [environment.id().get().or(environment.name().get()), project.resource_group().name().get()];
-        Self {
-            workloads: workloads.len(),
-            names: names.collect(),
-            creates_environment: !environment.is_existing(),
-            place: place.map(|name| name.map(|it| crate::paths::name_of(&it).to_lowercase())),
-        }
-    }
-
-    fn goes_with(&self, other: &Self) -> bool {
-        let is_elsewhere = self.place.iter().zip(&other.place).any(|(a, b)| a.is_some() && b.is_some() && a != b);
-        let is_rival = self.creates_environment && other.creates_environment;
-        !is_elsewhere && !is_rival && !self.names.iter().any(|name| other.names.contains(name))
-    }
-}
-
-/// Which kind of root is preferred. A Compose file usually describes the same apps on a laptop.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Rank {
-    Definition,
-    Deployment,
-    Compose,
-}
-
-impl Candidate<'_> {
-    fn rank(&self) -> Rank {
-        match self.root.content {
-            Content::Definition(_) => Rank::Definition,
-            Content::Unit(_) | Content::Resources(_) => Rank::Deployment,
-            Content::Compose(_) => Rank::Compose,
-        }
-    }
-
-    /// The least is preferred, whatever the number of workloads.
-    fn standing(&self) -> (bool, Rank, bool) {
-        let is_sample = self.root.path.split('/').any(|part| matches!(part, "example" | "examples" | "test" | "tests"));
-        (self.outline.workloads == 0, self.rank(), is_sample)
-    }
-
-    fn goes_with(&self, other: &Self) -> bool {
-        [self, other].iter().all(|it| it.rank() == Rank::Deployment && it.outline.workloads > 0)
-            && self.root.target() == other.root.target()
-            && self.root.stages().eq(other.root.stages())
-            && self.outline.goes_with(&other.outline)
-    }
-}
-
-pub fn import(loader: &Loader, paths: &[String], wanted: Option<&str>) -> Result<Imported, ReadError> {
-    let found = roots::find(loader, paths)?;
-    let evaluate = |roots: &[&Root]| -> Result<(Vec<Part>, Keys), ReadError> {
-        let mut job = Job::new(loader, roots, &found.services, false);
-        Ok((job.parts()?, job.keys))
-    };
-    let mut candidates = Vec::new();
-    for root in &found.roots {
-        let (parts, keys) = evaluate(&[root])?;
-        let outline = match &root.content {
-            Content::Definition(document) => Some(Outline::of(document)),
-            _ => parts.iter().map(|part| Outline::of(&part.document)).max_by_key(|outline| outline.workloads),
-        };
-        candidates.extend(outline.map(|outline| Candidate { root, parts, keys, outline }));
-    }
-    if candidates.is_empty() {
+pub fn import(loader: &Loader, paths: &[String], options: &ImportOptions) -> Result<Imported, ReadError> {
+    let mut found = roots::find(loader, paths)?;
+    set_variables(&mut found, options, paths)?;
+    let Some(Chosen { roots, all, note }) = choose(loader, &found, options)? else {
         return Err(nothing_found(paths, &found.findings));
-    }
-    candidates.sort_by_key(|it| (it.standing(), Reverse(it.outline.workloads)));
-    let chosen = wanted.map_or_else(|| Ok(compatible(&candidates)), |path| named(&candidates, path))?;
-    let roots = candidates.iter().enumerate().map(|(at, it)| (it.root.path.clone(), chosen.contains(&at))).collect();
-    let others = wanted.is_none().then(|| report_others(&candidates, &chosen)).flatten();
-    let taken: Vec<_> = chosen.iter().map(|at| candidates[*at].root).collect();
-    let mut report = found.findings.clone();
-    let first = candidates.swap_remove(chosen[0]);
-    let document = match &first.root.content {
-        Content::Definition(document) => document.clone(),
-        _ if taken.len() == 1 => merged(first.parts, first.keys, &mut report),
-        _ => evaluate(&taken).map(|(parts, keys)| merged(parts, keys, &mut report))?,
     };
-    report.extend(others);
-    let is_definition = matches!(first.root.content, Content::Definition(_));
-    Ok(Imported { definition: Definition { document }, report: distinct(report, &[]), roots, is_definition })
+    refuse_unsuited_options(roots[0], options)?;
+    let mut imported = match &roots[0].content {
+        Content::Definition(document) => Imported {
+            definition: Definition { document: document.clone() },
+            report: Vec::new(),
+            roots: Vec::new(),
+            environments: Vec::new(),
+            manageable: Vec::new(),
+            can_adopt: false,
+            has_workspaces: false,
+            is_definition: true,
+        },
+        _ => {
+            let mut roots: Vec<Root> = roots.into_iter().cloned().collect();
+            switches::add_stages_for_allowed_values(loader, &mut roots, &found, options);
+            let roots: Vec<&Root> = roots.iter().collect();
+            convert(loader, &roots, &found, options)?.ok_or_else(|| nothing_found(paths, &found.findings))?
+        }
+    };
+    let report = [imported.report, found.findings, found.notes, Vec::from_iter(note)].concat();
+    (imported.report, imported.roots) = (distinct(report, &[]), all);
+    Ok(imported)
 }
 
-fn merged(parts: Vec<Part>, mut keys: Keys, report: &mut Vec<Finding>) -> Node {
-    let mut staged = Vec::new();
-    for part in parts {
-        report.extend(part.findings);
-        staged.push((part.stage.unwrap_or_default(), part.document));
-    }
-    let document =
-        if let [(_, only)] = &staged[..] { only.clone() } else { crate::stages::merge(&staged, &mut keys, report) };
-    without_secret_values(document, &mut keys, report)
-}
-
-/// The positions of the roots that go together and hold the most workloads.
-fn compatible(candidates: &[Candidate]) -> Vec<usize> {
-    let mut groups: Vec<Vec<usize>> = Vec::new();
-    for (position, candidate) in candidates.iter().enumerate() {
-        match groups.iter_mut().find(|group| group.iter().all(|taken| candidates[*taken].goes_with(candidate))) {
-            Some(group) => group.push(position),
-            None => groups.push(vec![position]),
+fn set_variables(found: &mut Found, options: &ImportOptions, paths: &[String]) -> Result<(), ReadError> {
+    for (name, value) in &options.variables {
+        let mut is_taken = false;
+        for root in &mut found.roots {
+            is_taken |= root.set(name, value)?;
+        }
+        if !is_taken {
+            let known: Vec<_> = found.roots.iter().flat_map(Root::parameters).map(|it| it.name.as_str()).collect();
+            let advice = stowplan_core::words::did_you_mean(stowplan_core::words::closest(name, known));
+            let place = found.roots.first().map(|root| &root.path).or(paths.first()).map_or("", String::as_str);
+            return Err(ReadError::in_file(place, format!("There is no variable or parameter `{name}`.{advice}")));
         }
     }
-    let workloads = |group: &[usize]| group.iter().map(|at| candidates[*at].outline.workloads).sum::<usize>();
-    groups
-        .into_iter()
-        .min_by_key(|group| (candidates[group[0]].standing(), Reverse(workloads(group))))
-        .unwrap_or_default()
+    Ok(())
 }
 
-fn named(candidates: &[Candidate], path: &str) -> Result<Vec<usize>, ReadError> {
-    let path = resolve("", path);
-    let known: Vec<_> = candidates.iter().map(|it| &it.root.path).collect();
-    let exact = known.iter().position(|root| resolve("", root) == path);
-    let position = exact.or_else(|| known.iter().position(|root| root.ends_with(&format!("/{path}"))));
-    let refusal = || ReadError::in_file(&path, format!("This is no root of the import. Choose {}.", one_of(&known)));
-    position.map(|position| vec![position]).ok_or_else(refusal)
+fn refuse_unsuited_options(root: &Root, options: &ImportOptions) -> Result<(), ReadError> {
+    let is_compose = matches!(root.content, Content::Compose(_));
+    let is_definition = matches!(root.content, Content::Definition(_));
+    let problem = if options.adopt && (is_compose || is_definition) {
+        "It describes nothing that other files have deployed, so there is nothing to adopt"
+    } else if options.managed_services && !is_compose {
+        "Only the containers of a Compose file can become managed services"
+    } else if options.workspace.is_some() && root.target() != Some(Target::Terraform) {
+        "Only Terraform has workspaces"
+    } else if options.environment.is_some() && (is_compose || is_definition) {
+        "It has no environments to choose from"
+    } else {
+        return Ok(());
+    };
+    Err(ReadError::in_file(&root.path, format!("This is a {}. {problem}.", root.noun())))
 }
 
-fn report_others(candidates: &[Candidate], chosen: &[usize]) -> Option<Finding> {
-    let is_left = |(position, it): &(usize, &Candidate)| !chosen.contains(position) && it.outline.workloads > 0;
-    let others: Vec<_> = candidates.iter().enumerate().filter(is_left).map(|(_, it)| it).collect();
-    let paths: Vec<_> = others.iter().map(|it| format!("`{}`", it.root.path)).collect();
-    let has_equal = others.first()?.rank() == candidates[chosen[0]].rank();
-    let message =
-        format!("Workloads are also defined in {}. Choose one as the root to take it instead.", series(&paths, "and"));
-    let mut finding = LEFT_BEHIND.finding(None, message);
-    finding.severity = if has_equal { Severity::Warning } else { Severity::Note };
-    Some(finding)
+/// None if the roots hold no workload or environment.
+fn convert(
+    loader: &Loader,
+    roots: &[&Root],
+    found: &Found,
+    options: &ImportOptions,
+) -> Result<Option<Imported>, ReadError> {
+    let is_terraform = roots[0].target() == Some(Target::Terraform);
+    let (mut outside, mut reasons) = (HashSet::new(), Vec::new());
+    for round in 1.. {
+        let mut job = Job::new(loader, roots, &found.services, options, Mode::Import);
+        job.outside.clone_from(&outside);
+        let Some(mut draft) = draft(&mut job, roots[0], options)? else { break };
+        let refused = refused_services(&draft);
+        if round < MAX_ROUNDS && !refused.is_subset(&outside) {
+            outside.extend(refused);
+            continue;
+        }
+        let stages: Vec<_> = draft.parts.iter().map(|part| (part.stage.as_deref(), &part.source.items[..])).collect();
+        // Compose has deployed nothing to Azure.
+        let mut comparisons = match roots[0].content {
+            Content::Compose(_) => Vec::new(),
+            _ => compare(&draft.document, &stages, is_terraform, options.adopt).unwrap_or_else(|it| not_compared(&it)),
+        };
+        add_unseen_changes(&mut comparisons, &draft.parts, &draft.conflicts);
+        if options.adopt {
+            let differing = adopt::differing_neighbours(&comparisons);
+            if round < MAX_ROUNDS && !differing.is_subset(&outside) {
+                reasons.extend(adopt::reasons(&comparisons, &differing));
+                outside.extend(differing);
+                continue;
+            }
+            draft.findings.append(&mut reasons);
+            draft.findings.extend(adopt::add_section(
+                &mut draft.document,
+                &draft.parts,
+                &mut comparisons,
+                is_terraform,
+            ));
+        }
+        drop_unused_inputs(&mut draft.document);
+        let report = report::write(&mut draft.document, &draft.parts, &comparisons, draft.findings, options.adopt);
+        return Ok(Some(Imported {
+            definition: Definition { document: in_order(&draft.document) },
+            report: [report, Vec::from_iter(report::other_environments(&draft.environments))].concat(),
+            roots: Vec::new(),
+            environments: Some(draft.environments).filter(|all| all.len() > 1).unwrap_or_default(),
+            manageable: draft.manageable,
+            can_adopt: !matches!(roots[0].content, Content::Compose(_)),
+            has_workspaces: is_terraform,
+            is_definition: false,
+        }));
+    }
+    Ok(None)
+}
+
+/// What differs, though no comparison of resources can see it.
+fn add_unseen_changes(comparisons: &mut [Comparison], parts: &[Part], conflicts: &[Conflict]) {
+    // A stage without such an output only lacks it.
+    let is_deployed = |conflict: &&Conflict| conflict.path.steps()[0].key() != Some("outputs");
+    for Conflict { stage, path } in conflicts.iter().filter(is_deployed) {
+        let home = path.ancestors().find_map(Owner::at).map_or(PROJECT.to_owned(), |owner| owner.to_string());
+        let sentence = format!("`{path}` is that of another stage, since no input can carry the difference.");
+        let origin = parts[*stage].document.origin_near(path).cloned();
+        if let Some(comparison) = comparisons.get_mut(*stage) {
+            comparison.changes.push(Change { home, sentence, origin });
+        }
+    }
+    for (comparison, part) in comparisons.iter_mut().zip(parts) {
+        if let Some((id, origin)) = &part.source.subscription {
+            let sentence = format!(
+                "The source deploys to the subscription {}, and the output to the one that `ARM_SUBSCRIPTION_ID` names.",
+                code(id)
+            );
+            comparison.changes.push(Change { home: PROJECT.to_owned(), sentence, origin: origin.clone() });
+        }
+    }
+}
+
+/// The addresses of the services that a definition cannot create as they are, such as a version that it lacks.
+fn refused_services(draft: &Draft) -> HashSet<String> {
+    if draft.document.get("services").is_none() {
+        return HashSet::new();
+    }
+    let findings = Definition { document: draft.document.clone() }.check(&Options::default());
+    let refusals = findings.iter().filter(|it| it.is_error() && ["value-option", "value-required"].contains(&it.rule));
+    let homes: Vec<_> = refusals.filter_map(|finding| finding.path.ancestors().find_map(Owner::at)).collect();
+    let is_refused =
+        |home: &str| Owner::parse(home).is_some_and(|it| it.kind() == ResourceKind::Service && homes.contains(&it));
+    let items = draft.parts.iter().flat_map(|part| &part.source.items).filter(|item| item.title.is_none());
+    items.filter(|item| item.home.as_deref().is_some_and(is_refused)).map(|item| item.own.address.clone()).collect()
+}
+
+fn not_compared<'s>(error: &ReadError) -> Vec<Comparison<'s>> {
+    let sentence = format!("The definition could not be compared with its source. {}", error.message);
+    vec![Comparison {
+        changes: vec![Change { home: PROJECT.to_owned(), sentence, origin: None }],
+        ..Comparison::default()
+    }]
+}
+
+fn draft(job: &mut Job, root: &Root, options: &ImportOptions) -> Result<Option<Draft>, ReadError> {
+    let mut parts = job.parts()?;
+    let environments = job.environments.known.clone();
+    if parts.is_empty() {
+        return Ok(None);
+    } else if let Some(wanted) =
+        options.environment.as_ref().filter(|_| environments.iter().all(|(_, is_taken)| !is_taken))
+    {
+        let names: Vec<_> = environments.iter().map(|(name, _)| name).collect();
+        return Err(ReadError::in_file(
+            &root.path,
+            format!("There is no environment `{wanted}`. Choose {}.", one_of(&names)),
+        ));
+    }
+    let mut findings = switches::carry(job, &mut parts);
+    findings.extend(parts.iter_mut().flat_map(|part| std::mem::take(&mut part.findings)));
+    let staged: Vec<_> =
+        parts.iter().map(|part| (part.stage.clone().unwrap_or_default(), part.document.clone())).collect();
+    let (mut document, conflicts) = match &staged[..] {
+        [(_, only)] => (only.clone(), Vec::new()),
+        _ => crate::stages::merge(&staged, &mut job.keys),
+    };
+    let containers = if matches!(root.content, Content::Compose(_)) { managed::find(&document) } else { Vec::new() };
+    for container in &containers {
+        match options.managed_services {
+            true => findings.extend(managed::take(&mut document, container)),
+            false => findings.push(managed::offer(container)),
+        }
+    }
+    let mut document = without_secret_values(document, &mut job.keys, &mut findings);
+    if !options.adopt {
+        refine::shorten(&mut document, &mut job.keys);
+    }
+    refine::drop_own_outputs(&mut document);
+    findings.extend(refine::choose_providers(&mut document));
+    let manageable = containers.into_iter().map(|container| container.key).collect();
+    Ok(Some(Draft { document, parts, findings, conflicts, environments, manageable }))
 }

@@ -8,6 +8,13 @@ use stowplan_core::words::series;
 use super::blocks::single;
 use crate::value::Val;
 
+/// How the note about `ignore_changes` starts.
+pub const UNDOES_CHANGES: &str = "A deployment will undo changes to";
+
+pub fn is_guarded(source: &Val) -> bool {
+    single(&source.read("lifecycle")).read("prevent_destroy").flag() == Some(true)
+}
+
 /// What they say that a definition keeps.
 pub fn extras(source: &Val) -> Val {
     let is_foreign = ignored(source).iter().any(|path| covers_image(path));
@@ -27,10 +34,9 @@ pub fn left_behind(kind: ResourceKind, source: &Val) -> Vec<Finding> {
     let note = |(key, value): &(Val, Val)| {
         let message = match &*key.text()? {
             "ignore_changes" if others.is_empty() => return None,
-            "ignore_changes" => format!(
-                "A definition can ignore changes to the image and to all tags. A deployment will undo changes to {}.",
-                series(&others, "and")
-            ),
+            "ignore_changes" => {
+                format!("{UNDOES_CHANGES} {}. An import with `--adopt` goes on ignoring them.", series(&others, "and"))
+            }
             "replace_triggered_by" if kind == ResourceKind::Subnet => return None,
             _ if value.flag() == Some(false) => return None,
             "prevent_destroy" => "A definition has no `prevent_destroy`. A `lock` guards a workload.".to_owned(),
@@ -45,18 +51,20 @@ pub fn ignores(source: &Val, argument: &str) -> bool {
     ignored(source).iter().any(|path| path == argument)
 }
 
-fn ignored(source: &Val) -> Vec<String> {
+pub fn ignored(source: &Val) -> Vec<String> {
     let text = single(&source.read("lifecycle")).read("ignore_changes").text().unwrap_or_default();
     let list = text.strip_prefix('[').and_then(|list| list.strip_suffix(']')).unwrap_or(&text);
     let code = list.lines().filter_map(|line| line.split('#').next()?.split("//").next());
     code.flat_map(|line| line.split(',')).map(str::trim).filter(|path| !path.is_empty()).map(String::from).collect()
 }
 
+/// Whether it is that of the first container, which is the only one that a pipeline can own.
 fn is_image(path: &str) -> bool {
-    path.ends_with(".image") || path.ends_with("\"image\"]")
+    let is_of_another = path.contains("init") || path.contains(['1', '2', '3', '4', '5', '6', '7', '8', '9']);
+    !is_of_another && (path.ends_with(".image") || path.ends_with("\"image\"]"))
 }
 
 fn covers_image(path: &str) -> bool {
-    is_image(path)
-        || ["template", "container", "containers"].iter().any(|it| path.trim_end_matches("[0]").ends_with(it))
+    let last = path.trim_end_matches("[0]").rsplit('.').next().unwrap_or(path);
+    is_image(path) || ["template", "container", "containers"].contains(&last)
 }

@@ -8,6 +8,10 @@ mod meta_arguments;
 mod verified_bicep;
 
 pub use azapi::body as azapi_body;
+pub use blocks::single;
+pub use meta_arguments::{UNDOES_CHANGES, ignored, is_guarded};
+use stowplan_core::Finding;
+use stowplan_core::rules::sources::{ARGUMENT_UNKNOWN, LEFT_BEHIND};
 
 use crate::evaluate::{Dialect, Evaluator};
 use crate::value::{Piece, Val};
@@ -29,6 +33,8 @@ pub struct Resource {
     /// The instances of `azapi_update_resource` that are merged into the body.
     pub updates: Vec<usize>,
     pub ignores_tag_changes: bool,
+    /// A sentence for each argument that has no place in the body.
+    pub unmapped: Vec<String>,
 }
 
 impl Resource {
@@ -41,6 +47,8 @@ pub fn normalise(evaluator: &mut Evaluator, id: usize) -> Option<Resource> {
     let instance = evaluator.instances[id].clone();
     let kind = instance.kind?;
     let source = evaluator.body_of(id);
+    evaluator.keep(&source);
+    let earlier_findings = evaluator.findings.len();
     let mut resource = Resource {
         id,
         kind,
@@ -50,6 +58,7 @@ pub fn normalise(evaluator: &mut Evaluator, id: usize) -> Option<Resource> {
         body: source.clone(),
         updates: Vec::new(),
         ignores_tag_changes: meta_arguments::ignores(&source, "tags"),
+        unmapped: Vec::new(),
     };
     match instance.dialect {
         Dialect::Arm | Dialect::Az => {
@@ -82,6 +91,9 @@ pub fn normalise(evaluator: &mut Evaluator, id: usize) -> Option<Resource> {
             (resource.anchor, resource.body) = azurerm::body(&mut mapper, kind, &source, instance.is_existing);
         }
     }
+    let is_unmapped = |finding: &&Finding| [LEFT_BEHIND.name, ARGUMENT_UNKNOWN.name].contains(&finding.rule);
+    let own_findings = evaluator.findings[earlier_findings..].iter();
+    resource.unmapped = own_findings.filter(is_unmapped).map(|finding| finding.message.clone()).collect();
     if kind.is_workload() && !instance.is_existing {
         api_versions::check(&resource, &instance.api_version, &mut evaluator.findings);
     }

@@ -74,6 +74,7 @@ pub fn unit(template: &Node, folder: &str) -> Unit {
             description: get(node, "metadata").and_then(|it| get(it, "description")?.scalar()).map(Rc::from),
             is_secret: type_name.starts_with("secure"),
             takes_null: false,
+            limits: super::Limits::of_template(&|name| get(node, name).map(expr)),
             type_name,
             origin: node.origin.clone(),
         };
@@ -82,6 +83,11 @@ pub fn unit(template: &Node, folder: &str) -> Unit {
     for (name, value) in get(template, "variables").map(expr).iter().flat_map(Expr::entries) {
         let name = name.as_text().unwrap_or_default().to_lowercase();
         unit.symbols.insert(format!("variables.{name}"), Symbol::Variable(value.clone()));
+    }
+    for (name, node) in section("outputs") {
+        if get(node, "type").and_then(Node::scalar).is_some_and(|kind| kind.to_lowercase().starts_with("secure")) {
+            unit.secret_outputs.push(name.to_string());
+        }
     }
     unit.outputs.extend(
         section("outputs").iter().filter_map(|(name, node)| Some((name.to_string(), expr(get(node, "value")?)))),

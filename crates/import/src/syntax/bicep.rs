@@ -41,7 +41,13 @@ impl Parser<'_> {
                     let (name, value) = self.assignment()?;
                     unit.symbols.insert(name, Symbol::Variable(value));
                 }
-                "output" => unit.outputs.extend([self.assignment()?]),
+                "output" => {
+                    let (name, value) = self.assignment()?;
+                    if decorators.iter().any(|decorator| decorator.source().ends_with("secure()")) {
+                        unit.secret_outputs.push(name.clone());
+                    }
+                    unit.outputs.insert(name, value);
+                }
                 "func" => unit.symbols.extend([self.function()?]),
                 "resource" | "module" => {
                     let (name, declaration) = self.resource()?;
@@ -166,6 +172,7 @@ impl Parser<'_> {
             description,
             is_secret: decorator("secure").is_some(),
             takes_null: false,
+            limits: super::Limits::of_template(&|name| decorator(name)?.first().cloned()),
             origin,
         })
     }

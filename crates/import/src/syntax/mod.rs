@@ -4,6 +4,7 @@ pub mod arm;
 pub mod bicep;
 mod bicep_expression;
 mod bicep_lexer;
+mod limits;
 pub mod names;
 pub mod terraform;
 mod terraform_expression;
@@ -12,6 +13,7 @@ use std::collections::HashMap;
 use std::ops::{Deref, Range};
 use std::rc::Rc;
 
+pub use limits::Limits;
 use stowplan_core::document::Origin;
 
 use crate::value::Val;
@@ -201,6 +203,29 @@ pub struct Unit {
     pub is_above_groups: bool,
     /// It says what a remote module deploys, and is none of the user's files.
     pub is_stand_in: bool,
+    /// The type and the body of Terraform's `backend` block. A `cloud` block has the type `cloud`.
+    pub backend: Option<(String, Expr)>,
+    pub providers: Vec<ProviderBlock>,
+    /// The names of the outputs that are marked as secrets.
+    pub secret_outputs: Vec<String>,
+}
+
+/// The configuration of one of Terraform's providers.
+#[derive(Clone, Debug)]
+pub struct ProviderBlock {
+    /// With its alias, if it has one.
+    pub name: String,
+    pub subscription: Option<Expr>,
+    /// The blocks of azurerm's `features`.
+    pub features: Vec<String>,
+    pub origin: Option<Origin>,
+}
+
+impl ProviderBlock {
+    /// Whether the output configures a provider of this name.
+    pub fn is_own(&self) -> bool {
+        ["azurerm", "azapi"].contains(&self.name.as_str())
+    }
 }
 
 #[derive(Debug)]
@@ -223,6 +248,7 @@ pub struct Parameter {
     pub is_secret: bool,
     /// A null overrides the default, as it does in Terraform unless the variable is `nullable = false`.
     pub takes_null: bool,
+    pub limits: Limits,
     pub origin: Option<Origin>,
 }
 
@@ -239,6 +265,8 @@ pub struct Declaration {
     /// Its `depends_on` or `dependsOn`, where that is not in the body.
     pub waits_for: Option<Expr>,
     pub provisioners: Option<Expr>,
+    /// The other configuration of a Terraform provider that it names, such as `azurerm.hub`.
+    pub provider_alias: Option<String>,
 }
 
 #[derive(Debug)]
@@ -267,6 +295,9 @@ impl Unit {
             outputs_wait_for: HashMap::new(),
             is_above_groups: false,
             is_stand_in: false,
+            backend: None,
+            providers: Vec::new(),
+            secret_outputs: Vec::new(),
         }
     }
 
@@ -313,6 +344,7 @@ impl Declaration {
             parent: None,
             waits_for: None,
             provisioners: None,
+            provider_alias: None,
         }
     }
 }

@@ -7,7 +7,10 @@ use hcl_edit::structure::{Block, Body};
 use stowplan_core::ReadError;
 
 use super::terraform_expression::Reader;
-use super::{Binding, Declaration, Declared, Expr, Kind, Language, Loop, Parameter, Repeat, Source, Symbol, Unit};
+use super::{
+    Binding, Declaration, Declared, Expr, Kind, Language, Limits, Loop, Parameter, ProviderBlock, Repeat, Source,
+    Symbol, Unit,
+};
 
 struct TopBlock {
     /// Its type, then its labels.
@@ -53,7 +56,10 @@ fn top_blocks(file: &str, text: &str) -> Result<Vec<TopBlock>, ReadError> {
         let header = std::iter::once(block.ident.as_str()).chain(labels).map(String::from).collect();
         TopBlock { header, body: Reader(&source).body(&block.body, block.span()) }
     };
-    Ok(parse(&source)?.blocks().map(read).collect())
+    let body = parse(&source)?;
+    // A backend has a label, which a block inside another would lose.
+    let settings = body.get_blocks("terraform").flat_map(|block| block.body.blocks());
+    Ok(body.blocks().chain(settings).map(read).collect())
 }
 
 fn declare(unit: &mut Unit, TopBlock { header, body }: &TopBlock) {
@@ -61,6 +67,8 @@ fn declare(unit: &mut Unit, TopBlock { header, body }: &TopBlock) {
         ["variable", name] => {
             unit.symbols.insert(format!("var.{name}"), Symbol::Parameter(parameter(name, body)));
         }
+        ["backend", kind] | [kind @ "cloud"] => unit.backend = Some((kind.to_owned(), body.clone())),
+        ["provider", name] if !body.entries().is_empty() => unit.providers.push(provider(name, body)),
         ["locals"] => {
             let locals =
                 body.entries().iter().filter_map(|(key, value)| Some((format!("local.{}", key.as_text()?), value)));
@@ -68,6 +76,9 @@ fn declare(unit: &mut Unit, TopBlock { header, body }: &TopBlock) {
         }
         ["output", name] => {
             unit.outputs.extend(body.get("value").map(|value| (name.to_owned(), value.clone())));
+            if body.get("sensitive").and_then(Expr::as_text).as_deref() == Some("true") {
+                unit.secret_outputs.push(name.to_owned());
+            }
             unit.outputs_wait_for.extend(body.get("depends_on").map(|list| (name.to_owned(), list.clone())));
         }
         ["resource", kind, name] => {
@@ -79,13 +90,27 @@ fn declare(unit: &mut Unit, TopBlock { header, body }: &TopBlock) {
         }
         ["module", name] => {
             let address = body.get("source").and_then(Expr::as_text).unwrap_or_default().to_string();
-            unit.declare(
-                format!("module.{name}"),
-                declaration(name, Declared::Module(address), &body.without(&["source", "version", "providers"])),
-            );
+            let passed = body.get("providers").map(Expr::entries).unwrap_or_default();
+            let mut passed = passed.iter().map(|(_, provider)| provider.source());
+            let provider_alias = passed.find(|it| it.starts_with("azurerm.") || it.starts_with("azapi."));
+            let call = declaration(name, Declared::Module(address), &body.without(&["source", "version", "providers"]));
+            let call = Declaration { provider_alias: provider_alias.map(String::from), ..call };
+            unit.declare(format!("module.{name}"), call);
         }
         _ => {}
     }
+}
+
+fn provider(name: &str, body: &Expr) -> ProviderBlock {
+    let alias = body.get("alias").and_then(Expr::as_text);
+    let mut features = Vec::new();
+    for block in body.get("features").map(Expr::children).unwrap_or_default() {
+        let names = block.entries().iter().filter_map(|(key, _)| key.as_text());
+        // The output sets this one itself.
+        features.extend(names.filter(|name| &**name != "storage").map(|name| format!("features.{name}")));
+    }
+    let name = alias.map_or(name.to_owned(), |alias| format!("{name}.{alias}"));
+    ProviderBlock { name, subscription: body.get("subscription_id").cloned(), features, origin: body.origin.clone() }
 }
 
 /// The arguments of a `.tfvars` file, as one object.
@@ -106,7 +131,14 @@ fn parse(source: &Source) -> Result<Body, ReadError> {
 }
 
 fn parameter(name: &str, body: &Expr) -> Parameter {
+    let mut limits = Limits::default();
+    for validation in body.get("validation").map(Expr::children).unwrap_or_default() {
+        if let Some(condition) = validation.get("condition") {
+            limits.add_condition(condition, &format!("var.{name}"));
+        }
+    }
     Parameter {
+        limits,
         name: name.to_owned(),
         default: body.get("default").cloned(),
         constraint: body.get("type").cloned(),
@@ -126,6 +158,7 @@ fn declaration(label: &str, what: Declared, body: &Expr) -> Declaration {
     Declaration {
         repeat,
         waits_for: body.get("depends_on").cloned(),
+        provider_alias: body.get("provider").map(Expr::source).filter(|it| it.contains('.')).map(String::from),
         provisioners: body.get("provisioner").cloned(),
         ..Declaration::new(label, what, body.without(&["count", "for_each", "depends_on", "provider", "provisioner"]))
     }

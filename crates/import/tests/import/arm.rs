@@ -25,7 +25,7 @@ fn ids_and_references_find_their_resources() {
     let identity = r#"{ "type": "Microsoft.ManagedIdentity/userAssignedIdentities", "name": "id-shop" }"#;
     let env = r#""env": [{ "name": "X", "value": "[reference(resourceId('Microsoft.ManagedIdentity/userAssignedIdentities', 'id-shop')).clientId]" }],"#;
     let text = arm_template("", &format!("{identity}, {}", arm_app("api", env, "")));
-    x_is(&[("main.json", &text)], "${{ identities.runtime.clientId }}");
+    x_is(&[("main.json", &text)], "${{ identities.shop.clientId }}");
 }
 
 #[test]

@@ -147,7 +147,7 @@ fn an_update_may_leave_out_containers_and_secrets() {
         - name: queue
           azureQueue: { queueName: orders, queueLength: 5, auth: [{ secretRef: storage, triggerParameter: connection }] }";
     let files = [("scale.yaml", text)];
-    imports_as(
+    changes_into(
         &files,
         "apps: { scale: { configuration: { secrets: [{ name: storage, value: '${{ inputs.storage }}' }] } } }",
     );

@@ -143,7 +143,7 @@ fn an_image_that_is_read_back_belongs_to_a_pipeline() {
 #[test]
 fn unknown_containers_leave_one_made_of_inputs() {
     let app = bicep_app("api", "'api'", "", "").replace("[{ name: 'main', image: 'nginx:1.29',  }]", "containers");
-    imports_as(
+    changes_into(
         &[("main.bicep", &format!("param containers array\n{app}"))],
         "apps: { api: { template: { containers: [{ image: '${{ inputs.apiContainerImage }}' }, { '...': containers }] } } }",
     );
@@ -173,7 +173,7 @@ module apps 'br/public:avm/res/app/container-app:0.8.0' = [for name in ['web', '
     authConfig: { platform: { enabled: true } }
   }
 }]";
-    let imported = imports_as(
+    let imported = changes_into(
         &[("main.bicep", text)],
         "{ resourceGroup: { name: rg-shop, existing: ~ }, environment: { name: cae-shop }, workspace: { name: log-shop },
            identities: { puller: { grants: [{ role: AcrPull, scope: '${{ registry.id }}' }] } },
@@ -181,7 +181,7 @@ module apps 'br/public:avm/res/app/container-app:0.8.0' = [for name in ['web', '
              template: { scale: { minReplicas: 3 }, containers: [{ image: '${{ registry.loginServer }}/a:1', env: [{ value: '${{ apps.api.host }}' }] }] } } } }",
     );
     reports(&imported.report, &["main.bicep:11:", "`dnsSuffix` is not carried"]);
-    reports(&imported.report, &["main.bicep:20:", "`authConfig` is not carried"]);
+    reports(&imported.report, &["`apps.web`", "`authConfig` is not carried"]);
 }
 
 #[test]
@@ -203,7 +203,7 @@ module front 'br/public:avm/ptn/azd/container-app-upsert:0.1.1' = {
   }
 }";
     let services = "name: shop\nservices: { web: { project: ./web, host: containerapp } }";
-    imports_as(
+    changes_into(
         &[("infra/main.bicep", main), ("azure.yaml", services)],
         "{ environment: { name: cae-shop, existing: ~ }, registry: { name: crshop }, identities: { puller: { grants: [{ role: AcrPull }] } },
            apps: { web: { source: { project: ./web }, template: { scale: { minReplicas: 2 } } } } }",

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 const LAYERS: [&[&str]; 10] = [
-    &["paths", "value", "coverage"],
+    &["paths", "value", "coverage", "options"],
     &["syntax"],
     &["files"],
     &["stand_ins", "azd"],
@@ -11,7 +11,7 @@ const LAYERS: [&[&str]; 10] = [
     &["shapes", "placeholders", "template"],
     &["graph", "az", "compose"],
     &["convert", "roots", "checked"],
-    &["stages"],
+    &["stages", "compare", "refine"],
     &["project"],
 ];
 

@@ -138,3 +138,14 @@ fn expansion() {
     let calls = |next: &str| format!("module m '{next}' = [for i in range(0, 200): {{}}]");
     refuses(&[("a.bicep", &calls("b.bicep")), ("b.bicep", &calls("c.bicep")), ("c.bicep", "")], &["20,000 resources"]);
 }
+
+#[test]
+fn settings_that_loops_multiply() {
+    let variables = |count: usize| {
+        let block = format!(
+            "dynamic \"env\" {{\nfor_each = range({count})\ncontent {{\nname = \"A${{env.value}}\"\nvalue = \"x\"\n}}\n}}"
+        );
+        terraform_app("this", "\"a${count.index}\"", &block, "count = 1000")
+    };
+    refuses(&[("main.tf", &variables(1000))], &["main.tf:1:", "more settings than Stowplan holds"]);
+}

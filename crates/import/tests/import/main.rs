@@ -3,6 +3,9 @@
 mod arm;
 mod az;
 mod bicep;
+mod carrying;
+mod changes;
+mod choices;
 mod compose;
 mod layers;
 mod limits;

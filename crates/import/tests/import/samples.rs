@@ -37,11 +37,13 @@ pub fn borrowed(files: &[(String, String)]) -> Vec<(&str, &str)> {
 #[test]
 fn files_saved_on_windows_read_the_same() {
     for (path, text) in [TERRAFORM, BICEP, ARM, AZ, COMPOSE] {
-        let clean = imports_as(&[(path, text)], "apps: {}");
+        let clean = import(&[(path, text)]);
+        has(&clean.definition, "apps: {}");
         let saved = format!("\u{feff}{}", text.replace('\n', "\r\n"));
         let files = [(path, saved.as_str())];
         assert_eq!(import(&files).definition.to_yaml(), clean.definition.to_yaml());
         assert_eq!(check(&files), check(&[(path, text)]));
+        assert_eq!(import(&[(path, &text.replace('\n', "\r"))]).definition.to_yaml(), clean.definition.to_yaml());
     }
 }
 
@@ -59,23 +61,28 @@ fn text_that_is_not_utf8_is_refused_at_its_line() {
 }
 
 #[test]
-fn every_example_comes_back_from_every_target_with_its_workloads() {
-    let targets = [
-        Target::Terraform,
-        Target::Azapi,
-        Target::CloudAstro,
-        Target::Bicep,
-        Target::Arm,
-        Target::AzdBicep,
-        Target::AzdTerraform,
-    ];
+fn every_example_comes_back_from_its_own_output_without_a_change() {
+    for (path, text) in examples() {
+        let definition = Definition::parse(&path, &text).unwrap();
+        for target in [Target::Terraform, Target::Azapi, Target::Bicep, Target::Arm] {
+            let imported = imports_as(&borrowed(&rendered(&text, target)), "importChanges: ~").definition;
+            let changes = definition.diff(&imported, target, None).unwrap().changes;
+            assert!(changes.is_empty(), "{target}: {changes:#?} in\n{}", imported.to_yaml());
+        }
+    }
+}
+
+/// These targets wrap a workload in a module or in azd's conventions, which an import writes out.
+#[test]
+fn every_example_comes_back_from_the_other_targets_with_its_workloads() {
     for (path, text) in examples() {
         let workloads = |files: Files| {
-            let document = imports_as(files, "stowplan: 1").definition.document;
+            let document = import(files).definition.document;
             ["apps", "jobs"].map(|section| document.get(section).map_or(0, |it| it.entries().len()))
         };
         let expected = workloads(&[(&path, &text)]);
-        for files in targets.map(|target| rendered(&text, target)).iter().filter(|files| !files.is_empty()) {
+        let outputs = [Target::CloudAstro, Target::AzdBicep, Target::AzdTerraform].map(|it| rendered(&text, it));
+        for files in outputs.iter().filter(|files| !files.is_empty()) {
             assert_eq!(workloads(&borrowed(files)), expected, "{text}");
         }
     }

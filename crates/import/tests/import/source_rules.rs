@@ -89,14 +89,14 @@ resource place 'Microsoft.App/managedEnvironments@2025-01-01' = {
 }
 
 #[test]
-fn settings_of_an_environment_that_are_left_behind() {
+fn settings_of_an_environment_that_are_not_carried() {
     let text = "resource place 'Microsoft.App/managedEnvironments@2025-01-01' = {
   name: 'cae'
   identity: { type: 'SystemAssigned' }
   properties: { customDomainConfiguration: { dnsSuffix: '' } }
 }";
-    let report = import(&[("main.bicep", text)]).report;
-    reports(&report, &["main.bicep:3: note[import-left-behind]", "`identity`"]);
+    let report = changes_into(&[("main.bicep", text)], "environment: { name: cae }").report;
+    reports(&report, &["main.bicep:1:", "`identity.type` is `SystemAssigned`"]);
     never_reports(&report, "customDomainConfiguration");
 }
 

@@ -2,7 +2,7 @@
 
 use stowplan_core::document::{self, Node};
 use stowplan_core::{Definition, Finding, Options, Target};
-use stowplan_import::{Imported, Sources};
+use stowplan_import::{ImportOptions, Imported, Sources};
 
 /// Pairs of path and text.
 pub type Files<'f> = &'f [(&'f str, &'f str)];
@@ -17,6 +17,13 @@ pub fn import(files: Files) -> Imported {
 }
 
 #[track_caller]
+pub fn import_with(files: Files, choose: impl FnOnce(&mut ImportOptions)) -> Imported {
+    let mut options = ImportOptions::default();
+    choose(&mut options);
+    sources(files).import_with(&options).unwrap()
+}
+
+#[track_caller]
 pub fn check(files: Files) -> Vec<Finding> {
     sources(files).check(&Options::default()).unwrap().findings
 }
@@ -26,14 +33,43 @@ pub fn check(files: Files) -> Vec<Finding> {
 /// A map may have more keys than are expected, and a null stands for a key that must be absent.
 #[track_caller]
 pub fn imports_as(files: Files, expected: &str) -> Imported {
-    let imported = import(files);
+    is_sound(import(files), files, expected)
+}
+
+/// The same, for files that a definition cannot say exactly. Its changes are accepted, and join the report.
+#[track_caller]
+pub fn changes_into(files: Files, expected: &str) -> Imported {
+    let mut imported = import(files);
+    let changes = imported.definition.accept_import_changes();
+    assert!(!changes.is_empty(), "nothing would change");
+    imported.report.extend(changes);
+    is_sound(imported, files, expected)
+}
+
+#[track_caller]
+fn is_sound(imported: Imported, files: Files, expected: &str) -> Imported {
     let yaml = imported.definition.to_yaml();
     let definition = Definition::parse("stowplan.yaml", &yaml).unwrap();
     let findings = [check(files), definition.render(Target::Bicep, None).findings].concat();
     let errors: Vec<_> = findings.iter().filter(|it| it.is_error()).map(line_of).collect();
     assert!(errors.is_empty(), "{errors:#?} in\n{yaml}");
-    let expected = document::read("expected", expected).unwrap();
+    has(&definition, expected);
+    imported
+}
+
+#[track_caller]
+pub fn has(definition: &Definition, expected: &str) {
+    let (expected, yaml) = (document::read("expected", expected).unwrap(), definition.to_yaml());
     assert!(holds(&definition.document, &expected), "expected\n{}\nin\n{yaml}", document::write(&expected));
+}
+
+/// Asserts that the definition is refused for a change whose message has all these parts.
+#[track_caller]
+pub fn would_change(files: Files, parts: &[&str]) -> Imported {
+    let imported = import(files);
+    let rendered = imported.definition.render(Target::Bicep, None);
+    reports(&rendered.findings, &[&["error[import-changes-deployment]"], parts].concat());
+    assert!(rendered.files.is_empty());
     imported
 }
 

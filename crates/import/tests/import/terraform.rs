@@ -126,7 +126,7 @@ fn an_attribute_is_never_null() {
         "resource \"random_pet\" \"db\" {}",
         &[
             (r#"random_pet.db.id != null ? "given" : "none""#, "given"),
-            (r#"coalesce(random_pet.db.id, "x")"#, "${{ inputs.dbId }}"),
+            (r#"coalesce(random_pet.db.id, "x")"#, "${{ inputs.db }}"),
         ],
     );
 }
@@ -160,7 +160,7 @@ fn a_list_that_is_known_in_part_is_marked_incomplete() {
     let block = "dynamic \"env\" {\n for_each = merge({ A = 1 }, var.more)\n content {\n name = env.key\n value = env.value\n }\n}";
     let text = format!("variable \"more\" {{ type = map(string) }}\n{}", terraform_app("api", "\"api\"", block, ""));
     let files = [("main.tf", text.as_str())];
-    imports_as(
+    changes_into(
         &files,
         "apps: { api: { template: { containers: [{ env: [{ name: A, value: '1' }, { name: ~ }] }] } } }",
     );
@@ -281,10 +281,11 @@ fn the_settings_that_a_neighbour_loses_are_reported() {
         let registry = format!(
             "resource \"azurerm_container_registry\" \"main\" {{\n name = \"crshop\"\n sku = \"Premium\"\n {more}\n}}"
         );
-        import(&[("main.tf", &terraform_x(&registry, "azurerm_container_registry.main.login_server"))]).report
+        let text = terraform_x(&registry, "azurerm_container_registry.main.login_server");
+        import(&[("main.tf", &text)]).definition.accept_import_changes()
     };
     let closed = report("resource_group_name = \"other\"\n public_network_access_enabled = false");
-    reports(&closed, &["does not carry `public_network_access_enabled` of"]);
-    reports(&closed, &["another region or resource group"]);
-    never_reports(&report("resource_group_name = \"rg\"\n public_network_access_enabled = true"), "`existing`");
+    reports(&closed, &["`public_network_access_enabled` is `false` in the source, and is not carried"]);
+    reports(&closed, &["in another resource group"]);
+    assert_eq!(report("resource_group_name = \"rg\"\n public_network_access_enabled = true"), []);
 }

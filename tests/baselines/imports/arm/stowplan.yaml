@@ -1,5 +1,5 @@
 stowplan: 1
-name: imported
+name: shop
 inputs:
   dbPassword: { secret: true }
   tag: { default: "1.4", description: The café's tag }

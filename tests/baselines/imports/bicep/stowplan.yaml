@@ -1,5 +1,8 @@
 stowplan: 1
-name: imported
+name: samples
+importChanges:
+  identities.puller:
+    - The module `br/public:avm/res/managed-identity/user-assigned-identity` deploys it, with defaults that are not known.
 inputs:
   pullerName: { importedFrom: "take(uniqueString(resourceGroup().id), 4)" }
   dbPassword: { secret: true }
@@ -15,9 +18,15 @@ environment:
 identities:
   puller:
     name: "id-${{ inputs.pullerName }}"
+sharedEnv:
+  common:
+    - { name: API, value: "8080" }
+    - { name: LEVEL, value: info }
+    - { name: WEB, value: "80" }
 apps:
   web:
     identities: [puller]
+    sharedEnv: [common]
     configuration:
       secrets:
         - { name: db, value: "password=${{ inputs.dbPassword }}" }
@@ -28,12 +37,9 @@ apps:
           image: "nginx:${{ inputs.tag }}"
           resources: { cpu: 0.5, memory: 1Gi }
           args: ["-c", "echo one\necho two"]
-          env:
-            - { name: API, value: "8080" }
-            - { name: LEVEL, value: info }
-            - { name: WEB, value: "80" }
   api:
     identities: [puller]
+    sharedEnv: [common]
     configuration:
       secrets:
         - { name: db, value: "password=${{ inputs.dbPassword }}" }
@@ -44,7 +50,5 @@ apps:
           image: "nginx:${{ inputs.tag }}"
           resources: { cpu: 0.5, memory: 1Gi }
           args: ["-c", "echo one\necho two"]
-          env:
-            - { name: API, value: "8080" }
-            - { name: LEVEL, value: info }
-            - { name: WEB, value: "80" }
+outputs:
+  host: "${{ apps.web.host }}"

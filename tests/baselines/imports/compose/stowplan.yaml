@@ -1,5 +1,5 @@
 stowplan: 1
-name: imported
+name: samples
 inputs:
   title: {}
   level: {}

@@ -1,5 +1,5 @@
 stowplan: 1
-name: imported
+name: cafe-shop
 location: westeurope
 inputs:
   dbPassword: { secret: true }
@@ -17,6 +17,7 @@ apps:
       secrets:
         - { name: db, value: "password=${{ inputs.dbPassword }}" }
       activeRevisionsMode: Single
+      maxInactiveRevisions: 0
       ingress:
         external: false
         targetPort: 8080
@@ -42,6 +43,7 @@ apps:
       secrets:
         - { name: db, value: "password=${{ inputs.dbPassword }}" }
       activeRevisionsMode: Single
+      maxInactiveRevisions: 0
       ingress:
         external: true
         targetPort: 80

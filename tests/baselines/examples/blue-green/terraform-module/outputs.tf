@@ -15,6 +15,11 @@ output "resource_group_name" {
   value       = azurerm_resource_group.main.name
 }
 
+output "resource_group_location" {
+  description = "The location of the resource group."
+  value       = azurerm_resource_group.main.location
+}
+
 output "web_app_id" {
   description = "The id of the web app."
   value       = azurerm_container_app.web.id

@@ -15,6 +15,11 @@ output "resource_group_name" {
   value       = azurerm_resource_group.main.name
 }
 
+output "resource_group_location" {
+  description = "The location of the resource group."
+  value       = azurerm_resource_group.main.location
+}
+
 output "api_app_id" {
   description = "The id of the api app."
   value       = azurerm_container_app.api.id

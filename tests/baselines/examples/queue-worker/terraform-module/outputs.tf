@@ -10,6 +10,11 @@ output "resource_group_name" {
   value       = azurerm_resource_group.main.name
 }
 
+output "resource_group_location" {
+  description = "The location of the resource group."
+  value       = azurerm_resource_group.main.location
+}
+
 output "worker_app_id" {
   description = "The id of the worker app."
   value       = azurerm_container_app.worker.id

@@ -1,21 +1,23 @@
 //! Finds what can be deployed among a set of files, and the values files that go with each.
 
+mod values_files;
+
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use stowplan_core::document::{self, Node};
-use stowplan_core::inputs::input_key;
-use stowplan_core::reference::is_key;
 use stowplan_core::rules::sources::LEFT_BEHIND;
 use stowplan_core::{Finding, ReadError, Severity, Target};
+use values_files::ValuesFile;
 
 use crate::evaluate::{Env, Evaluator, Values};
 use crate::files::Loader;
-use crate::paths::{folder_of, name_of, resolve};
-use crate::syntax::{Language, Unit, arm, bicep, terraform};
+use crate::paths::{folder_of, name_of, resolve, stem};
+use crate::syntax::{Language, Parameter, Symbol, Unit, arm, bicep, terraform};
 use crate::value::Val;
 use crate::{az, compose, placeholders};
 
+#[derive(Clone)]
 pub struct Root {
     /// A folder for Terraform, and otherwise a file.
     pub path: String,
@@ -24,6 +26,7 @@ pub struct Root {
     stages: BTreeMap<String, HashMap<String, Val>>,
 }
 
+#[derive(Clone)]
 pub enum Content {
     Definition(Node),
     Unit(Rc<Unit>),
@@ -40,37 +43,63 @@ pub struct Found {
     pub azd_files: Vec<(String, Node)>,
     /// The paths of the values files that belong to a root.
     pub values_files: Vec<String>,
+    /// What is not read.
     pub findings: Vec<Finding>,
-}
-
-/// A values file, and the template that it names.
-struct ValuesFile {
-    path: String,
-    using: Option<String>,
-    values: HashMap<String, Val>,
-}
-
-impl ValuesFile {
-    fn new(path: &str, using: Option<String>, values: HashMap<String, Val>) -> Self {
-        let given = |(name, value): (String, Val)| {
-            let from_azd = value.text().and_then(|text| Some(text.strip_prefix("${")?.strip_suffix('}')?.to_owned()));
-            let value = match from_azd.as_ref().filter(|it| path.ends_with("json") && !it.contains(['{', '}'])) {
-                // Where azd's environment lacks the variable, its fallback applies, or else the template's default.
-                Some(variable) => {
-                    let (_, fallback) = variable.split_once('=').filter(|(_, it)| !it.is_empty())?;
-                    Val::from(&Node::plain(fallback)).at(&value.origin)
-                }
-                None => value.with_scalars("", &mut |_, it| placeholders::as_unknown(it, path)),
-            };
-            Some((name, value))
-        };
-        Self { path: path.to_owned(), using, values: values.into_iter().filter_map(given).collect() }
-    }
+    /// How the files that are read were taken.
+    pub notes: Vec<Finding>,
 }
 
 impl Root {
     fn new(path: &str, content: Content) -> Self {
         Self { path: path.to_owned(), content, defaults: HashMap::new(), stages: BTreeMap::new() }
+    }
+
+    /// One template or folder with one values file, whatever their names suggest.
+    pub fn with_values(loader: &Loader, language: Language, path: &str, values: &str) -> Result<Self, ReadError> {
+        let unit = loader.module(language, path)?.ok_or_else(|| ReadError::in_file(path, "There is no such file."))?;
+        let mut finder = Finder { loader, found: Found::default(), values_files: Vec::new(), is_alone: true };
+        if loader.text(values)?.is_some() {
+            finder.take(values)?;
+        }
+        let defaults = finder.values_files.into_iter().flat_map(|file| file.values).collect();
+        Ok(Self { defaults, ..Self::new(path, Content::Unit(unit)) })
+    }
+
+    pub fn parameters(&self) -> Vec<&Parameter> {
+        let Content::Unit(unit) = &self.content else { return Vec::new() };
+        let mut parameters = Vec::new();
+        for symbol in unit.symbols.values() {
+            if let Symbol::Parameter(parameter) = symbol {
+                parameters.push(parameter);
+            }
+        }
+        parameters.sort_by_key(|parameter| &parameter.name);
+        parameters
+    }
+
+    pub fn has_value_for(&self, variable: &str) -> bool {
+        self.defaults.contains_key(&variable.to_lowercase())
+    }
+
+    /// Gives a variable a value that beats every file's. Says whether the root has that variable.
+    pub fn set(&mut self, variable: &str, text: &str) -> Result<bool, ReadError> {
+        let parameters = self.parameters();
+        let Some(parameter) = parameters.iter().find(|it| it.name.eq_ignore_ascii_case(variable)) else {
+            return Ok(false);
+        };
+        let refusal =
+            || ReadError::in_file(&self.path, format!("The value for `{variable}` cannot be read as its type."));
+        let value = values_files::typed(parameter, text).ok_or_else(refusal)?;
+        for stage in self.stages.values_mut() {
+            stage.remove(&variable.to_lowercase());
+        }
+        self.defaults.insert(variable.to_lowercase(), value);
+        Ok(true)
+    }
+
+    /// Adds a stage in which a variable has the name of the stage as its value.
+    pub fn add_stage_for(&mut self, variable: &str, stage: &str) {
+        self.stages.insert(stage.to_owned(), HashMap::from([(variable.to_lowercase(), stage.into())]));
     }
 
     pub fn stages(&self) -> impl Iterator<Item = &String> {
@@ -102,10 +131,13 @@ impl Root {
     }
 
     /// Gives the place in which the root's own expressions are evaluated, if it has any.
-    pub fn add_to(&self, evaluator: &mut Evaluator, stage: Option<&str>) -> Option<Env> {
+    ///
+    /// `tried` are variables that have another value for once.
+    pub fn add_to(&self, evaluator: &mut Evaluator, stage: Option<&str>, tried: &[(String, Val)]) -> Option<Env> {
         match &self.content {
             Content::Unit(unit) => {
-                let stage = stage.and_then(|stage| self.stages.get(stage)).cloned().unwrap_or_default();
+                let mut stage = stage.and_then(|stage| self.stages.get(stage)).cloned().unwrap_or_default();
+                stage.extend(tried.iter().map(|(name, value)| (name.to_lowercase(), value.clone())));
                 let unknown = self.stages.values().flatten().filter(|(_, value)| value.is_unknown());
                 let unknown_in_some_stage = unknown.map(|(name, _)| name.clone()).collect();
                 let values = Values { defaults: self.defaults.clone(), stage, unknown_in_some_stage };
@@ -117,10 +149,6 @@ impl Root {
         }
         None
     }
-}
-
-fn stem(path: &str) -> &str {
-    name_of(path).split('.').next().unwrap_or_default()
 }
 
 pub fn find(loader: &Loader, paths: &[String]) -> Result<Found, ReadError> {
@@ -305,72 +333,11 @@ impl Finder<'_> {
         if self.found.roots.iter().any(|root| !called.contains(&root.path)) {
             self.found.roots.retain(|root| !called.contains(&root.path));
         }
-        for file in self.values_files {
-            let path = file.path.clone();
-            if attach(&mut self.found.roots, file) {
-                self.found.values_files.push(path);
-            }
-        }
+        values_files::attach(&mut self.found, self.values_files);
         Ok(self.found)
     }
 }
 
 fn by_name(map: &Val, value: impl Fn(&Val) -> Val) -> HashMap<String, Val> {
     map.entries().iter().filter_map(|(key, entry)| Some((key.text()?.to_lowercase(), value(entry)))).collect()
-}
-
-/// Gives a values file to the root that it names, or else to the nearest that has its variables. Says whether one took it.
-fn attach(roots: &mut [Root], file: ValuesFile) -> bool {
-    let is_terraform = file.path.contains(".tfvars");
-    let fit = |root: &Root| {
-        let Content::Unit(unit) = &root.content else { return None };
-        let names: HashSet<_> =
-            unit.symbols.keys().map(|name| name.rsplit('.').next().unwrap_or_default().to_lowercase()).collect();
-        let known = file.values.keys().filter(|name| names.contains(*name)).count();
-        let is_suited = (unit.language == Language::Terraform) == is_terraform
-            && (known * 2 > file.values.len() || file.values.is_empty());
-        let nearness = file.path.split('/').zip(unit.folder.split('/')).take_while(|(a, b)| a == b).count();
-        file.using.as_ref().map_or(is_suited, |using| *using == root.path).then_some((
-            nearness,
-            stem(&file.path) == stem(&root.path),
-            known,
-        ))
-    };
-    let Some(root) = roots.iter_mut().filter(|root| fit(root).is_some()).max_by_key(|root| fit(root)) else {
-        return false;
-    };
-    const NOISE: [&str; 12] = [
-        "json",
-        "tfvars",
-        "bicepparam",
-        "parameters",
-        "params",
-        "main",
-        "terraform",
-        "azuredeploy",
-        "auto",
-        "variables",
-        "vars",
-        "values",
-    ];
-    let name = name_of(&file.path);
-    let is_telling =
-        |word: &&str| !NOISE.contains(&word.to_lowercase().as_str()) && *word != stem(&root.path) && !word.is_empty();
-    let words: Vec<_> =
-        name.split('.').filter(is_telling).flat_map(|part| part.split(['-', '_'])).filter(is_telling).collect();
-    let own_folder = if is_terraform { resolve(&root.path, "") } else { folder_of(&root.path).to_owned() };
-    let folder = Some(folder_of(&file.path)).filter(|folder| *folder != own_folder).map(name_of);
-    let stage = Some(words.join("-"))
-        .filter(|it| !(it.is_empty() || name.contains(".auto.") && folder.is_none()))
-        .or(folder.map(String::from));
-    // Such a file is passed along with that of a stage.
-    let stage = stage.filter(|stage| !["common", "shared", "global", "base", "defaults"].contains(&stage.as_str()));
-    match stage {
-        Some(stage) if ["example", "sample", "template"].iter().any(|word| stage.contains(word)) => return false,
-        Some(stage) => {
-            root.stages.entry(if is_key(&stage) { stage } else { input_key(&stage) }).or_default().extend(file.values);
-        }
-        None => root.defaults.extend(file.values),
-    }
-    true
 }
