@@ -57,6 +57,12 @@ test("it finds and imports what the command does", async () => {
   assert.deepEqual(imported.apps, YAML.parse((await stowplan("import", infra)).stdout).apps);
 });
 
+test("it takes the command's choices for an import", async () => {
+  const project = path.join(root, "tests/outputs/adopted/modular");
+  const { definition } = importFiles(treeOf(project), { adopt: true, variables: { min_replicas: "3" } });
+  assert.equal(definition, (await stowplan("import", project, "--adopt", "--var", "min_replicas=3")).stdout);
+});
+
 test("it checks a project's own files as the command does", async () => {
   const project = path.join(root, "tests/wiring/pull-role-not-awaited/bad.tf");
   const expected = JSON.parse((await stowplan("check", project, "--format", "json")).stdout);
@@ -97,6 +103,8 @@ test("bad arguments throw an ordinary error, and leave it usable", () => {
     [() => diff(webApp), /`newer` must be/],
     [() => diff(webApp, "a: ["), /the new definition:\d/],
     [() => importFiles([]), /./],
+    [() => importFiles([], { adopt: "yes" }), /`adopt` must be true or false/],
+    [() => importFiles([], { variables: { count: 1 } }), /`variables` must be/],
   ]) {
     assert.throws(
       call,

@@ -91,3 +91,41 @@ test("a folder's faults and map are shown before anything is imported, and no se
   await designer.click("Close");
   assert.deepEqual(await designer.definition(), YAML.parse(read(example("web-app"))));
 });
+
+test("what would change comes first, and nothing is exported until it is accepted", async (t) => {
+  const designer = await visit(t);
+  const text = read(root, "tests/outputs/adopted/template/main.bicep");
+  await designer.paste(text.replace("retentionInDays: 30", "workspaceCapping: { dailyQuotaGb: 2 }"));
+  await shows(designer.dialog, /What would change.*dailyQuotaGb is 2 in the source.*Start a new project/s);
+  await designer.click("Start a new project");
+  assert.ok((await designer.definition()).importChanges.workspace);
+  await designer.click("Accept the change");
+  assert.equal((await designer.definition()).importChanges, undefined);
+});
+
+test("the page has the command's choices", async (t) => {
+  const designer = await visit(t);
+  const project = path.join(root, "tests/outputs/adopted/modular");
+  await designer.click("Open or import");
+  await designer.dialog.getByLabel("Choose a folder").setInputFiles(project);
+  await designer.dialog.getByLabel(/Keep what is running/).check();
+  await designer.dialog.getByText("Other values").click();
+  const values = designer.dialog.getByLabel(/Values of variables/);
+  await values.fill("min_replica=3");
+  await values.blur();
+  await shows(designer.dialog, /no variable or parameter min_replica.*min_replicas/);
+  await values.fill("min_replicas=3");
+  await values.blur();
+  await designer.click("Start a new project");
+  const { stdout } = await stowplan("import", project, "--adopt", "--var", "min_replicas=3");
+  assert.deepEqual(await designer.definition(), YAML.parse(stdout));
+});
+
+test("a database in Compose is offered as the managed service", async (t) => {
+  const designer = await visit(t);
+  await designer.paste("services:\n  web: { image: 'a:1', environment: [HOST=db] }\n  db: { image: 'postgres:17' }\n");
+  await designer.dialog.getByLabel(/Use managed services for db/).check();
+  await shows(designer.dialog, /1 app and 1 service/);
+  await designer.click("Start a new project");
+  assert.equal((await designer.definition()).services.db.type, "postgres");
+});

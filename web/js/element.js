@@ -197,8 +197,8 @@ export class StowplanDesigner extends HTMLElement {
       },
       linkTo: (/** @type {string} */ definition) => linkTo(String(this.#settings.shareBase), definition),
       readFiles,
-      /** @type {(files: ReturnType<typeof readFiles>, root?: string) => unknown} */
-      importFiles: (files, root) => importFiles(files, root, asText("policy", this.#settings.policy)),
+      /** @type {(files: ReturnType<typeof readFiles>, choices: import("./files.js").Choices) => unknown} */
+      importFiles: (files, choices) => importFiles(files, choices, asText("policy", this.#settings.policy)),
     };
   }
 

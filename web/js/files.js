@@ -3,6 +3,7 @@
 /** @typedef {{ path: string, text: string }} TextFile */
 /** @typedef {{ path: string, file: File }} Found */
 /** @typedef {(name: string, isFolder: boolean) => boolean} Filter */
+/** @typedef {{ root?: string }} Choices The importers read the others. */
 
 const MAX_FILES = 2000;
 const MAX_BYTES = 8 * 1024 * 1024;
@@ -43,14 +44,14 @@ export async function readFiles(source) {
 
 /**
  * @param {Promise<TextFile[]>} reading
- * @param {string | undefined} root
+ * @param {Choices} choices
  * @param {string | undefined} policy
  */
-export async function importFiles(reading, root, policy) {
+export async function importFiles(reading, choices, policy) {
   const files = await reading;
   const [paths, texts] = [files.map(({ path }) => path), files.map(({ text }) => text)];
   const { importFiles, reviewFiles } = await importers();
-  return { ...importFiles(paths, texts, root, policy), review: reviewFiles(paths, texts, root, policy) };
+  return { ...importFiles(paths, texts, choices, policy), review: reviewFiles(paths, texts, choices.root, policy) };
 }
 
 /**

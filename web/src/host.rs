@@ -39,7 +39,7 @@ extern "C" {
 
     /// Gives an [`Imported`].
     #[wasm_bindgen(method, js_name = importFiles)]
-    pub fn import_files(this: &Host, files: &Promise, root: Option<String>) -> Promise;
+    pub fn import_files(this: &Host, files: &Promise, choices: JsValue) -> Promise;
 
     pub type Imported;
 
@@ -54,6 +54,18 @@ extern "C" {
 
     #[wasm_bindgen(method, getter)]
     pub fn roots(this: &Imported) -> Vec<Entry>;
+
+    #[wasm_bindgen(method, getter)]
+    pub fn environments(this: &Imported) -> Vec<Entry>;
+
+    #[wasm_bindgen(method, getter)]
+    pub fn manageable(this: &Imported) -> Vec<String>;
+
+    #[wasm_bindgen(method, getter, js_name = canAdopt)]
+    pub fn can_adopt(this: &Imported) -> bool;
+
+    #[wasm_bindgen(method, getter, js_name = hasWorkspaces)]
+    pub fn has_workspaces(this: &Imported) -> bool;
 
     /// What a check of the files themselves finds.
     #[wasm_bindgen(method, getter)]
@@ -81,7 +93,7 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     pub fn arrows(this: &Review) -> Vec<String>;
 
-    /// A finding, a root, or something that was not checked.
+    /// A finding, a root, an environment, or something that was not checked.
     pub type Entry;
 
     #[wasm_bindgen(method, indexing_getter)]

@@ -79,7 +79,8 @@ export type Section =
   | "keyVault"
   | "identities"
   | "sharedEnv"
-  | "outputs";
+  | "outputs"
+  | "adopt";
 
 export interface Policy {
   stowplanPolicy: 1;
@@ -143,17 +144,36 @@ export interface Diff {
 export interface ImportOptions {
   /** Takes this Terraform folder or this file alone. */
   root?: string;
+  /** Values of variables or parameters, which beat those of every file. */
+  variables?: Record<string, string>;
+  /** The value of `terraform.workspace`. */
+  workspace?: string;
+  /** Where the workloads are in several environments, the one to take. */
+  environment?: string;
+  /** Keeps what is running: its names, its Terraform state, and all that stays outside. */
+  adopt?: boolean;
+  /** Takes Compose's PostgreSQL and Redis containers as the managed services. */
+  managedServices?: boolean;
+  /** Accepts all that the definition would deploy differently than the files. */
+  acceptChanges?: boolean;
   policy?: string | Policy;
 }
 
 export interface Imported {
   /** YAML. It holds no secret value. */
   definition: string;
-  /** What became an input or was left behind, and what is wrong, at the lines of the files. */
+  /** What would change, then what stays outside or became an input, and what is wrong, at the lines of the files. */
   findings: Finding[];
   summary: string;
   /** Each deployment that was found, and whether the definition holds it. */
   roots: { path: string; taken: boolean }[];
+  /** Each environment, if there are several, and whether the definition holds it. */
+  environments: { name: string; taken: boolean }[];
+  /** The containers of a Compose file that `managedServices` takes. */
+  manageable: string[];
+  /** Whether the source takes `adopt`, and whether it takes `workspace`. */
+  canAdopt: boolean;
+  hasWorkspaces: boolean;
 }
 
 export interface NotChecked {

@@ -33,8 +33,18 @@ export function diff(older, newer, options) {
 
 /** @type {typeof Types.importFiles} */
 export function importFiles(files, options) {
-  const { root, policy } = read(options, ["root", "policy"]);
-  return core.importFiles(...apart(files), root, policy);
+  const texts = ["root", "workspace", "environment", "policy"];
+  const switches = ["adopt", "managedServices", "acceptChanges"];
+  const { policy, ...choices } = read(options, texts, ["variables", ...switches]);
+  for (const [name, value] of Object.entries(options ?? {}).filter(([name]) => switches.includes(name))) {
+    if (!["boolean", "undefined"].includes(typeof value)) throw new TypeError(`\`${name}\` must be true or false.`);
+  }
+  const { adopt = false, managedServices = false, acceptChanges = false, variables = {} } = options ?? {};
+  if (!isPlain(variables) || Object.values(variables).some((value) => typeof value !== "string")) {
+    throw new TypeError("`variables` must be an object whose values are strings.");
+  }
+  const all = { ...choices, adopt, managedServices, acceptChanges, variables: Object.entries(variables) };
+  return core.importFiles(...apart(files), all, policy);
 }
 
 /** @type {typeof Types.checkFiles} */
@@ -60,13 +70,15 @@ const isFile = (file) => typeof file?.path === "string" && typeof file.text === 
 /**
  * A misspelt option is refused, for it might be the policy.
  * @param {unknown} options
- * @param {string[]} known
+ * @param {string[]} texts The options that are text.
+ * @param {string[]} others Those that the caller reads itself.
  * @returns {Record<string, string | undefined>}
  */
-function read(options, known) {
+function read(options, texts, others = []) {
   if (!isLoaded) throw new Error('Stowplan is not loaded yet. Await the default export of "stowplan" first.');
   if (typeof (options ?? {}) !== "object") throw new TypeError("`options` must be an object.");
-  const given = Object.entries(options ?? {}).filter(([, value]) => value !== undefined);
+  const known = [...texts, ...others];
+  const given = Object.entries(options ?? {}).filter(([name, value]) => value !== undefined && !others.includes(name));
   for (const [name, value] of given) {
     if (!known.includes(name)) throw new TypeError(`There is no option \`${name}\`. Use ${known.join(", ")}.`);
     if (name !== "policy" && typeof value !== "string") throw new TypeError(`\`${name}\` must be a string.`);

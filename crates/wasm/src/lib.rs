@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use stowplan_core::words::no_such_stage;
 use stowplan_core::{Definition, Finding, Options, Policy};
-use stowplan_import::{NotChecked, Sources};
+use stowplan_import::{ImportOptions, NotChecked, Sources, changes_first};
 use wasm_bindgen::prelude::*;
 
 #[derive(Serialize)]
@@ -36,12 +36,35 @@ struct Review<'c> {
     arrows: Vec<String>,
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ImportChoices {
+    root: Option<String>,
+    variables: Vec<(String, String)>,
+    workspace: Option<String>,
+    environment: Option<String>,
+    adopt: bool,
+    managed_services: bool,
+    accept_changes: bool,
+}
+
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Imported {
     definition: String,
     findings: Vec<Finding>,
     summary: String,
     roots: Vec<Root>,
+    environments: Vec<Environment>,
+    manageable: Vec<String>,
+    can_adopt: bool,
+    has_workspaces: bool,
+}
+
+#[derive(Serialize)]
+struct Environment {
+    name: String,
+    taken: bool,
 }
 
 #[derive(Serialize)]
@@ -79,16 +102,30 @@ pub fn diff(old: &str, new: &str, target: &str, stage: Option<String>) -> Result
 pub fn import_files(
     paths: Vec<String>,
     texts: Vec<String>,
-    root: Option<String>,
+    choices: JsValue,
     policy: Option<String>,
 ) -> Result<JsValue, JsError> {
-    let options = read_options(None, None, policy)?;
-    let imported = Sources::in_memory(paths.into_iter().zip(texts)).import(root.as_deref())?;
+    let choices: ImportChoices = serde_wasm_bindgen::from_value(choices)?;
+    let mut options = ImportOptions::default();
+    options.root = choices.root;
+    options.variables = choices.variables;
+    options.workspace = choices.workspace;
+    options.environment = choices.environment;
+    options.adopt = choices.adopt;
+    options.managed_services = choices.managed_services;
+    let mut imported = Sources::in_memory(paths.into_iter().zip(texts)).import_with(&options)?;
+    if choices.accept_changes {
+        imported.report.splice(..0, imported.definition.accept_import_changes());
+    }
     to_js(&Imported {
         summary: imported.summary(),
         definition: imported.definition.to_yaml(),
-        findings: imported.definition.check_with(imported.report, &options),
+        findings: changes_first(imported.definition.check_with(imported.report, &read_options(None, None, policy)?)),
         roots: imported.roots.into_iter().map(|(path, taken)| Root { path, taken }).collect(),
+        environments: imported.environments.into_iter().map(|(name, taken)| Environment { name, taken }).collect(),
+        manageable: imported.manageable,
+        can_adopt: imported.can_adopt,
+        has_workspaces: imported.has_workspaces,
     })
 }
 

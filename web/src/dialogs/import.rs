@@ -4,27 +4,29 @@ use js_sys::Promise;
 use stowplan_core::document::{Node, Path};
 use stowplan_core::editing::Change;
 use stowplan_core::editing::plain_values::{find, mark_secret};
+use stowplan_core::rules::IMPORT_CHANGES;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use yew::prelude::*;
 
 use super::file_findings;
+use super::import_choices::{self, Choices, Offers};
 use super::plain_values::{self, Row};
 use crate::action::{Action, Command, Destination};
 use crate::host::{Entry, Host, Imported, message_of};
 use crate::state::cannot_open;
 use crate::ui::Ui;
-use crate::widgets::{Button, Choice, div, labelled, prose, select, tag, text};
+use crate::widgets::{Button, div, labelled, prose, tag, text};
 use crate::{dom, version};
 
 /// It outlives the dialog, so that closing that loses neither pasted text nor the report.
 #[derive(Default)]
 pub struct Importing {
     pasted: String,
-    /// The files that were read, kept for choosing another root.
+    /// The files that were read, kept for another choice.
     files: Option<Promise>,
-    root: String,
-    roots: Vec<String>,
+    choices: Choices,
+    offers: Offers,
     /// Counts the readings, so that a slow one cannot replace a later one.
     reading: u32,
     result: Option<Result<Report, String>>,
@@ -41,7 +43,7 @@ struct Report {
 pub enum Step {
     Type(String),
     Read(Promise),
-    ChooseRoot(String),
+    Choose(Choices),
     Done(u32, Result<JsValue, JsValue>),
     ToggleSecret(Path),
     Add,
@@ -60,11 +62,11 @@ impl Importing {
         match step {
             Step::Type(pasted) => *self = Self { pasted, reading: self.reading + 1, ..Self::default() },
             Step::Read(files) => {
-                (self.files, self.root, self.roots) = (Some(files), String::new(), Vec::new());
+                (self.files, self.choices, self.offers) = (Some(files), Choices::default(), Offers::default());
                 self.start(host, send);
             }
-            Step::ChooseRoot(root) => {
-                self.root = root;
+            Step::Choose(choices) => {
+                self.choices = choices;
                 self.start(host, send);
             }
             Step::Done(reading, result) if reading == self.reading => self.result = Some(self.report_of(result)),
@@ -78,7 +80,8 @@ impl Importing {
 
     fn start(&mut self, host: &Host, send: &Callback<Action>) {
         let Some(files) = &self.files else { return };
-        let imported = host.import_files(files, Some(self.root.clone()).filter(|root| !root.is_empty()));
+        let Ok(choices) = serde_wasm_bindgen::to_value(&self.choices) else { return };
+        let imported = host.import_files(files, choices);
         (self.reading, self.result) = (self.reading + 1, None);
         let (reading, send) = (self.reading, send.clone());
         spawn_local(async move { send.emit(Step::Done(reading, JsFuture::from(imported).await).into()) });
@@ -86,7 +89,7 @@ impl Importing {
 
     fn report_of(&mut self, result: Result<JsValue, JsValue>) -> Result<Report, String> {
         let imported = Imported::unchecked_from_js(result.map_err(message_of)?);
-        self.roots = imported.roots().iter().filter_map(|root| root.text("path")).collect();
+        self.offers = Offers::of(&imported);
         let document =
             version::read(&imported.definition()).map_err(|error| cannot_open(&version::cause_of(&error)))?;
         Ok(Report { imported, document: Some(document), marked_secret: Vec::new() })
@@ -97,7 +100,7 @@ impl Importing {
     }
 
     fn hand_over(&mut self) -> Option<Node> {
-        (self.pasted, self.files, self.roots) = (String::new(), None, Vec::new());
+        (self.pasted, self.files, self.offers) = (String::new(), None, Offers::default());
         let report = self.report()?;
         Some(mark_secret(&report.document.take()?, &report.marked_secret))
     }
@@ -135,20 +138,10 @@ pub fn view(ui: &Ui) -> Html {
                 html! { <textarea spellcheck="false" value={importing.pasted.clone()} {oninput} /> },
             ),
             div("buttons", [paste.view()]),
-            root_choice(ui),
+            import_choices::view(&importing.choices, &importing.offers, &ui.send.reform(|it| Step::Choose(it).into())),
             html! { <div class="stack" role="status">{ result }</div> },
         ],
     )
-}
-
-fn root_choice(ui: &Ui) -> Html {
-    let Importing { root, roots, .. } = ui.importing;
-    if roots.len() < 2 {
-        return Html::default();
-    }
-    let choices =
-        std::iter::once(Choice::new("", "All that fits together")).chain(roots.iter().map(|root| Choice::plain(root)));
-    labelled("Take", select(root, choices.collect(), ui.send.reform(|root| Step::ChooseRoot(root).into())).view())
 }
 
 fn report_view(ui: &Ui, report: &Report) -> Html {
@@ -157,7 +150,14 @@ fn report_view(ui: &Ui, report: &Report) -> Html {
         let entries = file_findings::list("report", &findings, &[]);
         return Html::from_iter([prose("verdict", &format!("The last import: {summary}")), entries]);
     };
-    let mut parts = vec![prose("verdict", &summary), offer(ui, report, document)];
+    let changes: Vec<_> = findings.extract_if(.., |it| it.text("rule").as_deref() == Some(IMPORT_CHANGES)).collect();
+    let mut parts = vec![prose("verdict", &summary)];
+    if !changes.is_empty() {
+        parts.push(tag("h3", "", [text("What would change")]));
+        parts.push(prose("help", "Nothing can be exported until you have mended or accepted each of these."));
+        parts.push(file_findings::list("report", &changes, &[]));
+    }
+    parts.push(offer(ui, report, document));
     if let Some(review) = report.imported.review() {
         let shown = review.findings();
         let is_same =

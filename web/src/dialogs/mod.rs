@@ -4,6 +4,7 @@ mod ask;
 mod env_file;
 mod file_findings;
 pub mod import;
+mod import_choices;
 mod lists;
 mod picker;
 mod plain_values;
