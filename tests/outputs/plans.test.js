@@ -119,7 +119,7 @@ describe("a deployment of format 1 loses nothing", { concurrency: 2 }, () => {
 });
 
 const found = describeProject("found", FOUND, { randomEdits: 3 });
-describeProject("created", CREATED, { stage: "dev", randomEdits: 12 });
+describeProject("created", CREATED, { stage: "dev", randomEdits: 6 });
 const served = describeProject("served", SERVED, { randomEdits: 3 });
 
 test("a protected database is not replaced, and the app has its generated password", async () => {

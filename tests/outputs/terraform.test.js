@@ -14,7 +14,6 @@ import {
   render,
   root,
   run,
-  stowplan,
   validateAll,
   validateTerraform,
   write,
@@ -22,7 +21,9 @@ import {
 
 const definitions = [
   ...examples,
-  ...["every-azurerm-field", "existing-neighbours", "found-by-id", "found-by-name", "awkward-names"].map(fixture),
+  ...["every-azurerm-field", "existing-neighbours", "found-by-id", "found-by-name", "awkward-names", "imported"].map(
+    fixture,
+  ),
 ];
 
 describe("terraform", () => {
@@ -89,21 +90,17 @@ describe("terraform", () => {
     }
   });
 
-  test("every corrected mistake renders, or reports what azurerm lacks", async () => {
+  test("every corrected mistake renders, with azapi for what azurerm lacks", async () => {
     const rendered = [];
-    const refused = {};
+    const withAzapi = [];
     for (const file of filesIn(path.join(root, "tests/mistakes")).filter((it) =>
       path.basename(it).startsWith("good."),
     )) {
-      const out = folder();
-      const { status, stderr } = await stowplan("render", file, "--target", "terraform", "--out", out);
-      if (status === 0) rendered.push(out);
-      else refused[path.basename(path.dirname(file))] = [...new Set(stderr.match(/(?<=error\[)[\w-]+/g))].join();
+      const out = await render(file, "terraform");
+      if (read(out, "versions.tf").includes("azapi")) withAzapi.push(path.basename(path.dirname(file)));
+      else rendered.push(out);
     }
-    assert.deepEqual(refused, {
-      "consumption-profile-with-node-counts": "profile-type-azurerm",
-      "secret-volume-without-storage-type": "azurerm-cannot-express",
-    });
+    assert.deepEqual(withAzapi, ["consumption-profile-with-node-counts", "secret-volume-without-storage-type"]);
     await validateAll(rendered);
   });
 

@@ -66,7 +66,10 @@ for (const colorScheme of ["light", "dark"]) {
     await designer.page.evaluate(axe.source);
     const violations = [];
     const audit = async (screen) => {
-      const results = await designer.page.evaluate(() => axe.run({ preload: false, resultTypes: ["violations"] }));
+      // The themes differ in their colours alone.
+      const rules = colorScheme === "dark" ? { runOnly: { type: "tag", values: ["cat.color"] } } : {};
+      const options = { preload: false, resultTypes: ["violations"], ...rules };
+      const results = await designer.page.evaluate((options) => axe.run(options), options);
       violations.push(
         ...results.violations.map(({ id, nodes }) => `${screen}: ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
       );

@@ -31,7 +31,10 @@ for (const file of filesIn(path.join(root, "tests/fixtures"), ".yaml").filter((i
     const hasControl = (at) => {
       const id = `field:${at.replaceAll(" ", "%20").replace(/(\.access)\[\d]$/, "$1")}`;
       // A short form stands for a field below it, and a service keeps the type with which it was added.
-      return ["", ".name", ".access", "[0]"].some((end) => controls.has(id + end)) || /^services\.\w+\.type$/.test(at);
+      return (
+        ["", ".name", ".access", ".addressPrefix", "[0]"].some((end) => controls.has(id + end)) ||
+        /^services\.\w+\.type$/.test(at)
+      );
     };
     assert.deepEqual(
       leaves(YAML.parse(read(file)), "").filter((at) => !hasControl(at)),

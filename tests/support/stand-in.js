@@ -49,7 +49,7 @@ export function keysOf(id) {
   };
 }
 
-/** What only Azure knows of a backing service. */
+/** What only Azure knows of a resource, or fills in. */
 function ofService(id, name) {
   const endpoints = ["blob", "queue", "file"].map((kind) => [kind, `https://${name}.${kind}.${STORAGE}/`]);
   const byType = {
@@ -61,6 +61,7 @@ function ofService(id, name) {
     databaseAccounts: { documentEndpoint: `https://${name}.cosmos.test/` },
     accounts: { endpoint: `https://${name}.openai.test/` },
     subscriptions: { isClientAffine: false },
+    registries: { adminUserEnabled: false, publicNetworkAccess: "Enabled", zoneRedundancy: "Disabled" },
     httpRouteConfigs: { fqdn: `${name}.test` },
   };
   return byType[id.split("/").at(-2)];
@@ -81,6 +82,10 @@ export function withReadOnlyFields(id, body) {
   answer.properties.provisioningState = "Succeeded";
   answer.properties.customDomainConfiguration ??= { customDomainVerificationId: "verified" };
   if (id.includes("/roleAssignments/")) answer.properties.scope = id.split("/providers/Microsoft.Authorization/")[0];
+  if (id.split("/").at(-2) === "flexibleServers") {
+    answer.properties.backup = { backupRetentionDays: 7, ...answer.properties.backup };
+    answer.properties.authConfig ??= { passwordAuth: "Enabled", activeDirectoryAuth: "Disabled" };
+  }
   // azurerm sends an empty one, and would take it for a setting if it came back.
   delete answer.properties.clientAffineProperties;
   if (answer.properties.configuration?.ingress) answer.properties.configuration.ingress.fqdn = `${name}.test`;
@@ -95,7 +100,7 @@ export class StandIn {
   sent = new Map();
   #existing = new Map();
   /** The name of each role that was asked for, by the GUID that it was given here. */
-  #roles = new Map();
+  #roles = new Map([["7f951dda-4ed3-4680-a7ca-43fe172d538d", "AcrPull"]]);
   #secrets = new Map();
 
   addExisting(id, body = {}) {
@@ -237,7 +242,9 @@ export class StandIn {
     } else if (key.endsWith("/listkeys")) {
       return keysOf(id);
     } else if (key.endsWith("/listsecrets")) {
-      return { value: find(path.dirname(key))?.body.properties.configuration?.secrets ?? [] };
+      const secrets = find(path.dirname(key))?.body.properties.configuration?.secrets ?? [];
+      // azurerm sends an empty address, and would hide the value if that came back.
+      return { value: secrets.map((secret) => ({ ...secret, keyVaultUrl: secret.keyVaultUrl || undefined })) };
     } else if (key.endsWith("/sharedkeys")) {
       return { primarySharedKey: attributesOf(path.basename(path.dirname(id))).sharedKey };
     }

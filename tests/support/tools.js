@@ -68,9 +68,9 @@ export const nameOf = (file) => path.basename(file, ".yaml");
 /** The module cannot give a scale rule an identity. */
 export const forCloudAstro = [...examples, fixture("outside-queue")].filter((file) => !/scaleOn/.test(read(file)));
 
-export async function init(directory, tool = "terraform") {
+export async function init(directory, { tool = "terraform", withBackend = false } = {}) {
   const plugins = path.join(process.env.CONDA_PREFIX ?? "", "plugins");
-  await run(tool, ["init", "-backend=false", `-plugin-dir=${plugins}`], { cwd: directory });
+  await run(tool, ["init", `-backend=${withBackend}`, `-plugin-dir=${plugins}`], { cwd: directory });
 }
 
 export async function validateTerraform(directory) {

@@ -1,0 +1,3 @@
+environment  = "prod"
+min_replicas = 2
+with_reports = true
