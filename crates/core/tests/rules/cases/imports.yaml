@@ -36,14 +36,14 @@ item-cannot-be-switched:
   - error: { apps.other.template.containers: [{ name: main, image: "nginx:1.29", enabled: true }] }
     near: { apps.other.template.containers: [{ name: main, image: "nginx:1.29" }] }
     fixes: [Remove it]
-  - error: { services.db: { type: postgres, databases: [{ name: shop, enabled: true }] }, workload.uses.db: write }
+  - error: { services.db: { type: sql, databases: [{ name: shop, enabled: true }] }, workload.uses.db: write }
     near: { services.db.databases: [main, { name: shop, enabled: true }] }
     fixes: [Remove it]
   - error:
-      services.db: { type: postgres, databases: [shop] }
-      workload.uses.db: write
-      main.env: [{ name: POSTGRES_HOST, value: replica.example.com, enabled: true }]
-    near: { main.env: [{ name: REPLICA_HOST, value: replica.example.com, enabled: true }] }
+      sharedEnv.logging: [{ name: LEVEL, value: info }]
+      workload.sharedEnv: [logging]
+      main.env: [{ name: LEVEL, value: debug, enabled: true }]
+    near: { main.env: [{ name: TRACE, value: debug, enabled: true }] }
     fixes: [Remove it]
 
 identity-switched-off:
