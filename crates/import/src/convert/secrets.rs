@@ -158,4 +158,7 @@ pub fn drop_unused_inputs(document: &mut Node) {
         edits.push(input.remove());
     }
     document.apply(&edits);
+    if document.get("inputs").is_some_and(|inputs| inputs.entries().is_empty()) {
+        document.apply(&[Edit::Remove(Path::root().key("inputs"))]);
+    }
 }
