@@ -103,7 +103,9 @@ describe("render, import and render again deploys the same", () => {
         // A module has a call for each stage, and a package has no stages at all.
         const { stage } = inputs.values;
         const root = target === "terraform-module" && stage ? ["--root", `examples/${stage}`] : [];
-        const imported = await stowplan("import", await render(file, target), ...root);
+        // A package's roles name a delegated identity, which only a managed application has.
+        const accepted = target === "marketplace" ? ["--accept-changes"] : [];
+        const imported = await stowplan("import", await render(file, target), ...root, ...accepted);
         assert.equal(imported.status, 0, imported.stderr);
         const again = write(folder(), "stowplan.yaml", imported.stdout);
         const values = {

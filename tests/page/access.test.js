@@ -67,7 +67,7 @@ for (const colorScheme of ["light", "dark"]) {
     const violations = [];
     const audit = async (screen) => {
       // The themes differ in their colours alone.
-      const rules = colorScheme === "dark" ? { runOnly: { type: "tag", values: ["cat.color"] } } : {};
+      const rules = colorScheme === "dark" ? { runOnly: ["color-contrast", "link-in-text-block"] } : {};
       const options = { preload: false, resultTypes: ["violations"], ...rules };
       const results = await designer.page.evaluate((options) => axe.run(options), options);
       violations.push(

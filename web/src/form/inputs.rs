@@ -1,12 +1,13 @@
 //! An input, with its value in every stage beside its default.
 
 use stowplan_core::document::Node;
+use stowplan_core::editing::relevance;
 use stowplan_core::inputs::inputs_in;
 use stowplan_core::schema::{At, Input};
 use stowplan_core::{Finding, Severity};
 use yew::prelude::*;
 
-use super::{Control, Form, fold};
+use super::{Control, Form, fold, own_fields};
 use crate::widgets::div;
 
 pub fn input(form: &Form, input: &At<Input>) -> Html {
@@ -23,15 +24,17 @@ pub fn input(form: &Form, input: &At<Input>) -> Html {
         values.push(if is_secret && !value.is_set() { Html::default() } else { control.view() });
     }
     values.extend([form.field(&input.secret()), form.field(&input.description())]);
-    let rest = [input.kind(), input.terraform(), input.imported_from()];
-    let is_needed = input.terraform().is_set()
-        || input.imported_from().is_set()
-        || rest.iter().any(|field| form.needs_attention(field));
-    let more = div("grid", rest.map(|field| form.field(&field)));
-    Html::from_iter([
-        div("grid", values),
-        fold("More: Type, From your Terraform, Imported from".to_owned(), is_needed, more),
-    ])
+    Html::from_iter([div("grid", values), more(form, input)])
+}
+
+fn more(form: &Form, input: &At<Input>) -> Html {
+    let kind = input.kind();
+    let advanced: Vec<_> = own_fields(input).into_iter().filter(|place| relevance::is_advanced(place)).collect();
+    let is_needed =
+        form.needs_attention(&kind) || advanced.iter().any(|place| place.is_set() || form.needs_attention(place));
+    let mut controls = vec![form.field(&kind)];
+    controls.extend(advanced.iter().map(|place| form.field(place)));
+    fold("More: Type, Allowed values, Minimum, …".to_owned(), is_needed, div("grid", controls))
 }
 
 /// The findings that hold in this stage but not in all, at a field that uses the input.
