@@ -16,5 +16,8 @@ dependencies:
   - terraform-provider-azurerm=4.74
   - terraform-provider-random=3.9
   - tflint
+  - actionlint=1.7
+  - zizmor=1.23
+  - jq # The generated pipeline needs it.
   - bicep=0.29
   - dotnet=8 # Bicep 0.29 does not start on .NET 10

@@ -15,6 +15,8 @@ const fn section(name: &'static str, title: &'static str, fields: &'static [&'st
     Section { name, title, fields }
 }
 
+pub const COST: Section = section("cost", "Cost", &[]);
+
 pub const PROJECT: &[Section] = &[
     section(
         "project",
@@ -22,6 +24,7 @@ pub const PROJECT: &[Section] = &[
         &["name", "location", "resourceGroup", "tags", "ignoreTagChanges", "upgradeMoves", "ignore", "stowplan"],
     ),
     section("map", "Map", &[]),
+    COST,
     section("inputs", "Inputs and stages", &["stages", "inputs"]),
     section("services", "Services", &["services"]),
     section("environment", "Environment", &["environment", "workspace", "appInsights"]),
@@ -31,6 +34,7 @@ pub const PROJECT: &[Section] = &[
     section("identities", "Identities", &["identities"]),
     section("sharedEnv", "Shared env vars", &["sharedEnv"]),
     section("outputs", "Outputs", &["outputs"]),
+    section("pipeline", "State and pipeline", &["pipeline", "state"]),
     section("adopt", "Import and adoption", &["importChanges", "adopt"]),
 ];
 
@@ -105,6 +109,8 @@ const TRIGGER: Section = section(
         "configuration.manualTriggerConfig",
         "configuration.scheduleTriggerConfig",
         "configuration.eventTriggerConfig",
+        "runBefore",
+        "runSeconds",
     ],
 );
 

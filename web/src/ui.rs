@@ -1,13 +1,15 @@
 //! What every view function is given.
 
+use stowplan_core::document::Path;
 use stowplan_core::schema::{At, Project};
-use stowplan_core::{Finding, Policy};
+use stowplan_core::{Cost, Finding, Policy};
 use yew::prelude::*;
 
 use crate::action::Action;
 use crate::analysis::Analysis;
 use crate::dialogs::import::Importing;
 use crate::host::Host;
+use crate::pages::COST;
 use crate::state::State;
 use crate::widgets::Button;
 
@@ -16,6 +18,8 @@ pub struct Ui<'a> {
     pub analysis: &'a Analysis,
     /// The definition in the chosen stage.
     pub project: At<'a, Project>,
+    /// The estimate of that stage.
+    pub cost: &'a Cost,
     pub importing: &'a Importing,
     pub host: &'a Host,
     pub send: &'a Callback<Action>,
@@ -41,6 +45,10 @@ impl<'a> Ui<'a> {
 
     pub fn is_read_only(&self) -> bool {
         self.state.settings.is_read_only
+    }
+
+    pub fn shows_cost(&self) -> bool {
+        self.state.sections(&Path::root()).contains(&&COST)
     }
 
     /// The findings that hold in the chosen stage.

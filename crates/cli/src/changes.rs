@@ -32,6 +32,10 @@ pub fn text(diff: &Diff, target: Target) -> String {
             lines.extend(change.advice.iter().map(|advice| format!("    {advice}")));
         }
     }
+    if !diff.cost.is_empty() {
+        lines.push("Cost, at list prices:".to_owned());
+        lines.extend(diff.cost.iter().map(|change| format!("  {}", change.in_words())));
+    }
     if !diff.not_compared.is_empty() {
         lines.push("Not compared:".to_owned());
         lines.extend(diff.not_compared.iter().map(|sentence| format!("  {sentence}")));
@@ -61,6 +65,10 @@ pub fn markdown(diff: &Diff, target: Target) -> String {
             }
             out += &item(change, stages);
         }
+    }
+    if !diff.cost.is_empty() {
+        out += "\n### Cost, at list prices\n\n";
+        out.extend(diff.cost.iter().map(|change| format!("- {}\n", prose(&change.in_words()))));
     }
     if !diff.not_compared.is_empty() {
         out += "\n### Not compared\n\n";

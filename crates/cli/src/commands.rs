@@ -10,7 +10,7 @@ use stowplan_core::{Definition, Effect, Finding, Options, Policy, Rule, Severity
 use stowplan_import::{Checked, ImportOptions, Imported, changes_first};
 
 use crate::out_folder::OutFolder;
-use crate::{Check, Diff, DiffFormat, Failure, Format, Gate, Import, Init, Outcome, Render, SchemaFormat};
+use crate::{Check, Cost, CostFormat, Diff, DiffFormat, Failure, Format, Gate, Import, Init, Outcome, Render, SchemaFormat};
 use crate::{changes, disk, generate, report};
 
 fn policy(path: Option<&PathBuf>) -> Result<Option<Rc<Policy>>, Failure> {
@@ -160,6 +160,20 @@ pub fn diff(arguments: &Diff) -> Result<Outcome, Failure> {
     };
     let fails = |gate| !diff.is_complete || diff.changes.iter().any(|change| stops(change.effect, gate));
     Ok(Outcome { stdout, has_errors: arguments.fail_on.is_some_and(fails), ..Outcome::default() })
+}
+
+pub fn cost(arguments: &Cost) -> Result<Outcome, Failure> {
+    let imported = imported(&arguments.path, ImportOptions::default())?;
+    let mut estimate = imported.definition.cost(arguments.stage.as_deref())?;
+    if !imported.is_definition {
+        let sentence = "The files were imported. What a definition does not carry is left out: `stowplan import` names it.";
+        estimate.add_not_priced(sentence);
+    }
+    let stdout = match arguments.format {
+        CostFormat::Text => crate::cost::text(&estimate),
+        CostFormat::Json => format!("{:#}\n", serde_json::json!(estimate)),
+    };
+    Ok(Outcome { stdout, ..Outcome::default() })
 }
 
 /// A change to what an import leaves behind cannot be seen.

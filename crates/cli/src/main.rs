@@ -2,6 +2,7 @@
 
 mod changes;
 mod commands;
+mod cost;
 mod disk;
 mod generate;
 mod out_folder;
@@ -38,6 +39,8 @@ enum Command {
     Import(Import),
     /// Say what deploying NEW over OLD would do
     Diff(Diff),
+    /// Estimate what each stage costs a month
+    Cost(Cost),
     /// Say what a rule checks, and why; without a rule, print the page of all rules
     Explain { rule: Option<String> },
     /// Print the JSON Schema of a definition
@@ -155,6 +158,23 @@ struct Diff {
     fail_on: Option<Gate>,
 }
 
+#[derive(Args)]
+struct Cost {
+    /// A definition, or a file or folder to import
+    path: PathBuf,
+    /// Price one stage alone
+    #[arg(long)]
+    stage: Option<String>,
+    #[arg(long, value_enum, default_value_t = CostFormat::Text)]
+    format: CostFormat,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum CostFormat {
+    Text,
+    Json,
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 enum DiffFormat {
     Text,
@@ -202,6 +222,7 @@ fn main() -> ExitCode {
         Command::Render(arguments) => commands::render(&arguments),
         Command::Import(arguments) => commands::import(&arguments),
         Command::Diff(arguments) => commands::diff(&arguments),
+        Command::Cost(arguments) => commands::cost(&arguments),
         Command::Explain { rule } => commands::explain(rule.as_deref()),
         Command::Schema { format } => Ok(commands::schema(format)),
     };

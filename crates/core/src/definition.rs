@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::document::{self, Node, Path, ReadError};
 use crate::inputs::Scope;
 use crate::order;
-use crate::{Diff, File, Finding, Policy, Target};
+use crate::{Cost, Diff, File, Finding, Policy, Target};
 
 /// How often "fix all" goes round before it gives up on fixes that undo each other.
 const MAX_FIX_ROUNDS: usize = 50;
@@ -128,6 +128,26 @@ impl Definition {
         }
         self.document.apply(&[document::Edit::Remove(path)]);
         accepted
+    }
+
+    /// The monthly estimate of one stage, or else the sum of all with each among its `stages`.
+    ///
+    /// Fails if there is no such stage.
+    pub fn cost(&self, stage: Option<&str>) -> Result<Cost, String> {
+        let stages = self.stages();
+        match stage {
+            Some(stage) if !stages.contains(&stage) => Err(crate::words::no_such_stage(stage, &stages)),
+            None if !stages.is_empty() => Ok(Cost::sum(stages.iter().map(|it| self.cost_in(Some(it))).collect())),
+            Some(_) | None => Ok(self.cost_in(stage)),
+        }
+    }
+
+    pub(crate) fn cost_in(&self, stage: Option<&str>) -> Cost {
+        let mut cost = crate::cost::estimate(&Scope::new(&self.document, stage).project());
+        if !crate::rules::type_errors(&self.document).is_empty() {
+            cost.not_priced.push("Part of the definition cannot be understood, so more may be missing.".to_owned());
+        }
+        cost
     }
 
     /// What deploying `newer` over this definition does with `target`, in one stage or in each.

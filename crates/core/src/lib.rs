@@ -32,6 +32,8 @@ mod target;
 #[doc(hidden)]
 pub mod azure;
 #[doc(hidden)]
+pub mod cost;
+#[doc(hidden)]
 pub mod document;
 #[doc(hidden)]
 pub mod editing;
@@ -74,6 +76,7 @@ pub mod wiring;
 #[doc(hidden)]
 pub mod words;
 
+pub use cost::{Cost, CostChange, CostItem, Monthly};
 pub use definition::{Definition, Options, Rendered};
 pub use diff::{Change, Diff, Effect};
 pub use document::ReadError;

@@ -60,9 +60,12 @@ impl<'a> Place<'a> {
             (Names::SharedEnv, _) => declared_in(&project.shared_env(), true),
             (Names::Service, _) => declared_in(&project.services(), true),
             (Names::App, _) => declared_in(&project.apps(), true),
+            (Names::Workload, _) => declared_in(&project.apps(), project.jobs().is_complete()),
+            (Names::Stage, _) => declared_in(&project.stages(), true),
             (Names::Identity, _) => declared_in(&project.identities(), true),
         };
         match self.field.refers? {
+            Names::Workload => choices.names.extend(project.jobs().keys().into_iter().map(Cow::from)),
             Names::Identity => choices.names.push(SYSTEM_IDENTITY.into()),
             Names::Profile if !environment.consumption_only().is_on() && !choices.has(CONSUMPTION) => {
                 choices.names.insert(0, CONSUMPTION.into());
@@ -309,7 +312,11 @@ pub fn rename_key(document: &Node, path: &Path, new: &str) -> Vec<Edit> {
     let mut edits = Vec::new();
     project.walk(&mut |place| {
         let Some(text) = place.raw() else { return };
-        if map.field.declares.is_some() && place.field.refers == map.field.declares && text == old {
+        let is_declared_here = match place.field.refers {
+            Some(Names::Workload) => matches!(section, "apps" | "jobs"),
+            refers => refers.is_some() && refers == map.field.declares,
+        };
+        if is_declared_here && text == old {
             edits.push(place.replace(Node::text(new)));
         }
         let parts = place.parts();

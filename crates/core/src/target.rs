@@ -66,6 +66,15 @@ impl Target {
         self.uses_azurerm() || self == Self::Azapi
     }
 
+    /// Whether it is a whole Terraform configuration, which can have a backend.
+    pub(crate) fn has_state(self) -> bool {
+        self.is_terraform() && self != Self::TerraformModule
+    }
+
+    pub(crate) fn can_have_pipeline(self) -> bool {
+        matches!(self, Self::Terraform | Self::Azapi | Self::Bicep | Self::AzdBicep | Self::AzdTerraform)
+    }
+
     pub(crate) fn uses_azurerm(self) -> bool {
         matches!(self, Self::Terraform | Self::TerraformModule | Self::CloudAstro | Self::AzdTerraform)
     }

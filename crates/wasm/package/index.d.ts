@@ -80,11 +80,15 @@ export type Section =
   | "identities"
   | "sharedEnv"
   | "outputs"
-  | "adopt";
+  | "adopt"
+  | "pipeline"
+  | "cost";
 
 export interface Policy {
   stowplanPolicy: 1;
   fields?: Constraint[];
+  /** The most that a stage may cost, in US dollars a month. */
+  budget?: Budget | Budget[];
   requiredTags?: string[];
   /** Offered for picking, each by its resource id. */
   environments?: { label: string; id: string }[];
@@ -139,6 +143,40 @@ export interface Diff {
   changes: Change[];
   /** What may differ too. That includes each part of a definition that cannot be understood. */
   notCompared: string[];
+  /** Each stage whose monthly estimate changes. `notPriced` names the parts that are in neither sum. */
+  cost?: { stage?: string; before: Monthly; after: Monthly; notPriced: string[] }[];
+}
+
+/** US dollars a month. */
+export interface Monthly {
+  /** Every app is at its minimum, and has nothing to do. */
+  idle: number;
+  /** Every app is at its minimum, or at one replica, and is busy all month. */
+  active: number;
+  /** Everything is at its maximum all month. */
+  ceiling: number;
+}
+
+export interface Budget extends Partial<Monthly> {
+  /** Left out, it holds for every stage. */
+  stage?: string;
+  message?: string;
+}
+
+export interface Cost {
+  stage?: string;
+  monthly: Monthly;
+  /** `path` is the part of the definition that is paid for, and is empty for the free grant. */
+  items: { path: string; description: string; monthly: Monthly }[];
+  /** What is not in the sum, in whole sentences. */
+  notPriced: string[];
+  /** The day on which the prices were gathered. */
+  pricesOf: string;
+  /** The region whose list prices they are. */
+  region: string;
+  assumptions: string[];
+  /** In a sum of stages, the estimate of each. */
+  stages?: Cost[];
 }
 
 export interface ImportOptions {
@@ -206,6 +244,9 @@ export function render(definition: string | Definition, options: RenderOptions):
 
 /** What deploying `newer` over `older` does. Throws as `check` does. */
 export function diff(older: string | Definition, newer: string | Definition, options?: DiffOptions): Diff;
+
+/** The monthly estimate of one stage, or else the sum of all. Throws if there is no such stage. */
+export function cost(definition: string | Definition, options?: { stage?: string }): Cost;
 
 /** Throws if the files hold nothing to import, or cannot be parsed. */
 export function importFiles(files: readonly File[], options?: ImportOptions): Imported;

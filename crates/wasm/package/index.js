@@ -31,6 +31,11 @@ export function diff(older, newer, options) {
   return core.diff(asText("older", older), asText("newer", newer), target, stage);
 }
 
+/** @type {typeof Types.cost} */
+export function cost(definition, options) {
+  return core.cost(asText("definition", definition), read(options, ["stage"]).stage);
+}
+
 /** @type {typeof Types.importFiles} */
 export function importFiles(files, options) {
   const texts = ["root", "workspace", "environment", "policy"];

@@ -98,6 +98,11 @@ pub fn diff(old: &str, new: &str, target: &str, stage: Option<String>) -> Result
     to_js(&old.diff(&new, read_target(target)?, stage.as_deref()).map_err(|message| JsError::new(&message))?)
 }
 
+#[wasm_bindgen]
+pub fn cost(definition: &str, stage: Option<String>) -> Result<JsValue, JsError> {
+    to_js(&read(definition)?.cost(stage.as_deref()).map_err(|message| JsError::new(&message))?)
+}
+
 #[wasm_bindgen(js_name = importFiles)]
 pub fn import_files(
     paths: Vec<String>,

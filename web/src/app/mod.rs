@@ -107,7 +107,9 @@ impl Component for App {
 
     fn view(&self, _: &Context<Self>) -> Html {
         let scope = self.state.scope(self.state.document());
+        let cost = stowplan_core::cost::estimate(&scope.project());
         crate::panes::designer(&Ui {
+            cost: &cost,
             state: &self.state,
             analysis: &self.analysis,
             project: scope.project(),

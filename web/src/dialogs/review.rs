@@ -47,6 +47,10 @@ pub fn view(ui: &Ui) -> Html {
             changes.iter().map(|(it, stages)| item(ui, it, stages)).collect(),
         ));
     }
+    if !diff.cost.is_empty() && ui.shows_cost() {
+        let items = diff.cost.iter().map(|change| tag("li", "", [prose("", &change.in_words())]));
+        parts.push(group("effect", "Cost, at list prices", items.collect()));
+    }
     if !diff.not_compared.is_empty() {
         let items = diff.not_compared.iter().map(|sentence| tag("li", "", [prose("help", sentence)]));
         parts.push(group("effect", "Not compared", items.collect()));

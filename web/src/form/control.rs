@@ -1,5 +1,7 @@
 //! One value, with its label, help and findings.
 
+use stowplan_core::Monthly;
+use stowplan_core::cost::dollars;
 use stowplan_core::Finding;
 use stowplan_core::editing::services::choices_of_service;
 use stowplan_core::editing::{Change, Question, Topic, noun_of};
@@ -14,6 +16,7 @@ use crate::action::{Action, Command};
 use crate::dialogs::Dialog;
 use crate::dom;
 use crate::panes::findings;
+use crate::ui::Ui;
 use crate::widgets::{Choice, Icon, div, select, tag, text};
 
 /// The value of the choice that creates something. No name can hold it.
@@ -62,7 +65,7 @@ impl<'f, 'a> Control<'f, 'a> {
         }
         control.follow_policy();
         // A service or an app takes more than a name.
-        if field.refers.is_some_and(|names| !matches!(names, Names::Service | Names::App)) {
+        if field.refers.is_some_and(|names| !matches!(names, Names::Service | Names::App | Names::Workload | Names::Stage)) {
             control.choices.push(Choice::new(NEW, &format!("New {}…", noun_of(place))));
         }
         control
@@ -123,6 +126,7 @@ impl<'f, 'a> Control<'f, 'a> {
                     <label for={look.id.clone()}>{ self.label.clone() }</label>
                     { div("control", [input, reference.unwrap_or_default()]) }
                     { self.resolved(is_list) }
+                    { price(ui, place) }
                     <p class="help" id={format!("{id}:help")}>
                         { text(&if look.is_locked { "Locked by your platform team.".to_owned() } else { self.help.replace('`', "") }) }
                     </p>
@@ -273,4 +277,19 @@ fn on_lines_pasted(send: Callback<Action>, path: stowplan_core::document::Path) 
 
 fn has_sibling(place: &Place, key: &str) -> bool {
     place.parent.is_some_and(|parent| parent.get(key).is_some())
+}
+
+/// What the items cost whose amount this setting decides.
+fn price(ui: &Ui, setting: &Place) -> Html {
+    let items: Vec<_> = ui.cost.items.iter().filter(|item| item.settings.contains(&setting.path)).collect();
+    if items.is_empty() || !ui.shows_cost() {
+        return Html::default();
+    }
+    let monthly = Monthly::sum(items.iter().map(|item| item.monthly));
+    let words = match setting.field.key {
+        "maxReplicas" | "maxExecutions" | "maximumCount" => format!("At most {} a month", dollars(monthly.ceiling)),
+        _ if dollars(monthly.idle) == dollars(monthly.active) => format!("{} a month", dollars(monthly.active)),
+        _ => format!("{} a month idle, {} active", dollars(monthly.idle), dollars(monthly.active)),
+    };
+    crate::widgets::prose("price", &words)
 }

@@ -1,6 +1,7 @@
 //! Replica limits, and a form for each kind of scale rule.
 
 use stowplan_core::azure::scalers::{SCALERS, ScalerSpec};
+use stowplan_core::cost::ReplicaPrice;
 use stowplan_core::editing::Change;
 use stowplan_core::editing::scalers::{SignIn, spec_of};
 use stowplan_core::names::name_of;
@@ -20,8 +21,9 @@ pub fn editor(form: &Form, scale: &At<Scale>) -> Html {
         [] => Vec::from_iter(Scaling::of(&app, None).map(|scaling| ("Azure's default".to_owned(), scaling))),
         rules => rules.iter().filter_map(named).collect(),
     };
+    let price = ReplicaPrice::of(&app.base()).filter(|_| form.ui.shows_cost());
     let limits: Vec<_> = own_fields(scale).into_iter().filter(|field| field.kind.is_scalar()).collect();
-    Html::from_iter([form.fields(&limits), html! { <Chart {rules} /> }, form.field(&scale.rules())])
+    Html::from_iter([form.fields(&limits), html! { <Chart {rules} {price} /> }, form.field(&scale.rules())])
 }
 
 /// A rule of an app or of a job.

@@ -26,6 +26,7 @@ pub fn view(ui: &Ui) -> Html {
         .map(|_| prose("hold", "The form waits until the text of stowplan.yaml can be read."));
     let body = match page.section.name {
         "map" => pictures::map(ui),
+        "cost" => pictures::cost(ui),
         _ if ui.state.sections(&page.owner).is_empty() => Html::default(),
         _ => form::page(ui),
     };

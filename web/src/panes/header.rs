@@ -1,9 +1,12 @@
 //! The bar at the top.
 
+use stowplan_core::cost::dollars;
+use stowplan_core::document::Path;
 use yew::prelude::*;
 
 use crate::action::{Action, Command};
 use crate::dialogs::Dialog;
+use crate::pages::{COST, Page};
 use crate::ui::Ui;
 use crate::widgets::{Button, Choice, Icon, div, labelled, select, tag, text};
 
@@ -43,11 +46,21 @@ pub fn view(ui: &Ui) -> Html {
             brand,
             div("buttons", project),
             div("spacer", []),
+            cost(ui),
             stage(ui),
             div("buttons", view),
             export.class("primary-button").view(),
         ],
     )
+}
+
+fn cost(ui: &Ui) -> Html {
+    if !ui.shows_cost() {
+        return Html::default();
+    }
+    let start = if ui.cost.without_price.is_empty() { "" } else { "Over " };
+    let label = format!("{start}{} a month", dollars(ui.cost.monthly.active));
+    ui.button(label, Action::ShowPage(Page { owner: Path::root(), section: &COST })).class("tool total").view()
 }
 
 fn stage(ui: &Ui) -> Html {

@@ -1,5 +1,6 @@
 //! Replicas over time, under a load that the user chooses.
 
+use stowplan_core::cost::ReplicaPrice;
 use stowplan_core::simulate::scale::{Load, Sample, Scaling};
 use stowplan_core::words::duration;
 use yew::prelude::*;
@@ -15,6 +16,7 @@ const HEIGHT: i64 = 120;
 pub struct Props {
     /// Each rule that can be simulated, with its name.
     pub rules: Vec<(String, Scaling)>,
+    pub price: Option<ReplicaPrice>,
 }
 
 /// What the user supposes, by the labels of the controls.
@@ -83,9 +85,11 @@ impl Component for Chart {
                     "Bars are replicas, and the dashed line is what the load asks for. It assumes this rule alone, a decision every {}, and replicas that start at once.",
                     duration(scaling.tick)
                 );
+                let cost = context.props().price.map(|price| scaling.cost_in_words(load, &samples, price));
                 Html::from_iter([
                     draw(scaling, &samples, scaling.length_for(load)),
                     prose("verdict", &scaling.in_words(load, &samples)),
+                    cost.map(|words| prose("price", &words)).unwrap_or_default(),
                     prose("help", &assumed),
                 ])
             }

@@ -1,10 +1,12 @@
 //! SVG pictures of what core has worked out. Each has the same facts in words beside it.
 
 mod chart;
+mod cost;
 mod map;
 mod timeline;
 
 pub use chart::Chart;
+pub use cost::view as cost;
 pub use map::map;
 pub use timeline::timeline;
 use yew::prelude::*;

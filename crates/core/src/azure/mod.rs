@@ -50,6 +50,9 @@ pub const REGIONS: &[&str] = &[
 ];
 
 pub const ACR_PULL: &str = "AcrPull";
+pub const IDENTITY_OPERATOR: &str = "Managed Identity Operator";
+pub const NETWORK_CONTRIBUTOR: &str = "Network Contributor";
+pub const DNS_ZONE_CONTRIBUTOR: &str = "Private DNS Zone Contributor";
 pub const SECRETS_USER: &str = "Key Vault Secrets User";
 
 pub const REPOSITORY_READER: &str = "Container Registry Repository Reader";

@@ -142,6 +142,12 @@ pub fn hardware(workload: &At<Workload>) -> Option<Hardware> {
     })
 }
 
+/// The cores and memory of one node.
+pub fn node_of(profile_type: &str) -> Option<Size> {
+    let (_, cores, gibibytes) = PROFILES.iter().find(|(known, ..)| *known == profile_type)?;
+    Some(Size { cpu: cores * 100, memory: gibibytes * 100 })
+}
+
 pub fn is_serverless(profile_type: &str) -> bool {
     profile_type.starts_with(CONSUMPTION)
 }

@@ -15,7 +15,7 @@ use crate::document::Path;
 use crate::graph::{Graph, Spelling};
 use crate::lower::lower;
 use crate::words::one_of;
-use crate::{Definition, Target, order};
+use crate::{Cost, CostChange, Definition, Target, order};
 
 /// From the gravest to the mildest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -80,6 +80,9 @@ pub struct Diff {
     pub changes: Vec<Change>,
     /// What may differ too, in whole sentences.
     pub not_compared: Vec<String>,
+    /// Each stage whose monthly estimate changes.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cost: Vec<CostChange>,
     /// False if part of a definition or its source could not be understood, so that any change may be missing.
     #[serde(skip)]
     pub is_complete: bool,
@@ -122,7 +125,7 @@ pub fn between(old: &Definition, new: &Definition, target: Target, only: Option<
     } else {
         None
     };
-    let mut changes = Vec::new();
+    let (mut changes, mut cost) = (Vec::new(), Vec::new());
     let mut assumptions = assumptions::Assumptions::default();
     for stage in stages.iter().copied() {
         // The first stages of a project take over what it deployed without any. Later ones start from nothing.
@@ -132,6 +135,8 @@ pub fn between(old: &Definition, new: &Definition, target: Target, only: Option<
         let graph_of = |definition: &Definition, plan| {
             if has_stage(definition) { Graph::new(&definition.document, plan, target, stage) } else { Graph::default() }
         };
+        let cost_of = |it: &Definition| if has_stage(it) { it.cost_in(stage) } else { Cost::default() };
+        cost.extend(CostChange::between(stage, &cost_of(old), &cost_of(new)));
         let (before, after) = (graph_of(old, &old_plan), graph_of(new, &new_plan));
         let (mut before, mut after) = (Spelling::new(&before), Spelling::new(&after));
         assumptions.make(&mut before, &mut after);
@@ -148,7 +153,11 @@ pub fn between(old: &Definition, new: &Definition, target: Target, only: Option<
     let mut not_compared = [assumptions::unreadable(old, "old"), assumptions::unreadable(new, "new")].concat();
     let is_complete = not_compared.is_empty();
     not_compared.extend(assumptions.into_sentences());
-    Ok(Diff { changes, not_compared, is_complete, stages: stages.len() })
+    if target.is_terraform() && old.document.get("state") != new.document.get("state") {
+        let sentence = "Terraform's state is now kept elsewhere. Move it there first, or Terraform starts from nothing.";
+        not_compared.push(sentence.to_owned());
+    }
+    Ok(Diff { changes, not_compared, cost, is_complete, stages: stages.len() })
 }
 
 fn stages_to_compare<'d>(

@@ -125,6 +125,8 @@ pub fn noun_of(place: &Place) -> &'static str {
         Some(Names::Storage) => "file share",
         Some(Names::Service) => "service",
         Some(Names::App) => "app",
+        Some(Names::Workload) => "app or job",
+        Some(Names::Stage) => "stage",
         Some(Names::SharedEnv) | None => "set",
     }
 }

@@ -25,6 +25,9 @@ impl Lowering<'_> {
         let Some(container) = template.get_mut("containers").and_then(|list| list.items_mut().first_mut()) else {
             return;
         };
+        if source.is_set() && !is_built_by_azd && let Some(image) = self.image_by_pipeline(position, &source) {
+            return put_image(container, image);
+        }
         let given = container.get("image").filter(|_| !is_built_by_azd).cloned();
         if !(workload.image_owner().is("pipeline") || source.is_set() && given.is_none()) {
             return;
@@ -49,10 +52,7 @@ impl Lowering<'_> {
                 *item = item.clone().only_when(is_real.clone());
             }
         }
-        container.take("image");
-        if let Expr::Object(entries) = &mut container.expr {
-            entries.insert(entries.len().min(1), ("image".into(), image));
-        }
+        put_image(container, image);
     }
 
     fn running_image_or(&mut self, position: usize, first_image: Term) -> Term {
@@ -78,5 +78,13 @@ impl Lowering<'_> {
 
         let image = Term::choose(exists, self.plan.attribute(live, workload::IMAGE), first_image);
         self.add_local(&format!("{} image", workload.symbol), Some(InputType::String), image, Some(position))
+    }
+}
+
+/// It comes after the container's name.
+fn put_image(container: &mut Term, image: Term) {
+    container.take("image");
+    if let Expr::Object(entries) = &mut container.expr {
+        entries.insert(entries.len().min(1), ("image".into(), image));
     }
 }

@@ -5,6 +5,7 @@
 mod access;
 mod addresses;
 mod adoption;
+mod delivery;
 mod domains;
 mod image;
 mod names;
@@ -74,6 +75,7 @@ fn lower_as_keyed(document: &Node, target: Target) -> Plan {
         awaited: HashMap::new(),
     };
     lowering.declare_inputs();
+    lowering.declare_delivery();
     lowering.reserve_workloads();
     lowering.lower_neighbours();
     lowering.lower_private_endpoints();
@@ -90,6 +92,7 @@ fn lower_as_keyed(document: &Node, target: Target) -> Plan {
     lowering.output_for_caller();
     lowering.output_declared();
     lowering.fit_outputs();
+    lowering.complete_pipeline();
     addresses::assign(&mut lowering.plan, &lowering.stems);
     lowering.plan
 }

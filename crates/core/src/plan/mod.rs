@@ -2,9 +2,11 @@
 //!
 //! Every target prints this one plan, which is why they all deploy the same thing. It knows no target's syntax.
 
+mod delivery;
 mod folding;
 mod term;
 
+pub use delivery::{Build, Pipeline, StateStore};
 pub use term::{Expr, Function, Operator, Term};
 
 use std::collections::HashMap;
@@ -39,6 +41,8 @@ pub struct Plan {
     /// Whether Terraform leaves tags alone once it has created a resource.
     pub ignores_tag_changes: bool,
     pub adoption: Option<Adoption>,
+    pub state: Option<StateStore>,
+    pub pipeline: Option<Pipeline>,
 }
 
 /// How the output takes over a system that is running. All that becomes code in it has been checked.

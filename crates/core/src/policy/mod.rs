@@ -1,5 +1,6 @@
 //! A platform team's conventions, which the page, the package and the command all enforce alike.
 
+mod budget;
 mod read;
 
 use std::collections::{HashMap, HashSet};
@@ -17,7 +18,7 @@ use crate::words::one_of;
 
 /// The parts of the page that a policy can hide.
 #[doc(hidden)]
-pub const SECTIONS: [&str; 23] = [
+pub const SECTIONS: [&str; 25] = [
     "containers",
     "probes",
     "ingress",
@@ -41,6 +42,8 @@ pub const SECTIONS: [&str; 23] = [
     "sharedEnv",
     "outputs",
     "adopt",
+    "pipeline",
+    "cost",
 ];
 
 #[derive(Clone, Debug, Default)]
@@ -48,6 +51,7 @@ pub struct Policy {
     source: Node,
     constraints: Vec<Constraint>,
     required_tags: Vec<String>,
+    budgets: Vec<budget::Budget>,
     /// None switches a rule off.
     levels: HashMap<String, Option<Severity>>,
     #[doc(hidden)]
@@ -118,6 +122,7 @@ impl Policy {
             }
         }
         findings.extend(self.check_added_identities(project));
+        findings.extend(budget::check(&self.budgets, project));
         findings
     }
 

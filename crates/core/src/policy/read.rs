@@ -2,6 +2,7 @@
 
 use regex_lite::Regex;
 
+use super::budget::{Budget, CASES};
 use super::{Constraint, Offer, Policy, SECTIONS, Starter};
 use crate::document::{self, Node, ReadError};
 use crate::finding::Severity;
@@ -56,7 +57,7 @@ impl Policy {
         let root = document::read(file, source)?;
         check_keys(
             &root,
-            &["stowplanPolicy", "fields", "requiredTags", "environments", "identities", "templates", "hide", "rules"],
+            &["stowplanPolicy", "fields", "requiredTags", "budget", "environments", "identities", "templates", "hide", "rules"],
         )?;
         let version = required(&root, "stowplanPolicy")?;
         if version.scalar() != Some("1") {
@@ -74,6 +75,7 @@ impl Policy {
         Ok(Self {
             constraints: list(&root, "fields", constraints)?.concat(),
             required_tags: list(&root, "requiredTags", text)?,
+            budgets: optional(&root, "budget", budgets)?.unwrap_or_default(),
             levels: optional(&root, "rules", levels)?.into_iter().flatten().collect(),
             environments: list(&root, "environments", offer)?,
             identities: list(&root, "identities", offer)?,
@@ -82,6 +84,24 @@ impl Policy {
             source: root,
         })
     }
+}
+
+/// One budget, or a list of them.
+fn budgets(node: &Node) -> Parsed<Vec<Budget>> {
+    let amount = |node: &Node| match node.scalar().and_then(parse_decimal) {
+        Some(dollars) if dollars >= 0.0 => Ok(dollars),
+        _ => refuse(node, "Expected dollars a month here, as a plain number."),
+    };
+    let budget = |node: &Node| {
+        check_keys(node, &["active", "idle", "ceiling", "stage", "message"])?;
+        let [idle, active, ceiling] = CASES.map(|case| optional(node, case, amount));
+        let limits = [idle?, active?, ceiling?];
+        if limits == [None; 3] {
+            return refuse(node, "This budget limits nothing. Give it `idle`, `active` or `ceiling`.");
+        }
+        Ok(Budget { stage: optional(node, "stage", text)?, limits, message: optional(node, "message", text)? })
+    };
+    if node.is_list() { node.items().iter().map(budget).collect() } else { Ok(vec![budget(node)?]) }
 }
 
 fn offer(node: &Node) -> Parsed<Offer> {

@@ -35,7 +35,19 @@ pub fn with_terraform(plan: &Plan) -> Vec<File> {
     let values = values.iter().map(|(name, value)| (name.as_str(), value.clone()));
     // Terraform takes this key for a comment.
     let values = json::file("main.tfvars.json", &Term::object([("//", NOTICE.into())].into_iter().chain(values)));
-    project(&plan, "terraform", configuration.files().into_iter().chain([values]))
+    project(&plan, "terraform", configuration.files().into_iter().chain([values]).chain(backend_file(&plan)))
+}
+
+/// azd demands this file of a configuration that has a backend.
+fn backend_file(plan: &Plan) -> Option<File> {
+    let account = Term::text(&plan.state.as_ref()?.account);
+    let settings = [("storage_account_name", account), ("container_name", "${RS_CONTAINER_NAME}".into()), ("key", "${AZURE_ENV_NAME}.tfstate".into())];
+    Some(json::file("provider.conf.json", &Term::object(settings)))
+}
+
+/// The azd variable for the tag of what it builds.
+pub fn tag_variable(plan: &Plan) -> String {
+    format!("{}_COMMIT", prefix(plan))
 }
 
 /// An azd environment is a stage, so a stage's values become defaults that depend on the environment's name.
@@ -175,6 +187,9 @@ fn azure_yaml(plan: &Plan, provider: &str) -> File {
         ]);
         if let Some(context) = &source.context {
             *service.entry("docker").entry("context") = text(context);
+        }
+        if plan.pipeline.is_some() {
+            *service.entry("docker").entry("tag") = Node::text(format!("${{{}}}", tag_variable(plan)));
         }
         if source.is_built_remotely {
             *service.entry("docker").entry("remoteBuild") = Node::bare(true);

@@ -51,7 +51,7 @@ pub fn read(text: &str) -> Vec<Entry> {
 /// Puts the notice at the top of a file whose language has comments. Templates and the README have it already.
 pub(super) fn with_notice(file: File) -> File {
     let mark = match file.path.rsplit('.').next() {
-        Some("tf" | "tfvars" | "yaml" | "gitignore") => "#",
+        Some("tf" | "tfvars" | "tfbackend" | "yml" | "yaml" | "gitignore") => "#",
         Some("bicep" | "bicepparam") => "//",
         _ => return file,
     };

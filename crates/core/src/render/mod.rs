@@ -2,6 +2,7 @@
 
 pub(crate) mod arm;
 pub(crate) mod azd;
+mod delivery;
 pub mod manifest;
 mod readme;
 mod terraform;
@@ -34,6 +35,7 @@ pub fn preview(document: &Node, target: Target) -> Vec<File> {
     let parameters =
         if target.is_terraform() { configuration.variables().cloned().collect() } else { arm::used_parameters(&plan) };
     let uses_azapi = target.is_terraform() && configuration.has_provider("azapi");
+    files.extend(delivery::files(&plan, target, &parameters));
     files.push(readme::readme(&plan, target, parameters, uses_azapi));
     files.into_iter().map(manifest::with_notice).collect()
 }

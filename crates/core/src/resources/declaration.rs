@@ -49,6 +49,8 @@ pub struct ResourceType {
     pub access: Option<Access>,
     /// The private endpoints that reach it.
     pub private_links: fn(&Place) -> Vec<PrivateLink>,
+    /// Adds what a new one costs.
+    pub price: fn(&Place, &mut crate::cost::Bill),
     /// What goes with it when it is destroyed, as a sentence.
     pub loss: Option<&'static str>,
     /// Adds to a resource that is created what its settings cannot say.
@@ -85,6 +87,7 @@ impl ResourceType {
             is_always_there: false,
             access: None,
             private_links: |_| Vec::new(),
+            price: |_, _| {},
             loss: None,
             complete: None,
             complete_azurerm: None,

@@ -21,5 +21,6 @@ pub static TYPE: ResourceType = ResourceType {
         setting("properties.Application_Type", &["application_type"], SettingValue::Text("web")),
         setting("properties.WorkspaceResourceId", &["workspace_id"], SettingValue::IdOf(ResourceKind::Workspace)),
     ],
+    price: |insights, bill| bill.depends_on_use(insights, "its traces, as logs of the workspace"),
     ..ResourceType::new("Application Insights", "Microsoft.Insights/components", "2020-02-02")
 };

@@ -69,6 +69,7 @@ pub static TYPE: ResourceType = ResourceType {
     ],
     private_links: |_| vec![PrivateLink { group: "registry", zone: "privatelink.azurecr.io" }],
     access: Some(Access { role: role_to_pull, verb: "pulls from", uses: pulls, sign_in: add_entry }),
+    price: |registry, bill| bill.add_sized(registry, "registry", &registry.cast::<ProjectRegistry>().sku(), Some(1), &[]),
     loss: Some("Its images go with it."),
     ..ResourceType::new("registry", "Microsoft.ContainerRegistry/registries", "2025-11-01")
 };

@@ -75,6 +75,7 @@ pub static TYPE: ResourceType = ResourceType {
     children: &[("secrets", ResourceKind::VaultSecret)],
     access: Some(Access { role: |_| SECRETS_USER, verb: "reads secrets of", uses: reads, sign_in: name_reader }),
     loss: Some("Its secrets go with it, and azurerm purges them."),
+    price: |vault, bill| bill.depends_on_use(vault, "each read and write"),
     ..ResourceType::new("Key Vault", "Microsoft.KeyVault/vaults", "2026-02-01")
 };
 

@@ -2,6 +2,7 @@
 
 use super::attribute::attribute;
 use super::*;
+use crate::cost::{dollars, prices};
 use crate::schema::*;
 
 shape!(Workspace: Neighbour {
@@ -26,6 +27,7 @@ pub static TYPE: ResourceType = ResourceType {
         setting("properties.sku.name", &["sku"], SettingValue::Text("PerGB2018")),
         setting("properties.retentionInDays", &["retention_in_days"], SettingValue::Field("retentionInDays")),
     ],
+    price: |workspace, bill| bill.depends_on_use(workspace, &format!("logs, at {} a GB,", dollars(prices::of("logs")))),
     loss: Some("Its logs go with it."),
     ..ResourceType::new("workspace", "Microsoft.OperationalInsights/workspaces", "2025-07-01")
 };

@@ -21,6 +21,7 @@ mod adoption;
 mod calls;
 mod containers;
 mod dapr;
+mod delivery;
 mod domains;
 mod env;
 mod environment;
@@ -172,6 +173,7 @@ const TOPICS: &[&[Rule]] = &[
     sign_in::RULES,
     routes::RULES,
     governance::RULES,
+    delivery::RULES,
     targets::RULES,
     providers::RULES,
     templates::RULES,

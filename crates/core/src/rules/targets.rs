@@ -278,7 +278,7 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         name: "setting-for-other-target",
         level: Level::Note,
-        why: "Timeouts exist only in Terraform, and only azd builds from source.",
+        why: "Timeouts exist only in Terraform, and only azd or a `pipeline` builds from source.",
         source: "docs/targets.md",
         check: Check::Workload(|workload, report| {
             let Some(target) = report.target else { return };
@@ -286,7 +286,8 @@ pub(super) const RULES: &[Rule] = &[
                 report
                     .add(&workload.timeouts(), format!("The target {target} has no timeouts, so these are left out."));
             }
-            if workload.source().is_set() && !target.is_azd() {
+            let has_pipeline = workload.project().pipeline().is_set() && target.can_have_pipeline();
+            if workload.source().is_set() && !target.is_azd() && !has_pipeline {
                 report.add(
                     &workload.source(),
                     format!("The target {target} builds nothing, so your pipeline must deploy this image."),

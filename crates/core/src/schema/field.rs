@@ -149,6 +149,9 @@ pub enum Names {
     SharedEnv,
     Service,
     App,
+    /// An app or a job.
+    Workload,
+    Stage,
 }
 
 /// Who refuses a number outside a field's narrower, second range.

@@ -4,6 +4,14 @@ use super::*;
 
 shape!(Job: Workload {
     configuration: JobConfiguration = field("configuration", "Configuration", "When the job runs, and for how long.").required().flattened();
+    run_before: List<Text> = field("runBefore", "Run before", "The apps and jobs that the pipeline deploys only once a run of this job has succeeded.")
+        .literal()
+        .one_or_many()
+        .ours()
+        .refers(Names::Workload);
+    run_seconds: Integer = field("runSeconds", "Usual length (s)", "How long a scheduled run takes. Only the cost estimate reads it.")
+        .range(1, UNLIMITED)
+        .ours();
 });
 
 shape!(JobConfiguration: Configuration {

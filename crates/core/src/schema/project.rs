@@ -23,7 +23,7 @@ shape!(Project {
         .literal()
         .advanced();
     inputs: Map<Input> = field("inputs", "Inputs", "Values given at deployment: Terraform variables and Bicep parameters.");
-    stages: Map<Stage> = field("stages", "Stages", "Each stage gives values to inputs and becomes a values file.");
+    stages: Map<Stage> = field("stages", "Stages", "Each stage gives values to inputs and becomes a values file.").declares(Names::Stage);
     resource_group: ResourceGroup = field("resourceGroup", "Resource group", "The group that holds the project.");
     environment: Environment = field("environment", "Environment", "The Container Apps environment in which everything runs.");
     workspace: Workspace = field("workspace", "Log Analytics workspace", "Where a new environment sends its logs.");
@@ -37,6 +37,8 @@ shape!(Project {
     apps: Map<App> = field("apps", "Apps", "The key names the Terraform resource, the Bicep module and the azd service.").declares(Names::App);
     jobs: Map<Job> = field("jobs", "Jobs", "The key names the Terraform resource, the Bicep module and the azd service.");
     outputs: Map<Text> = field("outputs", "Outputs", "Values that a deployment prints, and that a module gives its caller.");
+    state: State = field("state", "Terraform state", "Keeps Terraform's state in a storage account, which the bootstrap creates.");
+    pipeline: Pipeline = field("pipeline", "Pipeline", "A GitHub Actions workflow that builds and deploys each stage.");
     adopt: Adoption = field("adopt", "Adoption", "How the output takes over a system that is running.").advanced();
     ignore: Map<Text> = field("ignore", "Rules switched off", "The name of a rule, and why it does not apply to this project.").literal().advanced();
 });

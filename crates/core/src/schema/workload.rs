@@ -18,7 +18,7 @@ shape!(Workload {
     uses: Map<ServiceUse> = field("uses", "Uses", "Services of the project. Each brings its variables, and the least access that works.");
     workload_profile_name: Text = field("workloadProfileName", "Workload profile", "The hardware on which it runs.").inputs_only().refers(Names::Profile);
     shared_env: List<Text> = field("sharedEnv", "Shared env vars", "Sets of variables that every container gets. Its own variables win.").literal().refers(Names::SharedEnv);
-    source: Source = field("source", "Build from source", "azd builds and deploys the image of the first container.");
+    source: Source = field("source", "Build from source", "azd or the pipeline builds and deploys the image of the first container.");
     image_owner: Text = field("imageOwner", "Image is set by", "With `pipeline`, a later deployment leaves the first container's running image alone.").one_of(&["definition", "pipeline"]).default("definition").literal();
     enabled: Flag = field("enabled", "Deployed", "Bind it to a boolean input for a workload that only some stages have.").default("true").inputs_only().advanced();
     provider: Text = PROVIDER;
@@ -42,7 +42,7 @@ shape!(App: Workload {
 });
 
 shape!(Source {
-    project: Text = field("project", "Folder", "The folder that holds the code, relative to azure.yaml.").required().literal();
+    project: Text = field("project", "Folder", "The folder that holds the code, relative to the rendered files.").required().literal();
     dockerfile: Text = field("dockerfile", "Dockerfile", "Its path, relative to the folder.").default("./Dockerfile").literal();
     context: Text = field("context", "Build context", "Its path, relative to the folder.").default(".").literal().advanced();
     remote_build: Flag = field("remoteBuild", "Build in the registry", "Needs no Docker on the machine that deploys.").default("true").literal();

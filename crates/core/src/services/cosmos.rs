@@ -3,6 +3,7 @@
 use super::parts::*;
 use super::usage::{plain, secret};
 use super::*;
+use crate::cost::Bill;
 use crate::lower::Lowering;
 use crate::plan::{Plan, Resource, ResourceId, Term};
 use crate::render::Block;
@@ -116,6 +117,7 @@ static ACCOUNT: ResourceType = ResourceType {
         block.set_at("geo_location.location", plan.location_of(account));
         block.set_at("geo_location.failover_priority", Term::number(0));
     }),
+    price,
     ..service("Cosmos DB account", "Microsoft.DocumentDB/databaseAccounts", API_VERSION)
 };
 
@@ -221,5 +223,13 @@ fn check(service: &At<BackingService>, objections: &mut Objections) {
                 objections.add(&key, "A partition key is a path, and starts with `/`.").offer(&key, &format!("/{path}"));
             }
         }
+    }
+}
+
+fn price(account: &Place, bill: &mut Bill) {
+    if account.cast::<Cosmos>().serverless().is_on() {
+        bill.depends_on_use(account, "requests and stored data");
+    } else {
+        bill.lacks_price(account, "provisioned throughput");
     }
 }

@@ -67,6 +67,7 @@ static ACCOUNT: ResourceType = ResourceType {
         let account = lowering.resource(id);
         *account.body.entry_at(SUBDOMAIN) = account.name.clone();
     }),
+    price: |account, bill| bill.depends_on_use(account, "tokens"),
     ..service("OpenAI account", "Microsoft.CognitiveServices/accounts", API_VERSION)
 };
 

@@ -13,6 +13,7 @@ pub const fn service(noun: &'static str, arm_type: &'static str, api_version: &'
     ResourceType {
         section: Some(Section::Keyed("services")),
         attributes: &[Attribute::ID, Attribute::NAME],
+        price: |service, bill| bill.lacks_price(service, "this type of service"),
         ..ResourceType::new(noun, arm_type, api_version)
     }
 }

@@ -3,6 +3,7 @@
 use super::parts::*;
 use super::usage::{plain, secret};
 use super::*;
+use crate::cost::{Bill, Monthly, prices};
 use crate::lower::Lowering;
 use crate::plan::{Function, Plan, Resource, ResourceId, Term};
 use crate::render::Block;
@@ -125,6 +126,7 @@ static SERVER: ResourceType = ResourceType {
     loss: Some("Every database on it is lost, with all its data and backups."),
     complete: Some(add_rules_and_extensions),
     complete_azurerm: Some(complete_block),
+    price,
     ..service("PostgreSQL server", "Microsoft.DBforPostgreSQL/flexibleServers", API_VERSION)
 };
 
@@ -324,4 +326,15 @@ fn check(service: &At<BackingService>, objections: &mut Objections) {
     for database in server.databases().items().iter().filter(|it| it.raw().is_some_and(|it| BUILT_IN.contains(&it))) {
         objections.add(database, "Every server has this database already, so it cannot be created. Choose another name.");
     }
+}
+
+fn price(place: &Place, bill: &mut Bill) {
+    let server = place.cast::<Postgres>();
+    let (standby, storage) = (server.high_availability(), server.storage_gb());
+    let copies = standby.get().map(|mode| if mode == "Disabled" { 1 } else { 2 });
+    let Some((copies, gigabytes)) = copies.zip(storage.get()) else { return bill.lacks_value(place) };
+    bill.add_sized(place, "postgres", &server.size(), Some(copies), &[&standby]);
+    let monthly = Monthly::always((copies * gigabytes) as f64 * prices::of("postgres-storage"));
+    bill.add(place, format!("{} GB of storage", copies * gigabytes), monthly, &[&storage, &standby]);
+    bill.depends_on_use(place, "backups beyond the size of its storage");
 }

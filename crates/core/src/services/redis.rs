@@ -3,6 +3,7 @@
 use super::parts::*;
 use super::usage::{plain, secret};
 use super::*;
+use crate::cost::Bill;
 use crate::lower::Lowering;
 use crate::plan::{Function, ResourceId, Term};
 use crate::resources::attribute::attribute;
@@ -111,6 +112,7 @@ static CACHE: ResourceType = ResourceType {
     private_links: |_| vec![PrivateLink { group: "redisEnterprise", zone: "privatelink.redis.azure.net" }],
     loss: Some(LOSS),
     complete: Some(add_database),
+    price,
     ..service("Redis cache", "Microsoft.Cache/redisEnterprise", API_VERSION)
 };
 
@@ -221,4 +223,10 @@ fn check(service: &At<BackingService>, objections: &mut Objections) {
         }
         Some(_) => {}
     }
+}
+
+fn price(place: &Place, bill: &mut Bill) {
+    let cache = place.cast::<Redis>();
+    let nodes = cache.high_availability().get().map(|has_replica| 1 + i64::from(has_replica));
+    bill.add_sized(place, "redis", &cache.size(), nodes, &[&cache.high_availability()]);
 }

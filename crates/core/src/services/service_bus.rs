@@ -4,6 +4,7 @@ use super::parts::namespace::{self, CONNECTION_STRING, HOST};
 use super::parts::*;
 use super::usage::{plain, secret};
 use super::*;
+use crate::cost::Bill;
 use crate::lower::Lowering;
 use crate::plan::Term;
 use crate::resources::*;
@@ -109,6 +110,7 @@ static NAMESPACE: ResourceType = ResourceType {
     fixed: &[namespace::TIER],
     private_links: namespace::private_links,
     loss: Some("Every message in its queues and topics is lost."),
+    price,
     ..service("Service Bus namespace", "Microsoft.ServiceBus/namespaces", API_VERSION)
 };
 
@@ -197,5 +199,17 @@ fn check(service: &At<BackingService>, objections: &mut Objections) {
     let queues = service.names_in("queues");
     for topic in bus.topics().items().iter().filter(|topic| queues.iter().any(|queue| topic.name().raw().is_some_and(|name| name.eq_ignore_ascii_case(queue)))) {
         objections.add(topic, "A queue has this name too, and the two would have one address.");
+    }
+}
+
+fn price(place: &Place, bill: &mut Bill) {
+    let bus = place.cast::<ServiceBus>();
+    if bus.size().is("Basic") {
+        bill.depends_on_use(place, "operations");
+    } else if bus.size().is("Standard") {
+        bill.add_sized(place, "bus", &bus.size(), Some(1), &[]);
+        bill.depends_on_use(place, "operations beyond 13 million");
+    } else {
+        bill.add_sized(place, "bus", &bus.size(), bus.capacity().get(), &[&bus.capacity()]);
     }
 }

@@ -3,6 +3,7 @@
 use super::parts::*;
 use super::usage::{plain, secret};
 use super::*;
+use crate::cost::{Bill, Monthly, prices};
 use crate::lower::Lowering;
 use crate::plan::{Function, ResourceId, Term};
 use crate::resources::attribute::{attribute, built};
@@ -87,6 +88,7 @@ static SERVER: ResourceType = ResourceType {
     private_links: |_| vec![PrivateLink { group: "sqlServer", zone: "privatelink.database.windows.net" }],
     loss: Some("Every database on it is lost, with all its data and backups."),
     complete: Some(add_administrator_and_rules),
+    price,
     ..service("SQL server", "Microsoft.Sql/servers", API_VERSION)
 };
 
@@ -183,4 +185,17 @@ fn check(service: &At<BackingService>, objections: &mut Objections) {
 fn is_size(text: &str) -> bool {
     let is_numbered = text.strip_prefix(['S', 'P']).is_some_and(|number| number.parse::<u8>().is_ok());
     is_numbered || ["Basic", "Free", "GP_", "BC_", "HS_", "DW"].iter().any(|start| text.starts_with(start))
+}
+
+fn price(place: &Place, bill: &mut Bill) {
+    for database in place.cast::<Sql>().databases().items().iter().filter(|it| !it.enabled().is_off()) {
+        let size = database.size();
+        let Some(cores) = size.get().and_then(|size| size.strip_prefix("GP_S_Gen5_")?.parse::<u8>().ok()) else {
+            bill.add_sized(database, "sql", &size, Some(1), &[]);
+            continue;
+        };
+        let monthly = Monthly::new([0, 1, cores].map(|cores| f64::from(cores) * prices::of("sql-serverless")));
+        bill.add(database, format!("Paused, or 1 to {cores} vCores"), monthly, &[&size]);
+        bill.depends_on_use(database, "stored data");
+    }
 }

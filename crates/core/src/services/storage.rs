@@ -143,6 +143,7 @@ static ACCOUNT: ResourceType = ResourceType {
     private_links,
     loss: Some("Every blob, message and file in it is lost."),
     complete_azurerm: Some(complete_block),
+    price: |account, bill| bill.depends_on_use(account, "stored data and operations"),
     ..service("storage account", "Microsoft.Storage/storageAccounts", API_VERSION)
 };
 

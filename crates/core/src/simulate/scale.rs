@@ -1,6 +1,7 @@
 //! Replicas over time, by the steps that Azure documents.
 
 use crate::azure::scalers::ScalerSpec;
+use crate::cost::{ReplicaPrice, dollars};
 use crate::schema::{App, At, ScaleRule, parse_decimal};
 use crate::words::{count, duration};
 
@@ -131,6 +132,24 @@ impl Scaling {
             Sample { second, metric, replicas }
         };
         (0..=length).step_by(self.tick as usize).map(&mut step).collect()
+    }
+
+    /// A replica is idle only while the app stands at its minimum without any load.
+    pub fn cost_in_words(&self, load: Load, samples: &[Sample], price: ReplicaPrice) -> String {
+        let rate = |sample: &Sample| {
+            let is_idle = sample.replicas <= self.minimum && sample.metric == 0.0;
+            sample.replicas as f64 * if is_idle { price.idle } else { price.active }
+        };
+        let average = samples.iter().map(rate).sum::<f64>() / samples.len().max(1) as f64;
+        let (monthly, how) = match load {
+            Load::Steady => (samples.last().map_or(0.0, rate), "Under this load all month"),
+            Load::WorkingDay => (average, "With such a day every day"),
+            Load::Spike => {
+                let share = (self.length_for(load) as f64 / 3600.0).min(1.0);
+                (average * share + samples.last().map_or(0.0, rate) * (1.0 - share), "With such a spike every hour")
+            }
+        };
+        format!("{how}, it costs {} a month, before the free grant.", dollars(monthly))
     }
 
     pub fn in_words(&self, load: Load, samples: &[Sample]) -> String {

@@ -28,6 +28,19 @@ impl Schedule {
         self.0.iter_after(start).map(|run| run.timestamp())
     }
 
+    /// The runs of a year, divided by twelve. Every day that has any has the same.
+    pub fn runs_a_month(&self) -> f64 {
+        const DAY: i64 = 24 * 3600;
+        /// The start of 2026.
+        const YEAR: i64 = 1_767_225_600;
+        let first_from = |moment: i64| self.runs_after(moment - 1).next().filter(|run| *run < YEAR + 365 * DAY);
+        let end_of_day = |run: i64| (run / DAY + 1) * DAY;
+        let Some(first) = first_from(YEAR) else { return 0.0 };
+        let daily = self.runs_after(first - 1).take_while(|run| *run < end_of_day(first)).count();
+        let days = std::iter::successors(Some(first), |run| first_from(end_of_day(*run))).count();
+        (daily * days) as f64 / 12.0
+    }
+
     /// The shortest time between two runs, in seconds, or None if it never runs.
     pub fn shortest_gap(&self) -> Option<i64> {
         // Minutes repeat within 60 runs and hours within 24, which is enough to meet the shortest gap of most schedules.

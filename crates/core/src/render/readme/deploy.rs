@@ -35,7 +35,7 @@ impl Readme<'_> {
     }
 
     pub(super) fn deploy(&mut self) {
-        self.heading("## Deploy");
+        self.heading(if self.plan.pipeline.is_some() { "## Deploy by hand" } else { "## Deploy" });
         let mut lines = self.sign_in();
         if self.has_stages() {
             self.paragraph("Choose one stage. The commands on this page then work on it.");
@@ -94,6 +94,9 @@ impl Readme<'_> {
                 "azd env new {} --location {location}",
                 if stage.is_some() { "\"$STAGE\"" } else { "dev" }
             ));
+            if self.plan.state.is_some() {
+                lines.push(format!("azd env set RS_CONTAINER_NAME {}", self.plan.state_container(stage)));
+            }
             if azd::group_by_environment(self.plan).is_none() {
                 lines.push("# Without it, azd may take a running app for a new one, and reset its image.".to_owned());
                 lines.push(format!("azd env set AZURE_RESOURCE_GROUP {}", self.group()));
@@ -112,7 +115,9 @@ impl Readme<'_> {
             return vec!["azd up".to_owned()];
         }
         let mut lines = Vec::new();
-        if self.target.is_terraform() {
+        if self.has_stages() && self.plan.state.is_some() {
+            lines.push("terraform init -reconfigure -backend-config=\"$STAGE\".tfbackend".to_owned());
+        } else if self.target.is_terraform() {
             lines.push("terraform init".to_owned());
             if self.has_stages() && self.takes_over_state() {
                 lines.push("# Select the backend key or the workspace that this stage has had so far.".to_owned());
@@ -210,10 +215,10 @@ impl Readme<'_> {
     }
 
     fn about_azd(&mut self) {
-        if self.target == Target::AzdTerraform {
+        if self.target == Target::AzdTerraform && self.plan.state.is_none() {
             self.paragraph(
                 "Terraform's state is a local file under `.azure/`, which is not committed. Before a second person or \
-                 a pipeline deploys, add a remote backend to `infra/`.",
+                 a pipeline deploys, give the definition a `state`.",
             );
         }
         let secrets = self.parameters.iter().filter(|it| it.is_secret && self.target == Target::AzdBicep);

@@ -1,6 +1,7 @@
 //! The README that comes with each output: the commands that deploy it, and the steps that no template can take.
 
 mod adoption;
+mod delivery;
 mod deploy;
 mod later_steps;
 mod services;
@@ -41,6 +42,7 @@ impl Readme<'_> {
         if self.target != Target::Marketplace {
             self.adoption();
         }
+        self.delivery();
         match self.target {
             Target::Marketplace => return self.marketplace(),
             Target::TerraformModule => self.module(),
@@ -54,7 +56,9 @@ impl Readme<'_> {
         self.registrations();
         self.images();
         self.domains();
-        self.releases();
+        if self.plan.pipeline.is_none() {
+            self.releases();
+        }
     }
 
     fn heading(&mut self, text: &str) {

@@ -1,13 +1,39 @@
-//! The blocks with which a configuration takes over what is running, apart from its moves.
+//! The blocks that say where the state is, and what enters or leaves it other than by a move.
 
 use super::addresses::instance;
 use super::hcl::Block;
+use crate::document::Path;
 use crate::plan::{GROUP, Plan, Provider, Resource, Term};
 use crate::resources::{Attribute, Placement, ResourceKind};
 
 pub fn backend(plan: &Plan) -> Option<Block> {
+    if let Some(state) = &plan.state {
+        let mut block = Block::new("backend", &["azurerm"]).with("storage_account_name", Term::text(&state.account));
+        if plan.stages.is_empty() {
+            block.arguments.extend(place_of_state(plan, None));
+        }
+        let field = Some(Path::root().key("state"));
+        return Some(Block { field, ..block.with("use_azuread_auth", Term::from(true)) });
+    }
     let (kind, arguments) = plan.adoption.as_ref()?.backend.clone()?;
     Some(Block { arguments, ..Block::new("backend", &[&kind]) })
+}
+
+/// The arguments of the backend that differ by stage.
+pub fn place_of_state(plan: &Plan, stage: Option<&str>) -> Vec<(String, Term)> {
+    let key = format!("{}.tfstate", stage.unwrap_or(&plan.name));
+    vec![("container_name".to_owned(), Term::text(plan.state_container(stage))), ("key".to_owned(), Term::text(key))]
+}
+
+/// The pipeline has rights in its group alone, so it cannot create that.
+pub fn import_of_group(plan: &Plan) -> Option<Block> {
+    let group = &plan.resources[GROUP];
+    let is_imported = group.adopted.as_ref().is_some_and(|adopted| adopted.is_imported);
+    if plan.pipeline.is_none() || group.existing.is_some() || is_imported {
+        return None;
+    }
+    let block = Block::new("import", &[]).with("to", Term::name(instance(group))).with("id", import_id(plan, group));
+    Some(Block { comment: Some("The bootstrap has created the group.".to_owned()), ..block })
 }
 
 /// A block that takes an address out of the state. Without its `lifecycle`, it would destroy what is there.

@@ -57,6 +57,7 @@ impl Configuration {
     pub fn new(plan: &Plan, target: Target) -> Self {
         let mut this = Self::unresolved(plan, target, &|_| true);
         this.blocks.extend(adoption::blocks(plan).into_iter().map(|block| (Home::Adoption, block)));
+        this.blocks.splice(..0, adoption::import_of_group(plan).map(|block| (Home::Main, block)));
         // azurerm plans the host of a new ingress on a deployed app as null, and an output that read it would fail.
         let built_host = |expr: &Expr| match expr {
             Expr::Attribute(id, HOST) if plan.resources[*id].provider != Provider::Azapi => {
@@ -312,6 +313,8 @@ impl Configuration {
             _ if self.has_provider("azapi") => (">= 1.11", range),
             // `removed` and a loop of imports came with that version.
             _ if !self.blocks_of(Home::Adoption).is_empty() => (">= 1.7", range),
+            // Before that, an import's id had to be written out.
+            _ if self.plan.pipeline.is_some() => (">= 1.6", range),
             _ => (">= 1.5", range),
         };
         // That version has the last fix to moving from azurerm.

@@ -12,7 +12,7 @@ pub(super) mod variables;
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
 pub(crate) use azurerm::nested as azurerm_block;
-pub(super) use configuration::Configuration;
+pub(super) use configuration::{Configuration, SUBSCRIPTION_ID};
 use hcl::Block;
 
 use super::File;
@@ -28,6 +28,11 @@ pub fn root(configuration: &Configuration) -> Vec<File> {
             .filter_map(|it| Some((it.name.to_snake_case(), it.value_in(stage)?.clone())))
             .collect();
         files.push(hcl::values_file(&format!("{stage}.tfvars"), &format!("Values for the stage {stage}."), &values));
+        if configuration.plan.state.is_some() {
+            let comment = format!("Where the state of the stage {stage} is. Give it to `terraform init -backend-config`.");
+            let place = adoption::place_of_state(&configuration.plan, Some(stage));
+            files.push(hcl::values_file(&format!("{stage}.tfbackend"), &comment, &place));
+        }
     }
     files
 }

@@ -1,0 +1,48 @@
+//! The most that a stage may cost.
+
+use crate::cost::{self, dollars};
+use crate::document::Path;
+use crate::finding::{Finding, Severity};
+use crate::rules::sources::POLICY;
+use crate::schema::{At, Project};
+
+pub const CASES: [&str; 3] = ["idle", "active", "ceiling"];
+
+#[derive(Clone, Debug)]
+pub struct Budget {
+    /// None for every stage.
+    pub stage: Option<String>,
+    /// Dollars a month, for each of [`CASES`].
+    pub limits: [Option<f64>; 3],
+    pub message: Option<String>,
+}
+
+pub fn check(budgets: &[Budget], project: &At<Project>) -> Vec<Finding> {
+    let own: Vec<_> = budgets.iter().filter(|it| it.stage.is_none() || it.stage.as_deref() == project.scope.stage).collect();
+    if own.is_empty() {
+        return Vec::new();
+    }
+    let cost = cost::estimate(project);
+    let mut findings = Vec::new();
+    for budget in own {
+        for (case, limit) in budget.limits.iter().enumerate() {
+            let amount = cost.monthly.amounts()[case];
+            let Some(limit) = limit.filter(|limit| amount - limit >= 0.005) else { continue };
+            let dearest = cost.items.iter().max_by(|a, b| a.monthly.amounts()[case].total_cmp(&b.monthly.amounts()[case]));
+            let advice = budget.message.as_ref().map(|message| format!("{message} ")).unwrap_or_default();
+            let message = format!(
+                "{advice}The {} cost is {} a month, and the policy allows {}. This is the dearest part.",
+                CASES[case],
+                dollars(amount),
+                dollars(limit)
+            );
+            let path = dearest.map_or(Path::root(), |item| item.path.clone());
+            findings.push(Finding::new(POLICY.name, Severity::Error, path, message));
+        }
+    }
+    for part in cost.without_price {
+        let message = "The policy has a budget, and the price of this is not known. It may break the budget.";
+        findings.push(Finding::new(POLICY.name, Severity::Warning, part, message.to_owned()));
+    }
+    findings
+}

@@ -1,0 +1,10 @@
+# A new identity or role takes some minutes to work.
+retry() {
+  local attempt
+  for attempt in 1 2 3 4 5 6 7 8 9; do
+    "$@" && return
+    echo "Attempt $attempt has failed. Trying again in 30 seconds." >&2
+    sleep 30
+  done
+  "$@"
+}
