@@ -52,7 +52,9 @@ async function priceOf(meter, per, region) {
   const [{ retailPrice, unitOfMeasure }] = found;
   if (!UNITS.get(per)?.test(String(unitOfMeasure))) throw new Error(`Its unit is ${unitOfMeasure}, not one ${per}.`);
   if (!(Number(retailPrice) > 0)) throw new Error(`Its price is ${retailPrice}.`);
-  return Number(retailPrice).toFixed(9).replace(/\.?0+$/, "");
+  return Number(retailPrice)
+    .toFixed(9)
+    .replace(/\.?0+$/, "");
 }
 
 const lines = fs.readFileSync(file, "utf8").trimEnd().split(/\r?\n/);

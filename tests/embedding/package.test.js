@@ -28,6 +28,7 @@ const home = await installPackage();
 const {
   check,
   checkFiles,
+  cost,
   diff,
   importFiles,
   render: renderInNode,
@@ -45,6 +46,12 @@ test("Node gets the same bytes as the command writes, from text and from an obje
     assert.deepEqual(byPath(renderInNode(read(file), { target }).files), expected);
     assert.deepEqual(byPath(renderInNode(YAML.parse(read(file)), { target }).files), expected);
   }
+});
+
+test("it prices what the command does", async () => {
+  const { stdout } = await stowplan("cost", fixture("shipped"), "--stage", "prod", "--format", "json");
+  assert.deepEqual(cost(read(fixture("shipped")), { stage: "prod" }), JSON.parse(stdout));
+  assert.throws(() => cost(read(fixture("shipped")), { stage: "test" }), /no stage/);
 });
 
 test("it finds and imports what the command does", async () => {

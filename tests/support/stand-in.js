@@ -4,6 +4,7 @@ import http from "node:http";
 import https from "node:https";
 import net from "node:net";
 import path from "node:path";
+import { Blobs } from "./blobs.js";
 import { folder, read, run } from "./tools.js";
 
 const ZERO = "00000000-0000-0000-0000-000000000000";
@@ -98,6 +99,9 @@ export function withReadOnlyFields(id, body) {
 export class StandIn {
   /** The last body that was put for each id, in lower case. */
   sent = new Map();
+  /** Is told of each resource that is put or deleted. */
+  onChange = () => {};
+  blobs = new Blobs();
   #existing = new Map();
   /** The name of each role that was asked for, by the GUID that it was given here. */
   #roles = new Map([["7f951dda-4ed3-4680-a7ca-43fe172d538d", "AcrPull"]]);
@@ -110,7 +114,8 @@ export class StandIn {
   async start() {
     this.home = folder();
     const [key, certificate] = ["key.pem", "certificate.pem"].map((name) => path.join(this.home, name));
-    const subject = ["-subj", "/CN=localhost", "-addext", `subjectAltName=DNS:localhost,DNS:*.${VAULTS}`];
+    const wildcards = `DNS:*.${VAULTS},DNS:*.blob.${STORAGE}`;
+    const subject = ["-subj", "/CN=localhost", "-addext", `subjectAltName=DNS:localhost,${wildcards}`];
     await run("openssl", [
       "req",
       "-x509",
@@ -125,6 +130,7 @@ export class StandIn {
     ]);
     this.server = https.createServer({ key: read(key), cert: read(certificate) }, async (request, response) => {
       const text = Buffer.concat(await Array.fromAsync(request)).toString();
+      if (request.headers.host.includes(".blob.")) return this.blobs.answer(request, text, response);
       const [id, query = ""] = decodeURIComponent(request.url).replace(/^\/+/, "/").split("?");
       const answer = request.headers.host.includes(VAULTS)
         ? this.#answerAsVault(request.method, `https://${request.headers.host}`, id, text)
@@ -239,6 +245,9 @@ export class StandIn {
         id,
         body: { ...earlier, ...body, properties: { ...earlier?.properties, ...body.properties } },
       });
+      this.onChange(method, this.sent.get(key));
+    } else if (method === "DELETE") {
+      this.onChange(method, { id });
     } else if (key.endsWith("/listkeys")) {
       return keysOf(id);
     } else if (key.endsWith("/listsecrets")) {

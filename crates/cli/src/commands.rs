@@ -10,7 +10,9 @@ use stowplan_core::{Definition, Effect, Finding, Options, Policy, Rule, Severity
 use stowplan_import::{Checked, ImportOptions, Imported, changes_first};
 
 use crate::out_folder::OutFolder;
-use crate::{Check, Cost, CostFormat, Diff, DiffFormat, Failure, Format, Gate, Import, Init, Outcome, Render, SchemaFormat};
+use crate::{
+    Check, Cost, CostFormat, Diff, DiffFormat, Failure, Format, Gate, Import, Init, Outcome, Render, SchemaFormat,
+};
 use crate::{changes, disk, generate, report};
 
 fn policy(path: Option<&PathBuf>) -> Result<Option<Rc<Policy>>, Failure> {
@@ -166,7 +168,8 @@ pub fn cost(arguments: &Cost) -> Result<Outcome, Failure> {
     let imported = imported(&arguments.path, ImportOptions::default())?;
     let mut estimate = imported.definition.cost(arguments.stage.as_deref())?;
     if !imported.is_definition {
-        let sentence = "The files were imported. What a definition does not carry is left out: `stowplan import` names it.";
+        let sentence =
+            "The files were imported. What a definition does not carry is left out: `stowplan import` names it.";
         estimate.add_not_priced(sentence);
     }
     let stdout = match arguments.format {

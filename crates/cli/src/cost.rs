@@ -24,7 +24,8 @@ pub fn text(estimate: &Cost) -> String {
 }
 
 fn table(cost: &Cost) -> Vec<String> {
-    let row = |[idle, active, ceiling]: [String; 3], words: &str| format!("{idle:>11} {active:>11} {ceiling:>11}  {words}");
+    let row =
+        |[idle, active, ceiling]: [String; 3], words: &str| format!("{idle:>11} {active:>11} {ceiling:>11}  {words}");
     let title = cost.stage.as_ref().map_or("A month".to_owned(), |stage| format!("A month in {stage}"));
     let mut lines = vec![row(["Idle", "Active", "Ceiling"].map(String::from), &title)];
     for item in &cost.items {

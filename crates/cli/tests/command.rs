@@ -328,3 +328,13 @@ fn an_import_with_errors_says_so_and_still_gives_the_definition() {
     assert!(ran.stdout.contains("minReplicas: 11"));
     assert_eq!(Folder::with(WEB_APP).run("import stowplan.yaml").status, 0);
 }
+
+#[test]
+fn the_cost_is_a_table_or_json_and_says_whose_prices_it_has() {
+    let folder = Folder::with(WEB_APP);
+    let estimate: Value = serde_json::from_str(&folder.run("cost stowplan.yaml --format json").stdout).unwrap();
+    let text = folder.run("cost stowplan.yaml").stdout;
+    assert!(text.contains(&format!("${:.2}", estimate["monthly"]["active"].as_f64().unwrap())), "{text}");
+    assert!(text.contains("list prices") && text.contains(estimate["pricesOf"].as_str().unwrap()), "{text}");
+    assert_eq!(folder.run("cost stowplan.yaml --stage nowhere").status, 2);
+}

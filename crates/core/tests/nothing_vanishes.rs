@@ -10,8 +10,9 @@ use stowplan_core::schema::{BackingService, Declared, Field, ITEM_ENABLED, Kind,
 use stowplan_core::{Definition, Effect, Options, Target, render};
 
 /// Fields that steer Stowplan itself.
-const NOT_DEPLOYED: [&str; 11] = [
+const NOT_DEPLOYED: [&str; 12] = [
     "Project.stowplan",
+    "Job.runSeconds",
     "Container.startupSeconds",
     "Environment.provider",
     "ProjectRegistry.provider",

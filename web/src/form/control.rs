@@ -1,8 +1,8 @@
 //! One value, with its label, help and findings.
 
+use stowplan_core::Finding;
 use stowplan_core::Monthly;
 use stowplan_core::cost::dollars;
-use stowplan_core::Finding;
 use stowplan_core::editing::services::choices_of_service;
 use stowplan_core::editing::{Change, Question, Topic, noun_of};
 use stowplan_core::policy::Offer;
@@ -65,7 +65,10 @@ impl<'f, 'a> Control<'f, 'a> {
         }
         control.follow_policy();
         // A service or an app takes more than a name.
-        if field.refers.is_some_and(|names| !matches!(names, Names::Service | Names::App | Names::Workload | Names::Stage)) {
+        if field
+            .refers
+            .is_some_and(|names| !matches!(names, Names::Service | Names::App | Names::Workload | Names::Stage))
+        {
             control.choices.push(Choice::new(NEW, &format!("New {}…", noun_of(place))));
         }
         control

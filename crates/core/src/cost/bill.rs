@@ -42,7 +42,8 @@ impl Bill {
     }
 
     pub fn lacks_value(&mut self, part: &Place) {
-        self.not_priced.push(format!("`{}` is left out, because a value that decides its price is not known.", part.path));
+        self.not_priced
+            .push(format!("`{}` is left out, because a value that decides its price is not known.", part.path));
         self.without_price.push(part.path.clone());
     }
 }

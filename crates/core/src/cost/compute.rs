@@ -156,11 +156,13 @@ fn demand_of_app(app: &At<App>) -> Option<Demand> {
 
 fn demand_of_job(job: &At<Job>) -> Option<Demand> {
     let configuration = job.configuration();
-    let (kind, trigger) = configuration.triggers().into_iter().find(|(kind, _)| configuration.trigger_type().is(kind))?;
+    let (kind, trigger) =
+        configuration.triggers().into_iter().find(|(kind, _)| configuration.trigger_type().is(kind))?;
     let width = trigger.parallelism().get()? as f64;
     let paths = |places: &[&Place]| places.iter().map(|place| place.path.clone()).collect();
     if kind == "Event" {
-        let (least, most) = (configuration.event().scale().min_executions(), configuration.event().scale().max_executions());
+        let (least, most) =
+            (configuration.event().scale().min_executions(), configuration.event().scale().max_executions());
         let (minimum, maximum) = (least.get()?, most.get()?);
         let replicas = [minimum, minimum, maximum].map(|runs| runs as f64 * width);
         let words = format!("{minimum} to {maximum} runs at once");
@@ -185,7 +187,8 @@ fn demand_of_job(job: &At<Job>) -> Option<Demand> {
 
 pub fn add_profiles(project: &At<Project>, bill: &mut Bill) {
     let environment = project.environment();
-    let is_dedicated = |it: &At<WorkloadProfile>| !is_off(it) && it.kind().get().is_none_or(|it| !sizes::is_serverless(&it));
+    let is_dedicated =
+        |it: &At<WorkloadProfile>| !is_off(it) && it.kind().get().is_none_or(|it| !sizes::is_serverless(&it));
     let profiles: Vec<_> = environment.workload_profiles().items().into_iter().filter(is_dedicated).collect();
     if profiles.is_empty() || environment.base().is_existing() {
         return;
@@ -208,7 +211,9 @@ fn add_nodes(profile: &At<WorkloadProfile>, bill: &mut Bill) -> Option<()> {
     let (kind, name) = (profile.kind().get()?, profile.name().get()?);
     let node = sizes::node_of(&kind)?;
     let (mut cores, mut memory) = ([0.0; 3], [0.0; 3]);
-    for workload in profile.project().workloads().iter().filter(|it| !is_off(it) && it.workload_profile_name().is(&name)) {
+    for workload in
+        profile.project().workloads().iter().filter(|it| !is_off(it) && it.workload_profile_name().is(&name))
+    {
         let (size, demand) = (sizes::total(workload)?, demand_of(workload)?);
         for (case, replicas) in demand.peak.into_iter().enumerate() {
             cores[case] += replicas * size.cpu as f64 / node.cpu as f64;
@@ -220,7 +225,8 @@ fn add_nodes(profile: &At<WorkloadProfile>, bill: &mut Bill) -> Option<()> {
     let needed = [0, 1, 2].map(|case| cores[case].max(memory[case]).ceil().max(minimum));
     let maximum = if most.is_absent() { needed[2] } else { (most.get()? as f64).max(minimum) };
     let nodes = [needed[0].min(maximum), needed[1].min(maximum), maximum];
-    let each = (node.cpu as f64 * prices::of("dedicated-vcpu") + node.memory as f64 * prices::of("dedicated-memory")) / 100.0;
+    let each =
+        (node.cpu as f64 * prices::of("dedicated-vcpu") + node.memory as f64 * prices::of("dedicated-memory")) / 100.0;
     let description = format!("{} to {maximum} nodes of the type {kind}", nodes[0]);
     bill.add(profile, description, Monthly::new(nodes.map(|count| count * each)), &[&profile.kind(), &least, &most]);
     Some(())

@@ -112,7 +112,8 @@ impl Monthly {
 
     #[doc(hidden)]
     pub fn sum(all: impl IntoIterator<Item = Self>) -> Self {
-        let add = |sum: Self, it: Self| Self::new([sum.idle + it.idle, sum.active + it.active, sum.ceiling + it.ceiling]);
+        let add =
+            |sum: Self, it: Self| Self::new([sum.idle + it.idle, sum.active + it.active, sum.ceiling + it.ceiling]);
         all.into_iter().fold(Self::default(), add)
     }
 
@@ -132,7 +133,8 @@ impl Cost {
         sum.monthly = Monthly::sum(stages.iter().map(|stage| stage.monthly));
         for stage in &stages {
             let name = stage.stage.as_deref().unwrap_or_default();
-            let named = |item: &CostItem| CostItem { description: format!("{} (in {name})", item.description), ..item.clone() };
+            let named =
+                |item: &CostItem| CostItem { description: format!("{} (in {name})", item.description), ..item.clone() };
             sum.items.extend(stage.items.iter().map(named));
             add_missing(&mut sum.not_priced, &stage.not_priced);
             add_missing(&mut sum.assumptions, &stage.assumptions);

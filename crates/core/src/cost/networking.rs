@@ -19,18 +19,25 @@ pub fn add(project: &At<Project>, bill: &mut Bill) {
         }
         let monthly = Monthly::always(links.len() as f64 * prices::of("private-endpoint"));
         bill.add(&place, count(links.len(), "private endpoint"), monthly, &[switch]);
-        let is_created = |zone: &&str| network.private_dns_group_id().is_absent() && !network.private_dns_zones().contains(zone);
+        let is_created =
+            |zone: &&str| network.private_dns_group_id().is_absent() && !network.private_dns_zones().contains(zone);
         zones.extend(links.iter().map(|link| link.zone).filter(is_created));
     }
     let zones = zones.len() + usize::from(environment.dns_zone().is_on() && environment.internal().is_on());
     if zones > 0 {
-        bill.add(&network, count(zones, "private DNS zone"), Monthly::always(zones as f64 * prices::of("dns-zone")), &[]);
+        bill.add(
+            &network,
+            count(zones, "private DNS zone"),
+            Monthly::always(zones as f64 * prices::of("dns-zone")),
+            &[],
+        );
     }
     if environment.base().is_existing() {
         return;
     }
     if environment.has_subnet() == Some(true) {
-        let (addresses, words) = if environment.internal().is_on() { (1.0, "a public address") } else { (2.0, "two public addresses") };
+        let (addresses, words) =
+            if environment.internal().is_on() { (1.0, "a public address") } else { (2.0, "two public addresses") };
         let monthly = Monthly::always(prices::of("load-balancer") + addresses * prices::of("public-address"));
         let description = format!("A load balancer and {words}, in a network of its own");
         bill.add(&environment, description, monthly, &[&environment.internal()]);

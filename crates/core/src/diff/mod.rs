@@ -154,7 +154,8 @@ pub fn between(old: &Definition, new: &Definition, target: Target, only: Option<
     let is_complete = not_compared.is_empty();
     not_compared.extend(assumptions.into_sentences());
     if target.is_terraform() && old.document.get("state") != new.document.get("state") {
-        let sentence = "Terraform's state is now kept elsewhere. Move it there first, or Terraform starts from nothing.";
+        let sentence =
+            "Terraform's state is now kept elsewhere. Move it there first, or Terraform starts from nothing.";
         not_compared.push(sentence.to_owned());
     }
     Ok(Diff { changes, not_compared, cost, is_complete, stages: stages.len() })

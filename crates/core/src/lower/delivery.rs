@@ -10,10 +10,14 @@ use crate::schema::{At, Source, Text, spelling};
 
 impl Lowering<'_> {
     pub(super) fn declare_delivery(&mut self) {
-        let checked = |place: At<Text>, is_valid: fn(&str) -> bool| place.get().filter(|it| is_valid(it)).map(String::from);
+        let checked =
+            |place: At<Text>, is_valid: fn(&str) -> bool| place.get().filter(|it| is_valid(it)).map(String::from);
         let (state, settings) = (self.project.state(), self.project.pipeline());
-        if let Some(account) = checked(state.storage_account(), spelling::is_storage_account) && self.target.has_state() {
-            let group = checked(state.resource_group(), spelling::is_group).unwrap_or_else(|| self.plan.delivery_group());
+        if let Some(account) = checked(state.storage_account(), spelling::is_storage_account)
+            && self.target.has_state()
+        {
+            let group =
+                checked(state.resource_group(), spelling::is_group).unwrap_or_else(|| self.plan.delivery_group());
             self.plan.state = Some(StateStore { account, group });
         }
         let read = || {
@@ -63,7 +67,8 @@ impl Lowering<'_> {
         let workloads = self.project.workloads();
         let position = |job: &At<_>| workloads.iter().position(|workload| workload.path == job.path);
         pipeline.first_jobs = self.project.first_jobs().iter().filter_map(position).collect();
-        pipeline.switches = self.plan.workloads.iter().map(|it| self.plan.resources[it.resource].when.clone()).collect();
+        pipeline.switches =
+            self.plan.workloads.iter().map(|it| self.plan.resources[it.resource].when.clone()).collect();
         pipeline.borrowed = self.borrowed();
         // Terraform would destroy what a switch holds back, so there the pipeline names its targets.
         if self.target == Target::Bicep {

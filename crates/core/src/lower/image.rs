@@ -25,7 +25,10 @@ impl Lowering<'_> {
         let Some(container) = template.get_mut("containers").and_then(|list| list.items_mut().first_mut()) else {
             return;
         };
-        if source.is_set() && !is_built_by_azd && let Some(image) = self.image_by_pipeline(position, &source) {
+        if source.is_set()
+            && !is_built_by_azd
+            && let Some(image) = self.image_by_pipeline(position, &source)
+        {
             return put_image(container, image);
         }
         let given = container.get("image").filter(|_| !is_built_by_azd).cloned();

@@ -79,6 +79,8 @@ impl Plan {
     /// Whether a resource is a workload that the plan deploys, and none of the first jobs.
     pub fn is_late_workload(&self, id: ResourceId, first_jobs: &[usize]) -> bool {
         let resource = &self.resources[id];
-        resource.kind.is_workload() && resource.existing.is_none() && resource.workload.is_some_and(|it| !first_jobs.contains(&it))
+        resource.kind.is_workload()
+            && resource.existing.is_none()
+            && resource.workload.is_some_and(|it| !first_jobs.contains(&it))
     }
 }

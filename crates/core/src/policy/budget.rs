@@ -18,7 +18,8 @@ pub struct Budget {
 }
 
 pub fn check(budgets: &[Budget], project: &At<Project>) -> Vec<Finding> {
-    let own: Vec<_> = budgets.iter().filter(|it| it.stage.is_none() || it.stage.as_deref() == project.scope.stage).collect();
+    let own: Vec<_> =
+        budgets.iter().filter(|it| it.stage.is_none() || it.stage.as_deref() == project.scope.stage).collect();
     if own.is_empty() {
         return Vec::new();
     }
@@ -28,7 +29,8 @@ pub fn check(budgets: &[Budget], project: &At<Project>) -> Vec<Finding> {
         for (case, limit) in budget.limits.iter().enumerate() {
             let amount = cost.monthly.amounts()[case];
             let Some(limit) = limit.filter(|limit| amount - limit >= 0.005) else { continue };
-            let dearest = cost.items.iter().max_by(|a, b| a.monthly.amounts()[case].total_cmp(&b.monthly.amounts()[case]));
+            let dearest =
+                cost.items.iter().max_by(|a, b| a.monthly.amounts()[case].total_cmp(&b.monthly.amounts()[case]));
             let advice = budget.message.as_ref().map(|message| format!("{message} ")).unwrap_or_default();
             let message = format!(
                 "{advice}The {} cost is {} a month, and the policy allows {}. This is the dearest part.",

@@ -57,7 +57,17 @@ impl Policy {
         let root = document::read(file, source)?;
         check_keys(
             &root,
-            &["stowplanPolicy", "fields", "requiredTags", "budget", "environments", "identities", "templates", "hide", "rules"],
+            &[
+                "stowplanPolicy",
+                "fields",
+                "requiredTags",
+                "budget",
+                "environments",
+                "identities",
+                "templates",
+                "hide",
+                "rules",
+            ],
         )?;
         let version = required(&root, "stowplanPolicy")?;
         if version.scalar() != Some("1") {

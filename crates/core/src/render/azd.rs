@@ -41,7 +41,11 @@ pub fn with_terraform(plan: &Plan) -> Vec<File> {
 /// azd demands this file of a configuration that has a backend.
 fn backend_file(plan: &Plan) -> Option<File> {
     let account = Term::text(&plan.state.as_ref()?.account);
-    let settings = [("storage_account_name", account), ("container_name", "${RS_CONTAINER_NAME}".into()), ("key", "${AZURE_ENV_NAME}.tfstate".into())];
+    let settings = [
+        ("storage_account_name", account),
+        ("container_name", "${RS_CONTAINER_NAME}".into()),
+        ("key", "${AZURE_ENV_NAME}.tfstate".into()),
+    ];
     Some(json::file("provider.conf.json", &Term::object(settings)))
 }
 

@@ -24,7 +24,10 @@ pub(super) const RULES: &[Rule] = &[
         check: Check::Project(|project, report| {
             let Some(target) = report.target else { return };
             if project.pipeline().is_set() && !target.can_have_pipeline() {
-                report.add(&project.pipeline(), format!("The target {target} cannot have a pipeline, so none is written."));
+                report.add(
+                    &project.pipeline(),
+                    format!("The target {target} cannot have a pipeline, so none is written."),
+                );
             }
             if project.state().is_set() && !target.has_state() {
                 let message = format!("The target {target} has no state of its own, so this is left out.");
@@ -78,21 +81,27 @@ fn check_spelling(project: &At<Project>, report: &mut Report) {
         let Some(text) = place.raw().filter(|it| !is_valid(it) && !crate::reference::has_reference(it)) else { return };
         let finding = report.add(&place, format!("This must be {expected}."));
         // People paste the address of a repository.
-        let pasted = text.split_once("github.com").map(|(_, rest)| rest.trim_matches([':', '/']).trim_end_matches(".git"));
+        let pasted =
+            text.split_once("github.com").map(|(_, rest)| rest.trim_matches([':', '/']).trim_end_matches(".git"));
         if let Some(pasted) = pasted.filter(|pasted| is_valid(pasted)) {
             finding.fix(format!("Use {pasted}"), [place.set(pasted)]);
         }
     };
     check(pipeline.github(), spelling::is_repository, "the owner and the name of a repository, such as `acme/shop`");
     check(pipeline.branch(), spelling::is_path, "the name of one branch, in letters, digits, `-`, `_`, `.` and `/`");
-    check(pipeline.folder(), spelling::is_path, "a folder inside the repository, in letters, digits, `-`, `_`, `.` and `/`");
+    check(
+        pipeline.folder(),
+        spelling::is_path,
+        "a folder inside the repository, in letters, digits, `-`, `_`, `.` and `/`",
+    );
     check(pipeline.runner(), spelling::is_label, "one label, such as `self-hosted`");
     check(state.storage_account(), spelling::is_storage_account, "3 to 24 lower-case letters and digits");
     check(state.resource_group(), spelling::is_group, "the name of a resource group");
     let stages = project.stages().keys();
     let clashes = |stage: &&&str| stage.strip_suffix("-plan").is_some_and(|own| stages.contains(&own));
     for stage in stages.iter().filter(clashes).filter(|_| pipeline.is_set()) {
-        let message = "The pipeline gives this name to the environment of another stage's pull requests. Choose another.";
+        let message =
+            "The pipeline gives this name to the environment of another stage's pull requests. Choose another.";
         report.add(&project.stages().get(stage), message);
     }
 }
@@ -122,7 +131,8 @@ fn check_order(project: &At<Project>, report: &mut Report) {
         let is_awaited = |id: usize| plan.waits_for(plan.workloads[*position].resource, &|it| it == id);
         let mut later = plan.workloads.iter().filter(|it| plan.is_late_workload(it.resource, first_jobs));
         if let Some(workload) = later.find(|workload| is_awaited(workload.resource)) {
-            let message = format!("This job reads a value of `{}`, which is deployed only after it has run.", workload.key);
+            let message =
+                format!("This job reads a value of `{}`, which is deployed only after it has run.", workload.key);
             report.add(&job.run_before(), message);
         }
     }

@@ -120,8 +120,11 @@ pub(super) const RULES: &[Rule] = &[
             if is_closed(&registry, registry.private()) {
                 let message = "Nothing outside the network can push an image to this registry. List your build agent in \
                                `allowedIps`, or run it in the network.";
-                let is_built_by_github = !built.is_empty() && project.pipeline().is_set() && project.pipeline().runner().is_absent();
-                report.add(&registry.private(), message).only_warn_if(!(is_new && is_built_by_azd || is_built_by_github));
+                let is_built_by_github =
+                    !built.is_empty() && project.pipeline().is_set() && project.pipeline().runner().is_absent();
+                report
+                    .add(&registry.private(), message)
+                    .only_warn_if(!(is_new && is_built_by_azd || is_built_by_github));
             } else if registry.private().is_on() && is_built_by_azd {
                 for remote in built.iter().map(|source| source.remote_build()).filter(|remote| remote.is_on()) {
                     let message = "A build in the registry runs outside its firewall, and cannot push the image.";

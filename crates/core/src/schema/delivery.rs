@@ -45,7 +45,9 @@ pub mod spelling {
 
     /// A branch, or a folder inside the repository.
     pub fn is_path(text: &str) -> bool {
-        text.trim_end_matches('/').split('/').all(|step| is_made_of(step, "-_.") && step != ".." && !step.starts_with('-'))
+        text.trim_end_matches('/')
+            .split('/')
+            .all(|step| is_made_of(step, "-_.") && step != ".." && !step.starts_with('-'))
     }
 
     pub fn is_label(text: &str) -> bool {

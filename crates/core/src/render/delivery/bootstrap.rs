@@ -27,7 +27,7 @@ pub fn file(delivery: &Delivery) -> File {
         script.include(include_str!("snippets/state.sh"));
         script.value("STATE_GROUP", &Term::text(&state.group));
         script.value("STATE_ACCOUNT", &Term::text(&state.account));
-        script.variable("STATE_CONTAINER", |stage| delivery.state_container(stage));
+        script.variable("STATE_CONTAINER", |stage| quoted(&delivery.state_container(stage)));
         script.paragraph(&lines(&[
             "ensure_state",
             "owner=\"$(az ad signed-in-user show --query id --output tsv)\"",
@@ -142,6 +142,7 @@ fn grant(script: &mut Script, need: &Need, scope: &str) -> String {
 /// A scope that is switched off may not exist.
 fn guarded(delivery: &Delivery, script: &mut Script, need: &Need, command: String) -> Vec<String> {
     let Some(id) = need.because else { return vec![command] };
-    let switch = delivery.plan.resources[id].when.as_ref().filter(|when| matches!(when.expr, Expr::Input(_) | Expr::Bool(_)));
+    let switch =
+        delivery.plan.resources[id].when.as_ref().filter(|when| matches!(when.expr, Expr::Input(_) | Expr::Bool(_)));
     script.when(id, switch, vec![command])
 }

@@ -136,9 +136,12 @@ fn add_look_up(plan: &Plan, id: ResourceId, needs: &mut Needs) {
     if other_group(resource).is_none() {
         return;
     }
-    let is_key = |expr: &Expr| matches!(expr, Expr::Attribute(read, attribute) if *read == id && attribute.action.is_some());
+    let is_key =
+        |expr: &Expr| matches!(expr, Expr::Attribute(read, attribute) if *read == id && attribute.action.is_some());
     let is_own_id = |expr: &Expr| Term::from(expr.clone()) == plan.attribute(id, Attribute::ID);
-    let is_used = |other: &Resource| other.body.any(&is_key) || other.kind == ResourceKind::Endpoint && other.body.any(&is_own_id);
+    let is_used = |other: &Resource| {
+        other.body.any(&is_key) || other.kind == ResourceKind::Endpoint && other.body.any(&is_own_id)
+    };
     let role = match resource.kind {
         ResourceKind::Identity => IDENTITY_OPERATOR,
         // Joining it, listing its keys and connecting an endpoint are all more than reading.
@@ -158,7 +161,8 @@ fn add_push(plan: &Plan, needs: &mut Needs) {
     }
     let holder = outside(plan, registry);
     let scope = id_of(plan, holder.unwrap_or(GROUP));
-    let is_attribute_based = plan.reaches.iter().any(|it| it.resource == registry && it.permit == crate::azure::REPOSITORY_READER);
+    let is_attribute_based =
+        plan.reaches.iter().any(|it| it.resource == registry && it.permit == crate::azure::REPOSITORY_READER);
     if is_attribute_based {
         needs.add(scope.clone(), Right::Role("Container Registry Repository Writer"), None);
     } else if holder.is_some() {

@@ -65,9 +65,14 @@ impl Steps<'_> {
                 "{as_override}\nazd env config set infra.parameters.{} \"$(jq -Rs . < <(printf %s \"${variable}\"))\"",
                 parameter.name
             ),
-            Target::AzdBicep => format!("{as_override}{}", for_azd.map(|it| format!("\ngive_azd {it} \"${variable}\"")).unwrap_or_default()),
+            Target::AzdBicep => format!(
+                "{as_override}{}",
+                for_azd.map(|it| format!("\ngive_azd {it} \"${variable}\"")).unwrap_or_default()
+            ),
             Target::AzdTerraform => match for_azd {
-                Some(name) if parameter.is_secret => format!("give_azd {name} \"$(printf %s \"${variable}\" | base64 -w 0)\""),
+                Some(name) if parameter.is_secret => {
+                    format!("give_azd {name} \"$(printf %s \"${variable}\" | base64 -w 0)\"")
+                }
                 Some(name) => format!("give_azd {name} \"${variable}\""),
                 None => String::new(),
             },
@@ -93,11 +98,15 @@ impl Steps<'_> {
                     lines.push(self.give(parameter, "LOCATION"));
                 }
                 Purpose::Exists(position) => lines.extend(self.look_for(parameter, position)),
-                _ if self.pipeline.tag.as_ref() == Some(&parameter.name) => lines.push(self.give(parameter, "GITHUB_SHA")),
+                _ if self.pipeline.tag.as_ref() == Some(&parameter.name) => {
+                    lines.push(self.give(parameter, "GITHUB_SHA"))
+                }
                 _ => {}
             }
         }
-        if delivery.declared.iter().any(|it| it.name == SUBSCRIPTION_ID) && delivery.plan.parameter(SUBSCRIPTION_ID).is_none() {
+        if delivery.declared.iter().any(|it| it.name == SUBSCRIPTION_ID)
+            && delivery.plan.parameter(SUBSCRIPTION_ID).is_none()
+        {
             let subscription = Parameter::new(SUBSCRIPTION_ID.to_owned(), crate::inputs::InputType::String, "");
             lines.push(self.give(&subscription, "AZURE_SUBSCRIPTION_ID"));
         }
@@ -144,7 +153,9 @@ impl Steps<'_> {
         self.script.include(include_str!("snippets/exists.sh"));
         self.script.include(include_str!("snippets/releases.sh"));
         let mut lines = vec![format!("stage_release {}", self.name_of_workload(position))];
-        for (name, variable) in [(&names.release, "release"), (&names.blue, "blue"), (&names.green, "green"), (&names.live, "live")] {
+        for (name, variable) in
+            [(&names.release, "release"), (&names.blue, "blue"), (&names.green, "green"), (&names.live, "live")]
+        {
             lines.extend(plan.parameter(name).map(|parameter| self.give(parameter, variable)));
         }
         lines
@@ -155,7 +166,7 @@ impl Steps<'_> {
         let mut lines = Vec::new();
         if delivery.target.is_terraform() {
             lines.push("# The bootstrap has registered the providers.".to_owned());
-            lines.push("export ARM_RESOURCE_PROVIDER_REGISTRATIONS=none ARM_SKIP_PROVIDER_REGISTRATION=true".to_owned());
+            lines.push("export ARM_RESOURCE_PROVIDER_REGISTRATIONS=none".to_owned());
         } else {
             lines.push("overrides=()".to_owned());
         }
@@ -169,7 +180,8 @@ impl Steps<'_> {
             ]);
             self.script.include(include_str!("snippets/azd.sh"));
             if plan.state.is_some() {
-                let container = self.script.variable("STATE_CONTAINER", |stage| delivery.state_container(stage));
+                let container =
+                    self.script.variable("STATE_CONTAINER", |stage| quoted(&delivery.state_container(stage)));
                 lines.push(format!("give_azd RS_CONTAINER_NAME {container}"));
             }
         } else if delivery.target.is_terraform() {
@@ -182,12 +194,17 @@ impl Steps<'_> {
     /// The functions `plan` and `apply`.
     fn tool(&mut self) {
         let has_stages = !self.delivery.plan.stages.is_empty();
+        let has_parts = !self.pipeline.builds.is_empty() || !self.pipeline.first_jobs.is_empty();
+        let part = if has_parts { " \"$@\"" } else { "" };
         let (plan, apply) = match self.delivery.target {
             Target::Bicep => {
                 let file = if has_stages { "\"$STAGE.bicepparam\"" } else { "main.bicepparam" };
-                let place = format!("--resource-group {} --parameters {file} \"${{overrides[@]}}\"", self.script.name_of(GROUP));
+                let place = format!(
+                    "--resource-group {} --parameters {file} \"${{overrides[@]}}\"",
+                    self.script.name_of(GROUP)
+                );
                 let plan = format!("az deployment group what-if {place} --validation-level ProviderNoRbac");
-                (plan, format!("az deployment group create {place} \"$@\" --output none"))
+                (plan, format!("az deployment group create {place}{part} --output none"))
             }
             Target::AzdBicep => {
                 let plan = "az deployment sub what-if --location \"$LOCATION\" --template-file infra/main.bicep \\\n  \
@@ -201,12 +218,16 @@ impl Steps<'_> {
             _ => {
                 let values = if has_stages { " -var-file=\"$STAGE.tfvars\"" } else { "" };
                 let plan = format!("terraform plan -input=false -refresh=false -lock=false{values}");
-                (plan, format!("terraform apply -input=false -auto-approve -lock-timeout=10m{values} \"$@\""))
+                (plan, format!("terraform apply -input=false -auto-approve -lock-timeout=10m{values}{part}"))
             }
         };
-        self.script.function("Says what a deployment would do, with the right to read alone.", "plan", &["prepare".to_owned(), plan]);
+        self.script.function(
+            "Says what a deployment would do, with the right to read alone.",
+            "plan",
+            &["prepare".to_owned(), plan],
+        );
         self.script.function("Deploys.", "apply", &[apply]);
-        if self.names_targets() && (!self.pipeline.builds.is_empty() || !self.pipeline.first_jobs.is_empty()) {
+        if self.names_targets() && has_parts {
             self.script.include(include_str!("snippets/targets.sh"));
         }
     }
@@ -219,7 +240,8 @@ impl Steps<'_> {
     fn apply_only(&self, is_wanted: &dyn Fn(ResourceId) -> bool) -> Option<String> {
         let plan = self.delivery.plan;
         let wanted = (0..plan.resources.len()).filter(|id| plan.resources[*id].existing.is_none() && is_wanted(*id));
-        let targets: String = wanted.map(|id| format!(" \\\n  -target={}", addresses::address(&plan.resources[id]))).collect();
+        let targets: String =
+            wanted.map(|id| format!(" \\\n  -target={}", addresses::address(&plan.resources[id]))).collect();
         (!targets.is_empty()).then(|| format!("apply_part{targets}"))
     }
 
@@ -232,7 +254,8 @@ impl Steps<'_> {
         let plan = self.delivery.plan;
         let is_registry = |id: ResourceId| plan.resources[id].kind == ResourceKind::Registry;
         let is_role_on_it = |id: ResourceId| {
-            plan.resources[id].parent().is_some_and(is_registry) && !plan.waits_for(id, &|it| plan.is_late_workload(it, &[]))
+            plan.resources[id].parent().is_some_and(is_registry)
+                && !plan.waits_for(id, &|it| plan.is_late_workload(it, &[]))
         };
         let command = match self.names_targets() {
             true => self.apply_only(&|id| is_registry(id) || is_role_on_it(id)),
@@ -273,7 +296,8 @@ impl Steps<'_> {
         }
         for position in pipeline.first_jobs.iter().copied() {
             let is_own = |id: ResourceId| {
-                plan.resources[id].workload == Some(position) && !plan.waits_for(id, &|it| plan.is_late_workload(it, &pipeline.first_jobs))
+                plan.resources[id].workload == Some(position)
+                    && !plan.waits_for(id, &|it| plan.is_late_workload(it, &pipeline.first_jobs))
             };
             let update = if self.names_targets() { self.apply_only(&is_own) } else { self.azd_deploy(position) };
             self.script.include(include_str!("snippets/job.sh"));
@@ -315,7 +339,8 @@ impl Steps<'_> {
             lines.push(format!("{}) move_traffic {} ;;", quoted(&workload.key), self.name_of_workload(position)));
         }
         if !lines.is_empty() {
-            let cases = format!("case \"$1\" in\n{}\n*) fail \"There is no blue/green app $1.\" ;;\nesac", lines.join("\n"));
+            let cases =
+                format!("case \"$1\" in\n{}\n*) fail \"There is no blue/green app $1.\" ;;\nesac", lines.join("\n"));
             self.script.function("Moves traffic, and deploys nothing.", "release", &[cases]);
         }
         !lines.is_empty()

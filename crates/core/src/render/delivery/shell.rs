@@ -9,7 +9,7 @@ use crate::render::writer::{File, Token, Writer};
 use crate::resources::Attribute;
 
 pub fn quoted(text: &str) -> String {
-    let is_plain = !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_./:".contains(c));
+    let is_plain = !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "_./:".contains(c));
     if is_plain { text.to_owned() } else { format!("\"{}\"", escaped(text)) }
 }
 
@@ -70,7 +70,8 @@ impl<'d> Script<'d> {
 
     pub fn name_of(&mut self, id: ResourceId) -> String {
         let resource = &self.delivery.plan.resources[id];
-        let name = if id == GROUP { "GROUP".to_owned() } else { format!("{}_NAME", resource.symbol.to_shouty_snake_case()) };
+        let name =
+            if id == GROUP { "GROUP".to_owned() } else { format!("{}_NAME", resource.symbol.to_shouty_snake_case()) };
         self.value(&name, &resource.name)
     }
 
@@ -98,7 +99,8 @@ impl<'d> Script<'d> {
 
     fn table(&self) -> String {
         let stages = self.delivery.stages();
-        let (common, staged): (Vec<_>, Vec<_>) = self.table.iter().partition(|(_, all)| all.iter().all(|it| *it == all[0]));
+        let (common, staged): (Vec<_>, Vec<_>) =
+            self.table.iter().partition(|(_, all)| all.iter().all(|it| *it == all[0]));
         let mut lines = vec!["case \"$STAGE\" in".to_owned()];
         for (position, stage) in stages.iter().enumerate() {
             lines.push(format!("{stage})"));

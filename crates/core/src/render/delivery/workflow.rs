@@ -114,7 +114,10 @@ impl Workflow<'_> {
         let (runner, environment) = (quote_json(&self.pipeline.runner), quote_json(environment));
         self.write(2, &format!("runs-on: {runner}\ntimeout-minutes: 180\nenvironment: {environment}"));
         self.write(2, &format!("concurrency:\n  group: {group}\n  cancel-in-progress: {can_be_cancelled}"));
-        self.write(2, "permissions:\n  contents: read\n  id-token: write # To sign in to Azure without a stored credential.");
+        self.write(
+            2,
+            "permissions:\n  contents: read\n  id-token: write # To sign in to Azure without a stored credential.",
+        );
         self.write(2, "env:");
         let mut variables = IDS.map(|id| format!("AZURE_{id}")).to_vec();
         let asked = stages.iter().flat_map(|stage| self.delivery.asked(stage)).filter(|it| !it.is_secret);

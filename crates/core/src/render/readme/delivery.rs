@@ -26,7 +26,11 @@ impl Readme<'_> {
         let mut creates = Vec::from_iter(plan.state.as_ref().map(|_| "the storage for Terraform's state"));
         let mut lines = vec!["az login".to_owned()];
         if plan.pipeline.is_some() {
-            creates.extend(["the resource group", "the identities that GitHub signs in as", "the repository's environments"]);
+            creates.extend([
+                "the resource group",
+                "the identities that GitHub signs in as",
+                "the repository's environments",
+            ]);
             lines.push("gh auth login # as an administrator of the repository".to_owned());
         }
         self.paragraph(&format!(
@@ -34,7 +38,11 @@ impl Readme<'_> {
             series(&creates, "and")
         ));
         for stage in delivery.stages() {
-            let is_needed = |it: &&Parameter| !it.is_secret && (plan.pipeline.is_some() || plan.location.any(&|expr| *expr == crate::plan::Term::input(&it.name).expr));
+            let is_needed = |it: &&Parameter| {
+                !it.is_secret
+                    && (plan.pipeline.is_some()
+                        || plan.location.any(&|expr| *expr == crate::plan::Term::input(&it.name).expr))
+            };
             let values = delivery.asked(stage).into_iter().filter(is_needed);
             let values: String = values.map(|it| format!("{}=... ", Delivery::variable(it))).collect();
             lines.push(format!("{values}bash {BOOTSTRAP} {stage}"));
@@ -70,7 +78,9 @@ impl Readme<'_> {
             let name = format!("`{}`", Delivery::variable(parameter));
             vec![name, kind.to_owned(), plain_text(&stages.join(", ")), plain_text(&parameter.description)]
         };
-        self.paragraph("GitHub keeps these in each stage's environment. The bootstrap stores the variables, and you the secrets.");
+        self.paragraph(
+            "GitHub keeps these in each stage's environment. The bootstrap stores the variables, and you the secrets.",
+        );
         self.table(&["Name", "Kind", "Stages", "Meaning"], rows.iter().map(row).collect());
         let mut commands = Vec::new();
         for (parameter, stages) in rows.iter().filter(|(parameter, _)| parameter.is_secret) {

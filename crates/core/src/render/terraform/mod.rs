@@ -29,7 +29,8 @@ pub fn root(configuration: &Configuration) -> Vec<File> {
             .collect();
         files.push(hcl::values_file(&format!("{stage}.tfvars"), &format!("Values for the stage {stage}."), &values));
         if configuration.plan.state.is_some() {
-            let comment = format!("Where the state of the stage {stage} is. Give it to `terraform init -backend-config`.");
+            let comment =
+                format!("Where the state of the stage {stage} is. Give it to `terraform init -backend-config`.");
             let place = adoption::place_of_state(&configuration.plan, Some(stage));
             files.push(hcl::values_file(&format!("{stage}.tfbackend"), &comment, &place));
         }
