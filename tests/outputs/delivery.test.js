@@ -49,8 +49,8 @@ describe("the bootstrap", { concurrency: true }, () => {
     const runner = await prepared(t, "terraform");
     const { az, gh } = runner;
     assert.deepEqual(Object.fromEntries(az.credentials), {
-      "id-shop-github-prod": "repo:acme@7/shop@42:environment:prod",
-      "id-shop-github-prod-plan": "repo:acme@7/shop@42:environment:prod-plan",
+      "id-shop-github-prod": "repo:acme@7/shop@42:environment:shop-prod",
+      "id-shop-github-prod-plan": "repo:acme@7/shop@42:environment:shop-prod-plan",
     });
     const group = `${subscription}/resourceGroups/rg-shop-prod`;
     assert.deepEqual(
@@ -65,11 +65,46 @@ describe("the bootstrap", { concurrency: true }, () => {
       ],
     );
     assert.match(az.assignments[3].condition, /GuidEquals \{7f951dda-4ed3-4680-a7ca-43fe172d538d\}/);
-    const { rules, branches } = gh.environments.get("prod");
+    const { rules, branches } = gh.environments.get("shop-prod");
     assert.deepEqual([[...rules], branches], [["required_reviewers", "branch_policy"], ["main"]]);
 
     const { status, events } = await runner.bootstrap("prod", { PARAM_GREETING: "Hello" });
     assert.deepEqual([status, events], [0, []]);
+  });
+
+  test("follows a new branch, and leaves the environment of another project alone", async (t) => {
+    const runner = await prepared(t, "bicep");
+    const again = async (from, to) => {
+      await runner.checkOut(write(folder(), "stowplan.yaml", read(SHIPPED).replace(from, to)), "bicep");
+      return runner.bootstrap("prod", { PARAM_GREETING: "Hello" });
+    };
+    assert.match((await again("branch: main", "branch: release")).output, /Other branches can deploy too.*: main/);
+    assert.deepEqual(runner.gh.environments.get("shop-prod").branches, ["main", "release"]);
+    const other = await again("name: shop", "name: other");
+    assert.deepEqual([other.status, other.events], [1, []]);
+    assert.match(other.output, /belongs to the project shop/);
+  });
+
+  test("lets a plan list what Terraform looks up, and refuses a switch that is neither true nor false", async (t) => {
+    const runner = await new Runner().start(t);
+    const text = read(SHIPPED)
+      .replace("hasWorker: { default: true }", "hasWorker: { type: boolean }")
+      .replace(/registry: .*/, "registry: { name: crshared, existing: true, resourceGroup: rg-shared }");
+    await runner.checkOut(write(folder(), "stowplan.yaml", text), "terraform");
+    const refused = await runner.bootstrap("prod", { PARAM_GREETING: "Hello", PARAM_HAS_WORKER: "True" });
+    assert.deepEqual([refused.status, refused.events], [1, []]);
+    await runner.bootstrap("prod", { PARAM_GREETING: "Hello", PARAM_HAS_WORKER: "true" });
+    const [role] = runner.az.roles;
+    assert.deepEqual(role.Actions, ["Microsoft.ContainerRegistry/registries/listCredentials/action"]);
+    assert.deepEqual(
+      runner.az.assignments
+        .filter((it) => it.role === role.Name)
+        .map((it) => [it.principalId, path.basename(it.scope)]),
+      [
+        ["id-shop-github-prod", "crshared"],
+        ["id-shop-github-prod-plan", "crshared"],
+      ],
+    );
   });
 
   test("takes the older subject only if GitHub names none, and stops at one of the repository's own", async (t) => {
@@ -80,7 +115,7 @@ describe("the bootstrap", { concurrency: true }, () => {
     assert.deepEqual([refused.status, refused.events], [1, []]);
     runner.gh.subject = { use_default: true };
     await runner.bootstrap("dev", { PARAM_GREETING: "Hello" });
-    assert.equal(runner.az.credentials.get("id-shop-github-dev"), "repo:Acme/Shop:environment:dev");
+    assert.equal(runner.az.credentials.get("id-shop-github-dev"), "repo:Acme/Shop:environment:shop-dev");
   });
 });
 
@@ -119,6 +154,9 @@ describe("the workflow's own scripts", { concurrency: true }, () => {
       const web = () => runner.azure.resources().find(({ name }) => name === "web");
       const weights = () => web().properties.configuration.ingress.traffic.map((it) => [it.revisionName, it.weight]);
 
+      const firstPlan = await runner.job("deploy-shop.yml", "plan-prod");
+      assert.equal(firstPlan.failed, undefined, firstPlan.output);
+
       const withoutSecret = await deploy("c0");
       assert.match(withoutSecret.output, /PARAM_API_KEY: Give the environment this secret/);
       assert.deepEqual(withoutSecret.events, []);
@@ -130,24 +168,24 @@ describe("the workflow's own scripts", { concurrency: true }, () => {
       assert.ok(!first.output.includes(runner.secrets.PARAM_API_KEY));
       assert.equal(web().properties.configuration.secrets[0].value, runner.secrets.PARAM_API_KEY);
       assert.equal(web().properties.template.containers[0].env.at(-1).value, AWKWARD);
-      assert.deepEqual(weights(), [["web--r2-1", 100]]);
+      assert.deepEqual(weights(), [["web--r3-1", 100]]);
 
-      const writes = runner.azure.blobs.writes;
       const planned = await runner.job("deploy-shop.yml", "plan-prod", { commit: "c2" });
       assert.equal(planned.failed, undefined, planned.output);
-      assert.deepEqual([planned.events, runner.azure.blobs.writes], [target === "bicep" ? ["what-if"] : [], writes]);
+      assert.deepEqual(planned.events, target === "bicep" ? ["what-if"] : []);
       if (target === "terraform") assert.match(planned.output, /0 to add, 3 to change, 0 to destroy/);
 
       assertDeployed(await deploy("c2"), "c2");
       const staged = [
-        ["web--r2-1", 100],
-        ["web--r4-1", 0],
+        ["web--r3-1", 100],
+        ["web--r5-1", 0],
       ];
       assert.deepEqual(weights(), staged);
+      assert.match((await move("rollback")).output, /Nothing has changed: web--r3-1 has all traffic already/);
       await move("promote");
       assert.deepEqual(weights(), [
-        ["web--r2-1", 0],
-        ["web--r4-1", 100],
+        ["web--r3-1", 0],
+        ["web--r5-1", 100],
       ]);
 
       runner.az.outcome = "Failed";

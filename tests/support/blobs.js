@@ -2,20 +2,20 @@
 import { randomUUID } from "node:crypto";
 
 export class Blobs {
-  /** Each blob's text, metadata and lease, by its host and path. */
+  /** Each blob's text, metadata and lease, by its account, container and name. */
   stored = new Map();
-  writes = 0;
+  isReadOnly = false;
 
   answer({ method, url, headers }, text, response) {
     const { hostname, pathname, searchParams } = new URL(url, `https://${headers.host}`);
-    const [key, part] = [hostname + pathname, searchParams.get("comp")];
+    const [key, part] = [hostname.split(".")[0] + pathname, searchParams.get("comp")];
     const blob = this.stored.get(key);
     const reply = (status, sent = {}, body = "") => response.writeHead(status, sent).end(body);
     const metadata = Object.fromEntries(Object.entries(headers).filter(([name]) => name.startsWith("x-ms-meta-")));
 
     if (!headers.authorization?.startsWith("Bearer ")) return reply(403);
     if (part === "list") return reply(200, { "Content-Type": "application/xml" }, "<EnumerationResults/>");
-    if (method === "PUT") this.writes += 1;
+    if (method === "PUT" && this.isReadOnly) return reply(403);
     if (method === "PUT" && !part) {
       this.stored.set(key, { ...blob, text, metadata });
       return reply(201);

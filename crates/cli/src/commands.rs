@@ -176,7 +176,7 @@ pub fn cost(arguments: &Cost) -> Result<Outcome, Failure> {
         CostFormat::Text => crate::cost::text(&estimate),
         CostFormat::Json => format!("{:#}\n", serde_json::json!(estimate)),
     };
-    Ok(Outcome { stdout, ..Outcome::default() })
+    Ok(Outcome { stdout, has_errors: !estimate.is_complete, ..Outcome::default() })
 }
 
 /// A change to what an import leaves behind cannot be seen.

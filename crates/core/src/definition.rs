@@ -144,8 +144,9 @@ impl Definition {
 
     pub(crate) fn cost_in(&self, stage: Option<&str>) -> Cost {
         let mut cost = crate::cost::estimate(&Scope::new(&self.document, stage).project());
-        if !crate::rules::type_errors(&self.document).is_empty() {
-            cost.not_priced.push("Part of the definition cannot be understood, so more may be missing.".to_owned());
+        if let Some(fault) = crate::rules::type_errors(&self.document).first() {
+            cost.not_priced.push(format!("`{}` cannot be understood, so more may be missing.", fault.path));
+            cost.is_complete = false;
         }
         cost
     }

@@ -65,6 +65,42 @@ fn a_job_is_priced_from_its_schedule() {
 }
 
 #[test]
+fn a_cron_rule_keeps_replicas_running() {
+    let metadata = "timezone: UTC, start: 0 8 * * 1-5, end: 0 20 * * 1-5, desiredReplicas: '7'";
+    let rule = format!("rules: [{{ name: day, custom: {{ type: cron, metadata: {{ {metadata} }} }} }}]");
+    // Seven replicas for 60 of 168 hours are 2.5, at $19.71 each. The active case adds one for the other 108 hours.
+    assert_eq!(first(&one_app(&rule)), ["$49.28", "$61.95", "$197.10"]);
+}
+
+#[test]
+fn a_replica_is_not_split_between_nodes() {
+    let profile =
+        "environment: { workloadProfiles: [{ name: d, workloadProfileType: D4, minimumCount: 0, maximumCount: 9 }] }";
+    let apps = one_app("minReplicas: 4")
+        .replace("cpu: 0.25", "cpu: 3")
+        .replace("{ template", "{ workloadProfileName: d, template");
+    assert_eq!(first(&format!("{profile}\n{apps}"))[0], "$899.25");
+}
+
+#[test]
+fn a_change_between_sizes_without_a_price_is_not_called_free() {
+    let server = |size: &str| project(&format!("services: {{ db: {{ type: postgres, size: {size} }} }}"));
+    for before in ["Standard_B2s", "Standard_E2ds_v5"] {
+        let changes = server(before).diff(&server("Standard_E64ds_v5"), Target::Terraform, None).unwrap().cost;
+        assert_eq!(changes[0].in_words(), "The change in cost is not known, for lack of a price for `services.db`.");
+    }
+}
+
+#[test]
+fn a_moved_state_leaves_a_diff_incomplete() {
+    let with = |state: &str| project(&format!("state: {{ {state} }}\n{}", one_app("")));
+    let is_complete =
+        |state| with("storageAccount: sta").diff(&with(state), Target::Terraform, None).unwrap().is_complete;
+    assert!(!is_complete("storageAccount: stb"));
+    assert!(is_complete("storageAccount: sta, resourceGroup: rg-other"));
+}
+
+#[test]
 fn services_count_their_standby() {
     assert_eq!(totals("services: { cache: { type: redis, size: Balanced_B0, highAvailability: true } }")[0], "$23.36");
     let server = |more: &str| {
@@ -124,6 +160,7 @@ fn a_budget_holds_in_each_stage_and_doubts_what_has_no_price() {
     assert_eq!(found("{ active: 34.01 }", &staged()), [Severity::Error]);
     assert_eq!(found("[{ stage: dev, active: 20 }]", &staged()), []);
     assert_eq!(found("[{ stage: dev, ceiling: 20 }]", &staged()), [Severity::Error]);
+    assert_eq!(found("[{ stage: production, active: 1 }]", &staged()), [Severity::Note]);
     let unpriced = "services: { db: { type: postgres, size: Standard_E64ds_v5 } }";
     assert_eq!(found("{ active: 100 }", unpriced), [Severity::Warning]);
 }

@@ -10,7 +10,9 @@ use stowplan_core::schema::{BackingService, Declared, Field, ITEM_ENABLED, Kind,
 use stowplan_core::{Definition, Effect, Options, Target, render};
 
 /// Fields that steer Stowplan itself.
-const NOT_DEPLOYED: [&str; 12] = [
+const NOT_DEPLOYED: [&str; 13] = [
+    // Any other name is an error, and the pipeline's tests judge the order.
+    "Job.runBefore",
     "Project.stowplan",
     "Job.runSeconds",
     "Container.startupSeconds",

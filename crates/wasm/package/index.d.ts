@@ -143,8 +143,11 @@ export interface Diff {
   changes: Change[];
   /** What may differ too. That includes each part of a definition that cannot be understood. */
   notCompared: string[];
-  /** Each stage whose monthly estimate changes. `notPriced` names the parts that are in neither sum. */
-  cost?: { stage?: string; before: Monthly; after: Monthly; notPriced: string[] }[];
+  /**
+   * Each stage whose monthly estimate changes. `notPriced` names the parts that are in neither sum. If one of those has
+   * changed, `isKnown` is false.
+   */
+  cost?: { stage?: string; before: Monthly; after: Monthly; notPriced: string[]; isKnown: boolean }[];
 }
 
 /** US dollars a month. */

@@ -39,6 +39,8 @@ export const FLAGS = {
   "storage account blob-service-properties update": "resource-group account-name enable-versioning",
   "storage account create": "resource-group name sku min-tls-version allow-shared-key-access allow-blob-public-access",
   "storage account list": "resource-group",
+  "storage blob exists": "account-name container-name name auth-mode",
+  "storage blob upload": "account-name container-name name auth-mode data",
   "storage container-rm create": "resource-group storage-account name",
 };
 
@@ -110,6 +112,7 @@ export class Az {
     if (command.startsWith("containerapp")) return this.#answerAboutApp(command, value, context.flags);
     if (command.startsWith("deployment group")) return this.#deploy(command, value, context);
     if (command.startsWith("role")) return this.#answerAboutRoles(command, value);
+    if (command.startsWith("storage blob")) return this.#answerAboutBlob(command, value);
     const group = `${subscription}/resourceGroups/${value["resource-group"] ?? value.name}`;
     if (value["resource-group"]) assert.ok(this.groups.has(value["resource-group"]), `${group} is missing`);
     switch (command) {
@@ -142,6 +145,14 @@ export class Az {
         assert.ok([...this.standIn.sent.keys()].some((id) => id.endsWith(`/registries/${value.name}`)));
         return attributesOf(value.name);
     }
+  }
+
+  #answerAboutBlob(command, value) {
+    const key = `${value["account-name"]}/${value["container-name"]}/${value.name}`;
+    const { stored } = this.standIn.blobs;
+    if (command.endsWith("exists")) return { exists: stored.has(key) };
+    stored.set(key, { text: value.data, metadata: {} });
+    this.note(`upload ${key}`);
   }
 
   #answerAboutRoles(command, value) {

@@ -36,6 +36,12 @@ export class Gh {
       "repos/acme/shop/actions/oidc/customization/sub": this.subject,
       "repos/acme/shop/environments": { environments: listed },
     };
+    for (const [name, { rules, branches, vars }] of this.environments) {
+      const start = `repos/acme/shop/environments/${name}`;
+      answers[start] = { deployment_branch_policy: { custom_branch_policies: rules.has("branch_policy") } };
+      answers[`${start}/deployment-branch-policies`] = { branch_policies: branches.map((name) => ({ name })) };
+      answers[`${start}/variables`] = { variables: Object.entries(vars).map(([name, value]) => ({ name, value })) };
+    }
     assert.ok(address in answers, address);
     return answers[address];
   }

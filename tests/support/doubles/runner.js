@@ -13,10 +13,10 @@ import { Gh } from "./gh.js";
 const RELAY = `#!/usr/bin/env node
 const [, file, ...args] = process.argv;
 const body = JSON.stringify({ tool: file.split("/").at(-1), args, cwd: process.cwd(), env: process.env });
-fetch(process.env.DOUBLES, { method: "POST", body }).then(async (response) => {
-  (response.ok ? process.stdout : process.stderr).write(await response.text());
-  process.exitCode = response.ok ? 0 : 1;
-});
+require("node:http").request(process.env.DOUBLES, { method: "POST", agent: false }, (response) => {
+  process.exitCode = response.statusCode === 200 ? 0 : 1;
+  response.pipe(process.exitCode ? process.stderr : process.stdout);
+}).end(body);
 `;
 
 export class Runner {
@@ -79,6 +79,7 @@ export class Runner {
     const contexts = { inputs, secrets: this.secrets };
     const expand = (text) => text.replace(/\$\{\{ (\w+)\.(\w+) \}\}/g, (_, of, key) => contexts[of][key] ?? "");
     contexts.vars = this.gh.environments.get(expand(job.environment)).vars;
+    this.azure.blobs.isReadOnly = job.environment.endsWith("-plan");
     this.#runs += 1;
     const github = { GITHUB_SHA: commit, GITHUB_RUN_NUMBER: this.#runs, GITHUB_RUN_ATTEMPT: 1 };
     const start = this.events.length;

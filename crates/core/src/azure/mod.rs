@@ -118,6 +118,13 @@ const ROLES: &[(&str, &str)] = &[
     ("Storage Table Data Reader", "76199698-9eea-4c19-bc75-cec21354c6b6"),
 ];
 
+/// The built-in roles that can assign roles.
+pub const ADMINISTRATOR_ROLES: [(&str, &str); 3] = [
+    ("Owner", "8e3af657-a8ff-443c-a75c-2fe8c4bcb635"),
+    ("Role Based Access Control Administrator", "f58310d9-a9f6-439a-9e8d-f62e7b41a168"),
+    ("User Access Administrator", "18d7d88d-d35e-4fb5-a5c3-7773c20a72d9"),
+];
+
 pub const ROLE_NAMES: &[&str] = &{
     let mut names = [""; ROLES.len() + LATER_ROLES.len()];
     let mut index = 0;

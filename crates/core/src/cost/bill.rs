@@ -1,7 +1,6 @@
 //! What the parts of a definition add their prices to.
 
-use super::{CostItem, Monthly, prices};
-use crate::document::Path;
+use super::{CostItem, Monthly, Unpriced, prices};
 use crate::schema::Place;
 
 #[derive(Default)]
@@ -9,7 +8,7 @@ pub struct Bill {
     pub(super) items: Vec<CostItem>,
     pub(super) not_priced: Vec<String>,
     /// The parts that cost something whatever their use, and whose price is not known.
-    pub(super) without_price: Vec<Path>,
+    pub(super) without_price: Vec<Unpriced>,
 }
 
 impl Bill {
@@ -25,7 +24,8 @@ impl Bill {
             return self.lacks_value(part);
         };
         let Some(each) = prices::find(&format!("{family}-{name}")) else {
-            return self.lacks_price(part, &format!("the size {name}"));
+            let times = if count == 1 { String::new() } else { format!("{count} times ") };
+            return self.lacks_price(part, &format!("{times}the size {name}"));
         };
         let description = if count == 1 { name.into_owned() } else { format!("{count} times {name}") };
         self.add(part, description, Monthly::always(each * count as f64), &[&[size], settings].concat());
@@ -37,13 +37,15 @@ impl Bill {
     }
 
     pub fn lacks_price(&mut self, part: &Place, what: &str) {
-        self.not_priced.push(format!("`{}` is left out, because Stowplan has no price for {what}.", part.path));
-        self.without_price.push(part.path.clone());
+        self.leave_out(part, format!("Stowplan has no price for {what}"));
     }
 
     pub fn lacks_value(&mut self, part: &Place) {
-        self.not_priced
-            .push(format!("`{}` is left out, because a value that decides its price is not known.", part.path));
-        self.without_price.push(part.path.clone());
+        self.leave_out(part, "a value that decides its price is not known".to_owned());
+    }
+
+    fn leave_out(&mut self, part: &Place, reason: String) {
+        self.not_priced.push(format!("`{}` is left out, because {reason}.", part.path));
+        self.without_price.push(Unpriced { path: part.path.clone(), reason });
     }
 }

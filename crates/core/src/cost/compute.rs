@@ -43,8 +43,8 @@ struct Demand {
     replicas: [f64; 3],
     /// How many it has at once.
     peak: [f64; 3],
-    /// Whether the idle case is billed at the idle rate.
-    can_idle: bool,
+    /// How many of the idle case are billed at the idle rate.
+    resting: f64,
     words: String,
     settings: Vec<Path>,
 }
@@ -60,10 +60,11 @@ pub struct Usage {
 impl Usage {
     fn add(&mut self, size: Size, demand: &Demand) {
         for (case, replicas) in demand.replicas.into_iter().enumerate() {
-            let seconds = |hundredths: i64| replicas * hundredths as f64 / 100.0 * SECONDS;
-            let is_idle = case == 0 && demand.can_idle;
-            *(if is_idle { &mut self.idle_cores } else { &mut self.active_cores[case] }) += seconds(size.cpu);
-            self.memory[case] += seconds(size.memory);
+            let seconds = |replicas: f64, hundredths: i64| replicas * hundredths as f64 / 100.0 * SECONDS;
+            let resting = if case == 0 { demand.resting } else { 0.0 };
+            self.idle_cores += seconds(resting, size.cpu);
+            self.active_cores[case] += seconds(replicas - resting, size.cpu);
+            self.memory[case] += seconds(replicas, size.memory);
         }
     }
 
@@ -88,6 +89,11 @@ pub fn add_workloads(project: &At<Project>, bill: &mut Bill) -> Usage {
     for workload in project.workloads().iter().filter(|workload| !is_off(workload)) {
         let hardware = sizes::hardware(workload);
         if matches!(hardware, Some(Hardware::Node { kind, .. }) if !sizes::is_serverless(kind)) {
+            if project.environment().base().is_existing() {
+                bill.lacks_price(workload, "its share of the nodes of an existing environment");
+            } else if workload.as_job().is_some() {
+                bill.depends_on_use(workload, "the nodes that start for its runs");
+            }
             continue;
         }
         let job = workload.as_job();
@@ -103,7 +109,7 @@ pub fn add_workloads(project: &At<Project>, bill: &mut Bill) -> Usage {
             continue;
         };
         let [idle, active, ceiling] = demand.replicas;
-        let idle = idle * if demand.can_idle { price.idle } else { price.active };
+        let idle = demand.resting * price.idle + (idle - demand.resting) * price.active;
         if matches!(hardware, Some(Hardware::Consumption { .. })) {
             usage.add(size, &demand);
             takes_requests |= workload.as_app().is_some_and(|app| app.ingress().is_set());
@@ -140,18 +146,54 @@ fn demand_of_app(app: &At<App>) -> Option<Demand> {
         true => app.ingress().traffic().items().iter().filter(|entry| !is_off(entry)).count().max(1),
         false => 1,
     };
-    let mut words = match minimum == maximum {
-        true => count(minimum as usize, "replica"),
-        false => format!("{minimum} to {maximum} replicas"),
+    let mut words = if minimum == maximum {
+        count(minimum as usize, "replica")
+    } else {
+        format!("{minimum} to {maximum} replicas")
     };
     if revisions > 1 {
         words += &format!(" in each of {revisions} revisions");
     }
     let (idle, ceiling) = (minimum * revisions as i64, maximum.max(minimum) * revisions as i64);
-    let replicas = [idle, idle.max(1), ceiling].map(|count| count as f64);
+    let mut peak = [idle, idle.max(1), ceiling].map(|count| count as f64);
+    let mut replicas = peak;
+    // A cron rule keeps replicas running whatever the load, and above the minimum none is idle.
+    let windows = cron_windows(app, minimum, maximum)?;
+    let shares: f64 = windows.iter().map(|(share, _)| share).sum();
+    let open = shares.min(1.0);
+    for case in [0, 1] {
+        replicas[case] *= 1.0 - open;
+        for (share, wanted) in &windows {
+            let wanted = (wanted * revisions as i64) as f64;
+            replicas[case] += share * open / shares * wanted;
+            peak[case] = peak[case].max(wanted);
+        }
+    }
+    if !windows.is_empty() {
+        words += &format!(", raised by a cron rule {:.0}% of the time", open * 100.0);
+    }
     let mut settings = vec![least.path.clone(), most.path.clone()];
-    settings.extend(app.blue_green().is_on().then(|| app.blue_green().path.clone()));
-    Some(Demand { replicas, peak: replicas, can_idle: true, words, settings })
+    if app.blue_green().is_on() {
+        settings.push(app.blue_green().path.clone());
+    }
+    Some(Demand { replicas, peak, resting: idle as f64 * (1.0 - open), words, settings })
+}
+
+/// For each cron rule that asks for more than the minimum: the share of time for which it does, and how many.
+fn cron_windows(app: &At<App>, minimum: i64, maximum: i64) -> Option<Vec<(f64, i64)>> {
+    let mut windows = Vec::new();
+    for rule in app.template().scale().rules().items() {
+        if is_off(&rule) || !rule.custom().kind().is("cron") {
+            continue;
+        }
+        let setting = |key: &str| rule.custom().metadata().get(key).get();
+        let wanted = setting("desiredReplicas")?.parse::<i64>().ok()?.min(maximum);
+        let share = Schedule::parse(&setting("start")?)?.share_until(&Schedule::parse(&setting("end")?)?);
+        if wanted > minimum && share > 0.0 {
+            windows.push((share, wanted));
+        }
+    }
+    Some(windows)
 }
 
 fn demand_of_job(job: &At<Job>) -> Option<Demand> {
@@ -166,10 +208,10 @@ fn demand_of_job(job: &At<Job>) -> Option<Demand> {
         let (minimum, maximum) = (least.get()?, most.get()?);
         let replicas = [minimum, minimum, maximum].map(|runs| runs as f64 * width);
         let words = format!("{minimum} to {maximum} runs at once");
-        return Some(Demand { replicas, peak: replicas, can_idle: false, words, settings: paths(&[&least, &most]) });
+        return Some(Demand { replicas, peak: replicas, resting: 0.0, words, settings: paths(&[&least, &most]) });
     } else if kind == "Manual" {
         let (replicas, words) = ([0.0, 0.0, width], String::new());
-        return Some(Demand { replicas, peak: replicas, can_idle: false, words, settings: Vec::new() });
+        return Some(Demand { replicas, peak: replicas, resting: 0.0, words, settings: Vec::new() });
     }
     let (cron, timeout) = (configuration.schedule().cron_expression(), configuration.replica_timeout().get()?);
     let runs = Schedule::parse(&cron.get()?)?.runs_a_month();
@@ -179,7 +221,7 @@ fn demand_of_job(job: &At<Job>) -> Option<Demand> {
     Some(Demand {
         replicas: [typical, typical, longest],
         peak: [0.0, 0.0, width],
-        can_idle: false,
+        resting: 0.0,
         words: format!("{} runs, each for {length}", (runs * 10.0).round() / 10.0),
         settings: paths(&[&cron, &job.run_seconds()]),
     })
@@ -210,19 +252,20 @@ pub fn add_profiles(project: &At<Project>, bill: &mut Bill) {
 fn add_nodes(profile: &At<WorkloadProfile>, bill: &mut Bill) -> Option<()> {
     let (kind, name) = (profile.kind().get()?, profile.name().get()?);
     let node = sizes::node_of(&kind)?;
-    let (mut cores, mut memory) = ([0.0; 3], [0.0; 3]);
+    let mut filled = [0.0; 3];
     for workload in
         profile.project().workloads().iter().filter(|it| !is_off(it) && it.workload_profile_name().is(&name))
     {
         let (size, demand) = (sizes::total(workload)?, demand_of(workload)?);
+        // A replica cannot be split between two nodes.
+        let on_one_node = (node.cpu / size.cpu.max(1)).min(node.memory / size.memory.max(1)).max(1);
         for (case, replicas) in demand.peak.into_iter().enumerate() {
-            cores[case] += replicas * size.cpu as f64 / node.cpu as f64;
-            memory[case] += replicas * size.memory as f64 / node.memory as f64;
+            filled[case] += replicas / on_one_node as f64;
         }
     }
     let (least, most) = (profile.minimum_count(), profile.maximum_count());
     let minimum = if least.is_absent() { 0.0 } else { least.get()? as f64 };
-    let needed = [0, 1, 2].map(|case| cores[case].max(memory[case]).ceil().max(minimum));
+    let needed = filled.map(|nodes: f64| nodes.ceil().max(minimum));
     let maximum = if most.is_absent() { needed[2] } else { (most.get()? as f64).max(minimum) };
     let nodes = [needed[0].min(maximum), needed[1].min(maximum), maximum];
     let each =

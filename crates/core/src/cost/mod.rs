@@ -62,7 +62,17 @@ pub struct Cost {
     pub stages: Vec<Cost>,
     /// The parts that have a fixed price which is not in the sum.
     #[serde(skip)]
-    pub without_price: Vec<Path>,
+    pub without_price: Vec<Unpriced>,
+    /// False if part of the definition cannot be understood.
+    #[serde(skip)]
+    pub is_complete: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unpriced {
+    pub path: Path,
+    /// It names the size, so that a change of size shows.
+    pub(crate) reason: String,
 }
 
 /// What one stage costs before and after a change.
@@ -76,6 +86,8 @@ pub struct CostChange {
     pub after: Monthly,
     /// The parts on either side that have no price, and so are in neither sum.
     pub not_priced: Vec<Path>,
+    /// False if one of those has changed, so that the sums do not tell the change.
+    pub is_known: bool,
 }
 
 fn in_cents<S: Serializer>(amount: &f64, serializer: S) -> Result<S::Ok, S::Error> {
@@ -130,6 +142,7 @@ impl Cost {
     pub(crate) fn sum(stages: Vec<Self>) -> Self {
         let (prices_of, region) = prices::date_and_region();
         let mut sum = Self { prices_of, region, ..Self::default() };
+        sum.is_complete = stages.iter().all(|stage| stage.is_complete);
         sum.monthly = Monthly::sum(stages.iter().map(|stage| stage.monthly));
         for stage in &stages {
             let name = stage.stage.as_deref().unwrap_or_default();
@@ -162,12 +175,15 @@ impl CostChange {
     /// None if the two cost the same.
     pub(crate) fn between(stage: Option<&str>, before: &Cost, after: &Cost) -> Option<Self> {
         let is_alike = before.monthly.amounts().map(cents) == after.monthly.amounts().map(cents);
-        if is_alike && before.without_price == after.without_price {
+        let is_known = before.without_price == after.without_price;
+        if is_alike && is_known {
             return None;
         }
-        let mut not_priced = before.without_price.clone();
-        add_missing(&mut not_priced, &after.without_price);
-        Some(Self { stage: stage.map(String::from), before: before.monthly, after: after.monthly, not_priced })
+        let parts: Vec<_> = before.without_price.iter().chain(&after.without_price).map(|it| it.path.clone()).collect();
+        let mut not_priced = Vec::new();
+        add_missing(&mut not_priced, &parts);
+        let (stage, before, after) = (stage.map(String::from), before.monthly, after.monthly);
+        Some(Self { stage, before, after, not_priced, is_known })
     }
 
     /// One or two sentences.
@@ -180,12 +196,15 @@ impl CostChange {
         let amounts = self.before.amounts().into_iter().zip(self.after.amounts());
         let steps: Vec<_> = ["idle", "active", "ceiling"].into_iter().zip(amounts).map(step).collect();
         let stage = self.stage.as_ref().map_or(String::new(), |stage| format!(" in {stage}"));
-        let mut words = format!("A month{stage}: {}.", steps.join(", "));
-        if !self.not_priced.is_empty() {
-            let parts: Vec<_> = self.not_priced.iter().map(|part| format!("`{part}`")).collect();
-            words += &format!(" That is without {}, for lack of a price.", crate::words::series(&parts, "and"));
+        let parts: Vec<_> = self.not_priced.iter().map(|part| format!("`{part}`")).collect();
+        let parts = crate::words::series(&parts, "and");
+        if !self.is_known {
+            format!("The change in cost{stage} is not known, for lack of a price for {parts}.")
+        } else if self.not_priced.is_empty() {
+            format!("A month{stage}: {}.", steps.join(", "))
+        } else {
+            format!("A month{stage}: {}. That is without {parts}, for lack of a price.", steps.join(", "))
         }
-        words
     }
 }
 
@@ -219,6 +238,7 @@ pub fn estimate(project: &At<Project>) -> Cost {
         assumptions: assumptions(project),
         stages: Vec::new(),
         without_price: bill.without_price,
+        is_complete: true,
     }
 }
 
@@ -239,7 +259,11 @@ fn assumptions(project: &At<Project>) -> Vec<String> {
          730 hours."
     )];
     if let Some(own) = project.location().get().filter(|own| own != region) {
-        all.push(format!("The project is in {own}, where prices may be higher. In westeurope, a core costs 40% more."));
+        let difference = if own == "westeurope" { "a core costs about 40% more" } else { "prices may be higher" };
+        all.push(format!("The project is in {own}, where {difference}."));
+    }
+    if !prices::are_from_api() {
+        all.push("The prices come from public sources, of which some are older or for another region.".to_owned());
     }
     let rest = [
         "Idle has every app at its minimum with nothing to do. Active has every app at its minimum, or at one replica, \

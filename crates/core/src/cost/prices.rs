@@ -11,6 +11,11 @@ pub fn date_and_region() -> (&'static str, &'static str) {
     TABLE.lines().next().and_then(|line| line.split_once('\t')).expect("the table has a heading")
 }
 
+/// Whether the script has renewed the table, which it does for all rows or none.
+pub fn are_from_api() -> bool {
+    TABLE.contains("\tRetail Prices API, ")
+}
+
 /// The dollars of a row, and what they pay for.
 fn row(key: &str) -> Option<(f64, &'static str)> {
     let line = TABLE.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix('\t'))?;

@@ -14,6 +14,7 @@ use serde::Serialize;
 use crate::document::Path;
 use crate::graph::{Graph, Spelling};
 use crate::lower::lower;
+use crate::plan::Plan;
 use crate::words::one_of;
 use crate::{Cost, CostChange, Definition, Target, order};
 
@@ -83,7 +84,8 @@ pub struct Diff {
     /// Each stage whose monthly estimate changes.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub cost: Vec<CostChange>,
-    /// False if part of a definition or its source could not be understood, so that any change may be missing.
+    /// False if part of a definition or its source could not be understood, or the state moves. Any change may then
+    /// be missing.
     #[serde(skip)]
     pub is_complete: bool,
     /// How many stages were compared.
@@ -151,13 +153,15 @@ pub fn between(old: &Definition, new: &Definition, target: Target, only: Option<
     }
     order::sort_by_key(&mut changes, |change| change.effect);
     let mut not_compared = [assumptions::unreadable(old, "old"), assumptions::unreadable(new, "new")].concat();
-    let is_complete = not_compared.is_empty();
-    not_compared.extend(assumptions.into_sentences());
-    if target.is_terraform() && old.document.get("state") != new.document.get("state") {
+    let place_of_state =
+        |plan: &Plan, stage| plan.state.as_ref().map(|state| (state.account.clone(), plan.state_container(stage)));
+    if stages.iter().any(|stage| place_of_state(&old_plan, *stage) != place_of_state(&new_plan, *stage)) {
         let sentence =
             "Terraform's state is now kept elsewhere. Move it there first, or Terraform starts from nothing.";
         not_compared.push(sentence.to_owned());
     }
+    let is_complete = not_compared.is_empty();
+    not_compared.extend(assumptions.into_sentences());
     Ok(Diff { changes, not_compared, cost, is_complete, stages: stages.len() })
 }
 

@@ -23,9 +23,10 @@ impl Lowering<'_> {
         let read = || {
             Some(Pipeline {
                 repository: checked(settings.github(), spelling::is_repository)?,
-                branch: checked(settings.branch(), spelling::is_path)?,
+                branch: checked(settings.branch(), spelling::is_branch)?,
                 folder: checked(settings.folder(), spelling::is_path)?.trim_end_matches('/').to_owned(),
                 runner: checked(settings.runner(), spelling::is_label)?,
+                environment_prefix: checked(settings.environment_prefix(), spelling::is_label),
                 approvals: settings.approve().items().iter().filter_map(|it| it.raw()).map(String::from).collect(),
                 ..Pipeline::default()
             })

@@ -16,6 +16,7 @@ pub struct Pipeline {
     pub branch: String,
     pub folder: String,
     pub runner: String,
+    pub environment_prefix: Option<String>,
     pub approvals: Vec<String>,
     /// The `enabled` of each workload.
     pub switches: Vec<Option<Term>>,
@@ -40,6 +41,16 @@ pub struct Build {
     pub context: String,
 }
 
+impl Pipeline {
+    /// The name of a stage's environment in GitHub.
+    pub fn environment(&self, stage: &str) -> String {
+        match &self.environment_prefix {
+            Some(prefix) => format!("{prefix}-{stage}"),
+            None => stage.to_owned(),
+        }
+    }
+}
+
 impl Plan {
     /// The group of the deploying identities. They have no rights in it, so none can widen its own access.
     pub fn delivery_group(&self) -> String {
@@ -48,6 +59,7 @@ impl Plan {
 
     /// Each stage has a container of its own, so that its identity can read no other's state.
     pub fn state_container(&self, stage: Option<&str>) -> String {
+        let stage = stage.filter(|_| !self.stages.is_empty());
         let words = format!("{}-{}", self.name, stage.unwrap_or("state"));
         let parts: Vec<_> = words.split(['-', '_']).filter(|part| !part.is_empty()).collect();
         let plain: String = parts.join("-").to_lowercase().chars().take(54).collect();

@@ -312,6 +312,12 @@ impl Resource {
         if let Some(Anchor::Resource(id)) = self.anchor { Some(id) } else { None }
     }
 
+    /// Whether it gives a role to whoever deploys.
+    pub fn is_role_of_deployer(&self) -> bool {
+        self.kind == ResourceKind::Role
+            && self.name.any(&|expr| matches!(expr, Expr::Function(Function::DeployerId, _)))
+    }
+
     pub fn terms_mut(&mut self) -> impl Iterator<Item = &mut Term> {
         let existing =
             self.existing.iter_mut().flat_map(|it| [&mut it.id, &mut it.subscription, &mut it.group]).flatten();

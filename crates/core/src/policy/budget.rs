@@ -20,11 +20,16 @@ pub struct Budget {
 pub fn check(budgets: &[Budget], project: &At<Project>) -> Vec<Finding> {
     let own: Vec<_> =
         budgets.iter().filter(|it| it.stage.is_none() || it.stage.as_deref() == project.scope.stage).collect();
+    let mut findings = Vec::new();
+    let stages = project.stages();
+    for stage in budgets.iter().filter_map(|it| it.stage.as_deref()).filter(|stage| !stages.contains(stage)) {
+        let message = format!("The policy has a budget for the stage `{stage}`. There is none, so it limits nothing.");
+        findings.push(Finding::new(POLICY.name, Severity::Note, stages.path.clone(), message));
+    }
     if own.is_empty() {
-        return Vec::new();
+        return findings;
     }
     let cost = cost::estimate(project);
-    let mut findings = Vec::new();
     for budget in own {
         for (case, limit) in budget.limits.iter().enumerate() {
             let amount = cost.monthly.amounts()[case];
@@ -44,7 +49,7 @@ pub fn check(budgets: &[Budget], project: &At<Project>) -> Vec<Finding> {
     }
     for part in cost.without_price {
         let message = "The policy has a budget, and the price of this is not known. It may break the budget.";
-        findings.push(Finding::new(POLICY.name, Severity::Warning, part, message.to_owned()));
+        findings.push(Finding::new(POLICY.name, Severity::Warning, part.path, message.to_owned()));
     }
     findings
 }

@@ -76,7 +76,7 @@ const ARM_GUID_NAMESPACE: &str = "11fb06fb-712d-4ddd-98c7-e71bbd588830";
 fn name_as_arm_does(assignment: &Resource, block: &mut Block) {
     block.remove("name");
     // No template has this assignment.
-    if assignment.name.any(&|expr| matches!(expr, Expr::Function(Function::DeployerId, _))) {
+    if assignment.is_role_of_deployer() {
         return;
     }
     let name = guid_as_arm_does(&assignment.name).unwrap_or_else(|| assignment.name.clone());

@@ -3,9 +3,12 @@
 use super::*;
 use crate::document::Node;
 use crate::lower::lower;
+use crate::reference::{Part, STAGE};
+use crate::resources::{Owner, ResourceKind};
 use crate::schema::spelling;
+use crate::words::{closest, one_of};
 
-const SHIPPING: &str = "docs/pipeline.md";
+pub(super) const SHIPPING: &str = "docs/pipeline.md";
 
 pub(super) const RULES: &[Rule] = &[
     Rule {
@@ -14,6 +17,29 @@ pub(super) const RULES: &[Rule] = &[
         why: "These values stand in a workflow or name something in Azure or GitHub, so each has a strict form.",
         source: SHIPPING,
         check: Check::Project(check_spelling),
+    },
+    Rule {
+        name: "delivery-unknown-name",
+        level: Level::TypeError,
+        why: "With a mistyped name, production would go without approval, or an app would not wait for its migration.",
+        source: SHIPPING,
+        check: Check::Project(|project, report| {
+            for stage in project.pipeline().approve().items() {
+                check_name(&stage, "stage", &project.stages().keys(), report);
+            }
+            let workloads = [project.apps().keys(), project.jobs().keys()].concat();
+            for later in project.jobs().values().iter().flat_map(|job| job.run_before().items()) {
+                check_name(&later, "app or job", &workloads, report);
+            }
+        }),
+    },
+    Rule {
+        name: "delivery-group-shared",
+        level: Level::Error,
+        why: "The bootstrap creates the groups of the state and of the pipeline's identities. Whoever deploys a stage \
+              can change all that is in the stage's group, so neither belongs there.",
+        source: SHIPPING,
+        check: Check::Project(check_groups),
     },
     Rule {
         name: "delivery-target",
@@ -67,8 +93,7 @@ pub(super) const RULES: &[Rule] = &[
         why: "Terraform and templates only create a job. It is the pipeline that runs it, and waits for it.",
         source: SHIPPING,
         check: Check::Job(|job, report| {
-            let has_pipeline = job.project().pipeline().is_set() && report.target.is_none_or(Target::can_have_pipeline);
-            if !job.run_before().items().is_empty() && !has_pipeline {
+            if !job.run_before().items().is_empty() && !super::pipeline::has_pipeline(&job.project(), report) {
                 report.add(&job.run_before(), "Without a pipeline, nothing runs this job, and nothing waits for it.");
             }
         }),
@@ -88,7 +113,8 @@ fn check_spelling(project: &At<Project>, report: &mut Report) {
         }
     };
     check(pipeline.github(), spelling::is_repository, "the owner and the name of a repository, such as `acme/shop`");
-    check(pipeline.branch(), spelling::is_path, "the name of one branch, in letters, digits, `-`, `_`, `.` and `/`");
+    check(pipeline.branch(), spelling::is_branch, "the plain name of one branch, such as `main` or `release/2`");
+    check(pipeline.environment_prefix(), spelling::is_label, "a word of letters, digits, `-`, `_` and `.`");
     check(
         pipeline.folder(),
         spelling::is_path,
@@ -103,6 +129,38 @@ fn check_spelling(project: &At<Project>, report: &mut Report) {
         let message =
             "The pipeline gives this name to the environment of another stage's pull requests. Choose another.";
         report.add(&project.stages().get(stage), message);
+    }
+}
+
+fn check_name(place: &At<Text>, noun: &str, names: &[&str], report: &mut Report) {
+    let Some(name) = place.raw().filter(|name| !names.contains(name)) else { return };
+    let advice = if names.is_empty() { "The project has none.".to_owned() } else { format!("Use {}.", one_of(names)) };
+    let finding = report.add(place, format!("There is no {noun} `{name}`. {advice}"));
+    if let Some(meant) = closest(name, names) {
+        finding.fix(format!("Use {meant}"), [place.set(meant)]);
+    }
+}
+
+fn check_groups(project: &At<Project>, report: &mut Report) {
+    let (state, has_pipeline) = (project.state(), project.pipeline().is_set());
+    let group = project.resource_group();
+    // Without a pipeline, nobody is given the group, and one that exists is not created a second time.
+    if !has_pipeline && (!state.is_set() || group.existing().is_on()) {
+        return;
+    }
+    let name = if group.name().is_absent() {
+        let default = project.default_name(Owner::Single(ResourceKind::Group));
+        default.map(|name| name.replace(&Part::Input(STAGE).to_string(), project.scope.stage.unwrap_or_default()))
+    } else {
+        group.name().get().map(String::from)
+    };
+    let Some(name) = name else { return };
+    if state.resource_group().get().is_some_and(|own| own.eq_ignore_ascii_case(&name)) {
+        let message = format!("The project is deployed into `{name}`. Keep the state in another group.");
+        report.add(&state.resource_group(), message).fix("Use the default", [state.resource_group().remove()]);
+    } else if name.eq_ignore_ascii_case(&format!("rg-{}-delivery", project.usable_name())) {
+        let message = format!("The bootstrap keeps `{name}` for itself. Give the project's group another name.");
+        report.add(&group.name(), message);
     }
 }
 

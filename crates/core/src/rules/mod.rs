@@ -36,6 +36,7 @@ mod name_format;
 mod naming;
 mod network;
 mod outputs;
+mod pipeline;
 mod ports;
 mod private;
 mod probes;
@@ -174,6 +175,7 @@ const TOPICS: &[&[Rule]] = &[
     routes::RULES,
     governance::RULES,
     delivery::RULES,
+    pipeline::RULES,
     targets::RULES,
     providers::RULES,
     templates::RULES,

@@ -117,14 +117,16 @@ pub(super) const RULES: &[Rule] = &[
             let built: Vec<_> =
                 project.workloads().iter().map(|it| it.source()).filter(|source| source.is_set()).collect();
             let is_built_by_azd = report.target.is_some_and(Target::is_azd) && !built.is_empty();
-            if is_closed(&registry, registry.private()) {
+            let is_built_by_pipeline = !built.is_empty() && super::pipeline::has_pipeline(project, report);
+            let is_guarded = registry.private().is_on() && !registry.base().is_existing();
+            if is_guarded && is_built_by_pipeline && project.pipeline().is_hosted() {
+                let message = "GitHub's own runners cannot push to this registry, and their addresses change. Name a \
+                               runner in its network under `pipeline.runner`.";
+                report.add(&registry.private(), message);
+            } else if is_closed(&registry, registry.private()) && (is_new || !is_built_by_pipeline) {
                 let message = "Nothing outside the network can push an image to this registry. List your build agent in \
                                `allowedIps`, or run it in the network.";
-                let is_built_by_github =
-                    !built.is_empty() && project.pipeline().is_set() && project.pipeline().runner().is_absent();
-                report
-                    .add(&registry.private(), message)
-                    .only_warn_if(!(is_new && is_built_by_azd || is_built_by_github));
+                report.add(&registry.private(), message).only_warn_if(!(is_new && is_built_by_azd));
             } else if registry.private().is_on() && is_built_by_azd {
                 for remote in built.iter().map(|source| source.remote_build()).filter(|remote| remote.is_on()) {
                     let message = "A build in the registry runs outside its firewall, and cannot push the image.";

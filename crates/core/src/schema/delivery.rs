@@ -21,6 +21,9 @@ shape!(Pipeline {
     folder: Text = field("folder", "Folder of the output", "Where the rendered files are in the repository, such as infra.")
         .default(".")
         .literal();
+    environment_prefix: Text = field("environmentPrefix", "Prefix of the environments", "Keeps apart the GitHub environments of two projects in one repository.")
+        .literal()
+        .advanced();
     runner: Text = field("runner", "Runner", "The label of the machines that run it. A private registry needs one in its network.")
         .default("ubuntu-24.04")
         .literal()
@@ -43,7 +46,11 @@ pub mod spelling {
         })
     }
 
-    /// A branch, or a folder inside the repository.
+    pub fn is_branch(text: &str) -> bool {
+        is_path(text) && !text.ends_with('/') && !text.starts_with("refs/")
+    }
+
+    /// A folder inside the repository.
     pub fn is_path(text: &str) -> bool {
         text.trim_end_matches('/')
             .split('/')
@@ -74,6 +81,14 @@ impl<'a> At<'a, Project> {
             let Some(position) = waiting.iter().position(is_free) else { return ordered };
             ordered.push(waiting.remove(position));
         }
+    }
+}
+
+impl At<'_, Pipeline> {
+    /// Whether it runs on GitHub's own machines, whose addresses change.
+    pub fn is_hosted(&self) -> bool {
+        let is_githubs = |label: &str| ["ubuntu-", "windows-", "macos-"].iter().any(|start| label.starts_with(start));
+        self.runner().get().is_none_or(|label| is_githubs(&label))
     }
 }
 

@@ -19,7 +19,7 @@ shape!(Workload {
     workload_profile_name: Text = field("workloadProfileName", "Workload profile", "The hardware on which it runs.").inputs_only().refers(Names::Profile);
     shared_env: List<Text> = field("sharedEnv", "Shared env vars", "Sets of variables that every container gets. Its own variables win.").literal().refers(Names::SharedEnv);
     source: Source = field("source", "Build from source", "azd or the pipeline builds and deploys the image of the first container.");
-    image_owner: Text = field("imageOwner", "Image is set by", "With `pipeline`, a later deployment leaves the first container's running image alone.").one_of(&["definition", "pipeline"]).default("definition").literal();
+    image_owner: Text = field("imageOwner", "Image is set by", "With `pipeline`, a pipeline of your own sets the first container's image, and a later deployment leaves it alone.").one_of(&["definition", "pipeline"]).default("definition").literal();
     enabled: Flag = field("enabled", "Deployed", "Bind it to a boolean input for a workload that only some stages have.").default("true").inputs_only().advanced();
     provider: Text = PROVIDER;
     moved_from: Text = MOVED_FROM;

@@ -41,6 +41,18 @@ impl Schedule {
         (daily * days) as f64 / 12.0
     }
 
+    /// The share of all time that lies between a run of this schedule and the next one of `end`.
+    pub fn share_until(&self, end: &Self) -> f64 {
+        // So many runs are whole weeks for a daily schedule and for one of five or six days a week.
+        let starts: Vec<_> = self.runs_after(0).take(211).collect();
+        let (mut open, mut all) = (0, 0);
+        for pair in starts.windows(2) {
+            open += end.runs_after(pair[0]).next().map_or(pair[1], |closes| closes.min(pair[1])) - pair[0];
+            all += pair[1] - pair[0];
+        }
+        open as f64 / all.max(1) as f64
+    }
+
     /// The shortest time between two runs, in seconds, or None if it never runs.
     pub fn shortest_gap(&self) -> Option<i64> {
         // Minutes repeat within 60 runs and hours within 24, which is enough to meet the shortest gap of most schedules.

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::rights::{self, Need, Right};
-use super::shell::{Script, quoted};
+use super::shell::{Script, demand_switch, quoted};
 use super::{BOOTSTRAP, Delivery};
+use crate::inputs::InputType;
 use crate::plan::{Expr, GROUP, Pipeline, Provider, Term};
 use crate::render::File;
 
@@ -28,10 +29,12 @@ pub fn file(delivery: &Delivery) -> File {
         script.value("STATE_GROUP", &Term::text(&state.group));
         script.value("STATE_ACCOUNT", &Term::text(&state.account));
         script.variable("STATE_CONTAINER", |stage| quoted(&delivery.state_container(stage)));
+        script.variable("STATE_KEY", |stage| quoted(&delivery.state_key(stage)));
         script.paragraph(&lines(&[
             "ensure_state",
             "owner=\"$(az ad signed-in-user show --query id --output tsv)\"",
             "assign \"$owner\" User \"Storage Blob Data Contributor\" \"$STATE_SCOPE\"",
+            "ensure_empty_state",
         ]));
     }
     if plan.pipeline.is_some() {
@@ -52,6 +55,7 @@ fn start(delivery: &Delivery, pipeline: &Pipeline, script: &mut Script) {
     script.value("PROJECT", &Term::text(&plan.name));
     script.value("REPOSITORY", &Term::text(&pipeline.repository));
     script.value("BRANCH", &Term::text(&pipeline.branch));
+    script.variable("ENVIRONMENT", |stage| quoted(&pipeline.environment(stage)));
     script.value("IDENTITY_GROUP", &Term::text(plan.delivery_group()));
     script.variable("NEEDS_APPROVAL", |stage| pipeline.approvals.iter().any(|it| it == stage).to_string());
     script.variable("VARIABLES", |stage| {
@@ -62,8 +66,15 @@ fn start(delivery: &Delivery, pipeline: &Pipeline, script: &mut Script) {
         "for name in $VARIABLES; do",
         "  [ -n \"${!name:-}\" ] || fail \"Set $name, as the README says.\"",
         "done",
-        "read_subject_prefix",
     ]));
+    for switch in plan.parameters.iter().filter(|it| it.kind == InputType::Boolean && !it.is_secret) {
+        let is_asked = |stage: &&str| delivery.asked(stage).iter().any(|it| it.name == switch.name);
+        if delivery.stages().iter().any(is_asked) {
+            let name = Delivery::variable(switch);
+            script.paragraph(&[format!("[ -z \"${{{name}:-}}\" ] || {}", demand_switch(&name))]);
+        }
+    }
+    script.paragraph(&lines(&["refuse_other_project \"$ENVIRONMENT\"", "read_subject_prefix"]));
     let created = plan.resources.iter().filter(|it| it.existing.is_none() && it.provider != Provider::Random);
     let mut namespaces: BTreeSet<_> = created.filter_map(|it| it.kind.arm_type().split('/').next()).collect();
     namespaces.insert("Microsoft.ManagedIdentity");
@@ -82,13 +93,13 @@ fn add_identities(delivery: &Delivery, script: &mut Script) {
     let needs = rights::needs(plan, delivery.target);
     let mut deploying = lines(&[
         "# The identity that deploys. Only the branch can use it.",
-        "ensure_environment \"$STAGE\" \"$BRANCH\"",
-        "ensure_identity \"$STAGE\"",
+        "ensure_environment \"$ENVIRONMENT\" \"$BRANCH\"",
+        "ensure_identity \"$ENVIRONMENT\" \"$STAGE\"",
     ]);
     let mut planning = lines(&[
         "# The identity of pull requests, which can change nothing.",
-        "ensure_environment \"$STAGE-plan\" \"\"",
-        "ensure_identity \"$STAGE-plan\"",
+        "ensure_environment \"$ENVIRONMENT-plan\" \"\"",
+        "ensure_identity \"$ENVIRONMENT-plan\" \"$STAGE-plan\"",
     ]);
     if plan.state.is_some() {
         deploying.push("allow \"Storage Blob Data Contributor\" \"$STATE_SCOPE\"".to_owned());
@@ -96,11 +107,11 @@ fn add_identities(delivery: &Delivery, script: &mut Script) {
     }
     let mut read = Vec::new();
     for need in &needs {
-        let name = if need.scope == rights::id_of(plan, GROUP) { "GROUP_ID" } else { "SCOPE" };
-        let scope = script.value(name, &need.scope);
+        let is_own_group = need.scope == rights::id_of(plan, GROUP);
+        let scope = script.value(if is_own_group { "GROUP_ID" } else { "SCOPE" }, &need.scope);
         let command = grant(script, need, &scope);
         deploying.extend(guarded(delivery, script, need, command));
-        let is_previewed = !delivery.target.is_terraform() && (need.right == Right::Deploy || name == "GROUP_ID");
+        let is_previewed = !delivery.target.is_terraform() && (need.right == Right::Deploy || is_own_group);
         if need.right != Right::Deploy && !read.contains(&scope) {
             planning.extend(guarded(delivery, script, need, format!("allow Reader {scope}")));
         }
@@ -110,12 +121,23 @@ fn add_identities(delivery: &Delivery, script: &mut Script) {
         }
         read.push(scope);
     }
+    if delivery.target.is_terraform() {
+        for need in rights::look_ups(plan) {
+            let is_own_group = need.scope == rights::id_of(plan, GROUP);
+            let scope = script.value(if is_own_group { "GROUP_ID" } else { "SCOPE" }, &need.scope);
+            let command = grant(script, &need, &scope);
+            planning.extend(guarded(delivery, script, &need, command.clone()));
+            if !needs.iter().any(|it| it.scope == need.scope && it.right == Right::Role("Contributor")) {
+                deploying.extend(guarded(delivery, script, &need, command));
+            }
+        }
+    }
     script.paragraph(&deploying);
     script.paragraph(&planning);
     script.paragraph(&lines(&[
         "for name in $VARIABLES; do",
-        "  remember \"$STAGE\" \"$name\" \"${!name}\"",
-        "  remember \"$STAGE-plan\" \"$name\" \"${!name}\"",
+        "  remember \"$ENVIRONMENT\" \"$name\" \"${!name}\"",
+        "  remember \"$ENVIRONMENT-plan\" \"$name\" \"${!name}\"",
         "done",
     ]));
 }
@@ -127,6 +149,10 @@ fn grant(script: &mut Script, need: &Need, scope: &str) -> String {
     };
     match &need.right {
         Right::Role(role) => format!("allow {} {scope}", quoted(role)),
+        Right::List(action) => {
+            let title = format!("Pipeline look-up of {}", action.trim_end_matches("/action").replace('/', " "));
+            by_actions(&format!("{} {action}", quoted(&title)))
+        }
         Right::Lock => by_actions(LOCKING),
         Right::Deploy => by_actions(DEPLOYING),
         Right::Assign(roles) => {

@@ -51,7 +51,13 @@ impl<'p> Delivery<'p> {
     }
 
     pub fn state_container(&self, stage: &str) -> String {
-        self.plan.state_container(Some(stage).filter(|_| !self.plan.stages.is_empty()))
+        self.plan.state_container(Some(stage))
+    }
+
+    /// The name of the blob that holds a stage's state.
+    pub fn state_key(&self, stage: &str) -> String {
+        let is_named_by_stage = self.target.is_azd() || !self.plan.stages.is_empty();
+        format!("{}.tfstate", if is_named_by_stage { stage } else { &self.plan.name })
     }
 
     /// The parameters that have no value in a stage, and that the pipeline cannot work out. GitHub holds them.

@@ -2,7 +2,7 @@
 
 use crate::Target;
 use crate::azure::IDENTITY_OPERATOR;
-use crate::plan::{Anchor, Expr, Function, GROUP, Plan, Resource, ResourceId, Term};
+use crate::plan::{Anchor, Expr, Function, GROUP, Plan, Provider, Resource, ResourceId, Term};
 use crate::resources::{Attribute, ResourceKind};
 
 #[derive(Clone, PartialEq)]
@@ -11,6 +11,8 @@ pub enum Right {
     Role(&'static str),
     /// To assign these roles, by their GUIDs or names, and no others.
     Assign(Vec<String>),
+    /// One action that lists keys or secrets.
+    List(String),
     Lock,
     /// To run a template there, which lets it change nothing by itself.
     Deploy,
@@ -95,6 +97,10 @@ pub fn needs(plan: &Plan, target: Target) -> Vec<Need> {
             _ if is_outside => needs.add(scope.clone(), Right::Role("Contributor"), holder),
             _ => {}
         }
+        if resource.is_role_of_deployer() {
+            // Whoever deployed first keeps that assignment, so the pipeline has one of its own.
+            needs.add(scope.clone(), Right::Role("Key Vault Secrets Officer"), holder);
+        }
         // A template reaches another group through a deployment of its own.
         if is_outside && !target.is_terraform() {
             let group = holder.and_then(|holder| other_group(&plan.resources[holder]));
@@ -107,6 +113,50 @@ pub fn needs(plan: &Plan, target: Target) -> Vec<Need> {
     }
     add_push(plan, &mut needs);
     needs.0
+}
+
+/// What Terraform's data sources list besides reading. They run in every plan, and the state holds what they find.
+pub fn look_ups(plan: &Plan) -> Vec<Need> {
+    let mut listed: Vec<(ResourceId, String)> = Vec::new();
+    for (id, resource) in plan.resources.iter().enumerate() {
+        resource.body.visit(&mut |expr| {
+            let Expr::Attribute(read, attribute) = *expr else { return };
+            let owner = &plan.resources[read];
+            if owner.existing.is_some() || owner.provider == Provider::Azapi {
+                listed.extend(action_of(owner, attribute).map(|action| (read, action)));
+            }
+        });
+        if resource.existing.is_some() && resource.provider == Provider::Azurerm {
+            listed.extend(action_of_data_source(resource).map(|action| (id, action)));
+        }
+    }
+    let mut needs = Needs::default();
+    for (id, action) in listed {
+        let holder = outside(plan, id);
+        needs.add(id_of(plan, holder.unwrap_or(GROUP)), Right::List(action), holder);
+    }
+    needs.0
+}
+
+fn action_of(resource: &Resource, attribute: Attribute) -> Option<String> {
+    let (kind, action) = (resource.kind.arm_type(), attribute.action?);
+    Some(match attribute.action_on.and_then(|path| path.split('/').next()) {
+        Some(part) => format!("{kind}/{part}/{action}/action"),
+        None => format!("{kind}/{action}/action"),
+    })
+}
+
+/// azurerm's look-ups of these types fail if they cannot list the secrets, even where nothing reads them.
+fn action_of_data_source(resource: &Resource) -> Option<String> {
+    let kind = resource.kind.arm_type();
+    let action = match kind {
+        "Microsoft.App/containerApps" => "listSecrets",
+        "Microsoft.ContainerRegistry/registries" => "listCredentials",
+        "Microsoft.CognitiveServices/accounts" => "listKeys",
+        "Microsoft.Cache/redisEnterprise" => "databases/listKeys",
+        _ => return None,
+    };
+    Some(format!("{kind}/{action}/action"))
 }
 
 /// Where a resource is created, as far as rights go, and the resource outside the group that this is.

@@ -2,16 +2,25 @@
 
 use heck::ToSnakeCase;
 
-use super::shell::{Script, quoted};
+use super::shell::{Script, demand_switch, escaped, quoted};
 use super::{Delivery, SCRIPT};
 use crate::Target;
+use crate::inputs::InputType;
 use crate::plan::{GROUP, Parameter, Pipeline, Purpose, ResourceId};
 use crate::render::terraform::SUBSCRIPTION_ID;
 use crate::render::{File, addresses, azd};
 use crate::resources::ResourceKind;
 
-/// A pull request gets no secrets. This passes for a password.
-const STAND_IN: &str = "Stand-in-for-a-secret-0123456789";
+/// A pull request gets no secrets. This passes for a password, and keeps within the parameter's limits.
+fn stand_in(parameter: &Parameter) -> String {
+    const TEXT: &str = "St4nd-in-for-a-secret-0123456789";
+    if let Some(option) = parameter.options.first() {
+        return option.clone();
+    }
+    let (least, most) = parameter.length.unwrap_or((0, i32::MAX));
+    let length = (TEXT.len() as i32).max(least).min(most);
+    TEXT.chars().cycle().take(length as usize).collect()
+}
 
 struct Steps<'d> {
     delivery: &'d Delivery<'d>,
@@ -21,6 +30,10 @@ struct Steps<'d> {
 
 pub fn file(delivery: &Delivery, pipeline: &Pipeline) -> File {
     let mut steps = Steps { delivery, pipeline, script: Script::new(delivery) };
+    if !pipeline.builds.is_empty() || delivery.target.is_azd() {
+        steps.script.include(": \"${GITHUB_SHA:=$(git rev-parse HEAD)}\"");
+    }
+    steps.script.include(include_str!("snippets/retry.sh"));
     steps.prepare();
     steps.tool();
     let mut names = vec!["plan"];
@@ -52,31 +65,27 @@ impl Steps<'_> {
     }
 
     /// The commands that give the tool a parameter, whose value is that of a variable of the shell.
-    fn give(&self, parameter: &Parameter, variable: &str) -> String {
+    fn give(&self, parameter: &Parameter, variable: &str) -> Vec<String> {
         let (plan, target) = (self.delivery.plan, self.delivery.target);
         let export = |name: String| format!("export {name}=\"${variable}\"");
         let as_override = format!("overrides+=(\"{}=${variable}\")", parameter.name);
-        let for_azd = azd::variable(plan, parameter, target);
+        let as_text = format!("printf %s \"${variable}\"");
+        let to_azd =
+            |value: String| azd::variable(plan, parameter, target).map(|it| format!("give_azd {it} \"{value}\""));
         match target {
-            Target::Bicep if parameter.default.is_some() => as_override,
-            Target::Bicep if Delivery::variable(parameter) == variable => format!("export {variable}"),
-            Target::Bicep => export(Delivery::variable(parameter)),
-            Target::AzdBicep if parameter.is_secret => format!(
-                "{as_override}\nazd env config set infra.parameters.{} \"$(jq -Rs . < <(printf %s \"${variable}\"))\"",
-                parameter.name
-            ),
-            Target::AzdBicep => format!(
-                "{as_override}{}",
-                for_azd.map(|it| format!("\ngive_azd {it} \"${variable}\"")).unwrap_or_default()
-            ),
-            Target::AzdTerraform => match for_azd {
-                Some(name) if parameter.is_secret => {
-                    format!("give_azd {name} \"$(printf %s \"${variable}\" | base64 -w 0)\"")
-                }
-                Some(name) => format!("give_azd {name} \"${variable}\""),
-                None => String::new(),
-            },
-            _ => export(format!("TF_VAR_{}", parameter.name.to_snake_case())),
+            Target::Bicep if parameter.default.is_some() => vec![as_override],
+            Target::Bicep if Delivery::variable(parameter) == variable => vec![format!("export {variable}")],
+            Target::Bicep => vec![export(Delivery::variable(parameter))],
+            Target::AzdBicep if parameter.is_secret => {
+                let key = format!("infra.parameters.{}", parameter.name);
+                vec![as_override, format!("azd env config set {key} \"$(jq -Rs . < <({as_text}))\"")]
+            }
+            Target::AzdBicep => std::iter::once(as_override).chain(to_azd(format!("${variable}"))).collect(),
+            Target::AzdTerraform if parameter.is_secret => {
+                Vec::from_iter(to_azd(format!("$({as_text} | base64 -w 0)")))
+            }
+            Target::AzdTerraform => Vec::from_iter(to_azd(format!("${variable}"))),
+            _ => vec![export(format!("TF_VAR_{}", parameter.name.to_snake_case()))],
         }
     }
 
@@ -92,14 +101,14 @@ impl Steps<'_> {
             }
             match parameter.purpose {
                 Purpose::Stage if delivery.plan.stages.is_empty() || delivery.target == Target::AzdBicep => {
-                    lines.push(self.give(parameter, "STAGE"));
+                    lines.extend(self.give(parameter, "STAGE"));
                 }
                 Purpose::Location if delivery.target == Target::AzdBicep && asking.is_empty() => {
-                    lines.push(self.give(parameter, "LOCATION"));
+                    lines.extend(self.give(parameter, "LOCATION"));
                 }
                 Purpose::Exists(position) => lines.extend(self.look_for(parameter, position)),
                 _ if self.pipeline.tag.as_ref() == Some(&parameter.name) => {
-                    lines.push(self.give(parameter, "GITHUB_SHA"))
+                    lines.extend(self.give(parameter, "GITHUB_SHA"))
                 }
                 _ => {}
             }
@@ -107,12 +116,13 @@ impl Steps<'_> {
         if delivery.declared.iter().any(|it| it.name == SUBSCRIPTION_ID)
             && delivery.plan.parameter(SUBSCRIPTION_ID).is_none()
         {
-            let subscription = Parameter::new(SUBSCRIPTION_ID.to_owned(), crate::inputs::InputType::String, "");
-            lines.push(self.give(&subscription, "AZURE_SUBSCRIPTION_ID"));
+            let subscription = Parameter::new(SUBSCRIPTION_ID.to_owned(), InputType::String, "");
+            lines.extend(self.give(&subscription, "AZURE_SUBSCRIPTION_ID"));
         }
         if let Some(switch) = delivery.domain_switch() {
             let name = Delivery::variable(switch);
-            lines.extend([format!(": \"${{{name}:=true}}\""), self.give(switch, &name)]);
+            lines.extend([format!(": \"${{{name}:=true}}\""), demand_switch(&name)]);
+            lines.extend(self.give(switch, &name));
         }
         for position in 0..delivery.plan.workloads.len() {
             lines.extend(self.stage_release(position));
@@ -124,11 +134,14 @@ impl Steps<'_> {
         let name = Delivery::variable(parameter);
         let mut lines = Vec::new();
         if parameter.is_secret {
-            lines.push(format!("[ \"$STEP\" != plan ] || {name}={STAND_IN}"));
+            lines.push(format!("[ \"$STEP\" != plan ] || {name}={}", quoted(&stand_in(parameter))));
         }
         let kind = if parameter.is_secret { "secret" } else { "variable" };
         lines.push(format!(": \"${{{name}:?Give the environment this {kind}.}}\""));
-        lines.push(self.give(parameter, &name));
+        if parameter.kind == InputType::Boolean {
+            lines.push(demand_switch(&name));
+        }
+        lines.extend(self.give(parameter, &name));
         if stages.len() == self.delivery.stages().len() {
             return lines;
         }
@@ -138,13 +151,14 @@ impl Steps<'_> {
     }
 
     fn look_for(&mut self, parameter: &Parameter, position: usize) -> Vec<String> {
-        let command = self.give(parameter, "is_there");
-        if command.is_empty() {
-            return Vec::new();
+        let mut lines = self.give(parameter, "is_there");
+        if lines.is_empty() {
+            return lines;
         }
         self.script.include(include_str!("snippets/exists.sh"));
         let kind = self.delivery.plan.resources[self.delivery.plan.workloads[position].resource].kind;
-        vec![format!("is_there=\"$(exists {} {})\"", kind.arm_type(), self.name_of_workload(position)), command]
+        lines.insert(0, format!("is_there=\"$(exists {} {})\"", kind.arm_type(), self.name_of_workload(position)));
+        lines
     }
 
     fn stage_release(&mut self, position: usize) -> Vec<String> {
@@ -156,7 +170,9 @@ impl Steps<'_> {
         for (name, variable) in
             [(&names.release, "release"), (&names.blue, "blue"), (&names.green, "green"), (&names.live, "live")]
         {
-            lines.extend(plan.parameter(name).map(|parameter| self.give(parameter, variable)));
+            if let Some(parameter) = plan.parameter(name) {
+                lines.extend(self.give(parameter, variable));
+            }
         }
         lines
     }
@@ -257,9 +273,17 @@ impl Steps<'_> {
             plan.resources[id].parent().is_some_and(is_registry)
                 && !plan.waits_for(id, &|it| plan.is_late_workload(it, &[]))
         };
-        let command = match self.names_targets() {
-            true => self.apply_only(&|id| is_registry(id) || is_role_on_it(id)),
-            false => Some(Self::holding_back(&[&self.pipeline.with_first_jobs, &self.pipeline.with_apps])),
+        let is_endpoint = |id: ResourceId| {
+            matches!(plan.resources[id].kind, ResourceKind::Endpoint | ResourceKind::EndpointZones)
+                && plan.waits_for(id, &is_registry)
+        };
+        // A runner in the network finds a private registry through its DNS zone.
+        let is_private = (0..plan.resources.len()).any(is_endpoint);
+        let is_link = |id: ResourceId| is_private && plan.resources[id].kind == ResourceKind::DnsLink;
+        let command = if self.names_targets() {
+            self.apply_only(&|id| is_registry(id) || is_role_on_it(id) || is_endpoint(id) || is_link(id))
+        } else {
+            Some(Self::holding_back(&[&self.pipeline.with_first_jobs, &self.pipeline.with_apps]))
         };
         let lines: Vec<_> = command.into_iter().flat_map(|command| ["prepare".to_owned(), command]).collect();
         self.script.function("Creates the registry and its roles, and touches no app or job.", "foundation", &lines);
@@ -268,7 +292,6 @@ impl Steps<'_> {
     fn build(&mut self) {
         let plan = self.delivery.plan;
         let Some(id) = plan.resources.iter().position(|it| it.kind == ResourceKind::Registry) else { return };
-        self.script.include(include_str!("snippets/retry.sh"));
         self.script.include(include_str!("snippets/build.sh"));
         let mut registry = format!("--name {}", self.script.name_of(id));
         if let Some(subscription) = plan.resources[id].existing.as_ref().and_then(|it| it.subscription.as_ref()) {
@@ -336,7 +359,7 @@ impl Steps<'_> {
         let workloads = self.delivery.plan.workloads.iter().enumerate();
         let mut lines = Vec::new();
         for (position, workload) in workloads.filter(|(_, workload)| workload.releases.is_some()) {
-            lines.push(format!("{}) move_traffic {} ;;", quoted(&workload.key), self.name_of_workload(position)));
+            lines.push(format!("\"{}\") move_traffic {} ;;", escaped(&workload.key), self.name_of_workload(position)));
         }
         if !lines.is_empty() {
             let cases =

@@ -13,8 +13,13 @@ pub fn quoted(text: &str) -> String {
     if is_plain { text.to_owned() } else { format!("\"{}\"", escaped(text)) }
 }
 
+/// The command that stops a script unless a variable is exactly `true` or `false`, which all tools read alike.
+pub fn demand_switch(variable: &str) -> String {
+    format!("[[ ${variable} =~ ^(true|false)$ ]] || fail \"{variable} must be true or false.\"")
+}
+
 /// As it must stand between double quotes.
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     let escape = |c: char| if "\"$`\\".contains(c) { format!("\\{c}") } else { c.to_string() };
     text.chars().map(escape).collect()
 }
@@ -103,7 +108,7 @@ impl<'d> Script<'d> {
             self.table.iter().partition(|(_, all)| all.iter().all(|it| *it == all[0]));
         let mut lines = vec!["case \"$STAGE\" in".to_owned()];
         for (position, stage) in stages.iter().enumerate() {
-            lines.push(format!("{stage})"));
+            lines.push(format!("\"{}\")", escaped(stage)));
             lines.extend(staged.iter().map(|(name, values)| format!("  {name}={}", values[position])));
             lines.push("  ;;".to_owned());
         }

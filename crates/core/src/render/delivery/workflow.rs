@@ -111,8 +111,9 @@ impl Workflow<'_> {
 
     /// All that a job has before its own steps. It gets the variables of `stages`.
     fn job(&mut self, environment: &str, group: &str, can_be_cancelled: bool, stages: &[&str]) {
-        let (runner, environment) = (quote_json(&self.pipeline.runner), quote_json(environment));
-        self.write(2, &format!("runs-on: {runner}\ntimeout-minutes: 180\nenvironment: {environment}"));
+        let runner = quote_json(&self.pipeline.runner);
+        let environment = quote_json(&self.pipeline.environment(environment));
+        self.write(2, &format!("runs-on: {runner}\ntimeout-minutes: 360\nenvironment: {environment}"));
         self.write(2, &format!("concurrency:\n  group: {group}\n  cancel-in-progress: {can_be_cancelled}"));
         self.write(
             2,

@@ -85,7 +85,7 @@ impl Readme<'_> {
         let mut commands = Vec::new();
         for (parameter, stages) in rows.iter().filter(|(parameter, _)| parameter.is_secret) {
             let start = format!("gh secret set {} --repo {}", Delivery::variable(parameter), pipeline.repository);
-            commands.extend(stages.iter().map(|stage| format!("{start} --env {stage}")));
+            commands.extend(stages.iter().map(|stage| format!("{start} --env {}", pipeline.environment(stage))));
         }
         if !commands.is_empty() {
             self.commands(&commands);
@@ -127,7 +127,8 @@ impl Readme<'_> {
         if self.plan.workloads.iter().any(|workload| workload.releases.is_some()) {
             self.paragraph(&format!(
                 "A deployment stages a new revision of each blue/green app without traffic, at the address of its \
-                 label. Run the workflow **Promote or roll back {}** to give it the traffic, or to take that back.",
+                 label. Run the workflow **Promote or roll back {}** to give it the traffic, or to take that back. \
+                 The next deployment replaces the release that has no traffic, so roll back before you push again.",
                 self.plan.name
             ));
         }

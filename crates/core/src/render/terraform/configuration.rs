@@ -123,6 +123,12 @@ impl Configuration {
         } else if resource.kind.is_workload() && resource.existing.is_none() {
             self.add_workload_settings(resource, &mut block);
         }
+        if self.plan.pipeline.is_some() && resource.is_role_of_deployer() {
+            block.ignore_changes(
+                &["principal_id"],
+                "A plan runs as another identity, which must not take this role over.",
+            );
+        }
         if self.plan.keeps_tags_of(resource) {
             block.ignore_changes(&["tags"], "Tags are set once.");
         }

@@ -21,12 +21,38 @@ ensure_environment() {
   if [ -n "$branch" ] && [[ $found != *branch_policy* ]]; then
     settings+=(--field 'deployment_branch_policy[protected_branches]=false')
     settings+=(--field 'deployment_branch_policy[custom_branch_policies]=true')
-    gh api --method PUT "$address" "${settings[@]}" --silent
-    gh api --method POST "$address/deployment-branch-policies" --raw-field "name=$branch" --silent
-  elif [ "${#settings[@]}" -gt 0 ]; then
+  fi
+  if [ "${#settings[@]}" -gt 0 ]; then
     gh api --method PUT "$address" "${settings[@]}" --silent
   elif [ -z "$found" ]; then
     gh api --method PUT "$address" --silent
+  fi
+  remember "$name" STOWPLAN_PROJECT "$PROJECT"
+  [ -z "$branch" ] || admit_branch "$name" "$branch"
+}
+
+# An environment that admits all protected branches is left as it is.
+admit_branch() {
+  local address="repos/$REPOSITORY/environments/$1" has_list branches others
+  has_list="$(gh api "$address" --jq .deployment_branch_policy.custom_branch_policies)"
+  [ "$has_list" = true ] || return 0
+  branches="$(gh api --paginate "$address/deployment-branch-policies" --jq '.branch_policies[].name')"
+  if ! grep -qxF -- "$2" <<<"$branches"; then
+    gh api --method POST "$address/deployment-branch-policies" --raw-field "name=$2" --silent
+  fi
+  others="$(grep -vxF -- "$2" <<<"$branches" || true)"
+  [ -z "$others" ] || echo "Other branches can deploy too, until you remove them from the environment $1: $others" >&2
+}
+
+# An environment holds the id of one identity, so a second project would take it from the first.
+refuse_other_project() {
+  local found project
+  found="$(gh api --paginate "repos/$REPOSITORY/environments" --jq ".environments[] | select(.name == \"$1\") | .name")"
+  [ -n "$found" ] || return 0
+  project="$(gh api --paginate "repos/$REPOSITORY/environments/$1/variables" \
+    --jq '.variables[] | select(.name == "STOWPLAN_PROJECT") | .value')"
+  if [ -n "$project" ] && [ "$project" != "$PROJECT" ]; then
+    fail "The environment $1 belongs to the project $project. Give this project a pipeline.environmentPrefix."
   fi
 }
 
@@ -36,7 +62,7 @@ remember() {
 
 # Creates the identity that trusts one environment of the repository, and leaves its object id in PRINCIPAL.
 ensure_identity() {
-  local environment="$1" name="id-$PROJECT-github-$1" client tenant
+  local environment="$1" name="id-$PROJECT-github-$2" client tenant
   local place=(--resource-group "$IDENTITY_GROUP")
   PRINCIPAL="$(az identity create "${place[@]}" --name "$name" --query principalId --output tsv)"
   az identity federated-credential create "${place[@]}" --identity-name "$name" --name github \

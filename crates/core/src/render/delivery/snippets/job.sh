@@ -5,7 +5,8 @@ run_job() {
   run="$(az containerapp job start "${job[@]}" --query name --output tsv)"
   local deadline=$((SECONDS + seconds + 600))
   while ((SECONDS < deadline)); do
-    status="$(az containerapp job execution show "${job[@]}" --job-execution-name "$run" --query properties.status --output tsv)"
+    status="$(retry az containerapp job execution show "${job[@]}" --job-execution-name "$run" \
+      --query properties.status --output tsv)"
     case "$status" in
     Succeeded) return ;;
     Failed | Stopped | Degraded) fail "The run $run has ended as $status, so nothing that waits for it is deployed." ;;

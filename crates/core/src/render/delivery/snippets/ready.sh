@@ -3,7 +3,7 @@ wait_until_ready() {
   local app=(--resource-group "$GROUP" --name "$1") deadline=$((SECONDS + 900)) is_ready
   local query='properties.latestReadyRevisionName == properties.latestRevisionName'
   while ((SECONDS < deadline)); do
-    is_ready="$(az containerapp show "${app[@]}" --query "$query" --output json)"
+    is_ready="$(retry az containerapp show "${app[@]}" --query "$query" --output json)"
     [ "$is_ready" != true ] || return 0
     sleep 10
   done

@@ -16,7 +16,7 @@ read_traffic() {
 # The new revision takes the label that is not live, and gets no traffic.
 stage_release() {
   local is_there
-  release="r$GITHUB_RUN_NUMBER-$GITHUB_RUN_ATTEMPT" blue="" green="" live=blue
+  release="r${GITHUB_RUN_NUMBER:-$(date +%s)}-${GITHUB_RUN_ATTEMPT:-1}" blue="" green="" live=blue
   is_there="$(exists Microsoft.App/containerApps "$1")"
   [ "$is_there" = false ] || read_traffic "$1"
   if [ -n "$blue" ] && [ "$live" = blue ]; then green="$release"; else blue="$release"; fi
@@ -36,11 +36,18 @@ retire_revisions() {
 
 # A promotion gives all traffic to the newest revision, and a rollback to the other one.
 move_traffic() {
-  local newer=blue older=green
+  local app=(--resource-group "$GROUP" --name "$1") to=blue from=green weight
   read_traffic "$1"
   [ -n "$green" ] || fail "$1 has only one release."
-  [ "$green" != "$newest" ] || newer=green older=blue
-  local weights=("$newer=100" "$older=0")
-  if [ "$STEP" = rollback ]; then weights=("$newer=0" "$older=100"); else wait_until_ready "$1"; fi
-  az containerapp ingress traffic set --resource-group "$GROUP" --name "$1" --label-weight "${weights[@]}" --output none
+  case "$STEP $newest" in
+  "promote $green" | "rollback $blue") to=green from=blue ;;
+  "promote $blue" | "rollback $green") ;;
+  *) fail "The newest revision of $1 has no label, so deploy it again first." ;;
+  esac
+  weight="$(az containerapp show "${app[@]}" --output tsv \
+    --query "properties.configuration.ingress.traffic[?label=='$to'] | [0].weight")"
+  [ "$weight" != 100 ] || fail "Nothing has changed: $1--${!to} has all traffic already."
+  [ "$STEP" = rollback ] || wait_until_ready "$1"
+  az containerapp ingress traffic set "${app[@]}" --label-weight "$to=100" "$from=0" --output none
+  echo "All traffic goes to $1--${!to}."
 }

@@ -1,4 +1,4 @@
-# A new identity or role takes some minutes to work.
+# A new identity or role takes some minutes to work, and any request may fail once.
 retry() {
   local attempt
   for attempt in 1 2 3 4 5 6 7 8 9; do

@@ -14,3 +14,14 @@ ensure_state() {
   STATE_SCOPE="$(az storage container-rm create "${place[@]}" --storage-account "$STATE_ACCOUNT" \
     --name "$STATE_CONTAINER" --query id --output tsv)"
 }
+
+# Terraform would write the first state itself, which the identity of a pull request may not do.
+ensure_empty_state() {
+  local blob=(--account-name "$STATE_ACCOUNT" --container-name "$STATE_CONTAINER" --name "$STATE_KEY" --auth-mode login)
+  local exists
+  exists="$(retry az storage blob exists "${blob[@]}" --query exists --output tsv)"
+  if [ "$exists" != true ]; then
+    retry az storage blob upload "${blob[@]}" --output none \
+      --data "{\"version\": 4, \"serial\": 0, \"lineage\": \"$STATE_ACCOUNT-$STATE_CONTAINER\"}"
+  fi
+}
