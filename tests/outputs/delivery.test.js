@@ -18,10 +18,11 @@ function withPipeline(file) {
 }
 
 describe("the linters accept each workflow and script", () => {
-  const definitions = [SHIPPED, ...[...examples, fixture("existing-neighbours")].map(withPipeline)];
+  const others = [...examples, fixture("existing-neighbours")].map(withPipeline);
+  const forAzd = write(folder(), "stowplan.yaml", read(SHIPPED).replace("blueGreen: true", ""));
   for (const target of ["terraform", "azapi", "bicep", "azd-bicep", "azd-terraform"]) {
     test(target, async () => {
-      const all = folder();
+      const [all, definitions] = [folder(), [target.startsWith("azd") ? forAzd : SHIPPED, ...others]];
       for (const [at, file] of definitions.entries()) await render(file, target, path.join(all, `d${at}`));
       const [workflows, scripts] = [filesIn(all, ".yml"), filesIn(all, ".sh")];
       assert.equal(scripts.length, definitions.length * 2);
@@ -32,7 +33,7 @@ describe("the linters accept each workflow and script", () => {
   }
 
   test("Terraform accepts the backend under azd", async () => {
-    await validateTerraform(path.join(await render(SHIPPED, "azd-terraform"), "infra"));
+    await validateTerraform(path.join(await render(forAzd, "azd-terraform"), "infra"));
   });
 });
 

@@ -79,7 +79,8 @@ fn a_replica_is_not_split_between_nodes() {
     let apps = one_app("minReplicas: 4")
         .replace("cpu: 0.25", "cpu: 3")
         .replace("{ template", "{ workloadProfileName: d, template");
-    assert_eq!(first(&format!("{profile}\n{apps}"))[0], "$899.25");
+    // Four nodes, at $0.307956 an hour each.
+    assert_eq!(first(&format!("{profile}\n{apps}"))[0], "$899.23");
 }
 
 #[test]

@@ -176,7 +176,9 @@ pub(super) const RULES: &[Rule] = &[
                 return;
             }
             let built: Vec<_> = project.workloads().into_iter().filter(|workload| workload.source().is_set()).collect();
-            for app in built.iter().filter_map(|workload| workload.as_app()) {
+            // With a pipeline, blue and green are an error of their own.
+            let is_refused = |app: &At<App>| app.blue_green().is_on() && project.pipeline().is_set();
+            for app in built.iter().filter_map(|workload| workload.as_app()).filter(|app| !is_refused(app)) {
                 let split: [&Place; 2] = [&app.blue_green(), &app.ingress().traffic()];
                 if let Some(place) =
                     split.into_iter().find(|it| says_something(it) && app.is_multi_revision() == Some(true))

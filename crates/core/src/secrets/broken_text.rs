@@ -132,7 +132,7 @@ impl<'a> Reader<'a> {
             is_flow |= whole.as_str().contains('{');
             let end = match found.get(position + 1) {
                 Some((next, _)) if is_flow || next.as_str().starts_with('{') => next.start(),
-                _ if is_flow => line.trim_end_matches([' ', '}', ']', ',']).len().max(whole.end()),
+                _ if is_flow => whole.end() + length_of_last_value(&line[whole.end()..]),
                 _ => line.len(),
             };
             let value = line[whole.end()..end].trim();
@@ -161,11 +161,27 @@ impl<'a> Reader<'a> {
     }
 
     fn is_plain(&self, value: &str) -> bool {
+        if let Some(items) = value.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+            return items.split(',').map(str::trim).all(|item| matches!(item, "" | "\"\"") || self.is_plain_item(item));
+        }
+        self.is_plain_item(value)
+    }
+
+    fn is_plain_item(&self, value: &str) -> bool {
         let bare = value.trim_start_matches("- ").trim_matches(['"', '\'']);
         let is_sole_reference = bare.starts_with("${{") && bare.find("}}").is_none_or(|end| end + 2 == bare.len());
         is_sole_reference
             || parse_flag(bare).is_some()
             || self.plain_lines.contains(bare) && !self.secret_lines.contains(&bare)
+    }
+}
+
+/// The brackets at the end of a line close what is around the value, but for one that closes its own list.
+fn length_of_last_value(rest: &str) -> usize {
+    let length = rest.trim_end_matches([' ', '}', ']', ',']).len();
+    match rest[length..].find(']') {
+        Some(bracket) if rest.trim_start().starts_with('[') => length + bracket + 1,
+        _ => length,
     }
 }
 

@@ -108,7 +108,7 @@ impl Steps<'_> {
                 }
                 Purpose::Exists(position) => lines.extend(self.look_for(parameter, position)),
                 _ if self.pipeline.tag.as_ref() == Some(&parameter.name) => {
-                    lines.extend(self.give(parameter, "GITHUB_SHA"))
+                    lines.extend(self.give(parameter, "GITHUB_SHA"));
                 }
                 _ => {}
             }

@@ -89,4 +89,4 @@ pipeline-may-grant-all:
       pipeline.github: acme/shop
       state.storageAccount: stshop
       identities.ours.grants: [{ role: Owner, scope: /subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/a }]
-    near: { "identities.ours.grants[0].role": Reader }
+    near: { identities.ours.grants.0.role: Reader }
