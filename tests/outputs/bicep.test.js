@@ -25,6 +25,8 @@ import {
 const all = [...examples, ...filesIn(path.join(root, "tests/fixtures"), ".yaml")];
 // `services.test.js` compiles and deploys the others.
 const definitions = all.filter((file) => !hasServices(file));
+// Under azd, a pipeline cannot stage a release that it builds.
+const forAzd = definitions.filter((file) => nameOf(file) !== "shipped");
 
 describe("bicep", () => {
   for (const file of definitions) {
@@ -39,7 +41,7 @@ describe("bicep", () => {
   }
 
   test("the azd projects build without a warning", async () => {
-    for (const file of [...definitions, example("web-postgres"), fixture("sign-in-and-routes")]) {
+    for (const file of [...forAzd, example("web-postgres"), fixture("sign-in-and-routes")]) {
       const infra = path.join(await render(file, "azd-bicep"), "infra");
       const { parameters } = await buildBicep(path.join(infra, "main.bicep"));
       const passed = readJson(infra, "main.parameters.json").parameters;
@@ -49,9 +51,10 @@ describe("bicep", () => {
   });
 
   test("the formatter leaves every file alone", async () => {
-    const outputs = await Promise.all(
-      definitions.flatMap((file) => ["bicep", "azd-bicep"].map((target) => render(file, target))),
-    );
+    const outputs = await Promise.all([
+      ...definitions.map((file) => render(file, "bicep")),
+      ...forAzd.map((file) => render(file, "azd-bicep")),
+    ]);
     await assertBicepFormatted(outputs.flatMap((out) => filesIn(out, ".bicep")));
   });
 
@@ -85,7 +88,7 @@ describe("bicep", () => {
 
   test("azure.yaml passes azd's schema", needsSchemas, async () => {
     const assertValid = azureYamlValidator();
-    for (const file of all) {
+    for (const file of all.filter((file) => nameOf(file) !== "shipped")) {
       for (const target of ["azd-bicep", "azd-terraform"].filter(
         (it) => it === "azd-bicep" || nameOf(file) !== "secret-store",
       )) {
