@@ -13,6 +13,7 @@ import {
   examples,
   filesIn,
   fixture,
+  folder,
   hasServices,
   nameOf,
   read,
@@ -20,6 +21,7 @@ import {
   render,
   root,
   run,
+  write,
 } from "../support/tools.js";
 
 const all = [...examples, ...filesIn(path.join(root, "tests/fixtures"), ".yaml")];
@@ -39,6 +41,23 @@ describe("bicep", () => {
       });
     });
   }
+
+  test("a registry's password is listed as its credentials, and no input hides a function", async () => {
+    const definition = YAML.parse(read(example("web-app")));
+    definition.inputs = { environment: {}, listCredentials: {} };
+    definition.registry = { adminUser: true };
+    const { configuration, template } = definition.apps.web;
+    configuration.secrets = [{ name: "registry", value: "${{ registry.adminPassword }}" }];
+    template.containers[0].env = [
+      { name: "VAULT", value: "${{ inputs.environment }}${{ inputs.listCredentials }}${{ azure.keyVaultSuffix }}" },
+      { name: "REGISTRY", secretRef: "registry" },
+    ];
+    const file = write(folder(), "stowplan.yaml", YAML.stringify(definition));
+    const compiled = await buildBicep(path.join(await render(file, "bicep"), "main.bicep"));
+    for (const text of [JSON.stringify(compiled), read(await render(file, "arm"), "azuredeploy.json")]) {
+      assert.match(text, /listCredentials\(resourceId\('Microsoft.ContainerRegistry/);
+    }
+  });
 
   test("the azd projects build without a warning", async () => {
     for (const file of [...forAzd, example("web-postgres"), fixture("sign-in-and-routes")]) {

@@ -120,7 +120,10 @@ class Template {
       return this.#groupId(values[at - 1]) + pathOf(values[at], values.slice(at + 1));
     }
     if (name === "reference") return values[2] ? this.#find(values[0]) : this.#find(values[0]).properties;
-    if (name === "listkeys") return this.#find(values[0]) && keysOf(values[0]);
+    if (name.startsWith("list")) {
+      assert.equal(name, values[0].includes("/registries/") ? "listcredentials" : "listkeys");
+      return this.#find(values[0]) && keysOf(values[0]);
+    }
     return member(PURE, name)(...values);
   }
 

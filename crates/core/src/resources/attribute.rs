@@ -51,6 +51,11 @@ impl AttributeType {
 impl Attribute {
     pub const ID: Self = Self(&attribute("id", "id", "id"));
     pub const NAME: Self = Self(&attribute("name", "name", "name"));
+
+    /// The function with which a template calls its action. A workspace's `sharedKeys` has `listKeys` as a twin.
+    pub(crate) fn list_function(self) -> Option<&'static str> {
+        self.action.map(|action| if action.starts_with("list") { action } else { "listKeys" })
+    }
 }
 
 impl Deref for Attribute {

@@ -223,8 +223,8 @@ impl<'d> Template<'d> {
                 let keys = Term::call("listKeys", [target, resource.kind.api_version().into()]);
                 self.unhidden(keys).access(format!(".{}", attribute.arm))
             }
-            (None, _) if attribute.action.is_some() => {
-                Term::name(format!("{}.listKeys().{}", resource.symbol, attribute.arm))
+            (None, _) if let Some(function) = attribute.list_function() => {
+                Term::name(format!("{}.{function}().{}", resource.symbol, attribute.arm))
             }
             (None, Attribute::ID | Attribute::NAME) => Term::name(format!("{}.{}", resource.symbol, attribute.key)),
             (None, _) => Term::name(format!("{}{sure}.{}", resource.symbol, attribute.arm)),
@@ -232,15 +232,21 @@ impl<'d> Template<'d> {
     }
 
     /// A user's symbol may hide a function that was not reserved when it was named.
-    fn unhidden(&self, mut call: Term) -> Term {
-        const FULL_NAMES: [&str; 4] = ["az.listKeys", "sys.replace", "sys.startsWith", "sys.uriComponent"];
-        if let Expr::Call(function, _) = &mut call.expr
-            && let Some(full) = FULL_NAMES.into_iter().find(|full| full.rsplit('.').next() == Some(function))
-            && self.deployment.is_taken(function)
-        {
-            *function = full;
-        }
-        call
+    fn unhidden(&self, term: Term) -> Term {
+        const FULL_NAMES: [&str; 7] = [
+            "az.deployer",
+            "az.environment",
+            "az.listKeys",
+            "sys.base64ToString",
+            "sys.replace",
+            "sys.startsWith",
+            "sys.uriComponent",
+        ];
+        term.rewritten(&mut |expr| {
+            let Expr::Call(function, arguments) = expr else { return None };
+            let full = FULL_NAMES.into_iter().find(|full| full.rsplit('.').next() == Some(function))?;
+            self.deployment.is_taken(function).then(|| Term::call(full, arguments.clone()))
+        })
     }
 
     fn decorator(&mut self, name: &'static str, argument: Option<Term>) {

@@ -158,9 +158,9 @@ impl Template<'_> {
             (_, Attribute::NAME) => self.resolve(&resource.name),
             (Some(module), _) => Term::call("reference", [self.deployment_id(module), DEPLOYMENTS.1.into()])
                 .access(format!(".outputs.{}.value", attribute.key)),
-            (None, _) if attribute.action.is_some() => {
+            (None, _) if let Some(function) = attribute.list_function() => {
                 let part = attribute.action_on.map_or("".into(), |part| Term::text(format!("/{part}")));
-                Term::call("listKeys", [Term::join([target, part]), version]).access(format!(".{path}"))
+                Term::call(function, [Term::join([target, part]), version]).access(format!(".{path}"))
             }
             (None, _) => match path.strip_prefix("properties") {
                 Some(rest) => Term::call("reference", [target, version]).access(rest),
