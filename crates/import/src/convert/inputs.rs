@@ -102,11 +102,14 @@ impl Converter<'_, '_, '_> {
         if let Some((stage, value)) = self.stage.zip(given) {
             *self.document.entry("stages").entry(stage).entry("inputs").entry(&key) = value;
         }
-        if input.is_secret && [input.default, input.given].iter().flatten().any(|value| !value.is("")) {
-            self.leave_behind(
-                &input.origin,
-                format!("The value of the secret `{}` is not carried. It is asked for at deployment.", input.name),
-            );
+        let values: Vec<_> = input.default.iter().chain(&input.given).collect();
+        if input.is_secret && !values.is_empty() {
+            let message = if values.iter().all(|value| value.is("")) {
+                format!("The secret `{}` could be left empty. Now it must be given at deployment.", input.name)
+            } else {
+                format!("The value of the secret `{}` is not carried. It is asked for at deployment.", input.name)
+            };
+            self.leave_behind(&input.origin, message);
         }
         key
     }

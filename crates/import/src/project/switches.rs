@@ -74,13 +74,17 @@ impl Steering {
     }
 }
 
+/// By the name of a variable: where it stands, and the titles of what its present value leaves out.
+type LeftOut = BTreeMap<String, (Option<Origin>, Vec<String>)>;
+
 /// Gives `enabled` to all that a switch turns on, where that is all that it does. Names each other variable.
 pub fn carry(job: &mut Job, parts: &mut [Part]) -> Vec<Finding> {
-    let mut left_out: BTreeMap<String, (Option<Origin>, Vec<String>)> = BTreeMap::new();
+    let mut left_out: LeftOut = BTreeMap::new();
     let mut frozen: BTreeMap<String, Option<Origin>> = BTreeMap::new();
     // A switch that is half carried would deploy what the source never did, so it must work in every stage.
     let mut gates: Vec<Vec<Carried>> = Vec::new();
     let mut budget = BUDGET;
+    let mut findings = Vec::new();
     for part in parts.iter() {
         let mut own = Vec::new();
         for (position, Variable { name, origin, role }) in part.steering.variables.iter().enumerate() {
@@ -119,6 +123,10 @@ pub fn carry(job: &mut Job, parts: &mut [Part]) -> Vec<Finding> {
             }
         }
         gates.push(own);
+        if let Some(rest) = budget.checked_sub(part.steering.cost) {
+            budget = rest;
+            findings.extend(left_out_together(job, part, &left_out));
+        }
     }
     for (part, own) in parts.iter_mut().zip(gates) {
         for (name, key, found) in own.iter().filter(|(name, ..)| !frozen.contains_key(name)).collect::<Vec<_>>() {
@@ -129,9 +137,38 @@ pub fn carry(job: &mut Job, parts: &mut [Part]) -> Vec<Finding> {
             }
         }
     }
-    let mut findings = half_live(parts, &frozen);
+    findings.extend(half_live(parts, &frozen));
     findings.extend(notes(frozen, left_out));
     findings
+}
+
+/// Names what is there only if several of the empty variables have a value.
+fn left_out_together(job: &mut Job, part: &Part, by_one: &LeftOut) -> Option<Finding> {
+    let (mut values, mut origin) = (Vec::new(), None);
+    for variable in &part.steering.variables {
+        if let Role::Unset(value) = &variable.role {
+            values.push((variable.name.clone(), value.clone()));
+            origin = origin.or(variable.origin.as_ref());
+        }
+    }
+    if values.len() < 2 {
+        return None;
+    }
+    let (found, _) = gates::between(&job.sketch(&part.stage, &values)?, &part.document);
+    let mut titles: Vec<_> = found.iter().filter_map(Gate::title).collect();
+    titles.retain(|title| by_one.values().all(|(_, known)| !known.contains(title)));
+    if titles.is_empty() {
+        return None;
+    }
+    let names: Vec<_> = values.iter().map(|(name, _)| code(name)).collect();
+    let message = format!(
+        "While {} are empty, that leaves out {}. To carry it, give them values with `--var`.",
+        series(&names, "and"),
+        series(&titles, "and")
+    );
+    let mut finding = LEFT_BEHIND.finding(origin, message);
+    finding.severity = Severity::Warning;
+    Some(finding)
 }
 
 /// A switch that is frozen in one place and still an input in another would deploy what the source never did.
@@ -174,10 +211,7 @@ fn are_independent(job: &mut Job, part: &Part, switches: &[Carried]) -> bool {
     counts.map(|(more, fewer)| gates::count_between(more, fewer)) == [0, 0, 0, gated]
 }
 
-fn notes(
-    mut frozen: BTreeMap<String, Option<Origin>>,
-    left_out: BTreeMap<String, (Option<Origin>, Vec<String>)>,
-) -> Vec<Finding> {
+fn notes(mut frozen: BTreeMap<String, Option<Origin>>, left_out: LeftOut) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (name, (origin, mut titles)) in left_out.into_iter().filter(|(_, (_, titles))| !titles.is_empty()) {
         titles.sort();

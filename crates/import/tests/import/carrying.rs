@@ -155,3 +155,18 @@ fn switches_that_work_together_are_not_half_carried() {
     let imported = imports_as(&[("main.bicep", &with(&when("a && b", "BOTH")))], "inputs: ~");
     reports(&imported.report, &["warning", "`a` leaves out `env[A]`"]);
 }
+
+#[test]
+fn what_waits_for_two_empty_parameters_is_named() {
+    let bridge = bicep_app("bridge", "'bridge'", "", "").replacen("= {", "= if (!empty(org) && !empty(team)) {", 1);
+    let text = format!("param org string = ''\nparam team string = ''\n{}{bridge}", bicep_app("api", "'api'", "", ""));
+    let imported = imports_as(&[("main.bicep", &text)], "apps: { bridge: ~ }");
+    reports(&imported.report, &["warning", "leaves out `apps.bridge`"]);
+}
+
+#[test]
+fn a_secret_that_could_be_empty_is_said_to_be_needed() {
+    let app = bicep_app("api", "'api'", "", "secrets: [{ name: 'token', value: token }]");
+    let text = format!("@secure()\nparam token string = ''\n{app}");
+    reports(&imports_as(&[("main.bicep", &text)], "inputs: { token: {} }").report, &["note", "must be given"]);
+}
