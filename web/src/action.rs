@@ -5,6 +5,7 @@ use stowplan_core::editing::Change;
 
 use crate::dialogs::{Dialog, import};
 use crate::pages::Page;
+use crate::version::Version;
 
 #[derive(Clone)]
 pub enum Action {
@@ -47,7 +48,7 @@ pub enum Destination {
     /// A template or an import that the user has chosen.
     Chosen(Node),
     /// What the host or a link gives.
-    Given(Node),
+    Given(Version),
     Saved(String),
 }
 

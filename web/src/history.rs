@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use stowplan_core::document::{Node, Path};
+use stowplan_core::document::Path;
 
 use crate::version::Version;
 
@@ -33,10 +33,10 @@ impl History {
         self.run = run;
     }
 
-    /// The document before the typing in `run` began. Each keystroke is applied to that, so a name that is empty or
+    /// The version before the typing in `run` began. Each keystroke is applied to that, so a name that is empty or
     /// taken for a moment keeps its references, and a value that is retyped keeps its place and comment.
-    pub fn before(&self, run: Option<&Path>) -> &Node {
-        &self.past.back().filter(|_| run.is_some() && run == self.run.as_ref()).unwrap_or(&self.now).document
+    pub fn before(&self, run: Option<&Path>) -> &Version {
+        self.past.back().filter(|_| run.is_some() && run == self.run.as_ref()).unwrap_or(&self.now)
     }
 
     pub fn end_run(&mut self) {

@@ -6,16 +6,14 @@ use std::rc::Rc;
 use stowplan_core::editing::gallery;
 use stowplan_core::rules::sources::LEFT_BEHIND;
 use stowplan_core::words::{closest, did_you_mean};
-use stowplan_core::{Definition, Effect, Finding, Options, Policy, Rule, Severity, document};
-use stowplan_import::{Checked, ImportOptions, Imported, changes_first};
+use stowplan_core::{Effect, Finding, Options, Policy, Rule, Severity};
+use stowplan_import::{ImportOptions, Imported, changes_first};
 
 use crate::out_folder::OutFolder;
-use crate::{
-    Check, Cost, CostFormat, Diff, DiffFormat, Failure, Format, Gate, Import, Init, Outcome, Render, SchemaFormat,
-};
+use crate::{Cost, CostFormat, Diff, DiffFormat, Failure, Gate, Import, Init, Outcome, Render, SchemaFormat};
 use crate::{changes, disk, generate, report};
 
-fn policy(path: Option<&PathBuf>) -> Result<Option<Rc<Policy>>, Failure> {
+pub fn policy(path: Option<&PathBuf>) -> Result<Option<Rc<Policy>>, Failure> {
     path.map(|path| Ok(Rc::new(Policy::parse(&disk::name(path), &disk::read(path)?)?))).transpose()
 }
 
@@ -28,59 +26,6 @@ pub fn init(arguments: &Init) -> Result<Outcome, Failure> {
         "Wrote {path}. Edit it, and then:\n  stowplan check {path}\n  stowplan render {path} --target terraform --out infra\n"
     );
     Ok(Outcome { stdout, ..Outcome::default() })
-}
-
-pub fn check(arguments: &Check) -> Result<Outcome, Failure> {
-    let mut options = Options::default();
-    options.target = arguments.target;
-    options.stage.clone_from(&arguments.stage);
-    options.policy = policy(arguments.policy.as_ref())?;
-    let mut outcome = Outcome::default();
-    let mut all = Checked::default();
-    for path in &arguments.paths {
-        let mut checked = disk::sources(path)?.check(&options)?;
-        if arguments.fix {
-            for definition in &checked.definitions {
-                outcome.stderr += &fix(Path::new(definition), &options)?;
-            }
-            if checked.definitions.is_empty() {
-                outcome.stderr +=
-                    &format!("{}: --fix changes only definitions, and this holds none.\n", path.display());
-            }
-            checked = disk::sources(path)?.check(&options)?;
-        }
-        all.extend(checked);
-    }
-    let Checked { findings, not_checked, .. } = &all;
-    outcome.has_errors = findings.iter().any(Finding::is_error);
-    outcome.stdout = match arguments.format {
-        Format::Text => format!("{}{}{}\n", report::with_excerpts(&all), report::summary(findings), all.coverage()),
-        Format::Json => format!("{:#}\n", serde_json::json!({ "findings": findings, "notChecked": not_checked })),
-        Format::Sarif => format!("{:#}\n", report::sarif(findings)),
-    };
-    Ok(outcome)
-}
-
-fn fix(path: &Path, options: &Options) -> Result<String, Failure> {
-    let text = disk::read(path)?;
-    let mut definition = Definition::parse(&disk::name(path), &text)?;
-    let applied = definition.fix(options);
-    if applied == 0 {
-        return Ok(String::new());
-    }
-    // The user's own file keeps whatever it held, secrets included, and its format and line ends.
-    let is_json = path.extension().is_some_and(|extension| extension == "json");
-    let fixed = if is_json {
-        format!("{:#}\n", generate::to_json(&definition.document))
-    } else {
-        document::write(&definition.document)
-    };
-    disk::replace(path, &if text.contains("\r\n") { fixed.replace('\n', "\r\n") } else { fixed })?;
-    Ok(format!(
-        "{}: applied {}.\n",
-        path.display(),
-        if applied == 1 { "1 fix".to_owned() } else { format!("{applied} fixes") }
-    ))
 }
 
 pub fn render(arguments: &Render) -> Result<Outcome, Failure> {

@@ -1,12 +1,17 @@
 //! The `stowplan` command.
 
+mod baseline;
 mod changes;
+mod check;
 mod commands;
 mod cost;
 mod disk;
 mod generate;
+mod github;
+mod lsp;
 mod out_folder;
 mod report;
+mod sarif;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -41,6 +46,12 @@ enum Command {
     Diff(Diff),
     /// Estimate what each stage costs a month
     Cost(Cost),
+    /// Serve an editor, by the Language Server Protocol on standard input and output
+    Lsp {
+        /// Some editors pass this. There is no other way
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Say what a rule checks, and why; without a rule, print the page of all rules
     Explain { rule: Option<String> },
     /// Print the JSON Schema of a definition
@@ -77,11 +88,20 @@ struct Check {
     /// Enforce a platform team's policy
     #[arg(long, value_name = "FILE")]
     policy: Option<PathBuf>,
-    /// Apply the safe fixes to definitions. Other files are never changed
+    /// Apply the safe fixes, in definitions, Terraform, Bicep and templates
     #[arg(long)]
     fix: bool,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
+    /// Exit with status 1 on a finding of this level or a graver one
+    #[arg(long, value_enum, value_name = "LEVEL", default_value_t = Level::Error)]
+    fail_on: Level,
+    /// Leave out the findings that this file accepts
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Accept today's findings in this file
+    #[arg(long, value_name = "FILE", conflicts_with = "baseline")]
+    write_baseline: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -195,6 +215,14 @@ enum Format {
     Text,
     Json,
     Sarif,
+    /// Annotations for GitHub Actions
+    Github,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Level {
+    Error,
+    Warning,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -218,11 +246,12 @@ type Failure = Box<dyn std::error::Error>;
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Init(arguments) => commands::init(&arguments),
-        Command::Check(arguments) => commands::check(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
         Command::Render(arguments) => commands::render(&arguments),
         Command::Import(arguments) => commands::import(&arguments),
         Command::Diff(arguments) => commands::diff(&arguments),
         Command::Cost(arguments) => commands::cost(&arguments),
+        Command::Lsp { .. } => lsp::serve(),
         Command::Explain { rule } => commands::explain(rule.as_deref()),
         Command::Schema { format } => Ok(commands::schema(format)),
     };

@@ -7,6 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use stowplan_core::File;
+use stowplan_core::outline::Text;
 use stowplan_core::render::manifest::{self, Entry, NOTICE};
 use stowplan_core::words::count;
 
@@ -42,7 +43,7 @@ pub struct OutFolder<'p> {
 impl<'p> OutFolder<'p> {
     pub fn survey(root: &'p Path, mut files: Vec<File>) -> Self {
         files.retain(|file| file.path != manifest::PATH);
-        let read = |path: &str| disk::read(&root.join(path)).ok().map(|text| text.replace("\r\n", "\n"));
+        let read = |path: &str| disk::read(&root.join(path)).ok().map(|text| Text::new(path, &text).plain);
         let entries = read(manifest::PATH).map_or_else(|| released_entries(root), |text| manifest::read(&text));
         let is_unedited = |path: &str| read(path).is_some_and(|text| entries.contains(&Entry::new(path, &text)));
         let condition_of = |file: &File| match read(&file.path) {
@@ -172,7 +173,7 @@ impl<'p> OutFolder<'p> {
             let path = self.path(&file.path);
             let stage = || {
                 fs::create_dir_all(path.parent().unwrap_or(self.root))?;
-                disk::stage(&staged(position), &file.text, &path)
+                disk::stage(&staged(position), file.text.as_bytes(), &path)
             };
             stage().map_err(|error| disk::cannot_write(&path, &error))?;
         }
@@ -212,7 +213,7 @@ fn released_entries(root: &Path) -> Vec<Entry> {
     for folder in ["", "infra/", "modules/", "infra/modules/"] {
         for item in fs::read_dir(root.join(folder)).into_iter().flatten().flatten() {
             let name = item.file_name().to_string_lossy().into_owned();
-            if disk::read(&item.path()).is_ok_and(|text| is_released_workload(&name, &text)) {
+            if disk::read(&item.path()).is_ok_and(|text| is_released_workload(&name, &Text::new(&name, &text).plain)) {
                 entries.push(Entry { path: format!("{folder}{name}"), checksum: UNKNOWN_CHECKSUM.to_owned() });
             }
         }

@@ -1,14 +1,14 @@
-//! Findings for a terminal, and for code scanning.
+//! Findings for a terminal.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::io::IsTerminal;
 use std::path::Path;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use serde_json::{Value, json};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
+use stowplan_core::outline::Text;
 use stowplan_core::rules::IMPORT_CHANGES;
 use stowplan_core::words::count;
-use stowplan_core::{Finding, Rule, Severity};
+use stowplan_core::{Finding, Related, Severity, Span, TextRange};
 use stowplan_import::Checked;
 
 /// Text from users' files must not steer the terminal.
@@ -32,45 +32,59 @@ pub fn with_excerpts(checked: &Checked) -> String {
     let renderer = if is_coloured { Renderer::styled() } else { Renderer::plain() };
     let (notes, others): (Vec<_>, Vec<_>) =
         checked.findings.iter().cloned().partition(|finding| finding.severity == Severity::Note);
-    let mut sources: HashMap<&str, Vec<String>> = HashMap::new();
+    let mut excerpts = Excerpts { checked, texts: HashMap::new() };
     let mut out = String::new();
     for finding in &others {
         let level = if finding.is_error() { Level::ERROR } else { Level::WARNING };
         let mut group = Group::with_title(level.primary_title(printable(&finding.message)).id(finding.rule));
-        if let Some((file, number)) = finding.file.as_deref().zip(finding.line) {
-            let lines = sources.entry(file).or_insert_with(|| {
-                crate::disk::read(Path::new(file)).unwrap_or_default().lines().map(String::from).collect()
-            });
-            let column = finding.column.unwrap_or(1) as usize;
-            group = match lines.get(number as usize - 1).filter(|line| checked.can_quote(finding, line)).cloned() {
-                Some(line) => {
-                    let start = line.char_indices().nth(column - 1).map_or(0, |(at, _)| at);
-                    let end = if line[..start].contains(['{', '[']) {
-                        line[start..].find([',', '}']).map(|at| start + at)
-                    } else {
-                        None
-                    };
-                    let span = start..end.unwrap_or(line.trim_end().len()).max(start);
-                    group.element(
-                        Snippet::source(line)
-                            .path(file)
-                            .line_start(number as usize)
-                            .annotation(AnnotationKind::Primary.span(span)),
-                    )
-                }
-                None => group.element(Origin::path(file).line(number as usize).char_column(column)),
-            };
+        if let Some((file, line)) = finding.file.as_deref().zip(finding.line) {
+            let place = Place { file, line, column: finding.column.unwrap_or(1), range: finding.underlined() };
+            group = group.element(excerpts.of(finding, &place));
         }
         let fixes = finding.fixes.iter().map(|fix| {
-            Level::HELP.message(printable(&format!(
-                "{}{}",
-                fix.title,
-                if fix.is_safe { " (--fix does this)" } else { "" }
-            )))
+            let hint = if fix.is_safe { " (--fix does this)" } else { "" };
+            Level::HELP.message(printable(&format!("{}{hint}", fix.title)))
         });
-        out += &(renderer.render(&[group.elements(fixes)]) + "\n\n");
+        let mut groups = vec![group.elements(fixes)];
+        for Related { message, file, line, column, span, .. } in &finding.related {
+            let place = Place { file, line: *line, column: *column, range: span.as_ref().map(Span::underlined) };
+            groups.push(Group::with_title(Level::NOTE.secondary_title(message)).element(excerpts.of(finding, &place)));
+        }
+        out += &(renderer.render(&groups) + "\n\n");
     }
     out + &in_brief(&notes)
+}
+
+struct Place<'p> {
+    file: &'p str,
+    line: u32,
+    column: u32,
+    range: Option<TextRange>,
+}
+
+struct Excerpts<'c> {
+    checked: &'c Checked,
+    texts: HashMap<String, Text>,
+}
+
+impl Excerpts<'_> {
+    /// The line of a place with its value underlined, or the place alone.
+    fn of<'p>(&mut self, finding: &Finding, place: &Place<'p>) -> Element<'p> {
+        let Place { file, line: number, column, range } = *place;
+        let read = || Text::new(file, &crate::disk::read(Path::new(file)).unwrap_or_default());
+        let text = self.texts.entry(file.to_owned()).or_insert_with(read);
+        let line = text.offset(number, 1).map(|start| text.after(start));
+        let Some(line) = line.filter(|line| self.checked.can_quote_at(finding, file, number, line)) else {
+            return Origin::path(file).line(number as usize).char_column(column as usize).into();
+        };
+        let offset = |column: u32| line.char_indices().nth(column as usize - 1).map_or(line.len(), |(at, _)| at);
+        let range = range.filter(|range| range.start.line == number);
+        let start = offset(range.map_or(column, |range| range.start.column));
+        let end =
+            range.filter(|range| range.end.line == number).map_or(line.trim_end().len(), |it| offset(it.end.column));
+        let snippet = Snippet::source(line.to_owned()).path(file).line_start(number as usize);
+        snippet.annotation(AnnotationKind::Primary.span(start..end.max(start))).into()
+    }
 }
 
 pub fn summary(findings: &[Finding]) -> String {
@@ -82,53 +96,6 @@ pub fn summary(findings: &[Finding]) -> String {
     } else {
         format!("{}, {}, {}.\n", of(Severity::Error), of(Severity::Warning), of(Severity::Note))
     }
-}
-
-pub fn sarif(findings: &[Finding]) -> Value {
-    let rule = |rule: &Rule| {
-        let mut entry = json!({
-            "id": rule.name,
-            "shortDescription": { "text": rule.name },
-            "fullDescription": { "text": rule.why },
-            "help": { "text": format!("{} Source: {}", rule.why, rule.source) },
-        });
-        if rule.source.starts_with("https://") {
-            entry["helpUri"] = rule.source.into();
-        }
-        entry
-    };
-    let result = |finding: &Finding| {
-        let location = finding.file.as_ref().map(|file| {
-            let region = json!({ "startLine": finding.line.unwrap_or(1), "startColumn": finding.column.unwrap_or(1) });
-            json!({ "physicalLocation": { "artifactLocation": { "uri": uri(file) }, "region": region } })
-        });
-        json!({ "ruleId": finding.rule, "level": finding.severity, "message": { "text": finding.message }, "locations": Vec::from_iter(location) })
-    };
-    let names: BTreeSet<_> = findings.iter().map(|finding| finding.rule).collect();
-    let rules: Vec<_> = names.into_iter().filter_map(Rule::named).map(rule).collect();
-    json!({
-        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-        "version": "2.1.0",
-        "runs": [{
-            "tool": { "driver": { "name": "stowplan", "version": env!("CARGO_PKG_VERSION"), "rules": rules } },
-            "columnKind": "unicodeCodePoints",
-            "results": findings.iter().map(result).collect::<Vec<_>>(),
-        }],
-    })
-}
-
-/// Code scanning wants paths relative to the checkout.
-fn uri(file: &str) -> String {
-    let here = std::env::current_dir().unwrap_or_default();
-    let relative = crate::disk::name(Path::new(file).strip_prefix(here).unwrap_or(Path::new(file)));
-    let byte = |byte: u8| {
-        if byte.is_ascii_alphanumeric() || b"/.-_~".contains(&byte) {
-            char::from(byte).to_string()
-        } else {
-            format!("%{byte:02X}")
-        }
-    };
-    relative.bytes().map(byte).collect()
 }
 
 pub fn way_to_accept(findings: &[Finding]) -> &'static str {

@@ -87,6 +87,9 @@ impl Definition {
         });
         findings.extend(crate::rules::run(&self.document, options));
         options.apply_levels(&mut findings);
+        if !options.is_source {
+            crate::silences::apply(&crate::silences::in_document(&self.document), &mut findings, options);
+        }
         order::sort_by(&mut findings, |a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
         findings
     }

@@ -96,7 +96,7 @@ impl<'a> Scope<'a> {
         Some(Self { document: self.document, stage: self.stage, values, look_ups: Cell::new(0), hides_items: false })
     }
 
-    pub(crate) fn source_of(&self, input: &str) -> Option<Path> {
+    pub fn source_of(&self, input: &str) -> Option<Path> {
         self.values.get(input)?.1.clone()
     }
 }

@@ -52,6 +52,8 @@ pub mod needs;
 #[doc(hidden)]
 pub mod order;
 #[doc(hidden)]
+pub mod outline;
+#[doc(hidden)]
 pub mod plan;
 #[doc(hidden)]
 pub mod policy;
@@ -70,6 +72,8 @@ pub mod secrets;
 #[doc(hidden)]
 pub mod services;
 #[doc(hidden)]
+pub mod silences;
+#[doc(hidden)]
 pub mod simulate;
 #[doc(hidden)]
 pub mod wiring;
@@ -80,7 +84,10 @@ pub use cost::{Cost, CostChange, CostItem, Monthly};
 pub use definition::{Definition, Options, Rendered};
 pub use diff::{Change, Diff, Effect};
 pub use document::ReadError;
-pub use finding::{Finding, Fix, Severity};
+#[doc(hidden)]
+pub use finding::{Dependency, Occurrence};
+pub use finding::{Finding, Fix, Provenance, Related, Severity, Span};
+pub use outline::{Position, TextEdit, TextRange};
 pub use policy::Policy;
 pub use render::File;
 pub use rules::Rule;

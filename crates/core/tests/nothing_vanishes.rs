@@ -28,6 +28,8 @@ const NOT_DEPLOYED: [&str; 13] = [
 ];
 /// Fields about Terraform's state, which a template does not have.
 const OF_THE_STATE: [&str; 4] = ["BackingService.movedFrom", "App.movedFrom", "Job.movedFrom", "Identity.movedFrom"];
+/// A template is deployed into a group, which only the README's command names.
+const OF_THE_COMMAND: [&str; 2] = ["ResourceGroup.existing", "ResourceGroup.name"];
 
 fn fixtures() -> Vec<Definition> {
     let folders = ["../../tests/fixtures", "../../tests/fixtures/services"];
@@ -102,7 +104,9 @@ fn each_field_is_rendered_or_reported() {
         let mut has_effect = BTreeMap::new();
         for definition in fixtures() {
             let texts = |document: &Node| -> Vec<_> {
-                render::preview(document, *target).into_iter().map(|it| it.text).collect()
+                // A README deploys nothing.
+                let deployed = render::preview(document, *target).into_iter().filter(|it| it.path != "README.md");
+                deployed.map(|it| it.text).collect()
             };
             let (files, findings) = (texts(&definition.document), definition.check(&Options::for_target(*target)));
             let common = definition.check(&Options::default());
@@ -117,8 +121,11 @@ fn each_field_is_rendered_or_reported() {
                 *known = *known || is_reported || changes_files();
             }
         }
-        let is_excused =
-            |name: &str| NOT_DEPLOYED.contains(&name) || !target.is_terraform() && OF_THE_STATE.contains(&name);
+        let is_excused = |name: &str| {
+            NOT_DEPLOYED.contains(&name)
+                || !target.is_terraform() && OF_THE_STATE.contains(&name)
+                || matches!(target, Target::Bicep | Target::Arm) && OF_THE_COMMAND.contains(&name)
+        };
         for (name, _) in has_effect.into_iter().filter(|(name, has)| !has && !is_excused(name)) {
             lost.entry(name).or_default().push(target.name());
         }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use stowplan_core::Finding;
+use stowplan_core::document::Node;
 use stowplan_core::map::SystemMap;
 use stowplan_core::secrets::is_credential;
 use stowplan_core::wiring::Wiring;
@@ -24,6 +25,17 @@ pub struct Checked {
     pub(crate) read: BTreeMap<String, &'static str>,
     /// The path of each root that is no definition, with a stage and its wiring there.
     pub(crate) wirings: Vec<(String, Option<String>, Rc<Wiring>)>,
+    pub(crate) parts: Vec<CheckedPart>,
+    pub(crate) bytes_read: usize,
+}
+
+/// A definition, or the one that stands for a root in one stage.
+#[derive(Clone, Debug)]
+pub struct CheckedPart {
+    pub root: String,
+    pub document: Node,
+    /// Its findings that have fixes, before equal ones are merged.
+    pub fixable: Vec<Finding>,
 }
 
 impl Checked {
@@ -32,12 +44,23 @@ impl Checked {
         coverage::sentence(&self.read, &self.not_checked)
     }
 
+    /// The paths of the files that were read.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.read.keys().map(String::as_str)
+    }
+
     /// Whether `line`, at which a finding stands, can be shown without giving a secret away.
     pub fn can_quote(&self, finding: &Finding, line: &str) -> bool {
+        let Some((file, number)) = finding.file.as_deref().zip(finding.line) else { return false };
+        self.can_quote_at(finding, file, number, line)
+    }
+
+    /// The same for any line that is shown with a finding.
+    #[doc(hidden)]
+    pub fn can_quote_at(&self, finding: &Finding, file: &str, number: u32, line: &str) -> bool {
         const VALUES_FILES: [&str; 5] = [".tfvars", ".tfvars.json", ".bicepparam", "parameters.json", ".env"];
         // An expression can hold a secret on a line to which no value of the definition points.
         const WORDS: [&str; 6] = ["password", "secret", "token", "accountkey", "accesskey", "access_key"];
-        let Some((file, number)) = finding.file.as_deref().zip(finding.line) else { return false };
         // A line there that cannot be read may be the value of a sensitive variable.
         let is_unread_value = VALUES_FILES.iter().any(|it| file.ends_with(it)) && finding.path.parent().is_none();
         let is_credential = |word: &str| is_credential("", word);
@@ -61,6 +84,11 @@ impl Checked {
             |it: &&Finding| it.stages.is_empty() || stage.as_ref().is_some_and(|stage| it.stages.contains(stage));
         let findings: Vec<Finding> = self.findings.iter().filter(holds_there).cloned().collect();
         (size(wiring) > 0).then(|| SystemMap::of_source(&title, wiring, &findings))
+    }
+
+    pub(crate) fn add_part(&mut self, root: &str, document: Node, findings: &[Finding]) {
+        let fixable = findings.iter().filter(|finding| !finding.fixes.is_empty()).cloned().collect();
+        self.parts.push(CheckedPart { root: root.to_owned(), document, fixable });
     }
 
     /// Adds the outcome of another check.

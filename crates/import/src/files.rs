@@ -35,6 +35,29 @@ impl Files for BTreeMap<String, String> {
     }
 }
 
+/// Files, of which some have another text than they were saved with.
+pub struct Overlay<'o> {
+    pub changed: &'o BTreeMap<String, String>,
+    pub below: &'o dyn Files,
+}
+
+impl Files for Overlay<'_> {
+    fn read(&self, path: &str) -> Option<Result<String, ReadError>> {
+        self.changed.read(path).or_else(|| self.below.read(path))
+    }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        let mut paths = [self.below.list(folder), self.changed.list(folder)].concat();
+        paths.sort();
+        paths.dedup();
+        paths
+    }
+
+    fn exists(&self, path: &str) -> Option<bool> {
+        if self.changed.contains_key(path) { Some(true) } else { self.below.exists(path) }
+    }
+}
+
 /// Whether an import would look at a file of this name. Folders of tools and dependencies hold nothing of the user's.
 pub fn is_relevant(path: &str) -> bool {
     let extension = path.rsplit('.').next().unwrap_or_default().to_lowercase();
@@ -101,13 +124,18 @@ impl<'f> Loader<'f> {
             (error.line, error.column) = (line as u32 + 1, 1);
             return Err(error);
         }
+        let text = text.trim_start_matches('\u{feff}').to_owned();
         let text = if text.contains('\n') { text } else { text.replace('\r', "\n") };
         Ok(Some(self.texts.borrow_mut().entry(path.to_owned()).or_insert(without_warnings(text).into()).clone()))
     }
 
     /// A file that only informs other checks. It counts against no limit, and a fault in it stops nothing.
     pub fn text_if_readable(&self, path: &str) -> Option<String> {
-        self.files.read(path)?.ok().filter(|text| !text.contains('\0'))
+        self.files
+            .read(path)?
+            .ok()
+            .filter(|text| !text.contains('\0'))
+            .map(|text| text.trim_start_matches('\u{feff}').to_owned())
     }
 
     pub fn exists(&self, path: &str) -> Option<bool> {
@@ -117,6 +145,10 @@ impl<'f> Loader<'f> {
     /// The paths of the files that have been read.
     pub fn paths_read(&self) -> Vec<String> {
         self.texts.borrow().keys().cloned().collect()
+    }
+
+    pub fn bytes_read(&self) -> usize {
+        self.bytes.get()
     }
 
     pub fn is_over_limit(&self) -> bool {

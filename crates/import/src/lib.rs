@@ -9,7 +9,7 @@
 //! # Ok::<(), stowplan_core::ReadError>(())
 //! ```
 //!
-//! Sources are never modified, and remote modules never fetched.
+//! No file is ever written, and no remote module fetched.
 
 mod az;
 mod azd;
@@ -20,10 +20,13 @@ mod convert;
 mod coverage;
 mod evaluate;
 mod files;
+mod fixes;
 mod graph;
 mod options;
+mod outlines;
 mod paths;
 mod placeholders;
+mod places;
 mod project;
 mod refine;
 mod roots;
@@ -40,12 +43,16 @@ pub use checked::Checked;
 pub use coverage::{Gap, NotChecked};
 pub use files::Files;
 #[doc(hidden)]
-pub use files::{MAX_FILES, is_dockerfile, is_relevant, is_skipped_folder};
+pub use files::{MAX_FILES, Overlay, is_dockerfile, is_relevant, is_skipped_folder};
+pub use fixes::Fixed;
 pub use options::ImportOptions;
 #[doc(hidden)]
 pub use paths::resolve as resolve_path;
+#[doc(hidden)]
+pub use project::NOTHING_FOUND;
+use project::Project;
 use stowplan_core::words::{count, series};
-use stowplan_core::{Definition, Finding, Options, ReadError};
+use stowplan_core::{Definition, Finding, Fix, Options, ReadError};
 #[doc(hidden)]
 pub use template::evaluate_template;
 
@@ -104,8 +111,42 @@ impl Sources {
     /// The findings of every root, at the lines of its own files. Each is held to its own language's limits,
     /// unless `options` names a target.
     pub fn check(&self, options: &Options) -> Result<Checked, ReadError> {
-        project::check(&files::Loader::new(&*self.files), &self.paths, options)
+        self.check_with_fixes(options, &|_, _| false)
     }
+
+    /// The same, where each fix that `is_wanted` has its text edits. Trying one costs about as much as the check.
+    pub fn check_with_fixes(
+        &self,
+        options: &Options,
+        is_wanted: &dyn Fn(&Finding, &Fix) -> bool,
+    ) -> Result<Checked, ReadError> {
+        let project = Project { files: &*self.files, paths: &self.paths, options };
+        Ok(fixes::with_spans_and_edits(project::check(&project)?, &project, is_wanted))
+    }
+
+    /// The files as they are after all safe fixes. Nothing is written.
+    pub fn fix(&self, options: &Options) -> Result<Fixed, ReadError> {
+        fixes::fix_all(&Project { files: &*self.files, paths: &self.paths, options })
+    }
+}
+
+/// The findings of a text that is taken for a definition whatever it holds, with their spans and wanted edits.
+#[doc(hidden)]
+pub fn check_definition(
+    file: &str,
+    text: &str,
+    options: &Options,
+    is_wanted: &dyn Fn(&Finding, &Fix) -> bool,
+) -> Result<Vec<Finding>, ReadError> {
+    let definition = Definition::parse(file, text)?;
+    let mut findings = definition.check(options);
+    findings.iter_mut().for_each(|finding| places::relate_inputs(finding, &definition.document));
+    let mut checked = Checked { definitions: vec![file.to_owned()], ..Checked::default() };
+    checked.add_part(file, definition.document, &findings);
+    checked.findings = findings;
+    let files = BTreeMap::from([(file.to_owned(), text.to_owned())]);
+    Ok(fixes::with_spans_and_edits(checked, &Project { files: &files, paths: &[file.to_owned()], options }, is_wanted)
+        .findings)
 }
 
 /// Puts what an import would change before all other findings.

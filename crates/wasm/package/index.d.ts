@@ -29,8 +29,46 @@ export interface Finding {
   column?: number;
   /** The stages in which it holds, unless it holds in all. */
   stages?: string[];
+  /** Where exactly it stands. Only `check` and `checkFiles` give it. */
+  span?: Span;
+  /** Other places that bring it about, such as a values file. */
+  related?: { message: string; file: string; line: number; column: number; span?: Span }[];
+  fixes?: Fix[];
+}
+
+export interface Fix {
+  title: string;
   /** A safe fix has no alternative, and changes nothing that the author can have meant. */
-  fixes?: { title: string; safe: boolean }[];
+  safe: boolean;
+  /** In order, and all in one file. Only `check` and `checkFiles` give them. */
+  edits?: TextEdit[];
+}
+
+export interface Position {
+  /** In bytes of UTF-8 from the start of the text, with its byte order mark and its line ends. */
+  offset: number;
+  /** From 1. */
+  line: number;
+  /** From 1, in code points. */
+  column: number;
+}
+
+export interface TextRange {
+  start: Position;
+  /** Just after the last character. */
+  end: Position;
+}
+
+export interface Span {
+  key?: TextRange;
+  value: TextRange;
+  /** A shared value is written once and used in several places. A computed one is an expression or has a reference. */
+  kind: "literal" | "shared" | "computed";
+}
+
+export interface TextEdit extends TextRange {
+  file: string;
+  text: string;
 }
 
 export interface File {
@@ -256,3 +294,12 @@ export function importFiles(files: readonly File[], options?: ImportOptions): Im
 
 /** Checks Terraform, Bicep and the rest where they stand, as the command does. Throws as `importFiles` does. */
 export function checkFiles(files: readonly File[], options?: CheckOptions): CheckedFiles;
+
+/** The files that the safe fixes change, each with its new text. */
+export function fixFiles(
+  files: readonly File[],
+  options?: Parameters<typeof checkFiles>[1],
+): (File & { fixes: number })[];
+
+/** A text with the edits of one fix. */
+export function applyEdits(text: string, edits: readonly TextEdit[]): string;

@@ -58,6 +58,27 @@ export function checkFiles(files, options) {
   return core.checkFiles(...apart(files), target, stage, policy);
 }
 
+/** @type {typeof Types.fixFiles} */
+export function fixFiles(files, options) {
+  const { target, stage, policy } = read(options, ["target", "stage", "policy"]);
+  return core.fixFiles(...apart(files), target, stage, policy);
+}
+
+/** @type {typeof Types.applyEdits} */
+export function applyEdits(text, edits) {
+  const bytes = new TextEncoder().encode(text);
+  const decoder = new TextDecoder("utf-8", { ignoreBOM: true, fatal: true });
+  let [result, copied] = ["", 0];
+  for (const edit of edits) {
+    if (edit.start.offset < copied || edit.end.offset > bytes.length) {
+      throw new RangeError("The edits must be those of one fix, for the text that was checked.");
+    }
+    result += decoder.decode(bytes.subarray(copied, edit.start.offset)) + edit.text;
+    copied = edit.end.offset;
+  }
+  return result + decoder.decode(bytes.subarray(copied));
+}
+
 /**
  * @param {readonly Types.File[]} files
  * @returns {[paths: string[], texts: string[]]}
@@ -116,5 +137,8 @@ const isPlain = (value) => Object.prototype.toString.call(value) === "[object Ob
  * @param {Types.Finding[]} findings
  */
 function placed(definition, findings) {
-  return typeof definition === "string" ? findings : findings.map(({ file, line, column, ...finding }) => finding);
+  if (typeof definition === "string") return findings;
+  return findings.map(({ file, line, column, span, related, ...finding }) =>
+    finding.fixes ? { ...finding, fixes: finding.fixes.map(({ edits, ...fix }) => fix) } : finding,
+  );
 }

@@ -8,6 +8,15 @@ use stowplan_core::{Definition, Finding, Options, Policy};
 use stowplan_import::{ImportOptions, NotChecked, Sources, changes_first};
 use wasm_bindgen::prelude::*;
 
+const DEFINITION_FILE: &str = "stowplan.yaml";
+
+#[derive(Serialize)]
+struct FixedFile<'f> {
+    path: &'f str,
+    text: &'f str,
+    fixes: usize,
+}
+
 #[derive(Serialize)]
 struct Checked {
     findings: Vec<Finding>,
@@ -80,11 +89,12 @@ pub fn check(
     stage: Option<String>,
     policy: Option<String>,
 ) -> Result<JsValue, JsError> {
-    let definition = read(definition)?;
+    let (text, definition) = (definition, read(definition)?);
     if let Some(stage) = stage.as_deref().filter(|stage| !definition.stages().contains(stage)) {
         return Err(JsError::new(&no_such_stage(stage, &definition.stages())));
     }
-    to_js(&Checked { findings: definition.check(&read_options(target, stage, policy)?) })
+    let options = read_options(target, stage, policy)?;
+    to_js(&Checked { findings: stowplan_import::check_definition(DEFINITION_FILE, text, &options, &|_, _| true)? })
 }
 
 #[wasm_bindgen]
@@ -142,12 +152,26 @@ pub fn check_files(
     stage: Option<String>,
     policy: Option<String>,
 ) -> Result<JsValue, JsError> {
-    let checked = Sources::in_memory(paths.into_iter().zip(texts)).check(&read_options(target, stage, policy)?)?;
+    let options = read_options(target, stage, policy)?;
+    let checked = Sources::in_memory(paths.into_iter().zip(texts)).check_with_fixes(&options, &|_, _| true)?;
     to_js(&CheckedFiles {
         findings: &checked.findings,
         not_checked: &checked.not_checked,
         coverage: checked.coverage(),
     })
+}
+
+#[wasm_bindgen(js_name = fixFiles)]
+pub fn fix_files(
+    paths: Vec<String>,
+    texts: Vec<String>,
+    target: Option<String>,
+    stage: Option<String>,
+    policy: Option<String>,
+) -> Result<JsValue, JsError> {
+    let fixed = Sources::in_memory(paths.into_iter().zip(texts)).fix(&read_options(target, stage, policy)?)?;
+    let files = fixed.texts.iter().map(|(path, text)| FixedFile { path, text, fixes: fixed.counts[path] });
+    to_js(&files.collect::<Vec<_>>())
 }
 
 /// For the designer alone. A definition needs no review, since the designer will show its findings itself.
@@ -190,7 +214,7 @@ pub fn is_worth_reading(name: &str, is_folder: bool) -> bool {
 }
 
 fn read(definition: &str) -> Result<Definition, JsError> {
-    Ok(Definition::parse("stowplan.yaml", definition)?)
+    Ok(Definition::parse(DEFINITION_FILE, definition)?)
 }
 
 fn read_options(target: Option<String>, stage: Option<String>, policy: Option<String>) -> Result<Options, JsError> {

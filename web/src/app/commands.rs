@@ -15,7 +15,7 @@ use crate::dialogs::Dialog;
 use crate::dialogs::import::Step;
 use crate::host::message_of;
 use crate::state::cannot_open;
-use crate::version::{self, DEFINITION_FILE};
+use crate::version::{self, DEFINITION_FILE, Version};
 use crate::{dom, text_span};
 
 impl App {
@@ -50,8 +50,8 @@ impl App {
     }
 
     fn open_text(&mut self, text: &str) {
-        match version::read(text) {
-            Ok(document) => self.state.reduce(Action::Open(Destination::Given(document))),
+        match Version::given(text) {
+            Ok(version) => self.state.reduce(Action::Open(Destination::Given(version))),
             Err(error) => {
                 let message = cannot_open(&version::cause_of(&error));
                 self.host.failed(&message);

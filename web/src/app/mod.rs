@@ -58,7 +58,7 @@ impl Component for App {
         let Props { root, host } = context.props();
         let send = context.link().callback(|action| action);
         let on_storage = send.reform(|()| Action::StorageChanged);
-        let given = host.definition().map(|text| version::read(&text)).transpose();
+        let given = host.definition().map(|text| version::Version::given(&text)).transpose();
         let mut state = State::new(host.settings(), Rc::new(WebStorage), given.clone().unwrap_or(None));
         if let Err(error) = given {
             let message = cannot_open(&version::cause_of(&error));

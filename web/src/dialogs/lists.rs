@@ -4,11 +4,9 @@ use std::ops::Range;
 
 use stowplan_core::document::Path;
 use stowplan_core::editing::relevance::is_always_shown;
-use stowplan_core::editing::{Change, Question, Topic};
-use stowplan_core::inputs::InputType;
-use stowplan_core::reference::{Part, STAGE, UNIQUE, escape, has_reference};
-use stowplan_core::resources::{Attribute, ResourceKind};
-use stowplan_core::schema::{Accepts, Kind, Place, Read};
+use stowplan_core::editing::{Change, Question, Topic, suggestions};
+use stowplan_core::reference::{escape, has_reference};
+use stowplan_core::schema::{Place, Read};
 
 use super::Dialog;
 use super::picker::Item;
@@ -76,43 +74,14 @@ fn is_literal(text: &str, part: &Range<usize>) -> bool {
 /// What the field at `path` may refer to.
 pub fn references(ui: &Ui, path: &Path, selection: Option<&Range<usize>>) -> Vec<Item> {
     let Some(place) = ui.project.descend(path) else { return Vec::new() };
-    let project = &ui.project;
     let mut items = conversions(&place, selection);
-    let mut offer = |part: Part, detail: &str| {
-        let reference = part.to_string();
-        let label = reference.trim_matches(['$', '{', '}', ' ']).to_owned();
+    for (reference, detail) in suggestions::references(&place) {
+        let label = suggestions::inside(&reference).to_owned();
         let action = match selection {
             Some(_) => Command::Insert(path.clone(), reference).into(),
             None => Change::Choose(path.clone(), reference).into(),
         };
-        items.push(Item { label, key: String::new(), detail: detail.to_owned(), action });
-    };
-    for input in project.inputs().values() {
-        let fits = match (place.kind, input.value_type()) {
-            _ if input.secret().is_on() => place.field.is_secret,
-            (Kind::Flag, kind) => kind == InputType::Boolean,
-            (Kind::Integer | Kind::Decimal, kind) => kind != InputType::Boolean,
-            _ => true,
-        };
-        if fits {
-            offer(Part::Input(input.key()), input.description().raw().unwrap_or_default());
-        }
-    }
-    if matches!(place.kind, Kind::Text) {
-        if !project.stages().keys().is_empty() {
-            offer(Part::Input(STAGE), "The name of the stage");
-        }
-        offer(Part::Input(UNIQUE), "A suffix for names that must be unique worldwide");
-    }
-    if matches!(place.kind, Kind::Text) && place.field.accepts == Accepts::AnyReference {
-        for owner in project.owners().into_iter().rev() {
-            let fits = |attribute: &&Attribute| {
-                owner.kind() != ResourceKind::Service || !attribute.is_secret || place.field.is_secret
-            };
-            for attribute in project.attributes_of(owner).iter().rev().filter(fits) {
-                offer(Part::Attribute(owner, *attribute), "");
-            }
-        }
+        items.push(Item { label, key: String::new(), detail, action });
     }
     items
 }

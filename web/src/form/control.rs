@@ -3,7 +3,7 @@
 use stowplan_core::Finding;
 use stowplan_core::Monthly;
 use stowplan_core::cost::dollars;
-use stowplan_core::editing::services::choices_of_service;
+use stowplan_core::editing::suggestions;
 use stowplan_core::editing::{Change, Question, Topic, noun_of};
 use stowplan_core::policy::Offer;
 use stowplan_core::reference::has_reference;
@@ -51,18 +51,12 @@ impl<'f, 'a> Control<'f, 'a> {
             label: field.label.to_owned(),
             help: field.help,
             placeholder: place.implied_value().unwrap_or_default(),
-            choices: field.options.iter().map(|option| Choice::plain(option)).collect(),
+            choices: suggestions::values(place).iter().map(|value| Choice::plain(value)).collect(),
             changes: Vec::new(),
             caused: Vec::new(),
             is_open: field.is_open,
             keeps_empty: !field.kind.is_scalar() || field.declares.is_some() || is_variable,
         };
-        if let Some(choices) = place.choices() {
-            control.choices = choices.names.iter().map(|name| Choice::plain(name)).collect();
-        }
-        if let Some(choices) = choices_of_service(place) {
-            control.choices = choices.iter().map(|name| Choice::plain(name)).collect();
-        }
         control.follow_policy();
         // A service or an app takes more than a name.
         if field
@@ -212,7 +206,8 @@ impl<'f, 'a> Control<'f, 'a> {
     fn text_box(&self, look: &Look) -> Html {
         let (ui, path, keeps_empty) = (self.form.ui, self.place.path.clone(), self.keeps_empty);
         // It stays a text area while its last line break is deleted, or it would lose the focus.
-        let before_typing = ui.state.project.history.before(Some(&path)).at(&path).and_then(|node| node.scalar());
+        let before_typing =
+            ui.state.project.history.before(Some(&path)).document.at(&path).and_then(|node| node.scalar());
         let has_lines = [self.place.raw(), before_typing].iter().flatten().any(|text| text.contains('\n'));
         let suggestions = (!self.choices.is_empty()).then(|| format!("{}:choices", look.id));
         let option = |choice: &Choice| html! { <option value={choice.value.clone()} label={choice.label.clone()} /> };

@@ -97,7 +97,7 @@ impl Journey {
     fn new(seed: u64) -> Self {
         let profile = Rc::default();
         let tabs = [Tab::new(&profile), Tab::new(&profile)];
-        tabs[0].load().reduce(Action::Open(Destination::Given(crate::version::read(LINKED).unwrap())));
+        tabs[0].load().reduce(Action::Open(Destination::Given(crate::version::Version::given(LINKED).unwrap())));
         let states = tabs.each_ref().map(Tab::load);
         Self {
             random: Random(seed * 7919),

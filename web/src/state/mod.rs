@@ -52,7 +52,7 @@ pub struct State {
 
 impl State {
     /// Opens the project last worked on, or else the one that is given, or else the first template.
-    pub fn new(settings: Settings, browser: Rc<dyn Browser>, given: Option<Node>) -> Self {
+    pub fn new(settings: Settings, browser: Rc<dyn Browser>, given: Option<Version>) -> Self {
         let store = settings.storage_key.as_deref().map(|name| Store::new(browser.clone(), name));
         let (project, warning) = projects::first(&settings, &*browser, store.as_ref(), given);
         let preference = |name| store.as_ref()?.preference(name);
@@ -237,7 +237,7 @@ impl State {
         let run = change.run();
         let before = self.project.history.before(run).clone();
         let mut shelf: Shelf = std::mem::take(&mut self.project.shelf);
-        let outcome = shelf.apply(change, &self.scope(&before), &self.options());
+        let outcome = shelf.apply(change, &self.scope(&before.document), &self.options());
         self.project.shelf = shelf;
         if let Change::Rename(path, key) | Change::RenameDeployed(path, key) = change
             && *path == self.page.owner
@@ -246,7 +246,7 @@ impl State {
             self.page.owner = list.key(key.as_str());
         }
         if outcome.document != *self.document() {
-            let version = self.now().with_document(outcome.document);
+            let version = before.with_document(outcome.document);
             self.record(if outcome.has_losses { version.with_clean_baseline() } else { version }, run.cloned());
         }
         self.dialog = None;

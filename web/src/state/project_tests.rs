@@ -70,7 +70,7 @@ fn where_nothing_is_saved_a_template_can_be_undone_but_not_the_hosts_definition(
     start(&mut state, "scheduled-job");
     state.reduce(Action::Undo);
     assert_eq!(*state.document(), template("web-app"));
-    state.reduce(Action::Open(Destination::Given(template("event-job"))));
+    state.reduce(Action::Open(Destination::Given(Version::new(template("event-job")))));
     assert!(!state.can_undo());
 }
 
@@ -122,7 +122,7 @@ fn a_link_replaces_only_a_welcome_that_nobody_touched() {
         if is_touched {
             type_slowly(&mut state, IMAGE, "mine:1");
         }
-        state.reduce(Action::Open(Destination::Given(template("event-job"))));
+        state.reduce(Action::Open(Destination::Given(Version::new(template("event-job")))));
         assert_eq!(project_count(&state), projects);
     }
 }

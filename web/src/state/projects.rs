@@ -94,9 +94,9 @@ pub fn first(
     settings: &Settings,
     browser: &dyn Browser,
     store: Option<&Store>,
-    given: Option<Node>,
+    given: Option<Version>,
 ) -> (Project, Option<String>) {
-    let given = given.map(|document| Project::new(browser.new_project_id(), Version::new(document)));
+    let given = given.map(|version| Project::new(browser.new_project_id(), version));
     let Some((store, id)) = store.and_then(|store| Some((store, store.preference("current")?))) else {
         return (given.unwrap_or_else(|| Project { is_welcome: true, ..Project::template(settings, browser) }), None);
     };
@@ -155,14 +155,21 @@ impl State {
                 Some(Err(cause)) => self.warning = Some(cannot_open(&cause)),
                 None => self.warning = Some(cannot_open("Another tab has deleted it.")),
             },
-            Destination::Given(document) => {
+            Destination::Given(version) => {
+                // A host that keeps the text gives it anew after each keystroke.
+                let is_same_project = version.document.get("name") == self.document().get("name");
+                let page = self.page.clone();
                 self.forget_untouched_welcome();
-                self.start(document);
+                self.start(version);
+                self.warning.take_if(|warning| warning.starts_with(&cannot_open("")));
+                if is_same_project {
+                    self.page = page;
+                }
             }
             Destination::Chosen(document) => {
                 self.suit_target_to(&document);
                 if self.store.is_some() {
-                    self.start(document);
+                    self.start(Version::new(document));
                 } else {
                     // Nothing else keeps what was open, so here it is a step that can be undone.
                     self.project.published = document.clone();
@@ -173,8 +180,8 @@ impl State {
         }
     }
 
-    fn start(&mut self, document: Node) {
-        self.switch_to(Project::new(self.browser.new_project_id(), Version::new(document)));
+    fn start(&mut self, version: Version) {
+        self.switch_to(Project::new(self.browser.new_project_id(), version));
     }
 
     fn switch_to(&mut self, project: Project) {

@@ -70,7 +70,7 @@ pub fn any_action(state: &State, random: &mut Random) -> Option<Action> {
     Some(edit.into())
 }
 
-/// With `STOWPLAN_EDITED` set, it leaves the valid results in that folder, for the real tools to judge.
+/// With `STOWPLAN_EDITED` set, it leaves each result there for each target that takes it, for the real tools to judge.
 #[test]
 fn random_edits_keep_the_definition_whole() {
     let starters = gallery::starters(None);
@@ -92,7 +92,11 @@ fn random_edits_keep_the_definition_whole() {
             }
         }
         if let Ok(folder) = std::env::var("STOWPLAN_EDITED") {
-            std::fs::write(format!("{folder}/seed-{seed}.yaml"), state.definition().to_yaml()).unwrap();
+            for target in [Target::Terraform, Target::Bicep] {
+                if !state.definition().check(&Options::for_target(target)).iter().any(|it| it.is_error()) {
+                    std::fs::write(format!("{folder}/{seed}-{target}.yaml"), state.definition().to_yaml()).unwrap();
+                }
+            }
         }
         (0..80).for_each(|_| state.reduce(Action::Undo));
         assert_eq!(*state.document(), start, "seed {seed}");

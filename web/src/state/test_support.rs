@@ -67,7 +67,7 @@ fn settings() -> Settings {
 
 /// A designer that saves nothing.
 pub fn open(document: Node) -> State {
-    State::new(settings(), Tab::new(&Rc::default()), Some(document))
+    State::new(settings(), Tab::new(&Rc::default()), Some(crate::version::Version::new(document)))
 }
 
 pub fn template(name: &str) -> Node {

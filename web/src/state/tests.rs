@@ -299,3 +299,14 @@ fn making_an_input_secret_names_the_values_that_go() {
     change(&mut state, Change::Choose(path("inputs.minReplicas.secret"), "true".to_owned()));
     assert_eq!(toast(&state), "Removed Default and the value of `minReplicas` in prod.");
 }
+
+#[test]
+fn a_retyped_value_keeps_its_line_its_style_and_its_comment() {
+    let text = "stowplan:  1\nname:   shop # Ours.\nlocation: westeurope\n";
+    let mut state = open(template("web-app"));
+    state.reduce(Action::TypeText(text.to_owned()));
+    for typed in ["", "m:", "mall"] {
+        state.reduce(Change::Type { path: path("name"), text: typed.to_owned(), keeps_empty: false }.into());
+    }
+    assert_eq!(state.now().text(), text.replace("shop", "mall"));
+}

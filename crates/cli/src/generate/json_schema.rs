@@ -1,5 +1,4 @@
 use serde_json::{Map, Value, json};
-use stowplan_core::document::{self, Node};
 use stowplan_core::schema::{Field, Kind, REST, Shape, UNLIMITED};
 
 pub fn json_schema() -> Value {
@@ -74,18 +73,5 @@ fn value(field: &Field, kind: Kind) -> Value {
         Kind::Text if field.is_open => json!({ "type": "string", "examples": field.options }),
         Kind::Text if !field.options.is_empty() => or_reference(json!({ "enum": field.options })),
         Kind::Text => json!({ "type": ["string", "number", "boolean"] }),
-    }
-}
-
-pub fn to_json(node: &Node) -> Value {
-    match &node.value {
-        document::Value::Null => Value::Null,
-        // A number that JSON would respell, such as the tag 1.10, becomes text.
-        document::Value::Bare(text) => {
-            text.parse::<Value>().ok().filter(|value| *value.to_string() == **text).unwrap_or_else(|| (**text).into())
-        }
-        document::Value::Text(text) => (**text).into(),
-        document::Value::List(items) => items.iter().map(to_json).collect(),
-        document::Value::Map(entries) => entries.iter().map(|(key, node)| (key.to_string(), to_json(node))).collect(),
     }
 }

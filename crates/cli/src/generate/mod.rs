@@ -5,7 +5,7 @@ mod pages;
 mod service_tables;
 mod typescript;
 
-pub use json_schema::{json_schema, to_json};
+pub use json_schema::json_schema;
 pub use pages::{definition_page, rules_page};
 use stowplan_core::schema::{Declared, Kind, Project, Shape};
 use stowplan_core::services::{self, ServiceType};

@@ -14,6 +14,7 @@ pub use edit::Edit;
 pub use path::{Path, Step};
 pub use read::{ReadError, read, read_all};
 
+pub(crate) use write::{needs_escape, scalar};
 pub use write::{quote_json, write};
 
 /// How deep any input may nest.
@@ -43,7 +44,7 @@ pub enum Value {
 pub type Entry = (Rc<str>, Node);
 
 /// Where a node stands in its file. Lines and columns count from 1, in characters.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Origin {
     pub file: Rc<str>,
     pub line: u32,
@@ -110,6 +111,16 @@ impl Node {
     pub fn inline(mut self) -> Self {
         self.trivia_mut().inline = true;
         self
+    }
+
+    pub(crate) fn is_inline(&self) -> bool {
+        self.trivia.as_ref().is_some_and(|trivia| trivia.inline)
+    }
+
+    /// Those of the nodes below it stay.
+    pub(crate) fn without_own_comments(&self) -> Self {
+        let bare = Self::from(self.value.clone());
+        if self.is_inline() { bare.inline() } else { bare }
     }
 
     /// Marks this node and all below it as following from the field at `cause`.

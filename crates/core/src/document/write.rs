@@ -93,7 +93,7 @@ fn flow(node: &Node, is_nested: bool) -> String {
     }
 }
 
-fn needs_escape(c: char) -> bool {
+pub fn needs_escape(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
@@ -105,7 +105,7 @@ fn suits_literal_block(text: &str) -> bool {
         && text.lines().all(|line| !line.ends_with(' '))
 }
 
-fn scalar(text: &str, in_flow: bool) -> String {
+pub fn scalar(text: &str, in_flow: bool) -> String {
     const WORDS: [&str; 9] = ["y", "n", "yes", "no", "on", "off", "true", "false", "null"];
     let is_amount = text.strip_suffix("Gi").is_some_and(|amount| amount.parse::<f64>().is_ok());
     let is_plain = (is_amount || text.starts_with(|c: char| c.is_alphabetic() || c == '/') || text.starts_with("./"))

@@ -15,6 +15,8 @@ pub mod services;
 mod shelf;
 mod stage_values;
 pub mod starters;
+pub mod suggestions;
+pub mod text;
 pub mod traffic;
 
 use crate::azure::sizes::Size;

@@ -5,13 +5,13 @@ pub(crate) mod azd;
 mod delivery;
 pub mod manifest;
 mod readme;
-mod terraform;
+pub(crate) mod terraform;
 mod writer;
 
 use std::cell::LazyCell;
 
 use terraform::Configuration;
-pub use terraform::addresses;
+pub use terraform::{addresses, azurerm_tree};
 pub(crate) use terraform::{azurerm_block, hcl::Block};
 pub use writer::{File, Token};
 

@@ -40,6 +40,7 @@ pub(super) const RULES: &[Rule] = &[
                 name.split_once('/').filter(|(host, _)| host.contains(['.', ':'])).map_or(name, |(_, path)| path);
             let lacks_host = text.starts_with(['/', '.']);
             let (problem, repaired) = match text.split_once("://") {
+                Some((_, rest)) if rest.starts_with("hub.docker.com/") => ("is the address of a web page", None),
                 Some((_, rest)) => ("starts with a scheme", Some(rest.to_owned())),
                 None if lacks_host => ("lacks the start of its registry's host", None),
                 None if text.contains("//") || path.starts_with(':') || path.ends_with('/') => {

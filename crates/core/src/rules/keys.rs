@@ -4,7 +4,7 @@ use super::*;
 use crate::document::Edit;
 use crate::order;
 use crate::schema::{Field, Probe, REST};
-use crate::secrets::is_secret_key;
+use crate::secrets::{is_credential_name, is_secret_key};
 use crate::words::{closest, did_you_mean};
 
 pub(super) const UNKNOWN_KEY: &str = "unknown-key";
@@ -55,7 +55,9 @@ fn check_keys(place: &Place, report: &mut Report) {
     }
     for key in unknown {
         let path = place.path.key(key);
-        if node.get(key).is_some_and(|value| is_secret_key(&path, value)) {
+        let is_beside_password = node.get("value").is_some()
+            && node.get("name").and_then(|name| name.scalar()).is_some_and(is_credential_name);
+        if node.get(key).is_some_and(|value| is_secret_key(&path, value) || is_beside_password && value.is_null()) {
             let message =
                 "Part of a value has become a key here. Put the value in quotes, with a space after its colon.";
             report.add(place, message);

@@ -71,13 +71,16 @@ pub(super) const RULES: &[Rule] = &[
                     path.get().as_deref().filter(|text| !text.starts_with('/')).and_then(|text| text.split_once("://"))
                 {
                     let bare = rest.find('/').map_or("/", |start| &rest[start..]);
+                    // A query may hold a token.
+                    let title =
+                        if bare.contains('?') { "Give the path alone".to_owned() } else { format!("Use {bare}") };
                     report
                         .add(
                             &path,
                             "The probe's `path` is a whole URL, so the check gets a 404. Give only what follows the \
                              host.",
                         )
-                        .fix(format!("Use {bare}"), [path.set(bare)]);
+                        .fix(title, [path.set(bare)]);
                 }
             }
         }),

@@ -127,7 +127,8 @@ fn check_stages(document: &Node, options: &Options, rules: &Rules, items: Items)
     for finding in &mut merged {
         finding.name_stages(all.len());
         for fix in &mut finding.fixes {
-            fix.is_safe &= !fix.edits.iter().any(|edit| overwrites_input_reference(edit, document));
+            let reaches_further = |it: &Edit| overwrites_input_reference(it, document) || has_other_uses(it, document);
+            fix.is_safe = fix.is_safe && !fix.edits.iter().any(reaches_further);
         }
         if finding.line.is_none() {
             finding.locate(document.origin_near(&finding.path));
@@ -164,6 +165,19 @@ fn brought_back(mut findings: Vec<Finding>, expanded: &Node) -> Vec<Finding> {
 fn overwrites_input_reference(edit: &Edit, document: &Node) -> bool {
     let Edit::Set(path, _) = edit else { return false };
     document.at(path).and_then(Node::scalar).is_some_and(|text| !crate::inputs::inputs_in(text).is_empty())
+}
+
+/// Whether an edit changes the value of an input that different fields read.
+fn has_other_uses(edit: &Edit, document: &Node) -> bool {
+    let keys: Vec<_> = edit.path().steps().iter().filter_map(|step| step.key()).collect();
+    let (["inputs", input, "default"] | ["stages", _, "inputs", input]) = keys[..] else { return false };
+    let mut fields = HashSet::new();
+    document.walk(&Path::root(), &mut |path, node| {
+        if node.scalar().is_some_and(|text| crate::inputs::inputs_in(text).contains(&input)) {
+            fields.insert(path.last().and_then(|step| step.key()).map(String::from));
+        }
+    });
+    fields.len() > 1
 }
 
 /// The findings of the rule `unknown-key` alone.

@@ -6,8 +6,16 @@ use crate::document::{Origin, Path};
 pub const SYNTAX: Rule = Rule {
     name: "syntax",
     level: Level::TypeError,
-    why: "The designer's text cannot be read as a definition. Nothing else is checked or exported until it can.",
+    why: "The text cannot be read. Until it can, the designer exports nothing, and an editor checks only what it can make out.",
     source: MANUAL,
+    check: Check::Elsewhere,
+};
+
+pub const SILENCE_UNUSED: Rule = Rule {
+    name: "silence-unused",
+    level: Level::Note,
+    why: "A `stowplan-ignore` comment that silences nothing misleads its readers, and may hide a later fault.",
+    source: "docs/checking.md",
     check: Check::Elsewhere,
 };
 
@@ -204,7 +212,8 @@ pub(super) const WITHOUT_EFFECT: &[Rule] = &[
     PRINTED_WITHOUT_VALUES,
     SECRETS_UNDECLARED,
 ];
-pub(super) const RULES: &[Rule] = &[REFUSED, IGNORED, AZD_PATH, LEFT_BEHIND, BECAME_INPUT, ON_AZAPI, POLICY, SYNTAX];
+pub(super) const RULES: &[Rule] =
+    &[REFUSED, IGNORED, AZD_PATH, LEFT_BEHIND, BECAME_INPUT, ON_AZAPI, POLICY, SYNTAX, SILENCE_UNUSED];
 
 /// The name that stands for this rule and others like it.
 pub(crate) fn group_of(rule: &str) -> Option<&'static str> {

@@ -24,7 +24,7 @@ pub(crate) use survey::{Purpose, Survey, Use};
 pub(crate) use value::Value;
 pub use value::{Hole, Read, Samples, literal};
 
-use crate::document::Node;
+use crate::document::{Node, Origin};
 
 /// A position in [`Wiring::resources`].
 pub type Id = usize;
@@ -58,6 +58,8 @@ pub struct Resource {
     pub label: String,
     /// The modules that lead to it and then itself, each as the file that declares it would refer to it.
     pub address: Vec<Rc<str>>,
+    /// Where each of those is declared.
+    pub declarations: Vec<Option<Origin>>,
     pub presence: Presence,
     pub insight: Insight,
     pub is_terraform: bool,

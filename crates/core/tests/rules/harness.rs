@@ -15,21 +15,21 @@ use stowplan_core::{Definition, Finding, Options, Rule, Severity};
 use crate::overlay::{self, Site};
 use crate::{assert_none, describe, options, read_folder};
 
-struct Case {
+pub struct Case {
     /// The file, line and site, for failures.
-    label: String,
-    rule: String,
+    pub label: String,
+    pub rule: String,
     severity: Severity,
-    options: Options,
+    pub options: Options,
     fixes: Vec<String>,
-    bad: Definition,
+    pub bad: Definition,
     near: Definition,
     /// The places of `near` that the overlays set.
     changed: Vec<Path>,
 }
 
 impl Case {
-    fn all() -> Vec<Self> {
+    pub fn all() -> Vec<Self> {
         let files = read_folder("tests/rules/cases");
         let rules = files.iter().flat_map(|file| file.document.entries());
         rules.flat_map(|(rule, cases)| cases.items().iter().flat_map(|case| Self::at_each_site(rule, case))).collect()
@@ -55,7 +55,7 @@ impl Case {
         overlay::sites(&[bad, near]).into_iter().map(at).collect()
     }
 
-    fn finding(&self) -> Option<Finding> {
+    pub fn finding(&self) -> Option<Finding> {
         self.bad.check(&self.options).into_iter().find(|finding| finding.rule == self.rule)
     }
 

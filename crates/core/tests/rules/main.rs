@@ -2,6 +2,7 @@
 
 mod behaviour;
 mod harness;
+mod in_files;
 mod overlay;
 mod valid;
 

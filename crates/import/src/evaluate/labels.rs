@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use stowplan_core::document::Origin;
 use stowplan_core::secrets::is_credential;
 
 use super::{Caller, Evaluator};
@@ -17,19 +18,22 @@ impl Evaluator<'_> {
         instance.labels.iter().rev().find(is_telling).map(String::as_str)
     }
 
-    /// The symbols of the modules that lead to an instance and then its own, as far as the user's files hold them.
-    pub fn symbols_to(&self, id: usize) -> Vec<Rc<str>> {
+    /// The modules that lead to an instance and then itself, as far as the user's files hold them: the symbol of each,
+    /// and where it is declared.
+    pub fn symbols_to(&self, id: usize) -> (Vec<Rc<str>>, Vec<Option<Origin>>) {
         let instance = &self.instances[id];
-        let (mut symbols, mut frame) = (vec![instance.symbol.clone()], instance.env.frame);
-        while let Caller::Module { symbol, env, .. } = &self.frames[frame].caller {
+        let mut frame = instance.env.frame;
+        let mut symbols = vec![(instance.symbol.clone(), instance.body.origin.clone())];
+        while let Caller::Module { symbol, body, env } = &self.frames[frame].caller {
             if self.frames[frame].unit.is_stand_in {
                 symbols.clear();
             }
-            symbols.push(symbol.clone());
+            symbols.push((symbol.clone(), body.origin.clone()));
             frame = env.frame;
         }
         // A template's resources may have no symbols, and are then numbered.
-        symbols.into_iter().rev().map(|symbol| if symbol.starts_with('$') { "".into() } else { symbol }).collect()
+        let named = |symbol: Rc<str>| if symbol.starts_with('$') { "".into() } else { symbol };
+        symbols.into_iter().rev().map(|(symbol, origin)| (named(symbol), origin)).unzip()
     }
 }
 

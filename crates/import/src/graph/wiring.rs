@@ -94,7 +94,7 @@ impl Graph<'_, '_> {
     fn resource(&self, id: usize, shape: Shape, wiring: &mut Wiring) -> wiring::Resource {
         let instance = &self.evaluator.instances[id];
         let mut holes = Holes { evaluator: self.evaluator, wiring };
-        let address = self.evaluator.symbols_to(id);
+        let (address, declarations) = self.evaluator.symbols_to(id);
         let own_symbol = address.last().and_then(|symbol| symbol.rsplit(['.', ':']).next());
         let label = self.evaluator.label_of(id).filter(|_| instance.provenance != Provenance::StandIn).or(own_symbol);
         let label = label.filter(|label| !label.starts_with('$')).unwrap_or("").to_owned();
@@ -104,6 +104,7 @@ impl Graph<'_, '_> {
             api_version: instance.api_version.clone(),
             label,
             address,
+            declarations,
             presence: if is_script && instance.is_existing { Presence::Perhaps } else { presence(instance) },
             insight: match instance.provenance {
                 Provenance::Module => Insight::Unread,

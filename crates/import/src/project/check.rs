@@ -6,16 +6,18 @@ use stowplan_core::inputs::Scope;
 use stowplan_core::rules::sources::LEFT_BEHIND;
 use stowplan_core::rules::wiring::check_source;
 use stowplan_core::words::no_such_stage;
-use stowplan_core::{Definition, Finding, Options, ReadError, Severity};
+use stowplan_core::{Definition, Finding, Occurrence, Options, ReadError, Severity, silences};
 
 use super::repeats::{said_once, without_lesser_twins, worded_alike};
 use super::{Job, Mode, Part, distinct, nothing_found};
-use crate::Checked;
 use crate::azd::Azd;
+use crate::checked::Checked;
 use crate::coverage::{self, Gap, NotChecked};
-use crate::files::Loader;
+use crate::files::{Files, Loader};
 use crate::options::ImportOptions;
+use crate::outlines::Outlines;
 use crate::paths::{folder_of, resolve};
+use crate::places::relate_inputs;
 use crate::roots::{self, Content, Found, Root};
 use crate::syntax::Language;
 
@@ -33,7 +35,25 @@ struct Checker<'c> {
     has_terraform_json: bool,
 }
 
-pub fn check(loader: &Loader, paths: &[String], options: &Options) -> Result<Checked, ReadError> {
+/// What a check is given.
+#[derive(Clone, Copy)]
+pub struct Project<'p> {
+    pub files: &'p dyn Files,
+    pub paths: &'p [String],
+    pub options: &'p Options,
+}
+
+impl Project<'_> {
+    /// A module outside the paths may have callers that the check does not see.
+    pub fn names(&self, file: &str) -> bool {
+        let file = resolve("", file);
+        self.paths.iter().any(|path| resolve("", path) == file)
+    }
+}
+
+/// Its findings have no spans yet, and their fixes are those of a definition.
+pub fn check(project: &Project) -> Result<Checked, ReadError> {
+    let (loader, paths, options) = (&Loader::new(project.files), project.paths, project.options);
     let found = roots::find(loader, paths)?;
     let azd = found.azd_files.iter().map(|(path, document)| Azd::read(loader, path, document)).collect();
     let mut checked = Checked { findings: found.findings.clone(), ..Checked::default() };
@@ -70,7 +90,7 @@ pub fn check(loader: &Loader, paths: &[String], options: &Options) -> Result<Che
     if let Some(stage) = options.stage.as_ref().filter(|stage| !checker.stages.contains(*stage)) {
         return Err(ReadError::in_file(&paths[0], no_such_stage(stage, &Vec::from_iter(&checker.stages))));
     }
-    Ok(checker.finish())
+    Ok(checker.finish(&Outlines::new(project.files)))
 }
 
 impl Checker<'_> {
@@ -100,7 +120,7 @@ impl Checker<'_> {
             }
             let mut own = check_source(&wiring);
             self.options.apply_levels(&mut own);
-            findings.extend(in_stage(own, &stage));
+            findings.extend(in_stage(own, root, &stage));
             self.checked.wirings.push((root.path.clone(), stage, wiring.into()));
         }
         let parts = match parts {
@@ -151,6 +171,7 @@ impl Checker<'_> {
             self.checked.sensitive_lines.extend(origin.map(|it| (it.file.to_string(), it.line)));
         }
         if !self.is_wanted(&part.stage) {
+            self.checked.add_part(&root.path, definition.document, &[]);
             return Vec::new();
         }
         let mut options = self.options.clone();
@@ -161,10 +182,21 @@ impl Checker<'_> {
         if options.is_source {
             findings = for_source(findings, &definition, self.options.target.is_none());
         }
-        in_stage(findings, &part.stage)
+        findings.iter_mut().for_each(|finding| relate_inputs(finding, &definition.document));
+        self.checked.add_part(&root.path, definition.document.clone(), &findings);
+        if options.is_source {
+            return in_stage(findings, root, &part.stage);
+        }
+        let stages: Vec<_> = definition.stages().into_iter().map(String::from).collect();
+        for finding in &mut findings {
+            let own = if finding.stages.is_empty() { &stages } else { &finding.stages };
+            finding.occurrences =
+                own.iter().map(|it| Occurrence { stage: Some(it.clone()), ..Occurrence::default() }).collect();
+        }
+        findings
     }
 
-    fn finish(self) -> Checked {
+    fn finish(self, outlines: &Outlines) -> Checked {
         let Self { mut checked, mut of_sources, loader, found, azd, options, .. } = self;
         checked.read.retain(|_, noun| *noun != "Terraform file");
         for path in loader.paths_read() {
@@ -189,6 +221,11 @@ impl Checker<'_> {
         let is_gap = |it: &mut Finding| it.rule == "import-incomplete" && it.severity == Severity::Note;
         checked.not_checked.extend(of_sources.extract_if(.., is_gap).map(|it| NotChecked::of(Gap::Expression, &it)));
         checked.not_checked = coverage::folded(checked.not_checked);
+        checked.bytes_read = loader.bytes_read();
+        // A definition holds its own comments.
+        let sources = checked.read.keys().filter(|path| !checked.definitions.contains(path));
+        let comments: Vec<_> = sources.flat_map(|path| outlines.silences(path)).collect();
+        silences::apply(&comments, &mut of_sources, options);
         let by_place = |a: &Finding, b: &Finding| (&a.file, a.line).cmp(&(&b.file, b.line));
         of_sources.sort_by(by_place);
         checked.findings.extend(said_once(of_sources));
@@ -197,8 +234,15 @@ impl Checker<'_> {
     }
 }
 
-fn in_stage(mut findings: Vec<Finding>, stage: &Option<String>) -> Vec<Finding> {
-    findings.iter_mut().for_each(|finding| finding.stages.extend(stage.clone()));
+fn in_stage(mut findings: Vec<Finding>, root: &Root, stage: &Option<String>) -> Vec<Finding> {
+    for finding in &mut findings {
+        finding.stages.extend(stage.clone());
+        let workload = match finding.path.steps()[..] {
+            [list, own, ..] if matches!(list.key(), Some("apps" | "jobs")) => own.key().map(String::from),
+            _ => None,
+        };
+        finding.occurrences.push(Occurrence { root: Some(root.path.clone()), stage: stage.clone(), workload });
+    }
     findings
 }
 
@@ -236,7 +280,6 @@ fn for_source(mut findings: Vec<Finding>, definition: &Definition, is_own_langua
     }
     let scope = Scope::new(&definition.document, definition.stages().first().copied());
     for finding in &mut findings {
-        finding.fixes.clear();
         let owner = finding.path.ancestors().find_map(|path| scope.project().descend(path)?.workload());
         if owner.is_some_and(|workload| workload.enabled().is_off()) {
             // What is not deployed cannot be refused.

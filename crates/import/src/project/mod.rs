@@ -12,12 +12,15 @@ mod switches;
 
 use std::collections::HashMap;
 
-pub use check::check;
+pub use check::{Project, check};
 pub use import::import;
 use job::{Job, Mode, Part};
 use stowplan_core::{Finding, ReadError};
 
 use crate::paths::{folder_of, name_of};
+
+/// How the error starts that says so.
+pub const NOTHING_FOUND: &str = "No container app, job or environment was found here.";
 
 fn nothing_found(paths: &[String], findings: &[Finding]) -> ReadError {
     let unread = findings
@@ -32,7 +35,7 @@ fn nothing_found(paths: &[String], findings: &[Finding]) -> ReadError {
     let expected = "Stowplan reads its own definitions, Terraform, Bicep, ARM templates, az YAML and Compose.";
     let is_azd_file = matches!(paths, [only] if name_of(only).starts_with("azure.y"));
     let expected = if is_azd_file { "For an azd project, name the folder that holds this file." } else { expected };
-    let message = format!("No container app, job or environment was found here. {expected}{unread}");
+    let message = format!("{NOTHING_FOUND} {expected}{unread}");
     ReadError::in_file(if place.is_empty() { "." } else { place }, message)
 }
 
@@ -45,7 +48,15 @@ fn distinct(findings: Vec<Finding>, stages: &[String]) -> Vec<Finding> {
             .entry((finding.rule, finding.file.clone(), finding.line, finding.message.clone()))
             .or_insert(merged.len());
         match merged.get_mut(position) {
-            Some(earlier) => earlier.stages.extend(finding.stages),
+            Some(earlier) => {
+                earlier.stages.extend(finding.stages);
+                earlier.occurrences.extend(finding.occurrences);
+                for related in finding.related {
+                    if !earlier.related.contains(&related) {
+                        earlier.related.push(related);
+                    }
+                }
+            }
             None => merged.push(finding),
         }
     }

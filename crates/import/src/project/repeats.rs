@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use stowplan_core::rules::sources::SILENCE_UNUSED;
 use stowplan_core::words::count;
 use stowplan_core::{Finding, Severity};
 
@@ -38,9 +39,12 @@ pub fn said_once(findings: Vec<Finding>) -> Vec<Finding> {
     let mut positions = HashMap::new();
     // Each with the number of others for which it stands.
     let mut kept: Vec<(Finding, usize)> = Vec::new();
-    for finding in findings.into_iter().filter(|it| seen.insert((place(it), it.message.clone()))) {
+    for finding in findings {
+        let is_new = seen.insert((place(&finding), finding.message.clone()));
         let key = match finding.severity {
-            Severity::Note => ((finding.rule, None, None), finding.message.clone()),
+            Severity::Note if finding.rule != SILENCE_UNUSED.name => {
+                ((finding.rule, None, None), finding.message.clone())
+            }
             // A finding of the wiring has no field, and differs from its like only in whom it names.
             _ if finding.path.parent().is_none() && finding.stages.is_empty() => {
                 (place(&finding), last_sentence(&finding.message).to_owned())
@@ -49,7 +53,10 @@ pub fn said_once(findings: Vec<Finding>) -> Vec<Finding> {
         };
         let position = *positions.entry(key).or_insert(kept.len());
         match kept.get_mut(position) {
-            Some((_, others)) => *others += 1,
+            Some((first, others)) => {
+                *others += usize::from(is_new);
+                first.occurrences.extend(finding.occurrences);
+            }
             None => kept.push((finding, 0)),
         }
     }

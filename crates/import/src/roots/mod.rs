@@ -246,7 +246,7 @@ impl Finder<'_> {
         let has_own_keys = ["apps", "jobs"].iter().any(|key| {
             first.get(key).is_some_and(|it| it.entries().iter().any(|(_, it)| it.get("template").is_some()))
         });
-        let content = if first.get("stowplan").is_some()
+        let content = if first.get("stowplan").is_some_and(|format| !format.is_map())
             || has_own_keys
             || stem(path) == "stowplan" && !path.contains("policy") && !path.contains("schema")
         {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use stowplan_core::ReadError;
 use stowplan_core::document::{self, Node, Value};
+use stowplan_core::outline::{Form, Item, Outline, Spelling, Text};
 
 use super::bicep_expression::Parser;
 use super::bicep_lexer::Token;
@@ -12,6 +13,32 @@ use crate::value::Val;
 
 /// Reads JSON in which comments and tabs may stand.
 pub fn read_json(file: &str, text: &str) -> Result<Node, ReadError> {
+    // A string may span lines, which YAML allows only where they are indented.
+    document::read(file, &as_yaml(text, "\n ", |_| 1))
+}
+
+pub fn outline(text: Text) -> Option<Outline> {
+    let parsed = as_yaml(&text.plain, " ", char::len_utf8);
+    let mut outline = Outline::of_json(text, &parsed, &Spelling::JSON)?;
+    if outline.root.child("resources").is_some() && outline.root.child("stowplan").is_none() {
+        outline.spelling = &Spelling::ARM;
+        mark_expressions(&mut outline.root, &outline.text.plain);
+    }
+    Some(outline)
+}
+
+fn mark_expressions(item: &mut Item, text: &str) {
+    let written = &text[item.value.clone()];
+    let fraction = written.strip_prefix("\"[json('").and_then(|rest| rest.strip_suffix("')]\""));
+    let is_expression = written.starts_with("\"[") && !written.starts_with("\"[[") && written.ends_with("]\"");
+    if is_expression && fraction.is_none_or(|number| number.parse::<f64>().is_err()) {
+        item.form = Form::Computed;
+    }
+    item.children.iter_mut().for_each(|child| mark_expressions(child, text));
+}
+
+/// Puts `line_end` for each one inside a string, and `width` spaces for each tab and each character of a comment.
+fn as_yaml(text: &str, line_end: &str, width: fn(char) -> usize) -> String {
     let mut plain = String::with_capacity(text.len());
     let mut rest = text;
     while let Some(at) = rest.find(['"', '/', '\t']) {
@@ -24,14 +51,14 @@ pub fn read_json(file: &str, text: &str) -> Result<Node, ReadError> {
             _ => 1,
         };
         let (token, after) = rest.split_at(length);
-        match token.starts_with('"') || token == "/" {
-            // A string may span lines, which YAML allows only where they are indented.
-            true => plain += &token.replace('\n', "\n "),
-            false => plain.extend(token.chars().map(|c| if c == '\n' { c } else { ' ' })),
+        if token.starts_with('"') || token == "/" {
+            plain += &token.replace('\n', line_end);
+        } else {
+            plain.extend(token.chars().map(|c| if c == '\n' { c.to_string() } else { " ".repeat(width(c)) }));
         }
         rest = after;
     }
-    document::read(file, &(plain + rest))
+    plain + rest
 }
 
 fn string_length(text: &str) -> usize {

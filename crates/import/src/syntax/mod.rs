@@ -4,10 +4,12 @@ pub mod arm;
 pub mod bicep;
 mod bicep_expression;
 mod bicep_lexer;
+pub mod bicep_outline;
 mod limits;
 pub mod names;
 pub mod terraform;
 mod terraform_expression;
+pub mod terraform_outline;
 
 use std::collections::HashMap;
 use std::ops::{Deref, Range};

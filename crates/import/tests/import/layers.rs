@@ -2,17 +2,18 @@
 
 use std::path::Path;
 
-const LAYERS: [&[&str]; 10] = [
+const LAYERS: [&[&str]; 11] = [
     &["paths", "value", "coverage", "options"],
     &["syntax"],
     &["files"],
-    &["stand_ins", "azd"],
+    &["stand_ins", "azd", "outlines"],
     &["evaluate"],
     &["shapes", "placeholders", "template"],
     &["graph", "az", "compose"],
     &["convert", "roots", "checked"],
-    &["stages", "compare", "refine"],
+    &["stages", "compare", "refine", "places"],
     &["project"],
+    &["fixes"],
 ];
 
 fn layer_of(module: &str) -> Option<usize> {

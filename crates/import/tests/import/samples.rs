@@ -42,7 +42,9 @@ fn files_saved_on_windows_read_the_same() {
         let saved = format!("\u{feff}{}", text.replace('\n', "\r\n"));
         let files = [(path, saved.as_str())];
         assert_eq!(import(&files).definition.to_yaml(), clean.definition.to_yaml());
-        assert_eq!(check(&files), check(&[(path, text)]));
+        let said = |files| -> Vec<_> { check(files).into_iter().map(|it| (it.line, it.column, it.message)).collect() };
+        let clean_files = [(path, text)];
+        assert_eq!(said(&files), said(&clean_files));
         assert_eq!(import(&[(path, &text.replace('\n', "\r"))]).definition.to_yaml(), clean.definition.to_yaml());
     }
 }

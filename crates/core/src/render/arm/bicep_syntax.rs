@@ -7,7 +7,7 @@ const WIDTH: usize = 120;
 /// The rule of Bicep's linter that objects to the host of one cloud.
 const HOST_RULE: &str = "no-hardcoded-env-urls";
 
-fn escape(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for c in text.chars() {
         match c {
@@ -24,7 +24,7 @@ fn escape(text: &str) -> String {
     escaped.replace("${", "\\${")
 }
 
-fn is_identifier(text: &str) -> bool {
+pub fn is_identifier(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
         && text.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_')
         && !matches!(text, "null" | "true" | "false")

@@ -53,7 +53,7 @@ pub fn to_data(term: &Term) -> Term {
     Term { expr, field: term.field.clone() }
 }
 
-fn string(term: &Term) -> String {
+pub fn string(term: &Term) -> String {
     match term.as_text() {
         // ARM takes text in brackets for an expression, unless the first is doubled.
         Some(text) if text.starts_with('[') && text.ends_with(']') => format!("[{text}"),

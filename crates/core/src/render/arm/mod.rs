@@ -3,11 +3,12 @@
 mod bicep;
 mod bicep_syntax;
 mod deployment;
-pub(super) mod json;
+pub(crate) mod json;
 mod marketplace;
 mod template;
 
 pub use bicep::{alone, bicep, bicep_under_azd, environment_variable};
+pub use bicep_syntax::{escape, is_identifier};
 pub use marketplace::{marketplace, refused_names};
 pub use template::{parameters_file, template};
 

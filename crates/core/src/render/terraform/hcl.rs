@@ -213,7 +213,7 @@ pub fn source(term: &Term) -> String {
     Writer::capture(|out| write_term(out, term))
 }
 
-fn quote(text: &str) -> String {
+pub fn quote(text: &str) -> String {
     if text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" -_./:".contains(&byte)) {
         return ["\"", text, "\""].concat();
     }

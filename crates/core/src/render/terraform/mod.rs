@@ -2,15 +2,17 @@
 
 pub mod addresses;
 mod adoption;
+mod as_tree;
 mod azapi;
 mod azurerm;
 mod cloudastro;
 mod configuration;
-pub(super) mod hcl;
+pub(crate) mod hcl;
 pub(super) mod variables;
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
+pub use as_tree::azurerm_tree;
 pub(crate) use azurerm::nested as azurerm_block;
 pub(super) use configuration::{Configuration, SUBSCRIPTION_ID};
 use hcl::Block;

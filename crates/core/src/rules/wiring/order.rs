@@ -2,6 +2,7 @@
 
 use super::access::Verdict;
 use super::*;
+use crate::finding::Dependency;
 use crate::words::series;
 
 const ORDER: &str = "https://learn.microsoft.com/azure/azure-resource-manager/bicep/resource-dependencies";
@@ -78,7 +79,8 @@ fn roles(survey: &Survey, report: &mut Report) {
                 survey.describe(usage),
                 how_to_wait(survey, usage.workload, grant.resource)
             );
-            report.add_at(survey.body(usage.workload), message);
+            let finding = report.add_at(survey.body(usage.workload), message);
+            offer_to_wait(survey, finding, usage.workload, &[grant.resource]);
         }
     }
 }
@@ -162,7 +164,7 @@ fn certificates(survey: &Survey, report: &mut Report) {
              {advice}",
             host.shown()
         );
-        report.add_at(survey.body(certificate), message);
+        offer_to_wait(survey, report.add_at(survey.body(certificate), message), certificate, &[carrier]);
     }
 }
 
@@ -177,7 +179,33 @@ fn must_wait(survey: &Survey, later: Id, needed: impl IntoIterator<Item = Id>, n
         some_of(noun, racing.iter().map(|earlier| survey.title(*earlier)).collect()),
         how_to_wait(survey, later, first)
     );
-    report.add_at(survey.body(later), message);
+    offer_to_wait(survey, report.add_at(survey.body(later), message), later, &racing);
+}
+
+/// Points at what may come too late, and offers the dependencies that put it first.
+fn offer_to_wait(survey: &Survey, finding: &mut Finding, later: Id, awaited: &[Id]) {
+    let own = &survey.resources[later];
+    let mut dependencies: Vec<Dependency> = Vec::new();
+    let mut is_safe = true;
+    for &earlier in awaited {
+        finding.relate(survey.body(earlier).origin, "This may come too late.");
+        let other = &survey.resources[earlier];
+        let places = own.declarations.iter().zip(&other.declarations).enumerate();
+        let Some((depth, (Some(from), Some(to)))) = places.into_iter().find(|(_, (from, to))| from != to) else {
+            continue;
+        };
+        let symbol = Some(other.address[depth].to_string()).filter(|symbol| !symbol.is_empty());
+        let dependency = Dependency { later: from.clone(), earlier: to.clone(), symbol };
+        if !survey.may_wait_for(earlier, later) && !dependencies.contains(&dependency) {
+            // Terraform puts off the look-ups of a module that waits, which can replace what reads them.
+            is_safe &= !own.is_terraform || depth + 1 == own.address.len();
+            dependencies.push(dependency);
+        }
+    }
+    if !dependencies.is_empty() {
+        let keyword = if own.is_terraform { "depends_on" } else { "dependsOn" };
+        finding.order_fix(format!("Add it to `{keyword}`"), is_safe, dependencies);
+    }
 }
 
 /// Names the two where their modules part, since a dependency cannot reach into a module.

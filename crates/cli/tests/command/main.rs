@@ -1,57 +1,16 @@
 //! The command as a user or a pipeline meets it.
 
+mod folder;
+mod in_repository;
+
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use folder::{Folder, ran};
 use serde_json::Value;
 
-const WEB_APP: &str = include_str!("../../../examples/web-app.yaml");
-
-struct Folder(tempfile::TempDir);
-
-struct Ran {
-    status: i32,
-    stdout: String,
-    stderr: String,
-}
-
-impl Folder {
-    fn with(definition: &str) -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        folder.write("stowplan.yaml", definition);
-        folder
-    }
-
-    fn write(&self, name: &str, text: impl AsRef<[u8]>) {
-        fs::write(self.0.path().join(name), text).unwrap();
-    }
-
-    fn read(&self, name: &str) -> Option<String> {
-        fs::read_to_string(self.0.path().join(name)).ok()
-    }
-
-    fn names_in(&self, folder: &str) -> Vec<String> {
-        let entries = fs::read_dir(self.0.path().join(folder)).unwrap();
-        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
-    }
-
-    fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_stowplan"));
-        command.args(arguments.split(' ')).current_dir(self.0.path());
-        command
-    }
-
-    fn run(&self, arguments: &str) -> Ran {
-        ran(&mut self.command(arguments))
-    }
-}
-
-fn ran(command: &mut Command) -> Ran {
-    let output = command.output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ran { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
-}
+const WEB_APP: &str = include_str!("../../../../examples/web-app.yaml");
 
 fn broken() -> String {
     WEB_APP.replace("minReplicas: 1", "minReplicas: 11")
