@@ -21,3 +21,5 @@ dependencies:
   - jq # The generated pipeline needs it.
   - bicep=0.29
   - dotnet=8 # Bicep 0.29 does not start on .NET 10
+  # This judges the language server.
+  - nvim=0.12

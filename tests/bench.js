@@ -4,6 +4,7 @@ import os from "node:os";
 import path from "node:path";
 import YAML from "yaml";
 import { dist, fragmentOf, launch } from "./support/browser.js";
+import { startServer } from "./support/language-client.js";
 import { serve } from "./support/site.js";
 import { firstLoad } from "./support/size.js";
 import { binaries, example, folder, init, read, root, run, write } from "./support/tools.js";
@@ -90,6 +91,32 @@ function comparing() {
   report("`diff`, 32 workloads", `${diff.toFixed(0)} ms, ${(diff / check).toFixed(1)} times one \`check\``);
 }
 
+/** Each time lasts from sending a change until the finding that it causes has come. */
+async function inEditor() {
+  const out = folder();
+  await run(command, [
+    "render",
+    write(folder(), "stowplan.yaml", project(32, 48)),
+    "--target",
+    "terraform",
+    "--out",
+    out,
+  ]);
+  const [client, name] = [await startServer(out, { command }), "app-api7.tf"];
+  client.open(name, read(out, name));
+  const times = [];
+  for (let at = 0; at < 100; at++) {
+    const start = performance.now();
+    client.type(name, read(out, name).replace(/(target_port += )\d+/, `$1${70_000 + at}`));
+    const findings = await client.findings(name);
+    times.push(performance.now() - start);
+    if (!findings.some((it) => it.message.includes(70_000 + at))) throw new Error("The findings are stale");
+  }
+  client.stop();
+  const [median, slow] = [0.5, 0.95].map((share) => percentile(times, share).toFixed(0));
+  report("Keystroke in an editor, Terraform of 32 workloads", `${slow} ms, median ${median} ms`);
+}
+
 /** Runs in the page. Each time ends when the output shows the edit and the layout is done. */
 async function type({ count, fields }) {
   const { shadowRoot } = document.querySelector("stowplan-designer");
@@ -161,4 +188,5 @@ await besidePeers();
 scaling();
 wiring();
 comparing();
+await inEditor();
 await inBrowser();

@@ -26,10 +26,12 @@ import {
 
 const home = await installPackage();
 const {
+  applyEdits,
   check,
   checkFiles,
   cost,
   diff,
+  fixFiles,
   importFiles,
   render: renderInNode,
 } = await import(write(home, "library.js", 'export * from "stowplan";'));
@@ -56,8 +58,8 @@ test("it prices what the command does", async () => {
 
 test("it finds and imports what the command does", async () => {
   const broken = write(folder(), "stowplan.yaml", webApp.replace("minReplicas: 1", "minReplicas: 11"));
-  const { findings } = JSON.parse((await stowplan("check", broken, "--format", "json")).stdout);
-  assert.deepEqual(check(read(broken)).findings, [{ ...findings[0], file: "stowplan.yaml" }]);
+  const { stdout } = await stowplan("check", broken, "--format", "json");
+  assert.deepEqual(check(read(broken)).findings, JSON.parse(stdout.replaceAll(broken, "stowplan.yaml")).findings);
   assert.deepEqual(renderInNode(read(broken), { target: "bicep" }).files, []);
   const infra = await render(fixture("outside-bus"), "bicep");
   const imported = YAML.parse(importFiles(treeOf(infra)).definition);
@@ -77,6 +79,15 @@ test("it checks a project's own files as the command does", async () => {
   assert.ok(expected.findings.length > 0);
   assert.deepEqual(checked, expected);
   assert.equal(coverage, "Read 1 Terraform file.");
+});
+
+test("it fixes a file as the command does, and each fix can be applied alone", async () => {
+  const text = `\uFEFF# 🙂\n${read(root, "tests/wiring/pull-role-not-awaited/bad.tf")}`.replaceAll("\n", "\r\n");
+  const [file, files] = [write(folder(), "main.tf", text), [{ path: "main.tf", text }]];
+  await stowplan("check", file, "--fix");
+  assert.match(read(file), /depends_on/);
+  assert.deepEqual(fixFiles(files), [{ path: "main.tf", text: read(file), fixes: 1 }]);
+  assert.equal(applyEdits(text, checkFiles(files).findings[0].fixes[0].edits), read(file));
 });
 
 test("it compares as the command does", async () => {

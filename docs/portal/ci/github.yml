@@ -1,20 +1,29 @@
-# Set the variable STOWPLAN_REPOSITORY to the git address of your copy of Stowplan.
+# Replace YOUR-ORG with the owner of your copy of Stowplan.
 name: Check container apps
 on: pull_request
 permissions:
   contents: read
-  security-events: write
 jobs:
   check:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
-      - run: cargo install --locked --git "$STOWPLAN_REPOSITORY" stowplan
-        env:
-          STOWPLAN_REPOSITORY: ${{ vars.STOWPLAN_REPOSITORY }}
-      - run: stowplan check stowplan.yaml --policy policy.yaml --format sarif >stowplan.sarif
-      - run: stowplan render stowplan.yaml --policy policy.yaml --target terraform --out infra --check
-      - uses: github/codeql-action/upload-sarif@v4
-        if: ${{ !cancelled() }}
         with:
-          sarif_file: stowplan.sarif
+          fetch-depth: 2 # The first parent of a pull request's merge commit is the branch that it goes into.
+          persist-credentials: false
+      - uses: YOUR-ORG/stowplan@v0.1.0
+        with:
+          paths: stowplan.yaml
+          policy: policy.yaml
+      - name: The committed Terraform is what the definition renders to
+        run: stowplan render stowplan.yaml --policy policy.yaml --target terraform --out infra --check
+      - name: Nothing is destroyed
+        run: |
+          set -eu
+          before="$(git ls-tree --name-only HEAD^ stowplan.yaml)"
+          if [ -n "$before" ]; then
+            git show HEAD^:stowplan.yaml >"$RUNNER_TEMP/deployed.yaml"
+            stowplan diff "$RUNNER_TEMP/deployed.yaml" stowplan.yaml --fail-on destroy --format markdown |
+              tee --append "$GITHUB_STEP_SUMMARY"
+          fi
+        shell: bash # Naming it turns on pipefail.
