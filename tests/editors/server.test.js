@@ -91,6 +91,22 @@ test("it stays silent in a project without a container app, though that is broke
   assert.deepEqual(published, [client.uri("stowplan.yaml")]);
 });
 
+test("the findings of a later stage come when typing pauses, stay while it goes on, and go when mended", async (t) => {
+  const cwd = folder();
+  const text = `${faulty.replace('"1.25Gi"', "var.memory")}\nvariable "memory" {}\n`;
+  write(cwd, "main.tf", text);
+  write(cwd, "dev.tfvars", 'memory = "1Gi"\n');
+  write(cwd, "prod.tfvars", 'memory = "3Gi"\n');
+  const client = await startServer(cwd);
+  t.after(client.stop);
+  client.open("main.tf", text);
+  assert.match((await client.findings("main.tf"))[0].message, /In the stage prod/);
+  client.type("main.tf", `${text}# More.\n`);
+  assert.match((await client.findings("main.tf"))[0].message, /In the stage prod/);
+  client.open("prod.tfvars", 'memory = "1Gi"\n');
+  await client.next((message) => message.params?.diagnostics.length === 0);
+});
+
 test("it holds a definition to the policy in its settings", async (t) => {
   const cwd = folder();
   write(cwd, "policy.yaml", "stowplanPolicy: 1\nrequiredTags: [owner]\n");

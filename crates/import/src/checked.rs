@@ -6,7 +6,7 @@ use std::rc::Rc;
 use stowplan_core::Finding;
 use stowplan_core::document::Node;
 use stowplan_core::map::SystemMap;
-use stowplan_core::secrets::is_credential;
+use stowplan_core::secrets::{is_credential, unquotable_paths};
 use stowplan_core::wiring::Wiring;
 
 use crate::coverage::{self, NotChecked};
@@ -84,6 +84,14 @@ impl Checked {
             |it: &&Finding| it.stages.is_empty() || stage.as_ref().is_some_and(|stage| it.stages.contains(stage));
         let findings: Vec<Finding> = self.findings.iter().filter(holds_there).cloned().collect();
         (size(wiring) > 0).then(|| SystemMap::of_source(&title, wiring, &findings))
+    }
+
+    pub(crate) fn note_sensitive_lines(&mut self) {
+        for CheckedPart { document, .. } in &self.parts {
+            for path in unquotable_paths(document) {
+                self.sensitive_lines.extend(document.origin_near(&path).map(|it| (it.file.to_string(), it.line)));
+            }
+        }
     }
 
     pub(crate) fn add_part(&mut self, root: &str, document: Node, findings: &[Finding]) {

@@ -120,13 +120,24 @@ impl Sources {
         options: &Options,
         is_wanted: &dyn Fn(&Finding, &Fix) -> bool,
     ) -> Result<Checked, ReadError> {
-        let project = Project { files: &*self.files, paths: &self.paths, options };
-        Ok(fixes::with_spans_and_edits(project::check(&project)?, &project, is_wanted))
+        let project = Project { files: &*self.files, paths: &self.paths, options, is_hasty: false };
+        let mut checked = project::check(&project)?;
+        checked.note_sensitive_lines();
+        Ok(fixes::with_spans_and_edits(checked, &project, is_wanted))
+    }
+
+    /// For an editor, between two keystrokes: the findings of each root's first stage.
+    #[doc(hidden)]
+    pub fn check_first_stage(&self, options: &Options) -> Result<Vec<Finding>, ReadError> {
+        let project = Project { files: &*self.files, paths: &self.paths, options, is_hasty: true };
+        let mut checked = project::check(&project)?;
+        places::add_spans(&mut checked, &outlines::Outlines::new(project.files));
+        Ok(checked.findings)
     }
 
     /// The files as they are after all safe fixes. Nothing is written.
     pub fn fix(&self, options: &Options) -> Result<Fixed, ReadError> {
-        fixes::fix_all(&Project { files: &*self.files, paths: &self.paths, options })
+        fixes::fix_all(&Project { files: &*self.files, paths: &self.paths, options, is_hasty: false })
     }
 }
 
@@ -145,8 +156,12 @@ pub fn check_definition(
     checked.add_part(file, definition.document, &findings);
     checked.findings = findings;
     let files = BTreeMap::from([(file.to_owned(), text.to_owned())]);
-    Ok(fixes::with_spans_and_edits(checked, &Project { files: &files, paths: &[file.to_owned()], options }, is_wanted)
-        .findings)
+    Ok(fixes::with_spans_and_edits(
+        checked,
+        &Project { files: &files, paths: &[file.to_owned()], options, is_hasty: false },
+        is_wanted,
+    )
+    .findings)
 }
 
 /// Puts what an import would change before all other findings.

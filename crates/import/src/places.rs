@@ -30,7 +30,7 @@ pub fn add_spans(checked: &mut Checked, outlines: &Outlines) {
     if checked.findings.is_empty() {
         return;
     }
-    let spans = Spans::new(&checked.parts, outlines);
+    let spans = Spans::new(&checked.parts, &checked.findings, outlines);
     for finding in &mut checked.findings {
         let Some(origin) = origin_of(finding) else { continue };
         let mut nodes = checked.parts.iter().filter_map(|part| part.document.at(&finding.path));
@@ -49,17 +49,19 @@ pub fn origin_of(finding: &Finding) -> Option<Origin> {
 
 pub struct Spans<'s> {
     outlines: &'s Outlines<'s>,
-    /// The origins that give several values.
+    /// The origins that give several values, in the files that have findings.
     reused: HashSet<&'s Origin>,
 }
 
 impl<'s> Spans<'s> {
-    pub fn new(parts: &'s [CheckedPart], outlines: &'s Outlines<'s>) -> Self {
+    pub fn new(parts: &'s [CheckedPart], findings: &[Finding], outlines: &'s Outlines<'s>) -> Self {
+        let related = findings.iter().flat_map(|finding| &finding.related).map(|related| related.file.as_str());
+        let files: HashSet<_> = findings.iter().filter_map(|finding| finding.file.as_deref()).chain(related).collect();
         let mut first_uses = HashMap::new();
         let mut reused = HashSet::new();
         for part in parts {
             part.document.walk(&Path::root(), &mut |path, node| {
-                let Some(origin) = &node.origin else { return };
+                let Some(origin) = node.origin.as_ref().filter(|it| files.contains(&*it.file)) else { return };
                 // One block of azurerm gives several objects, each under another key.
                 let key = path.last().and_then(|step| step.key()).map(String::from);
                 let (root, first) = first_uses.entry((origin, key)).or_insert((&part.root, path.clone()));

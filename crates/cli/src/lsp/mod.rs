@@ -8,12 +8,16 @@ mod workspace;
 
 use std::io::{self, Write};
 use std::sync::mpsc::{self, TryRecvError};
+use std::time::Duration;
 
 use lsp_server::{ErrorCode, Message};
 use serde_json::json;
 use server::Server;
 
 use crate::{Failure, Outcome};
+
+/// After so long without a message, all stages are checked.
+const PAUSE: Duration = Duration::from_millis(300);
 
 pub fn serve() -> Result<Outcome, Failure> {
     let (sender, incoming) = mpsc::channel();
@@ -31,7 +35,13 @@ pub fn serve() -> Result<Outcome, Failure> {
             // Files are checked only when no message waits, so that fast typing builds no queue.
             Err(TryRecvError::Empty) => {
                 server.check_changed().iter().try_for_each(|message| message.write(&mut stdout))?;
-                incoming.recv().ok()
+                match server.is_half_done().then(|| incoming.recv_timeout(PAUSE)) {
+                    Some(Ok(message)) => Some(message),
+                    None | Some(Err(_)) => {
+                        server.check_all_stages().iter().try_for_each(|message| message.write(&mut stdout))?;
+                        incoming.recv().ok()
+                    }
+                }
             }
             waiting => waiting.ok(),
         };

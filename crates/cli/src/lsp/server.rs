@@ -8,6 +8,7 @@ use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use stowplan_core::Finding;
+use stowplan_core::rules::sources::SILENCE_UNUSED;
 
 use super::convert::{self, path_of};
 use super::workspace::{Project, Workspace};
@@ -25,6 +26,8 @@ pub struct Server {
     /// How the editor spells the address of each file that it has opened.
     uris: HashMap<String, lsp::Uri>,
     changed: BTreeSet<Project>,
+    /// Those of which only the first stage has been checked since they changed.
+    half_checked: BTreeSet<Project>,
     /// The findings that the editor shows, by project and by file.
     published: BTreeMap<Project, BTreeMap<String, Vec<Finding>>>,
 }
@@ -172,7 +175,9 @@ impl Server {
 
     /// Whether the editor shows a finding in a file for which `is_it` holds, or may be about to.
     pub fn may_show(&self, path: &str, is_it: &dyn Fn(&Finding) -> bool) -> bool {
-        !self.changed.is_empty() || self.published.values().filter_map(|files| files.get(path)).flatten().any(is_it)
+        !self.changed.is_empty()
+            || self.is_half_done()
+            || self.published.values().filter_map(|files| files.get(path)).flatten().any(is_it)
     }
 
     pub fn diagnostics(&self, path: &str, findings: &[Finding]) -> Vec<lsp::Diagnostic> {
@@ -181,12 +186,52 @@ impl Server {
         findings.iter().map(|finding| convert::diagnostic(&text, finding, &open)).collect()
     }
 
-    /// Checks each project that has changed, and gives the notifications for the files that have or had findings.
+    /// Checks what has changed. A folder takes as long again for each stage, so only its first is checked now.
     pub fn check_changed(&mut self) -> Vec<Message> {
-        let mut paths = BTreeSet::new();
+        let mut results = Vec::new();
         for project in std::mem::take(&mut self.changed) {
+            let findings = match &project {
+                Project::Definition(_) => self.workspace.check(&project, &|_, _| false),
+                Project::Folder(folder) => {
+                    self.half_checked.insert(project.clone());
+                    let first = self.workspace.check_first_stage(folder);
+                    self.with_other_stages(&project, first)
+                }
+            };
+            results.push((project, findings));
+        }
+        self.publish(results)
+    }
+
+    pub fn is_half_done(&self) -> bool {
+        !self.half_checked.is_empty()
+    }
+
+    pub fn check_all_stages(&mut self) -> Vec<Message> {
+        let projects = std::mem::take(&mut self.half_checked);
+        let results = projects.into_iter().map(|it| (it.clone(), self.workspace.check(&it, &|_, _| false))).collect();
+        self.publish(results)
+    }
+
+    /// What depends on the other stages stays as it was, so that it does not flicker.
+    fn with_other_stages(&self, project: &Project, mut findings: Vec<Finding>) -> Vec<Finding> {
+        findings.retain(|finding| finding.rule != SILENCE_UNUSED.name);
+        for old in self.published.get(project).into_iter().flat_map(BTreeMap::values).flatten() {
+            let is_renewed =
+                findings.iter().any(|it| (it.rule, &it.file, &it.path) == (old.rule, &old.file, &old.path));
+            if old.rule == SILENCE_UNUSED.name || !old.stages.is_empty() && !is_renewed {
+                findings.push(old.clone());
+            }
+        }
+        findings
+    }
+
+    /// The notifications for the files that have or had findings.
+    fn publish(&mut self, results: Vec<(Project, Vec<Finding>)>) -> Vec<Message> {
+        let mut paths = BTreeSet::new();
+        for (project, findings) in results {
             let mut by_file: BTreeMap<String, Vec<Finding>> = BTreeMap::new();
-            for finding in self.workspace.check(&project, &|_, _| false) {
+            for finding in findings {
                 // What is wrong with a whole folder is shown in the files that are open there.
                 let file = finding.file.clone().filter(|file| !Path::new(file).is_dir());
                 for path in file.map_or_else(|| self.open_paths_in(&project), |file| vec![file]) {

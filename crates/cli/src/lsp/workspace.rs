@@ -138,8 +138,16 @@ impl Workspace {
     pub fn check(&mut self, project: &Project, is_wanted: &dyn Fn(&Finding, &Fix) -> bool) -> Vec<Finding> {
         match project {
             Project::Definition(path) => self.check_definition(path, is_wanted),
-            Project::Folder(folder) => self.check_folder(folder, is_wanted),
+            Project::Folder(folder) => {
+                let options = self.options.clone();
+                self.check_folder(folder, &|sources| Ok(sources.check_with_fixes(&options, is_wanted)?.findings))
+            }
         }
+    }
+
+    pub fn check_first_stage(&mut self, folder: &str) -> Vec<Finding> {
+        let options = self.options.clone();
+        self.check_folder(folder, &|sources| sources.check_first_stage(&options))
     }
 
     fn check_definition(&self, path: &str, is_wanted: &dyn Fn(&Finding, &Fix) -> bool) -> Vec<Finding> {
@@ -150,7 +158,11 @@ impl Workspace {
         })
     }
 
-    fn check_folder(&mut self, folder: &str, is_wanted: &dyn Fn(&Finding, &Fix) -> bool) -> Vec<Finding> {
+    fn check_folder(
+        &mut self,
+        folder: &str,
+        check: &dyn Fn(Sources) -> Result<Vec<Finding>, ReadError>,
+    ) -> Vec<Finding> {
         let mut paths = self.listing(folder).cloned().unwrap_or_default();
         let is_unsaved =
             |path: &&String| is_source(path) && Path::new(path).starts_with(folder) && !Path::new(path).exists();
@@ -162,8 +174,8 @@ impl Workspace {
         }
         let mut unreadable: Vec<ReadError> = Vec::new();
         let findings = loop {
-            match Sources::new(self.buffers.clone(), paths.clone()).check_with_fixes(&self.options, is_wanted) {
-                Ok(checked) => break checked.findings,
+            match check(Sources::new(self.buffers.clone(), paths.clone())) {
+                Ok(findings) => break findings,
                 Err(error) if error.message.starts_with(stowplan_import::NOTHING_FOUND) => break Vec::new(),
                 Err(error) if unreadable.contains(&error) || unreadable.len() == MAX_UNREADABLE => break Vec::new(),
                 // The rest of its folder would be judged wrongly without it. The other folders are still checked.

@@ -186,7 +186,7 @@ impl<'w> Directory<'w> {
         let reads = value.reads().into_iter().filter(|read| !read.is_optional && is_address(read));
         let mut found: Vec<Id> = reads.filter_map(|read| self.owner(read.resource)).collect();
         let outline = value.outline().to_lowercase();
-        for service in SERVICES {
+        for service in SERVICES.iter().filter(|_| outline.contains('.')) {
             for (end, _) in service.hosts.iter().flat_map(|host| outline.match_indices(host)) {
                 found.extend(words(&outline[..end]).next_back().and_then(|name| self.named(service.arm_type, name)));
             }

@@ -39,7 +39,7 @@ fn add_text_edits(checked: &mut Checked, project: &Project, outlines: &Outlines,
         return;
     }
     let mut findings = checked.findings.clone();
-    let spans = std::cell::LazyCell::new(|| Spans::new(&checked.parts, outlines));
+    let spans = std::cell::LazyCell::new(|| Spans::new(&checked.parts, &checked.findings, outlines));
     let mut trial = Trial::new(checked, project, outlines);
     for finding in &mut findings {
         let is_of_definition = finding.file.as_ref().is_some_and(|file| checked.definitions.contains(file));

@@ -41,6 +41,8 @@ pub struct Project<'p> {
     pub files: &'p dyn Files,
     pub paths: &'p [String],
     pub options: &'p Options,
+    /// Whether each root is checked in its first stage alone.
+    pub is_hasty: bool,
 }
 
 impl Project<'_> {
@@ -54,7 +56,10 @@ impl Project<'_> {
 /// Its findings have no spans yet, and their fixes are those of a definition.
 pub fn check(project: &Project) -> Result<Checked, ReadError> {
     let (loader, paths, options) = (&Loader::new(project.files), project.paths, project.options);
-    let found = roots::find(loader, paths)?;
+    let mut found = roots::find(loader, paths)?;
+    if project.is_hasty {
+        found.roots.iter_mut().for_each(Root::keep_first_stage);
+    }
     let azd = found.azd_files.iter().map(|(path, document)| Azd::read(loader, path, document)).collect();
     let mut checked = Checked { findings: found.findings.clone(), ..Checked::default() };
     for path in paths.iter().filter(|path| path.ends_with(".tf.json")) {
@@ -166,10 +171,6 @@ impl Checker<'_> {
         self.has_parts = true;
         let definition = Definition { document: part.document };
         self.stages.extend(definition.stages().into_iter().map(String::from));
-        for path in stowplan_core::secrets::unquotable_paths(&definition.document) {
-            let origin = definition.document.origin_near(&path);
-            self.checked.sensitive_lines.extend(origin.map(|it| (it.file.to_string(), it.line)));
-        }
         if !self.is_wanted(&part.stage) {
             self.checked.add_part(&root.path, definition.document, &[]);
             return Vec::new();

@@ -106,6 +106,10 @@ impl Root {
         self.stages.keys()
     }
 
+    pub fn keep_first_stage(&mut self) {
+        self.stages = self.stages.pop_first().into_iter().collect();
+    }
+
     /// What one of its files is called.
     pub fn noun(&self) -> &'static str {
         match &self.content {
