@@ -1,7 +1,7 @@
 //! The inputs of a definition, and their values in one stage.
 
-use std::cell::Cell;
-use std::collections::HashMap;
+use std::cell::{Cell, RefCell};
+use std::collections::{HashMap, HashSet};
 
 use crate::document::{Node, Path, Value};
 use crate::reference::{self, Part, SHORT_STAGE, STAGE};
@@ -18,28 +18,38 @@ pub enum InputType {
 /// A definition as one stage sees it.
 pub struct Scope<'a> {
     pub document: &'a Node,
-    pub stage: Option<&'a str>,
+    stage: Option<&'a str>,
     /// Each known value, and where a fix would change it. Secret inputs are never here.
     values: HashMap<&'a str, (String, Option<Path>)>,
-    /// Counts the look-ups of values. What makes none comes out the same in every stage.
+    /// Counts the look-ups of values and of the stage. What makes none comes out the same in every stage.
     pub(crate) look_ups: Cell<u64>,
     /// Whether lists lack the items that this stage switches off, as they do when it is deployed.
     pub(crate) hides_items: bool,
+    /// The names that are plainly written in a list or map, by its address. Every reference to one asks for them.
+    pub(crate) declared: RefCell<HashMap<*const Node, HashSet<String>>>,
 }
 
 impl<'a> Scope<'a> {
     /// A view in which every input is unknown.
     pub fn unresolved(document: &'a Node) -> Self {
-        Self { document, stage: None, values: HashMap::new(), look_ups: Cell::new(0), hides_items: false }
+        Self {
+            document,
+            stage: None,
+            values: HashMap::new(),
+            look_ups: Cell::new(0),
+            hides_items: false,
+            declared: RefCell::default(),
+        }
     }
 
     pub fn new(document: &'a Node, stage: Option<&'a str>) -> Self {
         let unresolved = Scope::unresolved(document);
         let project = unresolved.project();
         let mut values = HashMap::new();
+        let given = stage.map(|stage| project.stages().get(stage).inputs());
         for (name, _) in document.get("inputs").map_or(&[][..], Node::entries) {
             let input = project.inputs().get(name);
-            let own = stage.map(|stage| project.stages().get(stage).inputs().get(name));
+            let own = given.as_ref().map(|given| given.get(name));
             let value = own.as_ref().and_then(|own| own.get()).or_else(|| input.default().get());
             if let Some(value) = value.filter(|_| !input.secret().is_on()) {
                 values.insert(&**name, (value.into_owned(), Some(own.unwrap_or(input.default()).path.clone())));
@@ -49,7 +59,7 @@ impl<'a> Scope<'a> {
             values.insert(STAGE, (stage.to_owned(), None));
             values.insert(SHORT_STAGE, (reference::shortened(stage), None));
         }
-        Self { document, stage, values, look_ups: Cell::new(0), hides_items: false }
+        Self { stage, values, ..Self::unresolved(document) }
     }
 
     /// One scope for each stage, or one with the defaults if there are no stages.
@@ -66,6 +76,11 @@ impl<'a> Scope<'a> {
 
     pub fn project(&self) -> At<'_, Project> {
         At::new(self)
+    }
+
+    pub fn stage(&self) -> Option<&'a str> {
+        self.look_ups.update(|count| count + 1);
+        self.stage
     }
 
     pub fn value(&self, input: &str) -> Option<&str> {
@@ -93,7 +108,7 @@ impl<'a> Scope<'a> {
         }
         let mut values = self.values.clone();
         values.extend(defaults);
-        Some(Self { document: self.document, stage: self.stage, values, look_ups: Cell::new(0), hides_items: false })
+        Some(Self { stage: self.stage, values, ..Self::unresolved(self.document) })
     }
 
     pub fn source_of(&self, input: &str) -> Option<Path> {

@@ -10,7 +10,7 @@ use crate::inputs::Scope;
 use crate::reference::{self, Part};
 use crate::resources::Owner;
 use crate::schema::{
-    Any, App, At, DaprComponent, EnvVar, Kind, Names, Place, SYSTEM_IDENTITY, Text, Traffic, Workload,
+    Any, App, At, DaprComponent, EnvVar, ITEM_ENABLED, Kind, Names, Place, SYSTEM_IDENTITY, Text, Traffic, Workload,
 };
 
 /// The names that a field may refer to.
@@ -42,6 +42,27 @@ impl<'a> Place<'a> {
             "jobs" => Some(self.project().jobs().get(key).base()),
             _ => None,
         }
+    }
+
+    /// A quick answer for most references to a secret or an identity. Where it is false, ask [`Self::choices`].
+    pub(crate) fn is_plainly_declared(&self) -> bool {
+        let home = match (self.field.refers, self.workload()) {
+            (Some(Names::Secret), Some(workload)) => workload.configuration().secrets().node,
+            (Some(Names::Identity), _) => self.project().identities().node,
+            _ => None,
+        };
+        let Some((home, name)) = home.zip(self.raw()).filter(|(_, name)| reference::is_key(name)) else { return false };
+        let names = || {
+            let unswitched = home.items().iter().filter(|item| item.get(ITEM_ENABLED.key).is_none());
+            let of_items = unswitched.filter_map(|item| item.get("name")?.scalar());
+            of_items
+                .chain(
+                    home.entries().iter().filter(|_| self.field.refers == Some(Names::Identity)).map(|(key, _)| &**key),
+                )
+                .map(String::from)
+                .collect()
+        };
+        self.scope.declared.borrow_mut().entry(home).or_insert_with(names).contains(name)
     }
 
     pub fn choices(&self) -> Option<Choices<'a>> {

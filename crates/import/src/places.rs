@@ -16,7 +16,7 @@ pub fn relate_inputs(finding: &mut Finding, document: &Node) {
         return;
     };
     for scope in Scope::of_each_stage(document) {
-        if !finding.stages.is_empty() && !finding.stages.iter().any(|stage| Some(stage.as_str()) == scope.stage) {
+        if !finding.stages.is_empty() && !finding.stages.iter().any(|stage| Some(stage.as_str()) == scope.stage()) {
             continue;
         }
         for path in inputs_in(text).into_iter().filter_map(|input| scope.source_of(input)) {

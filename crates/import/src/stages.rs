@@ -188,7 +188,7 @@ impl Merger<'_> {
     /// An input that is true in the stages that have an item. All such items share it.
     fn switch_for(&mut self, own: &[Version]) -> Node {
         let has_item = |stage: usize| own.iter().any(|(it, ..)| *it == stage);
-        let names: Vec<_> = own.iter().filter_map(|(stage, ..)| self.scopes[*stage].stage).collect();
+        let names: Vec<_> = own.iter().filter_map(|(stage, ..)| self.scopes[*stage].stage()).collect();
         let key = self.keys.key("inputs", &format!("in {names:?}"), &input_key(&format!("in {}", names.join(" "))));
         let values = (0..self.scopes.len()).map(|stage| (stage, Node::bare(has_item(stage)))).collect();
         self.inputs.push((key.clone(), Node::map([("type", Node::text("boolean"))]), values));
@@ -198,7 +198,7 @@ impl Merger<'_> {
     /// One text for all stages, if they differ only by their own names.
     fn by_stage_name(&self, versions: &[Version]) -> Option<String> {
         let general = |(stage, _, node): &Version| {
-            let name = self.scopes[*stage].stage?;
+            let name = self.scopes[*stage].stage()?;
             let spell = |part: &Part| match part {
                 Part::Literal(text) => escape(text).replace(name, &Part::Input(STAGE).to_string()),
                 _ => part.to_string(),

@@ -135,7 +135,7 @@ impl<'f, 'a> Control<'f, 'a> {
 
     /// What the inputs in a value come to. A list shows that itself, so there it is the input's name.
     fn resolved(&self, is_list: bool) -> Html {
-        let stage = self.place.scope.stage.map(|stage| format!(" in {stage}")).unwrap_or_default();
+        let stage = self.place.scope.stage().map(|stage| format!(" in {stage}")).unwrap_or_default();
         if let Some(input) = self.supplying_input().filter(|_| is_list) {
             return tag("p", "resolved", [text(&format!("= inputs.{input}{stage}"))]);
         }

@@ -216,7 +216,7 @@ impl Journey {
         let values: Vec<_> = weights.chain(node.entries().iter().map(|(_, value)| value)).collect();
         let varies = format!("{values:?}").contains("inputs.");
         let is_valid = complaints(self.state()).is_empty();
-        let shown = self.states[self.at].scope(&before.document).stage.map(String::from);
+        let shown = self.states[self.at].scope(&before.document).stage().map(String::from);
         let edit = if at.last()?.key() == Some("traffic") {
             Change::Slide(at, vec![weight, 100 - weight])
         } else {

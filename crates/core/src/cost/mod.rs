@@ -229,7 +229,7 @@ pub fn estimate(project: &At<Project>) -> Cost {
     bill.items.extend(usage.free_grant());
     let (prices_of, region) = prices::date_and_region();
     Cost {
-        stage: project.scope.stage.map(String::from),
+        stage: project.scope.stage().map(String::from),
         monthly: Monthly::sum(bill.items.iter().map(|item| item.monthly)),
         items: bill.items,
         not_priced: bill.not_priced,

@@ -11,7 +11,7 @@ pub(super) fn set_together(outcome: &mut Outcome, values: &[(&Place, String)]) {
     let Some((first, _)) = values.first() else { return };
     let varies = values.iter().any(|(place, _)| place.raw().is_some_and(has_reference));
     let has_other_stages = first.project().stages().keys().len() > 1;
-    let Some(stage) = first.scope.stage.filter(|_| varies && has_other_stages) else {
+    let Some(stage) = first.scope.stage().filter(|_| varies && has_other_stages) else {
         return values.iter().for_each(|(place, value)| outcome.edit(place.set(value)));
     };
     let own_values = first.project().stages().get(stage).inputs();

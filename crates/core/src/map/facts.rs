@@ -15,7 +15,7 @@ use crate::{Finding, Severity, Target};
 impl SystemMap {
     /// `project` is the definition in the stage that is shown, and `findings` are those that hold there.
     pub fn of(project: &At<Project>, findings: &[&Finding]) -> Self {
-        let (document, stage) = (project.scope.document, project.scope.stage);
+        let (document, stage) = (project.scope.document, project.scope.stage());
         let graph = Graph::new(document, &crate::lower::lower(document, Target::Bicep), Target::Bicep, stage);
         let mut reader =
             Reader { project, spelling: Spelling::new(&graph), map: Self::default(), spot_of: HashMap::new() };

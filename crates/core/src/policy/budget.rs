@@ -19,7 +19,7 @@ pub struct Budget {
 
 pub fn check(budgets: &[Budget], project: &At<Project>) -> Vec<Finding> {
     let own: Vec<_> =
-        budgets.iter().filter(|it| it.stage.is_none() || it.stage.as_deref() == project.scope.stage).collect();
+        budgets.iter().filter(|it| it.stage.is_none() || it.stage.as_deref() == project.scope.stage()).collect();
     let mut findings = Vec::new();
     let stages = project.stages();
     for stage in budgets.iter().filter_map(|it| it.stage.as_deref()).filter(|stage| !stages.contains(stage)) {

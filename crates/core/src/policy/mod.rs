@@ -165,7 +165,7 @@ impl Policy {
             let Some(key) = workload.added_identity() else { continue };
             let mut document = project.scope.document.clone();
             *document.entry("identities") = Node::map([(key, Node::empty_map())]);
-            let scope = Scope::new(&document, project.scope.stage);
+            let scope = Scope::new(&document, project.scope.stage());
             for constraint in &constraints {
                 for place in constraint.places(&scope.project()) {
                     let Some(broken) = constraint.violation(&place) else { continue };

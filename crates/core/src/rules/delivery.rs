@@ -150,7 +150,7 @@ fn check_groups(project: &At<Project>, report: &mut Report) {
     }
     let name = if group.name().is_absent() {
         let default = project.default_name(Owner::Single(ResourceKind::Group));
-        default.map(|name| name.replace(&Part::Input(STAGE).to_string(), project.scope.stage.unwrap_or_default()))
+        default.map(|name| name.replace(&Part::Input(STAGE).to_string(), project.scope.stage().unwrap_or_default()))
     } else {
         group.name().get().map(String::from)
     };

@@ -30,6 +30,9 @@ pub(super) const RULES: &[Rule] = &[
                 let message = format!("This is the identity's {}, and Azure needs its resource id.", attribute.key);
                 report.add(place, message).safe_fix(format!("Use {key}"), [place.replace(Node::text(key))]);
             }
+            if place.is_plainly_declared() {
+                return;
+            }
             let (Some(text), Some(choices)) =
                 (place.cast::<Text>().get().filter(|text| !text.is_empty()), place.choices())
             else {

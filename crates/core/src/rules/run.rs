@@ -96,28 +96,39 @@ impl<'d> Plans<'d> {
     }
 }
 
+#[derive(Default)]
+struct AllSettled {
+    of_project: Settled,
+    of_workloads: Vec<Settled>,
+}
+
 fn check_stages(document: &Node, options: &Options, rules: &Rules, items: Items) -> Vec<Finding> {
     let expanded = crate::expand::expand(document);
     let all: Vec<_> = Scope::of_each_stage(&expanded).into_iter().map(|scope| items.limit(scope)).collect();
     let scopes: Vec<_> =
-        all.iter().filter(|scope| options.stage.is_none() || scope.stage == options.stage.as_deref()).collect();
+        all.iter().filter(|scope| options.stage.is_none() || scope.stage() == options.stage.as_deref()).collect();
     let mut merged: Vec<Finding> = Vec::new();
     let mut positions = HashMap::new();
-    let mut settled = Vec::new();
+    let mut settled = AllSettled::default();
     let plans = Plans::of(document, options, rules);
+    let has_item_switch = has_item_switch(&expanded);
     for scope in &scopes {
+        if has_item_switch {
+            // Stages then see other items, so their steps have other numbers.
+            settled = AllSettled::default();
+        }
         let findings = match crate::expand::without_switched_off(scope) {
             // Its items stand at other places, so what earlier stages have settled does not apply.
             Some(own) => {
-                let scope = items.limit(Scope::new(&own, scope.stage));
-                brought_back(check_stage(&scope, &all, options, rules, &plans, &mut Vec::new()), &own)
+                let scope = items.limit(Scope::new(&own, scope.stage()));
+                brought_back(check_stage(&scope, &all, options, rules, &plans, &mut AllSettled::default()), &own)
             }
             None => brought_back(check_stage(scope, &all, options, rules, &plans, &mut settled), &expanded),
         };
         for mut finding in findings {
             let position =
                 *positions.entry((finding.rule, finding.path.clone(), finding.message.clone())).or_insert(merged.len());
-            finding.stages.extend(scope.stage.map(String::from));
+            finding.stages.extend(scope.stage().map(String::from));
             match merged.get_mut(position) {
                 Some(earlier) => merge(earlier, finding),
                 None => merged.push(finding),
@@ -205,22 +216,18 @@ fn check_stage(
     options: &Options,
     rules: &Rules,
     plans: &Plans,
-    settled: &mut Vec<Settled>,
+    settled: &mut AllSettled,
 ) -> Vec<Finding> {
     let project = scope.project();
     let mut report = Report::new(options);
-    report.each_rule(&rules.of_project, &mut |check, report| {
-        if let Check::Project(check) = check {
-            check(&project, report);
-        }
-    });
+    report.check_project(rules, &project, &mut settled.of_project);
     report.each_rule(&rules.of_plan, &mut |check, report| {
         if let (Check::Plan(check), Some(plan)) = (check, &plans.own) {
             check(&project, plan, report);
         }
     });
     if let Some(plan) = &plans.wired {
-        let wiring = Wiring::of_graph(&Graph::new(plans.document, plan, Target::Bicep, scope.stage));
+        let wiring = Wiring::of_graph(&Graph::new(plans.document, plan, Target::Bicep, scope.stage()));
         let survey = Survey::new(&wiring);
         report.each_rule(&rules.of_wiring, &mut |check, report| {
             if let Check::Wiring(check) = check {
@@ -228,13 +235,7 @@ fn check_stage(
             }
         });
     }
-    report.check_field(&rules.of_fields, &project);
-    for section in project.children::<crate::schema::Any>() {
-        match section.field.key {
-            "apps" | "jobs" if section.is_set() => report.check_field(&rules.of_fields, &section),
-            _ => section.walk(&mut |place| report.check_field(&rules.of_fields, place)),
-        }
-    }
+    report.check_sections(rules, &project, &mut settled.of_project);
     let is_on = |finding: &Finding, workload: Option<&At<Workload>>| {
         // A shared variable stands outside the workload for which it is checked.
         let is_off = is_switched_off(&project, finding.rule, &finding.path)
@@ -243,8 +244,10 @@ fn check_stage(
     };
     let mut findings: Vec<_> = report.findings.drain(..).filter(|finding| is_on(finding, None)).collect();
     let workloads = project.workloads();
-    settled.resize_with(workloads.len(), Settled::default);
-    for (workload, settled) in workloads.iter().zip(settled).filter(|(it, _)| !is_left_to_other_stages(it, all)) {
+    settled.of_workloads.resize_with(workloads.len(), Settled::default);
+    for (workload, settled) in
+        workloads.iter().zip(&mut settled.of_workloads).filter(|(it, _)| !is_left_to_other_stages(it, all))
+    {
         if findings.len() >= MAX_FINDINGS && findings.iter().any(Finding::is_error) {
             break;
         }

@@ -26,6 +26,7 @@ pub(super) const RULES: &[Rule] = &[
         source: docs!("manage-secrets"),
         check: Check::Field(|place, report| {
             if place.field.refers == Some(Names::Secret)
+                && !place.is_plainly_declared()
                 && let Some(choices) = place.choices()
             {
                 check_defined(&place.cast(), &choices, report);

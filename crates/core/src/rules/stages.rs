@@ -28,7 +28,7 @@ pub(super) const RULES: &[Rule] = &[
                 };
                 let Some(name) = created(project) else { continue };
                 let is_alike = |other: &Scope| created(&other.project()).as_ref() == Some(&name);
-                if let Some(other) = earlier_stages(project).find(is_alike).and_then(|other| other.stage) {
+                if let Some(other) = earlier_stages(project).find(is_alike).and_then(|other| other.stage()) {
                     let advice = if place.name().is_set() {
                         "Put `${{ stage }}` in the name, or mark it `existing`."
                     } else {
@@ -58,7 +58,7 @@ pub(super) const RULES: &[Rule] = &[
                 let mut pairs = project.workloads().into_iter().zip(other.workloads());
                 pairs.find(|(mine, its)| name(mine).is_some() && name(mine) == name(its)).map(|(mine, _)| mine)
             };
-            let found = earlier_stages(project).find_map(|other| Some((other.stage?, shared(&other.project())?)));
+            let found = earlier_stages(project).find_map(|other| Some((other.stage()?, shared(&other.project())?)));
             if let Some((other, workload)) = found {
                 let message = format!(
                     "The stage {other} deploys `{}` to the same place under the same name. Unless each stage has its \
@@ -82,7 +82,7 @@ fn check_routes(project: &At<Project>, report: &mut Report) {
                 && its.is_some()
                 && its.as_deref() == route.azure_name().as_deref()
         };
-        if let Some(other) = earlier_stages(project).find(is_alike).and_then(|other| other.stage) {
+        if let Some(other) = earlier_stages(project).find(is_alike).and_then(|other| other.stage()) {
             let message = format!(
                 "The stage {other} has this route in the same environment, so each deployment takes it over. Give it \
                  a `name` with `${{{{ stage }}}}` in it."
@@ -102,7 +102,7 @@ fn check_zones(project: &At<Project>, report: &mut Report) {
         homes(&other)[0].as_ref() == Some(&group) && other.private_switches().iter().any(|switch| switch.is_on())
     };
     let zones = super::private::created_zones(project);
-    if let Some((zone, other)) = zones.first().zip(earlier_stages(project).find(is_alike).and_then(|it| it.stage)) {
+    if let Some((zone, other)) = zones.first().zip(earlier_stages(project).find(is_alike).and_then(|it| it.stage())) {
         let message = format!(
             "The stage {other} creates the zone `{zone}` in the same resource group. Give each stage its own group, or \
              name zones that exist under `network`."
@@ -113,7 +113,8 @@ fn check_zones(project: &At<Project>, report: &mut Report) {
 
 fn earlier_stages<'a>(project: &At<'a, Project>) -> impl Iterator<Item = Scope<'a>> {
     let scope = project.scope;
-    let earlier = project.stages().keys().into_iter().take_while(|stage| scope.stage.is_some_and(|own| own != *stage));
+    let earlier =
+        project.stages().keys().into_iter().take_while(|stage| scope.stage().is_some_and(|own| own != *stage));
     earlier.take(MAX_COMPARED).map(|stage| Scope::new(scope.document, Some(stage)))
 }
 

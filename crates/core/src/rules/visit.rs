@@ -2,11 +2,11 @@
 
 use super::{Check, Level, Report, Rule};
 use crate::inputs::Scope;
-use crate::schema::{At, Place, Workload};
+use crate::schema::{Any, At, Place, Project, Workload};
 
-/// The steps of a workload's check that found nothing and looked up no input. Later stages skip them.
+/// The steps of a check that found nothing and looked up no input. Later stages skip them.
 ///
-/// Steps are numbered as they begin, which is the same in every stage. A step may hold others.
+/// Steps are numbered as they begin, so stages can share them only if they see the same items. A step may hold others.
 #[derive(Default)]
 pub(super) struct Settled {
     next: usize,
@@ -62,6 +62,25 @@ impl Report {
         }
     }
 
+    pub(super) fn check_project(&mut self, rules: &Rules, project: &At<Project>, settled: &mut Settled) {
+        settled.next = 0;
+        self.each_rule(&rules.of_project, &mut |check, report| {
+            if let Check::Project(check) = check {
+                settled.step(project.scope, report, &mut |_, report| check(project, report));
+            }
+        });
+    }
+
+    pub(super) fn check_sections(&mut self, rules: &Rules, project: &At<Project>, settled: &mut Settled) {
+        self.check_field(&rules.of_fields, project);
+        for section in project.children::<Any>() {
+            match section.field.key {
+                "apps" | "jobs" if section.is_set() => self.check_field(&rules.of_fields, &section),
+                _ => self.check_fields(&rules.of_fields, &section, settled),
+            }
+        }
+    }
+
     pub(super) fn check_workload(&mut self, rules: &Rules, workload: &At<Workload>, settled: &mut Settled) {
         settled.next = 0;
         self.check_fields(&rules.of_fields, workload, settled);
@@ -93,7 +112,7 @@ impl Report {
 /// Every rule, by what it is called with.
 #[derive(Default)]
 pub(super) struct Rules {
-    pub of_project: Vec<&'static Rule>,
+    of_project: Vec<&'static Rule>,
     pub of_plan: Vec<&'static Rule>,
     pub of_wiring: Vec<&'static Rule>,
     pub of_fields: Vec<&'static Rule>,

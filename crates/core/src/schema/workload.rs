@@ -1,5 +1,7 @@
 //! What apps and jobs share, and the top of an app.
 
+use std::collections::HashSet;
+
 use std::borrow::Cow;
 
 use super::*;
@@ -189,12 +191,17 @@ impl<'a> At<'a, Workload> {
 
     /// What `container` will see: the shared variables that nothing overrides, then its own.
     pub fn env_of(&self, container: &At<'a, BaseContainer>) -> Vec<At<'a, EnvVar>> {
-        let mut vars = container.env().items();
-        for shared in self.shared_vars().into_iter().rev() {
-            if vars.iter().all(|var| var.name().raw() != shared.name().raw()) {
-                vars.insert(0, shared);
-            }
+        let own = container.env().items();
+        let mut vars = self.shared_vars();
+        if vars.is_empty() {
+            return own;
         }
+        // Of two shared variables with one name, the later wins.
+        let mut taken: HashSet<_> = own.iter().map(|var| var.name().raw()).collect();
+        vars.reverse();
+        vars.retain(|shared| taken.insert(shared.name().raw()));
+        vars.reverse();
+        vars.extend(own);
         vars
     }
 

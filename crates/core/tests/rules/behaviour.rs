@@ -223,3 +223,35 @@ fn a_neighbour_without_a_value_is_not_dropped_in_silence() {
         assert!(definition.document.get(key).unwrap().is_map());
     }
 }
+
+/// Later stages skip steps that earlier ones have settled. A stage that is checked alone skips none.
+#[test]
+fn each_stage_has_the_findings_that_it_has_alone() {
+    use stowplan_core::document::{Edit, Node, Path};
+
+    let staging = "{ dev: { inputs: { isOn: false } }, prod: { inputs: { isOn: true } } }";
+    let mut failures = Vec::new();
+    for case in crate::harness::Case::all().iter().step_by(3).filter(|it| it.bad.stages().is_empty()) {
+        let Some(finding) = case.finding() else { continue };
+        let mut definition = case.bad.clone();
+        definition.document.apply(&[
+            Edit::Set(Path::root().key("stages"), stowplan_core::document::read("", staging).unwrap()),
+            Edit::Set(Path::root().key("inputs").key("isOn"), Node::empty_map()),
+        ]);
+        // The faulty item is there only in the later stage.
+        let is_item = |path: &&Path| path.last().is_some_and(|step| step.index().is_some());
+        if let Some(item) = finding.path.ancestors().find(is_item) {
+            definition.document.apply(&[Edit::Set(item.key("enabled"), Node::text("${{ inputs.isOn }}"))]);
+        }
+        let together = definition.check(&case.options);
+        let mut options = case.options.clone();
+        options.stage = Some("prod".to_owned());
+        for alone in definition.check(&options) {
+            let is_in_prod = |it: &Finding| it.stages.is_empty() || it.stages.contains(&"prod".to_owned());
+            if !together.iter().any(|it| (it.rule, &it.path) == (alone.rule, &alone.path) && is_in_prod(it)) {
+                failures.push(format!("{}: {} at {}", case.label, alone.rule, alone.path));
+            }
+        }
+    }
+    crate::assert_none(failures);
+}
