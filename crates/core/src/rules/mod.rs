@@ -1,4 +1,4 @@
-//! The rules, in a module for each topic.
+//! The rules, in a folder for each area and a module for each topic. `run` and `visit` call them.
 //!
 //! A rule stays quiet about whatever it cannot know, and about values that a type or range finding already covers.
 //! An error needs a documented refusal; a mere report of one makes a warning.
@@ -16,62 +16,23 @@ macro_rules! report {
     };
 }
 
-mod addresses;
-mod adoption;
-mod calls;
-mod containers;
-mod dapr;
-mod delivery;
-mod domains;
-mod env;
-mod environment;
-mod governance;
-mod identities;
-mod ingress;
-mod jobs;
-mod keys;
-mod limits;
-mod listening;
-mod name_format;
-mod naming;
-mod network;
-mod outputs;
-mod pipeline;
-mod ports;
-mod private;
-mod probes;
-mod providers;
-mod references;
-mod registries;
-mod routes;
+mod access;
+mod deployment;
+mod format;
+mod networking;
+mod platform;
 mod run;
-mod scale;
-mod scaler_metadata;
-mod scalers;
-mod secrets;
-mod service_access;
-mod services;
-mod sign_in;
-mod sizes;
 pub mod sources;
-mod stages;
-mod structure;
-mod switches;
-mod targets;
-mod templates;
-mod traffic;
-mod uses;
-mod vaults;
 mod visit;
-mod volumes;
 pub mod wiring;
+mod workloads;
 
-pub use adoption::IMPORT_CHANGES;
-pub(crate) use calls::called_apps;
-pub(crate) use dapr::app_id;
-pub use outputs::AZD_VARIABLES;
+pub use deployment::adoption::IMPORT_CHANGES;
+pub use deployment::outputs::AZD_VARIABLES;
+pub(crate) use networking::calls::called_apps;
 pub use run::unknown_keys;
 pub(crate) use run::{is_switched_off, run, type_errors};
+pub(crate) use workloads::dapr::app_id;
 
 use crate::finding::{Finding, Severity};
 use crate::plan::Plan;
@@ -135,50 +96,50 @@ enum Check {
 }
 
 const TOPICS: &[&[Rule]] = &[
-    structure::RULES,
-    keys::RULES,
-    references::RULES,
-    limits::RULES,
-    switches::RULES,
-    outputs::RULES,
-    adoption::RULES,
-    addresses::RULES,
-    naming::RULES,
-    stages::RULES,
-    containers::RULES,
-    sizes::RULES,
-    env::RULES,
-    listening::RULES,
-    calls::RULES,
-    secrets::RULES,
-    vaults::RULES,
-    identities::RULES,
-    registries::RULES,
-    probes::RULES,
-    ingress::RULES,
-    ports::RULES,
-    domains::RULES,
-    traffic::RULES,
-    scale::RULES,
-    scalers::RULES,
-    scaler_metadata::RULES,
-    volumes::RULES,
-    dapr::RULES,
-    jobs::RULES,
-    environment::RULES,
-    network::RULES,
-    services::RULES,
-    uses::RULES,
-    service_access::RULES,
-    private::RULES,
-    sign_in::RULES,
-    routes::RULES,
-    governance::RULES,
-    delivery::RULES,
-    pipeline::RULES,
-    targets::RULES,
-    providers::RULES,
-    templates::RULES,
+    format::structure::RULES,
+    format::keys::RULES,
+    format::references::RULES,
+    format::limits::RULES,
+    format::switches::RULES,
+    deployment::outputs::RULES,
+    deployment::adoption::RULES,
+    deployment::addresses::RULES,
+    format::naming::RULES,
+    format::stages::RULES,
+    workloads::containers::RULES,
+    workloads::sizes::RULES,
+    workloads::env::RULES,
+    workloads::listening::RULES,
+    networking::calls::RULES,
+    access::secrets::RULES,
+    access::vaults::RULES,
+    access::identities::RULES,
+    access::registries::RULES,
+    workloads::probes::RULES,
+    networking::ingress::RULES,
+    networking::ports::RULES,
+    networking::domains::RULES,
+    networking::traffic::RULES,
+    workloads::scale::RULES,
+    workloads::scalers::RULES,
+    workloads::scaler_metadata::RULES,
+    workloads::volumes::RULES,
+    workloads::dapr::RULES,
+    workloads::jobs::RULES,
+    platform::environment::RULES,
+    networking::network::RULES,
+    platform::services::RULES,
+    platform::uses::RULES,
+    access::service_access::RULES,
+    networking::private::RULES,
+    access::sign_in::RULES,
+    networking::routes::RULES,
+    access::governance::RULES,
+    deployment::delivery::RULES,
+    deployment::pipeline::RULES,
+    deployment::targets::RULES,
+    deployment::providers::RULES,
+    deployment::templates::RULES,
     sources::REFUSALS,
     sources::WITHOUT_EFFECT,
     sources::RULES,

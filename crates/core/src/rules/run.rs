@@ -54,7 +54,7 @@ fn has_item_switch(node: &Node) -> bool {
 
 /// A misspelt key hides a setting, which other rules then miss. What mending the key would mend is not reported.
 fn drop_consequences_of_typos(findings: &mut Vec<Finding>, document: &Node, options: &Options) {
-    let is_typo = |finding: &Finding| finding.rule == super::keys::UNKNOWN_KEY;
+    let is_typo = |finding: &Finding| finding.rule == super::format::keys::UNKNOWN_KEY;
     let repairs = findings.iter().filter(|it| is_typo(it)).filter_map(|it| it.fixes.first());
     let edits: Vec<_> =
         repairs.filter(|fix| !matches!(fix.edits[..], [Edit::Remove(_)])).flat_map(|fix| fix.edits.clone()).collect();
@@ -193,7 +193,7 @@ fn has_other_uses(edit: &Edit, document: &Node) -> bool {
 
 /// The findings of the rule `unknown-key` alone.
 pub fn unknown_keys(document: &Node) -> Vec<Finding> {
-    let rules: Vec<_> = Rule::named(super::keys::UNKNOWN_KEY).into_iter().collect();
+    let rules: Vec<_> = Rule::named(super::format::keys::UNKNOWN_KEY).into_iter().collect();
     let mut report = Report::new(&Options::default());
     Scope::unresolved(document).project().walk(&mut |place| report.check_field(&rules, place));
     report.findings.iter_mut().for_each(|finding| finding.locate(document.origin_near(&finding.path)));

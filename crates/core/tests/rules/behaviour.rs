@@ -227,8 +227,6 @@ fn a_neighbour_without_a_value_is_not_dropped_in_silence() {
 /// Later stages skip steps that earlier ones have settled. A stage that is checked alone skips none.
 #[test]
 fn each_stage_has_the_findings_that_it_has_alone() {
-    use stowplan_core::document::{Edit, Node, Path};
-
     let staging = "{ dev: { inputs: { isOn: false } }, prod: { inputs: { isOn: true } } }";
     let mut failures = Vec::new();
     for case in crate::harness::Case::all().iter().step_by(3).filter(|it| it.bad.stages().is_empty()) {

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::resources::NameFormat;
-use crate::rules::naming::{APP, JOB};
+use crate::rules::format::naming::{APP, JOB};
 use crate::wiring::Samples;
 
 pub(super) const OF_SOURCES: &[(&str, WiringCheck)] = &[

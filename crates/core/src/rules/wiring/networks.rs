@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::document::{Edit, Node};
-use crate::rules::network::range_problem;
+use crate::rules::networking::network::range_problem;
 use crate::wiring::{Read, Resource};
 
 const PRIVATE_DNS: &str = "https://learn.microsoft.com/azure/private-link/private-endpoint-dns";
