@@ -81,6 +81,33 @@ function wiring() {
   report("`check`, 50 and 500 systems of 21 resources", figure);
 }
 
+function growth() {
+  const many = (count, make) => Array.from({ length: count }, (_, at) => make(at));
+  const axes = {
+    stages(definition, count) {
+      definition.stages = Object.fromEntries(many(count, (at) => [`s${at}`, definition.stages.prod]));
+    },
+    "shared variables"(definition, count) {
+      definition.sharedEnv = { common: many(count, (at) => ({ name: `SHARED_${at}`, value: "x" })) };
+      for (const app of Object.values(definition.apps)) app.sharedEnv = ["common"];
+    },
+    secrets(definition, count) {
+      const { configuration, template } = definition.apps.api0;
+      configuration.secrets.push(...many(count, (at) => ({ ...configuration.secrets[0], name: `s${at}` })));
+      template.containers[0].env.push(...many(count, (at) => ({ name: `S_${at}`, secretRef: `s${at}` })));
+    },
+  };
+  for (const [axis, grow] of Object.entries(axes)) {
+    const [small, large] = [100, 1000].map((count) => {
+      const definition = YAML.parse(project(6, 8));
+      grow(definition, count);
+      return measure([command, "check", write(folder(), "stowplan.json", definition)], root, 5).time;
+    });
+    const figure = `${small.toFixed(0)} and ${large.toFixed(0)} ms (${(large / small).toFixed(1)} times)`;
+    report(`\`check\`, 100 and 1,000 ${axis}`, figure);
+  }
+}
+
 function comparing() {
   const older = project(32, 48);
   const cwd = path.dirname(write(folder(), "old.yaml", older));
@@ -187,6 +214,7 @@ console.log(`${os.cpus().length} cores of ${os.cpus()[0].model}`);
 await besidePeers();
 scaling();
 wiring();
+growth();
 comparing();
 await inEditor();
 await inBrowser();

@@ -1,9 +1,13 @@
 //! Everything that can happen in the designer.
 
-use stowplan_core::document::{Node, Path};
-use stowplan_core::editing::Change;
+use std::ops::Range;
 
-use crate::dialogs::{Dialog, import};
+use js_sys::Promise;
+use serde::Serialize;
+use stowplan_core::document::{Node, Path};
+use stowplan_core::editing::{Change, Question};
+use wasm_bindgen::JsValue;
+
 use crate::pages::Page;
 use crate::version::Version;
 
@@ -57,7 +61,7 @@ pub enum Destination {
 pub enum Command {
     Configure,
     OpenText(String),
-    Import(import::Step),
+    Import(ImportStep),
     Export,
     Download {
         name: &'static str,
@@ -71,6 +75,61 @@ pub enum Command {
     OfferReferences(Path),
     /// Puts text at the caret of a field.
     Insert(Path, String),
+}
+
+#[derive(Clone)]
+pub enum Dialog {
+    Gallery,
+    Projects,
+    Import,
+    Review,
+    Jump,
+    /// For `apps` or `jobs`.
+    AddWorkload(&'static str),
+    /// With the workload that is to use it.
+    AddService(Option<Path>),
+    Ask(Question),
+    /// For a list of variables.
+    EnvFile(Path),
+    /// With a selection, the reference takes its place. Without one, it is the whole value.
+    Reference {
+        path: Path,
+        selection: Option<Range<usize>>,
+    },
+    /// The open project could not be saved, and the user wants to go here.
+    Unsaved(Destination),
+    Share(String),
+    /// A rule, and the path of its finding.
+    Why(&'static str, Path),
+}
+
+#[derive(Clone)]
+pub enum ImportStep {
+    Type(String),
+    Read(Promise),
+    Choose(Choices),
+    Done(u32, Result<JsValue, JsValue>),
+    ToggleSecret(Path),
+    Add,
+    Start,
+}
+
+impl From<ImportStep> for Action {
+    fn from(step: ImportStep) -> Self {
+        Command::Import(step).into()
+    }
+}
+
+/// The importers read this.
+#[derive(Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Choices {
+    pub root: Option<String>,
+    pub environment: Option<String>,
+    pub workspace: Option<String>,
+    pub variables: Vec<(String, String)>,
+    pub adopt: bool,
+    pub managed_services: bool,
 }
 
 /// What a narrow container shows, one at a time.

@@ -4,9 +4,8 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use stowplan_core::document::{Origin, Path};
-use stowplan_core::order;
 use stowplan_core::rules::sources::SYNTAX;
-use stowplan_core::{File, Finding, ReadError, Target, render};
+use stowplan_core::{File, Finding, ReadError, Target, order, render};
 
 use crate::state::State;
 

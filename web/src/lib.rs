@@ -8,9 +8,11 @@ mod analysis;
 mod app;
 mod dialogs;
 mod dom;
+mod findings;
 mod form;
 mod history;
 mod host;
+mod importing;
 mod pages;
 mod panes;
 mod pictures;
@@ -22,10 +24,9 @@ mod version;
 mod web_storage;
 mod widgets;
 
-use wasm_bindgen::prelude::*;
-
 use action::{Action, Command};
 use host::Host;
+use wasm_bindgen::prelude::*;
 
 /// It is quicker and smaller than the default, and a keystroke is mostly small allocations.
 #[cfg(target_family = "wasm")]

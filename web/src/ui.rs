@@ -7,8 +7,8 @@ use yew::prelude::*;
 
 use crate::action::Action;
 use crate::analysis::Analysis;
-use crate::dialogs::import::Importing;
 use crate::host::Host;
+use crate::importing::Importing;
 use crate::pages::COST;
 use crate::state::State;
 use crate::widgets::Button;

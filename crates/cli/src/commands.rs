@@ -10,8 +10,10 @@ use stowplan_core::{Effect, Finding, Options, Policy, Rule, Severity};
 use stowplan_import::{ImportOptions, Imported, changes_first};
 
 use crate::out_folder::OutFolder;
-use crate::{Cost, CostFormat, Diff, DiffFormat, Failure, Gate, Import, Init, Outcome, Render, SchemaFormat};
-use crate::{changes, disk, generate, report};
+use crate::{
+    Cost, CostFormat, Diff, DiffFormat, Failure, Gate, Import, Init, Outcome, Render, SchemaFormat, changes, disk,
+    generate, report,
+};
 
 pub fn policy(path: Option<&PathBuf>) -> Result<Option<Rc<Policy>>, Failure> {
     path.map(|path| Ok(Rc::new(Policy::parse(&disk::name(path), &disk::read(path)?)?))).transpose()

@@ -4,8 +4,7 @@ use std::rc::Rc;
 
 use crate::document::{self, Node, Path, ReadError};
 use crate::inputs::Scope;
-use crate::order;
-use crate::{Cost, Diff, File, Finding, Policy, Target};
+use crate::{Cost, Diff, File, Finding, Policy, Target, order};
 
 /// How often "fix all" goes round before it gives up on fixes that undo each other.
 const MAX_FIX_ROUNDS: usize = 50;

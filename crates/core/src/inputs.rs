@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use crate::document::{Node, Path, Value};
 use crate::reference::{self, Part, SHORT_STAGE, STAGE};
@@ -27,6 +28,8 @@ pub struct Scope<'a> {
     pub(crate) hides_items: bool,
     /// The names that are plainly written in a list or map, by its address. Every reference to one asks for them.
     pub(crate) declared: RefCell<HashMap<*const Node, HashSet<String>>>,
+    /// By a label and an input: whether any stage gives it a credential. The scopes of all stages share it.
+    pub(crate) credentials: Rc<RefCell<HashMap<(String, String), bool>>>,
 }
 
 impl<'a> Scope<'a> {
@@ -39,6 +42,7 @@ impl<'a> Scope<'a> {
             look_ups: Cell::new(0),
             hides_items: false,
             declared: RefCell::default(),
+            credentials: Rc::default(),
         }
     }
 
@@ -64,9 +68,11 @@ impl<'a> Scope<'a> {
 
     /// One scope for each stage, or one with the defaults if there are no stages.
     pub fn of_each_stage(document: &'a Node) -> Vec<Self> {
+        let credentials = Rc::default();
+        let in_stage = |stage| Self { credentials: Rc::clone(&credentials), ..Self::new(document, Some(stage)) };
         match document.get("stages").map_or(&[][..], Node::entries) {
             [] => vec![Self::new(document, None)],
-            stages => stages.iter().map(|(stage, _)| Self::new(document, Some(stage))).collect(),
+            stages => stages.iter().map(|(stage, _)| in_stage(stage)).collect(),
         }
     }
 

@@ -5,8 +5,7 @@ use stowplan_core::resources::ResourceKind;
 use stowplan_core::rules::sources::SECRETS_UNDECLARED;
 use stowplan_core::schema::REST;
 
-use crate::evaluate::kind_of_arm_type;
-use crate::evaluate::{Dialect, Evaluator};
+use crate::evaluate::{Dialect, Evaluator, kind_of_arm_type};
 use crate::placeholders::{is_as_printed, with_inputs};
 use crate::syntax::arm::get;
 use crate::value::{Data, Val};

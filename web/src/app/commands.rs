@@ -10,9 +10,7 @@ use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 
 use super::App;
-use crate::action::{Action, Command, Destination, Pane};
-use crate::dialogs::Dialog;
-use crate::dialogs::import::Step;
+use crate::action::{Action, Command, Destination, Dialog, ImportStep, Pane};
 use crate::host::message_of;
 use crate::state::cannot_open;
 use crate::version::{self, DEFINITION_FILE, Version};
@@ -60,8 +58,8 @@ impl App {
         }
     }
 
-    fn import(&mut self, step: Step) {
-        if matches!(step, Step::Read(_)) {
+    fn import(&mut self, step: ImportStep) {
+        if matches!(step, ImportStep::Read(_)) {
             self.state.reduce(Dialog::Import.into());
         }
         if let Some(action) = self.importing.take_step(step, &self.host, &self.send) {

@@ -12,9 +12,9 @@ use yew::prelude::*;
 
 use crate::action::Action;
 use crate::analysis::Analysis;
-use crate::dialogs::import::Importing;
 use crate::dom::{self, Dom};
 use crate::host::Host;
+use crate::importing::Importing;
 use crate::state::{State, cannot_open};
 use crate::ui::Ui;
 use crate::version::{self, DEFINITION_FILE};

@@ -47,7 +47,7 @@ impl Component for EnvFile {
         let Props { path, send } = context.props();
         match message {
             Message::Type(text) => (self.text, self.objection) = (text, None),
-            Message::Toggle(name) => plain_values::toggle(&mut self.secret_names, name),
+            Message::Toggle(name) => crate::importing::toggle(&mut self.secret_names, name),
             Message::Submit => match env_file::parse(&self.text) {
                 Ok(_) => send.emit(Change::PasteEnv(path.clone(), self.text.clone(), self.secret_names.clone()).into()),
                 Err(objection) => self.objection = Some(objection),

@@ -2,8 +2,8 @@
 
 use yew::prelude::*;
 
+use crate::findings;
 use crate::host::{Entry, Review};
-use crate::panes::findings;
 use crate::widgets::{Fold, div, prose, tag, text};
 
 const MAX_LISTED: usize = 200;

@@ -1,46 +1,12 @@
 //! What an import leaves to its user: the root, the environment, values, and whether to keep what is running.
 
-use serde::Serialize;
 use stowplan_core::words::{code, series};
 use yew::prelude::*;
 
+use crate::action::Choices;
 use crate::dom;
-use crate::host::Imported;
+use crate::importing::Offers;
 use crate::widgets::{Choice, checkbox, div, labelled, prose, select, tag, text};
-
-/// The importers read this.
-#[derive(Clone, Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Choices {
-    root: Option<String>,
-    environment: Option<String>,
-    workspace: Option<String>,
-    variables: Vec<(String, String)>,
-    adopt: bool,
-    managed_services: bool,
-}
-
-/// What the last import that worked has offered. It stays after a failure, so that the choice can be undone.
-#[derive(Default)]
-pub struct Offers {
-    roots: Vec<String>,
-    environments: Vec<String>,
-    manageable: Vec<String>,
-    can_adopt: bool,
-    has_workspaces: bool,
-}
-
-impl Offers {
-    pub fn of(imported: &Imported) -> Self {
-        Self {
-            roots: imported.roots().iter().filter_map(|root| root.text("path")).collect(),
-            environments: imported.environments().iter().filter_map(|environment| environment.text("name")).collect(),
-            manageable: imported.manageable(),
-            can_adopt: imported.can_adopt(),
-            has_workspaces: imported.has_workspaces(),
-        }
-    }
-}
 
 pub fn view(choices: &Choices, offers: &Offers, onchoose: &Callback<Choices>) -> Html {
     let change = |set: fn(&mut Choices, String)| {

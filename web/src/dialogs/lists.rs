@@ -11,9 +11,9 @@ use stowplan_core::schema::{Place, Read};
 use super::Dialog;
 use super::picker::Item;
 use crate::action::{Action, Command};
+use crate::findings::whereabouts;
 use crate::form::{own_fields, places_of};
 use crate::pages::Page;
-use crate::panes::findings::whereabouts;
 use crate::ui::Ui;
 
 /// Every field that has a control now, those of the open workload first.

@@ -3,7 +3,7 @@
 mod ask;
 mod env_file;
 mod file_findings;
-pub mod import;
+mod import;
 mod import_choices;
 mod lists;
 mod picker;
@@ -11,46 +11,18 @@ mod plain_values;
 mod projects;
 mod review;
 
-use std::ops::Range;
-
 use stowplan_core::document::Path;
 use stowplan_core::editing::{Question, Topic};
 use stowplan_core::words::series;
 use stowplan_core::{Rule, secrets};
 use yew::prelude::*;
 
-use crate::action::{Action, Command, Destination};
+use crate::action::{Action, Command, Dialog};
 use crate::dom;
+use crate::findings::whereabouts;
 use crate::pages::Page;
-use crate::panes::findings::whereabouts;
 use crate::ui::Ui;
 use crate::widgets::{Icon, div, first_click, prose, tag, text};
-
-#[derive(Clone)]
-pub enum Dialog {
-    Gallery,
-    Projects,
-    Import,
-    Review,
-    Jump,
-    /// For `apps` or `jobs`.
-    AddWorkload(&'static str),
-    /// With the workload that is to use it.
-    AddService(Option<Path>),
-    Ask(Question),
-    /// For a list of variables.
-    EnvFile(Path),
-    /// With a selection, the reference takes its place. Without one, it is the whole value.
-    Reference {
-        path: Path,
-        selection: Option<Range<usize>>,
-    },
-    /// The open project could not be saved, and the user wants to go here.
-    Unsaved(Destination),
-    Share(String),
-    /// A rule, and the path of its finding.
-    Why(&'static str, Path),
-}
 
 pub fn view(ui: &Ui) -> Html {
     let Some(dialog) = &ui.state.dialog else { return Html::default() };

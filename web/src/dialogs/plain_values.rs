@@ -30,10 +30,3 @@ pub fn view(rows: Vec<Row>) -> Html {
         </div>
     }
 }
-
-pub fn toggle<T: PartialEq>(marked: &mut Vec<T>, item: T) {
-    match marked.iter().position(|other| *other == item) {
-        Some(position) => drop(marked.remove(position)),
-        None => marked.push(item),
-    }
-}

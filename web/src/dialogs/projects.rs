@@ -1,9 +1,8 @@
 //! Dialogs that start or open something.
 
 use stowplan_core::document::{Node, Path};
-use stowplan_core::editing::Change;
-use stowplan_core::editing::gallery;
 use stowplan_core::editing::starters::BLUEPRINTS;
+use stowplan_core::editing::{Change, gallery};
 use stowplan_core::services;
 use stowplan_core::words::count;
 use yew::prelude::*;

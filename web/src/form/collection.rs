@@ -7,7 +7,7 @@ use stowplan_core::schema::{Any, At, BackingService, Kind, Place, Probe};
 use yew::prelude::*;
 
 use super::{Control, Form, keyed, noun};
-use crate::dialogs::Dialog;
+use crate::action::Dialog;
 use crate::dom;
 use crate::ui::Ui;
 use crate::widgets::{Icon, KeyInput, div, tag, text};

@@ -1,23 +1,19 @@
 //! One value, with its label, help and findings.
 
-use stowplan_core::Finding;
-use stowplan_core::Monthly;
 use stowplan_core::cost::dollars;
-use stowplan_core::editing::suggestions;
-use stowplan_core::editing::{Change, Question, Topic, noun_of};
+use stowplan_core::editing::{Change, Question, Topic, noun_of, suggestions};
 use stowplan_core::policy::Offer;
 use stowplan_core::reference::has_reference;
 use stowplan_core::schema::{Accepts, Kind, Names, Place, Read, parse_flag};
+use stowplan_core::{Finding, Monthly};
 use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
 use super::Form;
-use crate::action::{Action, Command};
-use crate::dialogs::Dialog;
-use crate::dom;
-use crate::panes::findings;
+use crate::action::{Action, Command, Dialog};
 use crate::ui::Ui;
 use crate::widgets::{Choice, Icon, div, select, tag, text};
+use crate::{dom, findings};
 
 /// The value of the choice that creates something. No name can hold it.
 const NEW: &str = "\u{1}";

@@ -20,11 +20,10 @@ use stowplan_core::schema::{Any, At, BackingService, Kind, Place};
 use stowplan_core::{Finding, Severity, order};
 use yew::prelude::*;
 
-use crate::dom;
 use crate::pages::Page;
-use crate::panes::findings;
 use crate::ui::Ui;
 use crate::widgets::{Fold, Icon, div, prose, tag, text};
+use crate::{dom, findings};
 
 pub struct Form<'a> {
     ui: &'a Ui<'a>,

@@ -9,7 +9,7 @@ use stowplan_core::services::{Named, Permit};
 use yew::prelude::*;
 
 use super::{Form, keyed};
-use crate::dialogs::Dialog;
+use crate::action::Dialog;
 use crate::dom;
 use crate::widgets::{Icon, checkbox, div, prose, tag, text};
 

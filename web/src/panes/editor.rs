@@ -3,13 +3,12 @@
 use stowplan_core::schema::Place;
 use yew::prelude::*;
 
-use super::findings;
 use crate::action::{Action, Command};
 use crate::form::{self, collection};
 use crate::pages::{Page, Section};
 use crate::ui::Ui;
 use crate::widgets::{div, prose, tag, text};
-use crate::{dom, pictures};
+use crate::{dom, findings, pictures};
 
 pub fn view(ui: &Ui) -> Html {
     let page = &ui.state.page;

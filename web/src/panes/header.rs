@@ -4,8 +4,7 @@ use stowplan_core::cost::dollars;
 use stowplan_core::document::Path;
 use yew::prelude::*;
 
-use crate::action::{Action, Command};
-use crate::dialogs::Dialog;
+use crate::action::{Action, Command, Dialog};
 use crate::pages::{COST, Page};
 use crate::ui::Ui;
 use crate::widgets::{Button, Choice, Icon, div, labelled, select, tag, text};

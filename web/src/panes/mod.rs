@@ -1,7 +1,6 @@
 //! The frame of the designer, and its panes.
 
 mod editor;
-pub mod findings;
 mod header;
 mod outline;
 mod output;
@@ -9,11 +8,11 @@ mod text_editor;
 
 use yew::prelude::*;
 
-use crate::action::{Action, Command, Pane};
-use crate::dialogs::{self, Dialog, import};
+use crate::action::{Action, Command, Dialog, ImportStep, Pane};
 use crate::ui::Ui;
 use crate::version::DEFINITION_FILE;
 use crate::widgets::{Icon, div, prose};
+use crate::{dialogs, findings};
 
 pub fn designer(ui: &Ui) -> Html {
     let state = ui.state;
@@ -129,7 +128,7 @@ fn on_files_dropped(ui: &Ui) -> Callback<DragEvent> {
         if holds_files(&event) && !is_read_only {
             event.prevent_default();
             // The browser lets a drop be read only while its event lasts.
-            send.emit(Command::Import(import::Step::Read(host.read_files(&event.data_transfer().into()))).into());
+            send.emit(Command::Import(ImportStep::Read(host.read_files(&event.data_transfer().into()))).into());
         }
     })
 }

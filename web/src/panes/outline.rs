@@ -4,9 +4,8 @@ use stowplan_core::document::Path;
 use stowplan_core::schema::{Any, At, BackingService, Place};
 use yew::prelude::*;
 
-use super::findings;
-use crate::action::Action;
-use crate::dialogs::Dialog;
+use crate::action::{Action, Dialog};
+use crate::findings;
 use crate::pages::{Page, Section};
 use crate::ui::Ui;
 use crate::widgets::{Icon, div, tag, text};

@@ -10,8 +10,7 @@ use stowplan_core::editing::{Change, Shelf};
 use stowplan_core::inputs::Scope;
 use stowplan_core::{Definition, Options, Target};
 
-use crate::action::{Action, Pane};
-use crate::dialogs::Dialog;
+use crate::action::{Action, Dialog, Pane};
 use crate::history::History;
 use crate::host::Settings;
 use crate::pages::{self, Page, Section};

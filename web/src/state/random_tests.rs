@@ -1,8 +1,7 @@
 //! Seeded sequences of edits, fixes, undo and target switches.
 
 use stowplan_core::Target;
-use stowplan_core::editing::gallery;
-use stowplan_core::editing::*;
+use stowplan_core::editing::{gallery, *};
 use stowplan_core::schema::Any;
 
 use super::test_support::open;

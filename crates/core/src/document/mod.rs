@@ -13,7 +13,6 @@ use std::rc::Rc;
 pub use edit::Edit;
 pub use path::{Path, Step};
 pub use read::{ReadError, read, read_all};
-
 pub(crate) use write::{needs_escape, scalar};
 pub use write::{quote_json, write};
 

@@ -1,13 +1,13 @@
 //! Pasting a `.env` file. Nothing is expanded: `$HOME` stays as it is written.
 
+use heck::ToKebabCase;
+
+use super::Outcome;
 use crate::document::Node;
 use crate::reference::escape;
 use crate::schema::{At, EnvVar, List};
 use crate::secrets::sensitive_paths;
 use crate::words::{count, series};
-use heck::ToKebabCase;
-
-use super::Outcome;
 
 /// Names and values. An error quotes nothing, for it might be a secret.
 pub fn parse(text: &str) -> Result<Vec<(String, String)>, String> {

@@ -1,11 +1,10 @@
 //! Adds an imported project to the open one. Where both say something, the open one wins, and the user is told.
 
+use super::Outcome;
 use crate::document::{Edit, Node, Path};
 use crate::inputs::{Scope, free_key};
 use crate::names::rename_key;
 use crate::words::series;
-
-use super::Outcome;
 
 pub(super) fn merge(outcome: &mut Outcome, mut other: Node) {
     let mut renamed = Vec::new();

@@ -19,6 +19,9 @@ pub mod suggestions;
 pub mod text;
 pub mod traffic;
 
+pub use questions::{Question, Topic, noun_of};
+pub use shelf::Shelf;
+
 use crate::azure::sizes::Size;
 use crate::document::{Edit, Node, Path, Step};
 use crate::inputs::{Scope, free_key, input_key};
@@ -27,8 +30,6 @@ use crate::renames::{is_or_was_key, note_rename};
 use crate::schema::{App, At, Kind, MOVED_FROM, Names, Place, Resources, Workload, spell_out};
 use crate::words::count;
 use crate::{Definition, Options, names};
-pub use questions::{Question, Topic, noun_of};
-pub use shelf::Shelf;
 
 #[derive(Clone)]
 pub enum Change {

@@ -1,10 +1,9 @@
 //! Clears away the secrets that a change leaves unused, so that nobody is asked for them at deployment.
 
+use super::{Outcome, scalers};
 use crate::document::{Edit, Node};
 use crate::inputs::{Scope, inputs_in};
 use crate::schema::{At, Names, Place, Workload};
-
-use super::{Outcome, scalers};
 
 /// `changed` is a place in the definition as it was before. Only a secret that came with a scale rule goes.
 pub(super) fn drop_secrets(outcome: &mut Outcome, changed: &Place) -> Option<()> {

@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
+use super::{Outcome, yaml};
 use crate::document::{Edit, Node, Path};
 use crate::inputs::input_key;
 use crate::reference::{self, Part};
 use crate::schema::{Kind, Names, Place, Volume};
-
-use super::{Outcome, yaml};
 
 #[derive(Clone, PartialEq)]
 pub struct Question {

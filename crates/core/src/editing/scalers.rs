@@ -1,12 +1,12 @@
 //! Choosing what a scale rule watches, and how it signs in.
 
+use heck::ToKebabCase;
+
+use super::Outcome;
 use crate::azure::scalers::{SCALERS, ScalerSpec};
 use crate::document::Node;
 use crate::inputs::Scope;
 use crate::schema::{At, Place, ScaleRule, Scaler};
-use heck::ToKebabCase;
-
-use super::Outcome;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum SignIn {

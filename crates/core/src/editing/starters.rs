@@ -1,11 +1,10 @@
 //! What a new workload, object or item starts as: valid where it can be, and empty where only the user can know.
 
+use super::{Outcome, scalers, services, yaml};
 use crate::document::{Edit, Node, Path};
 use crate::inputs::Scope;
 use crate::renames::is_or_was_key;
 use crate::schema::{At, Job, Kind, Place, Probe};
-
-use super::{Outcome, scalers, services, yaml};
 
 const SAMPLE_APP: &str = "mcr.microsoft.com/k8se/quickstart:latest";
 const SAMPLE_JOB: &str = "mcr.microsoft.com/k8se/quickstart-jobs:latest";

@@ -1,9 +1,8 @@
 //! Ready-made traffic splits.
 
+use super::{Outcome, stage_values, yaml};
 use crate::document::{Node, Path};
 use crate::schema::{App, At, List, Traffic};
-
-use super::{Outcome, stage_values, yaml};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Preset {

@@ -9,7 +9,6 @@ mod variables;
 mod volumes;
 
 use heck::ToKebabCase;
-
 pub use variables::{Brought, offered_variables, variables_of};
 pub(crate) use volumes::mount_name;
 

@@ -7,8 +7,9 @@ use crate::inputs::InputType;
 use crate::plan::{Expr, Function, GROUP, Term};
 use crate::reference::{self, Part};
 use crate::resources::{Attribute, Owner, ResourceKind, app, environment, workload};
-use crate::schema::is_system;
-use crate::schema::{self, Any, At, Kind, Names, Place, SYSTEM_IDENTITY, parse_decimal, parse_flag, parse_integer};
+use crate::schema::{
+    self, Any, At, Kind, Names, Place, SYSTEM_IDENTITY, is_system, parse_decimal, parse_flag, parse_integer,
+};
 
 impl Lowering<'_> {
     /// The value at `place`; None if it is absent, invalid or an empty collection.

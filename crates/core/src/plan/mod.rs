@@ -6,10 +6,10 @@ mod delivery;
 mod folding;
 mod term;
 
+use std::collections::HashMap;
+
 pub use delivery::{Build, Pipeline, StateStore};
 pub use term::{Expr, Function, Operator, Term};
-
-use std::collections::HashMap;
 
 use crate::document::Path;
 use crate::inputs::InputType;

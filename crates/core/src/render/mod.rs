@@ -11,8 +11,9 @@ mod writer;
 use std::cell::LazyCell;
 
 use terraform::Configuration;
+pub(crate) use terraform::azurerm_block;
+pub(crate) use terraform::hcl::Block;
 pub use terraform::{addresses, azurerm_tree};
-pub(crate) use terraform::{azurerm_block, hcl::Block};
 pub use writer::{File, Token};
 
 use crate::Target;

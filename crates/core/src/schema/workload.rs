@@ -1,8 +1,7 @@
 //! What apps and jobs share, and the top of an app.
 
-use std::collections::HashSet;
-
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use super::*;
 use crate::resources::ResourceKind;

@@ -49,7 +49,10 @@ pub(crate) fn looks_secret(place: &Place) -> bool {
         place.project().inputs().get(key).given_values().iter().filter_map(|value| value.raw()).collect()
     };
     match place.sole_input() {
-        Some(key) => values_of(key).iter().any(|value| is_credential(label, value) || is_credential(key, value)),
+        Some(key) => {
+            let judge = || values_of(key).iter().any(|value| is_credential(label, value) || is_credential(key, value));
+            *place.scope.credentials.borrow_mut().entry((label.to_owned(), key.to_owned())).or_insert_with(judge)
+        }
         None => {
             let has_value = |key: &&str| values_of(key).iter().any(|value| !value.is_empty());
             spells_out_credential(text) || password_inputs(text).iter().any(has_value)

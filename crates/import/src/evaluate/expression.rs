@@ -2,12 +2,11 @@
 
 use std::rc::Rc;
 
+use stowplan_core::Severity;
 use stowplan_core::document::MAX_DEPTH;
 use stowplan_core::resources::workload;
-use stowplan_core::schema::REST;
-
-use stowplan_core::Severity;
 use stowplan_core::rules::sources::LEFT_BEHIND;
+use stowplan_core::schema::REST;
 
 use super::{Closure, Env, Evaluator, reads};
 use crate::syntax::{Binding, Expr, Kind, Language, Loop};

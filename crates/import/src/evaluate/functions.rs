@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
+use stowplan_core::resources::workload;
+
 use super::{Env, Evaluator, collections, known_inputs, reads, secret, text};
 use crate::syntax::{Expr, Kind, Language};
 use crate::value::{Data, Piece, Val};
-use stowplan_core::resources::workload;
 
 impl Evaluator<'_> {
     pub(super) fn call(&mut self, name: &str, arguments: &[Expr], expr: &Expr, env: &Env) -> Val {

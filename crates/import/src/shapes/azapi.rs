@@ -1,9 +1,10 @@
 //! The bodies of azapi, which are in ARM's shape but may come in several parts.
 
+use stowplan_core::resources::Attribute;
+
 use super::Resource;
 use crate::evaluate::Evaluator;
 use crate::value::Val;
-use stowplan_core::resources::Attribute;
 
 pub fn body(source: &Val) -> Val {
     merged(&source.read("body"), &source.read("sensitive_body"))

@@ -11,11 +11,11 @@ pub use azapi::body as azapi_body;
 pub use blocks::single;
 pub use meta_arguments::{UNDOES_CHANGES, ignored, is_guarded};
 use stowplan_core::Finding;
+use stowplan_core::resources::{Attribute, Placement, ResourceKind};
 use stowplan_core::rules::sources::{ARGUMENT_UNKNOWN, LEFT_BEHIND};
 
 use crate::evaluate::{Dialect, Evaluator};
 use crate::value::{Piece, Val};
-use stowplan_core::resources::{Attribute, Placement, ResourceKind};
 
 /// The key under which a body carries settings that only a definition has, such as `timeouts`.
 pub const EXTRAS: &str = "$stowplan";

@@ -9,10 +9,9 @@ mod template;
 
 pub use bicep::{alone, bicep, bicep_under_azd, environment_variable};
 pub use bicep_syntax::{escape, is_identifier};
+use deployment::{Deployment, Uses};
 pub use marketplace::{marketplace, refused_names};
 pub use template::{parameters_file, template};
-
-use deployment::{Deployment, Uses};
 
 use crate::plan::{Parameter, Plan};
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::hcl::Block;
 use crate::Target;
-use crate::plan::{Address, Plan, Provider, Resource, Term};
+use crate::plan::{Address, Expr, Plan, Provider, Resource, Term};
 use crate::resources::ResourceKind;
 
 /// The kind of a resource's block, and its labels.
@@ -99,7 +99,7 @@ pub(super) fn blocks(plan: &Plan, target: Target, is_wanted: &dyn Fn(usize) -> b
             blocks.push(Block { field: field.clone(), ..block });
         }
         for from in forgotten(plan, target, resource).into_iter().filter(|from| taken.insert(from.clone())) {
-            let block = super::adoption::forgetting(&from);
+            let block = forgetting(&from);
             let comment = Some("The app holds this domain itself on azapi.".to_owned());
             blocks.push(Block { field: field.clone(), comment, ..block });
         }
@@ -146,4 +146,19 @@ pub fn follows_enabled(plan: &Plan, resource: &Resource) -> bool {
 
 fn is_module_call(address: &str) -> bool {
     address.split('.').next() == Some("module")
+}
+
+/// A block that takes an address out of the state. Without its `lifecycle`, it would destroy what is there.
+pub fn forgetting(from: &str) -> Block {
+    let keep = Block::new("lifecycle", &[]).with("destroy", Term::from(false));
+    Block::new("removed", &[]).with("from", Term::name(from)).with_block(keep)
+}
+
+/// The argument that gives a switched resource its index.
+pub fn count(when: &Term) -> (String, Term) {
+    let count = match when.expr {
+        Expr::Bool(is_on) => Term::number(u8::from(is_on)),
+        _ => Term::choose(when.clone(), Term::number(1), Term::number(0)),
+    };
+    ("count".to_owned(), Term { field: when.field.clone(), ..count })
 }

@@ -1,6 +1,6 @@
 //! The blocks that say where the state is, and what enters or leaves it other than by a move.
 
-use super::addresses::instance;
+use super::addresses::{forgetting, instance};
 use super::hcl::Block;
 use crate::document::Path;
 use crate::plan::{GROUP, Plan, Provider, Resource, Term};
@@ -34,12 +34,6 @@ pub fn import_of_group(plan: &Plan) -> Option<Block> {
     }
     let block = Block::new("import", &[]).with("to", Term::name(instance(group))).with("id", import_id(plan, group));
     Some(Block { comment: Some("The bootstrap has created the group.".to_owned()), ..block })
-}
-
-/// A block that takes an address out of the state. Without its `lifecycle`, it would destroy what is there.
-pub fn forgetting(from: &str) -> Block {
-    let keep = Block::new("lifecycle", &[]).with("destroy", Term::from(false));
-    Block::new("removed", &[]).with("from", Term::name(from)).with_block(keep)
 }
 
 pub fn blocks(plan: &Plan) -> Vec<Block> {

@@ -2,26 +2,27 @@
 
 use heck::ToSnakeCase;
 
-use super::configuration::{Configuration, SUBSCRIPTION_ID, count};
+use super::addresses::count;
 use super::hcl::Block;
 use crate::Target;
 use crate::plan::{Expr, Function, GROUP, Plan, Provider, Resource, ResourceId, Term};
 use crate::resources::Attribute;
 use crate::resources::role::id_at_scope;
 
+pub const SUBSCRIPTION_ID: &str = "subscriptionId";
+
 fn subscription() -> Term {
     Term::join(["/subscriptions/".into(), Term::input(SUBSCRIPTION_ID)])
 }
 
-pub fn fill(configuration: &Configuration, id: ResourceId, block: &mut Block) {
-    let plan = &configuration.plan;
+pub fn fill(plan: &Plan, target: Target, id: ResourceId, block: &mut Block) {
     let resource = &plan.resources[id];
     block.set("type", Term::text(resource.kind.versioned_type()));
     if let Some(full_id) = resource.existing.as_ref().and_then(|existing| existing.id.clone()) {
         return block.set("resource_id", full_id);
     }
     block.set("name", resource.name.clone());
-    block.set("parent_id", parent_id(configuration, id));
+    block.set("parent_id", parent_id(plan, target, id));
     if resource.existing.is_some() {
         return;
     }
@@ -45,11 +46,10 @@ pub fn fill(configuration: &Configuration, id: ResourceId, block: &mut Block) {
     block.blocks.extend(Block::of_identity(&resource.identity));
 }
 
-fn parent_id(configuration: &Configuration, id: ResourceId) -> Term {
-    let plan = &configuration.plan;
+fn parent_id(plan: &Plan, target: Target, id: ResourceId) -> Term {
     let resource = &plan.resources[id];
     let in_group = |name: &Term| Term::join([subscription(), "/resourceGroups/".into(), name.clone()]);
-    let is_group_known = plan.resources[GROUP].existing.is_some() && configuration.target == Target::Azapi;
+    let is_group_known = plan.resources[GROUP].existing.is_some() && target == Target::Azapi;
     match resource.existing.as_ref().and_then(|existing| existing.group.as_ref()) {
         _ if id == GROUP => subscription(),
         Some(group) => in_group(group),
@@ -139,9 +139,9 @@ pub fn key_lookups(plan: &Plan, reader: &Resource) -> Vec<(ResourceId, Block)> {
 }
 
 /// Names what others read of a resource. Unnamed, the provider would keep every read-only property in its state.
-pub fn export_values(configuration: &Configuration, used: &[(ResourceId, Attribute)], block: &mut Block) {
+pub fn export_values(plan: &Plan, used: &[(ResourceId, Attribute)], block: &mut Block) {
     let [kind, label] = &block.labels[..] else { return };
-    let resources = &configuration.plan.resources;
+    let resources = &plan.resources;
     let is_labelled = |it: &Resource| it.address.in_plan == *label && it.existing.is_some() == (block.kind == "data");
     let Some(id) = resources.iter().position(|it| kind == "azapi_resource" && is_labelled(it)) else {
         return;

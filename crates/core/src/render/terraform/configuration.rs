@@ -4,19 +4,17 @@ use std::collections::{BTreeSet, HashSet};
 
 use heck::{ToKebabCase, ToSnakeCase};
 
-use super::addresses::{self, address};
+use super::addresses::{self, address, count};
+use super::azapi::SUBSCRIPTION_ID;
 use super::hcl::{self, Block};
 use super::{adoption, azapi, azurerm, cloudastro, variables};
-use crate::Target;
 use crate::inputs::InputType;
-use crate::order;
 use crate::plan::{Expr, Function, Parameter, Plan, Provider, Resource, ResourceId, Term};
 use crate::render::File;
 use crate::resources::app::HOST;
 use crate::resources::workload::IMAGE;
 use crate::resources::{Attribute, ResourceKind, ResourceType};
-
-pub const SUBSCRIPTION_ID: &str = "subscriptionId";
+use crate::{Target, order};
 
 pub struct Configuration {
     pub plan: Plan,
@@ -107,7 +105,7 @@ impl Configuration {
         block.leading.extend(resource.when.as_ref().map(count));
         block.comment = resource.comment.map(String::from);
         if resource.provider == Provider::Azapi {
-            azapi::fill(self, id, &mut block);
+            azapi::fill(&self.plan, self.target, id, &mut block);
         } else if resource.provider == Provider::Random {
             for (name, value) in resource.body.entries() {
                 block.set(name.as_text().unwrap_or_default(), value.clone());
@@ -212,7 +210,7 @@ impl Configuration {
         blocks.append(&mut self.blocks);
         let mut outputs = std::mem::take(&mut self.outputs);
         for block in blocks.iter_mut().map(|(_, block)| block).chain(&mut outputs) {
-            azapi::export_values(&self, &self.used.attributes, block);
+            azapi::export_values(&self.plan, &self.used.attributes, block);
             block.for_each_term(&mut |term| {
                 // A line that only names another resource comes from that resource.
                 if let (Expr::Attribute(id, _), None) = (&term.expr, &term.field) {
@@ -416,14 +414,6 @@ impl Configuration {
         blocks.extend(self.blocks.iter().map(|(_, block)| block).chain(&self.outputs).chain(&self.moves).cloned());
         hcl::file(&self.file_name(position), &blocks)
     }
-}
-
-pub fn count(when: &Term) -> (String, Term) {
-    let count = match when.expr {
-        Expr::Bool(is_on) => Term::number(u8::from(is_on)),
-        _ => Term::choose(when.clone(), Term::number(1), Term::number(0)),
-    };
-    ("count".to_owned(), Term { field: when.field.clone(), ..count })
 }
 
 /// What a term refers to, once its stand-ins have been put in and noted in `added`.

@@ -10,12 +10,12 @@ mod configuration;
 pub(crate) mod hcl;
 pub(super) mod variables;
 
-use heck::{ToSnakeCase, ToUpperCamelCase};
-
 pub use as_tree::azurerm_tree;
+pub(super) use azapi::SUBSCRIPTION_ID;
 pub(crate) use azurerm::nested as azurerm_block;
-pub(super) use configuration::{Configuration, SUBSCRIPTION_ID};
+pub(super) use configuration::Configuration;
 use hcl::Block;
+use heck::{ToSnakeCase, ToUpperCamelCase};
 
 use super::File;
 use crate::Target;

@@ -7,8 +7,7 @@ use crate::needs::CLIENT_ID_VARIABLE as CLIENT_ID;
 use crate::reference::Part;
 use crate::resources::{Attribute, Owner, ResourceKind, identity};
 use crate::rules::*;
-use crate::schema::is_system;
-use crate::schema::{Names, Registry, SYSTEM_IDENTITY};
+use crate::schema::{Names, Registry, SYSTEM_IDENTITY, is_system};
 use crate::words::{closest, did_you_mean};
 
 const ENVIRONMENT_IDENTITY: &str = "system-environment";

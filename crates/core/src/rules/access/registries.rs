@@ -6,8 +6,7 @@ use crate::document::Node;
 use crate::needs::Holder;
 use crate::resources::{ResourceKind, registry};
 use crate::rules::*;
-use crate::schema::is_system;
-use crate::schema::{Identity, Registry};
+use crate::schema::{Identity, Registry, is_system};
 
 pub const RULES: &[Rule] = &[
     Rule {

@@ -2,14 +2,13 @@
 
 use super::vaults::is_misplaced_address;
 use crate::document::Node;
-use crate::rules::format::name_format::without_value;
-use crate::rules::format::naming::SECRET;
-use crate::rules::*;
-
 use crate::inputs::{free_key, input_key};
 use crate::names::{Choices, declared_in};
 use crate::reference::Part;
 use crate::resources::{Owner, ResourceKind};
+use crate::rules::format::name_format::without_value;
+use crate::rules::format::naming::SECRET;
+use crate::rules::*;
 use crate::schema::{Names, Secret};
 use crate::secrets::{
     SECRET_REF_PREFIX, borrowed_syntax, forget_values, holds_literal, is_credential, is_placeholder, looks_secret,

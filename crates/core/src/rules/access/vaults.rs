@@ -6,8 +6,7 @@ use crate::inputs::{free_key, input_key};
 use crate::reference::Part;
 use crate::resources::{ResourceKind, vault};
 use crate::rules::*;
-use crate::schema::Secret;
-use crate::schema::is_system;
+use crate::schema::{Secret, is_system};
 
 pub const RULES: &[Rule] = &[
     Rule {

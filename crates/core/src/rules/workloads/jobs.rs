@@ -2,7 +2,6 @@
 
 use crate::document::Node;
 use crate::rules::*;
-
 use crate::simulate::schedule::{FIELDS, Schedule};
 use crate::words::duration;
 

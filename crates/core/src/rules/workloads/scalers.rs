@@ -2,7 +2,6 @@
 
 use crate::azure::scalers::{SCALER_TYPES, ScalerSpec};
 use crate::rules::*;
-
 use crate::schema::{Scaler, parse_integer};
 use crate::words::closest;
 

@@ -9,8 +9,7 @@ use stowplan_core::words::count;
 use stowplan_core::{Finding, Severity};
 use yew::prelude::*;
 
-use crate::action::Action;
-use crate::dialogs::Dialog;
+use crate::action::{Action, Dialog};
 use crate::dom;
 use crate::pages::Page;
 use crate::ui::Ui;
