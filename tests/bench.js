@@ -72,7 +72,9 @@ function wiring() {
   const system = read(root, "crates/import/tests/import/systems/main.tf");
   const [small, large] = [50, 500].map((copies) => {
     const cwd = folder();
-    const named = system.replace(/^( {2}name += "[\w-]+)"/gm, '$1${var.at}"').replace('"mail${var.at}"', '"mail"');
+    const named = system
+      .replace(/^( {2}name += "[\w-]+| +storage_name += "[\w-]+)"/gm, '$1${var.at}"')
+      .replace('"mail${var.at}"', '"mail"');
     write(cwd, "system/main.tf", `variable "at" {}\n${named}`);
     write(cwd, "main.tf", `module "system" {\n source = "./system"\n count = ${copies}\n at = count.index\n}\n`);
     return measure([command, "check", "."], cwd, 5).time;
@@ -119,11 +121,11 @@ function comparing() {
 }
 
 /** Each time lasts from sending a change until the finding that it causes has come. */
-async function inEditor() {
+async function inEditor(variables) {
   const out = folder();
   await run(command, [
     "render",
-    write(folder(), "stowplan.yaml", project(32, 48)),
+    write(folder(), "stowplan.yaml", project(32, variables)),
     "--target",
     "terraform",
     "--out",
@@ -141,7 +143,10 @@ async function inEditor() {
   }
   client.stop();
   const [median, slow] = [0.5, 0.95].map((share) => percentile(times, share).toFixed(0));
-  report("Keystroke in an editor, Terraform of 32 workloads", `${slow} ms, median ${median} ms`);
+  report(
+    `Keystroke in an editor, Terraform of 32 workloads of ${variables} env vars`,
+    `${slow} ms, median ${median} ms`,
+  );
 }
 
 /** Runs in the page. Each time ends when the output shows the edit and the layout is done. */
@@ -216,5 +221,6 @@ scaling();
 wiring();
 growth();
 comparing();
-await inEditor();
+await inEditor(8);
+await inEditor(48);
 await inBrowser();

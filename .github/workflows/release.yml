@@ -19,12 +19,9 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install --yes musl-tools
       - shell: bash
         env:
           TARGET: ${{ matrix.target }}
-          CC_aarch64_unknown_linux_musl: musl-gcc
         run: |
           rustup toolchain install 1.96 --profile minimal --target "$TARGET"
           cargo +1.96 install --locked --path crates/cli --target "$TARGET" --root built

@@ -22,10 +22,6 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use stowplan_core::Target;
 use stowplan_core::editing::gallery;
 
-/// A check is mostly small allocations, which take a third of its time with the system's allocator.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// Checks, renders and imports definitions of Azure Container Apps and jobs.
 ///
 /// Exit status: 0 for no error, 1 for errors found, 2 for unreadable input or wrong usage.

@@ -13,15 +13,17 @@ use crate::files::Overlay;
 use crate::outlines::Outlines;
 use crate::project::{self, Project};
 
-/// How many bytes the trials of one check may read again, which takes a few seconds.
-const BUDGET: usize = 24 << 20;
-/// Reading a definition costs about this much less than checking a project of its size.
-const READING_ALONE: usize = 8;
+/// How many values the trials of one check may go through, which takes a few seconds.
+const BUDGET: usize = 1_000_000;
+/// What text and a resource cost, in values.
+const BYTES_PER_VALUE: usize = 20;
+const VALUES_PER_RESOURCE: usize = 50;
 
 pub struct Trial<'t> {
     checked: &'t Checked,
     project: &'t Project<'t>,
     outlines: &'t Outlines<'t>,
+    cost_of_check: usize,
     spent: usize,
 }
 
@@ -55,7 +57,15 @@ fn mended(part: &CheckedPart, finding: &Finding, fix: &Fix) -> Node {
 
 impl<'t> Trial<'t> {
     pub fn new(checked: &'t Checked, project: &'t Project<'t>, outlines: &'t Outlines<'t>) -> Self {
-        Self { checked, project, outlines, spent: 0 }
+        // Loops make a small text costly.
+        let mut cost_of_check = checked.bytes_read / BYTES_PER_VALUE;
+        for part in &checked.parts {
+            part.document.walk(&Path::root(), &mut |_, _| cost_of_check += 1);
+        }
+        for (.., wiring) in &checked.wirings {
+            cost_of_check += wiring.resources.len() * VALUES_PER_RESOURCE;
+        }
+        Self { checked, project, outlines, cost_of_check, spent: 0 }
     }
 
     pub fn is_exhausted(&self) -> bool {
@@ -78,7 +88,7 @@ impl<'t> Trial<'t> {
 
     fn in_definition(&mut self, part: &CheckedPart, finding: &Finding, fix: &Fix) -> Option<Vec<TextEdit>> {
         let (outline, wanted) = (self.outlines.of(&part.root)?, mended(part, finding, fix));
-        self.spent += outline.text.saved.len() / READING_ALONE;
+        self.spent += outline.text.saved.len() / BYTES_PER_VALUE;
         let mut patch = Patch::new(&outline);
         patch.change(&outline.root, None, &part.document, &wanted)?;
         let (edits, text) = made(&outline, &patch.finish()?, fix)?;
@@ -97,7 +107,7 @@ impl<'t> Trial<'t> {
         let (edits, text) = made(outline, replacements, fix).filter(|_| self.project.names(&outline.text.file))?;
         let changed = BTreeMap::from([(outline.text.file.clone(), text)]);
         let files = Overlay { changed: &changed, below: self.project.files };
-        self.spent += self.checked.bytes_read;
+        self.spent += self.cost_of_check;
         let (before, after) = (self.checked, project::check(&Project { files: &files, ..*self.project }).ok()?);
         let is_as_wanted = |(old, new): (&CheckedPart, &CheckedPart)| {
             let wanted = mended(old, finding, fix);
