@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use stowplan_core::azure::{role_guid, role_name};
-use stowplan_core::resources::{Attribute, ResourceKind, identity, workload};
+use stowplan_core::resources::{Attribute, ResourceKind, identity};
 use stowplan_core::schema::{self, Declared, Kind};
 
 use super::Converter;
@@ -33,22 +33,22 @@ impl Converter<'_, '_, '_> {
         }
     }
 
-    pub(super) fn convert_access(&mut self) {
-        for workload in self.graph.workloads(true) {
+    pub(super) fn convert_access(&mut self, workloads: &[Rc<Resource>]) {
+        for workload in workloads {
             let Some(owner) = self.owners.get(&workload.id).cloned() else { continue };
             for assignment in workload.body.read(EXTRAS).read("roleAssignments").items() {
                 self.add_assignment(&owner, assignment);
             }
         }
         for role in self.roles() {
+            let (holder, scope) = self.graph.parties_of(&role);
+            let (holder, scope) = (self.carried(holder), self.carried(scope));
+            if holder.is_none() && scope.is_none() {
+                continue;
+            }
             let properties = role.body.read("properties").at(&role.body.origin);
-            let principal = properties.read("principalId");
-            let holder =
-                principal.attribute_of(identity::PRINCIPAL_ID).or(principal.attribute_of(workload::PRINCIPAL_ID));
-            let holder = self.carried(holder);
             let is_plain = properties.read("condition").is_null() && !is_above_group(&role.anchor);
-            let is_carried = match (holder.filter(|_| is_plain), self.carried(role.anchor.attribute_of(Attribute::ID)))
-            {
+            let is_carried = match (holder.filter(|_| is_plain), scope) {
                 (Some(holder), _) => self.add_grant(&holder, &properties, &role.anchor),
                 (None, Some(scope)) if is_workload(&scope) => self.add_assignment(&scope, &properties),
                 _ => None,

@@ -74,8 +74,6 @@ pub struct Converter<'c, 'e, 'l> {
     owners: HashMap<usize, String>,
     /// The key of each of the evaluator's inputs that has been declared.
     input_keys: HashMap<usize, String>,
-    /// The instances and bodies of azurerm's custom domains, by the instance of their app.
-    domains: HashMap<usize, Vec<(usize, Val)>>,
     /// The inputs that are the whole name of a workload.
     workload_names: HashSet<usize>,
     /// What each workload is known by from stage to stage.
@@ -125,7 +123,6 @@ impl<'c, 'e, 'l> Converter<'c, 'e, 'l> {
             document: Node::empty_map(),
             owners: HashMap::new(),
             input_keys: HashMap::new(),
-            domains: HashMap::new(),
             workload_names: HashSet::new(),
             workload_identities: HashSet::new(),
             project_location: Val::default(),
@@ -151,14 +148,13 @@ impl<'c, 'e, 'l> Converter<'c, 'e, 'l> {
         self.find_switched_identities(workloads);
         self.convert_place(environment, workloads);
         self.convert_environment(environment);
-        self.gather_domains();
         workloads.iter().for_each(|workload| self.convert_workload(workload));
         let (mut kept_names, mut lost_outputs) = (HashMap::new(), Vec::new());
         if self.is_import() {
             self.convert_entrances(environment, workloads);
             self.carry_named_services();
         }
-        self.convert_access();
+        self.convert_access(workloads);
         if self.is_import() {
             self.convert_private_endpoints();
             lost_outputs = self.convert_outputs(outputs);

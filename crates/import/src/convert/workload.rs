@@ -4,7 +4,7 @@ use heck::ToKebabCase;
 use stowplan_core::azure::PLACEHOLDER_IMAGE;
 use stowplan_core::document::{Edit, Node, Path};
 use stowplan_core::reference::{fold_key, is_key};
-use stowplan_core::resources::{Attribute, ResourceKind, workload};
+use stowplan_core::resources::{ResourceKind, workload};
 use stowplan_core::rules::sources::{DOMAIN_WITHOUT_INGRESS, IDENTITY_TYPE, PRINTED_WITHOUT_VALUES};
 use stowplan_core::schema::{self, Declared, Kind, REST};
 
@@ -213,19 +213,6 @@ impl Converter<'_, '_, '_> {
         properties
     }
 
-    pub(super) fn gather_domains(&mut self) {
-        let evaluator = &mut *self.graph.evaluator;
-        for id in 0..evaluator.instances.len() {
-            let instance = &evaluator.instances[id];
-            if instance.type_name == "azurerm_container_app_custom_domain" && instance.enabled.flag() != Some(false) {
-                let body = evaluator.body_of(id);
-                if let Some(app) = body.read("container_app_id").attribute_of(Attribute::ID) {
-                    self.domains.entry(app).or_default().push((id, body));
-                }
-            }
-        }
-    }
-
     /// azurerm keeps domains in resources of their own, and ARM keeps how a certificate is validated in one.
     fn convert_domains(&mut self, app: &Resource, path: &[&str]) {
         let certificates = self.graph.created(ResourceKind::Certificate);
@@ -233,7 +220,7 @@ impl Converter<'_, '_, '_> {
             |name: &Val| certificates.iter().find(|it| crate::evaluate::is_same(&it.property("subjectName"), name));
         let ingress = [path, &["configuration", "ingress"]].concat();
         let mut domains = app.property("configuration.ingress.customDomains").items().to_vec();
-        for (id, body) in self.domains.remove(&app.id).unwrap_or_default() {
+        for (id, body) in self.graph.domains_of(app.id) {
             self.owners.insert(id, String::new());
             if app.property("configuration.ingress").is_null() {
                 self.findings.push(

@@ -153,12 +153,20 @@ impl Evaluator<'_> {
     /// A resource of this kind and name, preferring one that the files create.
     fn find(&mut self, kind: ResourceKind, name: &Val, env: &Env) -> Option<usize> {
         self.declare_all(env.frame);
+        let key = name.text().map(|text| (kind, text));
+        if let Some(id) = key.as_ref().and_then(|key| self.by_name.get(key)) {
+            return Some(*id);
+        }
         let mut alike = self.of_kind(kind).to_vec();
         self.spend(alike.len() / 8);
         alike.sort_by_key(|id| self.instances[*id].is_existing);
-        alike.into_iter().find(|id| {
+        let id = alike.into_iter().find(|id| {
             self.instances[*id].enabled.flag() != Some(false) && is_same(&self.argument_of(*id, "name"), name)
-        })
+        })?;
+        if let Some(key) = key.filter(|_| !self.instances[id].is_existing) {
+            self.by_name.insert(key, id);
+        }
+        Some(id)
     }
 
     fn resource_id(&mut self, function: &str, values: &[Val], env: &Env) -> Option<Val> {

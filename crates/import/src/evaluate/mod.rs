@@ -62,6 +62,8 @@ pub struct Evaluator<'l> {
     unread_arguments: Vec<(Expr, Env)>,
     closures: Vec<Closure>,
     by_kind: HashMap<Option<ResourceKind>, Vec<usize>>,
+    /// The created instances that have been found by their names.
+    by_name: HashMap<(ResourceKind, Rc<str>), usize>,
     /// How many instances of a type bear each label.
     label_counts: HashMap<(String, bool, String), usize>,
     spent: usize,
@@ -183,6 +185,7 @@ impl<'l> Evaluator<'l> {
             unread_arguments: Vec::new(),
             closures: Vec::new(),
             by_kind: HashMap::new(),
+            by_name: HashMap::new(),
             label_counts: HashMap::new(),
             spent: 0,
             kept: 0,

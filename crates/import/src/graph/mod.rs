@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 pub use any::{AnyResource, MAX_DEPTH, read};
 pub use network::Subnet;
-use stowplan_core::resources::{Attribute, ResourceKind};
+use stowplan_core::resources::{Attribute, ResourceKind, identity, workload};
 
 use crate::evaluate::{Evaluator, Ordering, is_same};
 use crate::shapes::{Resource, normalise};
@@ -26,6 +26,9 @@ pub struct Graph<'e, 'l> {
     /// By the type, in lower case.
     names: HashMap<String, any::NameIndex>,
     children: Option<HashMap<Option<usize>, Vec<Rc<AnyResource>>>>,
+    /// Each environment is converted alone, and asks for these again.
+    domains: Option<HashMap<usize, Vec<(usize, Val)>>>,
+    parties: HashMap<usize, (Option<usize>, Option<usize>)>,
     /// The build settings that an `azure.yaml` gives to each service.
     pub services: Val,
 }
@@ -41,8 +44,40 @@ impl<'e, 'l> Graph<'e, 'l> {
             seen: HashMap::new(),
             names: HashMap::new(),
             children: None,
+            domains: None,
+            parties: HashMap::new(),
             services,
         }
+    }
+
+    /// The custom domains that azurerm declares apart from this app, each with its body.
+    pub fn domains_of(&mut self, app: usize) -> Vec<(usize, Val)> {
+        let evaluator = &mut *self.evaluator;
+        let gather = || {
+            let mut domains: HashMap<_, Vec<_>> = HashMap::new();
+            for id in 0..evaluator.instances.len() {
+                let instance = &evaluator.instances[id];
+                if instance.type_name == "azurerm_container_app_custom_domain" && instance.enabled.flag() != Some(false)
+                {
+                    let body = evaluator.body_of(id);
+                    if let Some(app) = body.read("container_app_id").attribute_of(Attribute::ID) {
+                        domains.entry(app).or_default().push((id, body));
+                    }
+                }
+            }
+            domains
+        };
+        self.domains.get_or_insert_with(gather).get(&app).cloned().unwrap_or_default()
+    }
+
+    /// The instance that holds a role, and the one on which it holds it.
+    pub fn parties_of(&mut self, role: &Resource) -> (Option<usize>, Option<usize>) {
+        *self.parties.entry(role.id).or_insert_with(|| {
+            let principal = role.property("principalId");
+            let holder =
+                principal.attribute_of(identity::PRINCIPAL_ID).or(principal.attribute_of(workload::PRINCIPAL_ID));
+            (holder, role.anchor.attribute_of(Attribute::ID))
+        })
     }
 
     pub fn get(&mut self, id: usize) -> Option<Rc<Resource>> {
