@@ -72,12 +72,17 @@ fn region(start: Position, end: Position) -> Value {
 }
 
 fn fix(fix: &Fix) -> Option<Value> {
-    let replacement = |edit: &TextEdit| json!({ "deletedRegion": region(edit.start, edit.end), "insertedContent": { "text": edit.text } });
     let replacements: Vec<_> = fix.text_edits.iter().map(replacement).collect();
     let change = json!({ "artifactLocation": artifact(&fix.text_edits.first()?.file), "replacements": replacements });
-    Some(
-        json!({ "description": { "text": fix.title }, "artifactChanges": [change], "properties": { "safe": fix.is_safe } }),
-    )
+    Some(json!({
+        "description": { "text": fix.title },
+        "artifactChanges": [change],
+        "properties": { "safe": fix.is_safe },
+    }))
+}
+
+fn replacement(edit: &TextEdit) -> Value {
+    json!({ "deletedRegion": region(edit.start, edit.end), "insertedContent": { "text": edit.text } })
 }
 
 fn artifact(file: &str) -> Value {

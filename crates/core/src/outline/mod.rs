@@ -1,7 +1,7 @@
 //! Where each key and value stands in a file, and how to change some of them while every other byte stays.
 //!
 //! An outline has the same form for YAML, JSON, Terraform and Bicep, and knows nothing of what a file means. It is
-//! made only for a file that has a finding or is edited, so a [`Node`](crate::document::Node) needs only a line and a column.
+//! made only for a file that has a finding or is edited, so a node needs only a line and a column.
 
 mod layout;
 mod pairs;

@@ -145,7 +145,7 @@ impl<'o> Patch<'o> {
     }
 }
 
-/// The position among the item's children of the part at `at`. None if the two cannot be counted off against each other.
+/// The position among the item's children of the part at `at`. None if their numbers differ.
 fn position_of(item: &Item, parts: &[Part], at: usize) -> Option<usize> {
     let Some(key) = parts[at].0 else { return (item.children.len() == parts.len()).then_some(at) };
     if !item.is_block() {

@@ -57,7 +57,7 @@ fn has_cycle(checked: &Checked) -> bool {
     checked.findings.iter().any(|finding| finding.rule == "dependency-cycle")
 }
 
-/// The edits of each fix, by file. A fix may move or mend what stands near it, so its neighbours wait for the next round.
+/// The edits of each fix, by file. A fix may move or mend what stands near it, so its neighbours wait a round.
 fn independent_fixes(findings: &[Finding]) -> BTreeMap<&str, Vec<&[TextEdit]>> {
     let mut chosen: BTreeMap<&str, Vec<&[TextEdit]>> = BTreeMap::new();
     let mut areas: Vec<(&str, &Path)> = Vec::new();

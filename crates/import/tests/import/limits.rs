@@ -152,9 +152,10 @@ fn settings_that_loops_multiply() {
 
 #[test]
 fn fixes_that_cannot_be_made_in_a_large_loop_are_given_up() {
-    let app = bicep_app("api", "'api${at}'", "", "secrets: [{ name: 'Key_${at}', value: key }]");
+    let probe = "probes: [{ type: 'Readiness', tcpSocket: { port: 81 } }]";
+    let app = bicep_app("api", "'api${at}'", probe, "ingress: { targetPort: 1000 + at }");
     let looped = app.replacen("= {", "= [for at in range(0, 400): {", 1);
-    let text = format!("@secure()\nparam key string\n{}]\n", looped.trim_end());
+    let text = format!("{}]\n", looped.trim_end());
     let sources = stowplan_import::Sources::in_memory([("main.bicep".to_owned(), text)]);
     let findings = sources.check_with_fixes(&Default::default(), &|_, _| true).unwrap().findings;
     let tried = findings.iter().filter(|finding| finding.declined.is_some()).count();
