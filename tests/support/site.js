@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import http from "node:http";
 import path from "node:path";
+import { brotliCompressSync } from "node:zlib";
 
 const TYPES = {
   ".html": "text/html",
@@ -12,8 +13,11 @@ const TYPES = {
 };
 
 /** Serves each folder under its prefix. `requests` lists every path that was asked for. */
-export async function serve(folders) {
+export async function serve(folders, { compresses = false } = {}) {
   const requests = [];
+  const compressed = new Map();
+  const brotli = (file) =>
+    compressed.get(file) ?? compressed.set(file, brotliCompressSync(fs.readFileSync(file))).get(file);
   const server = http.createServer((request, response) => {
     const asked = new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html");
     requests.push(asked);
@@ -23,8 +27,9 @@ export async function serve(folders) {
     response.writeHead(200, {
       "Content-Type": TYPES[path.extname(file)] ?? "text/plain",
       "Access-Control-Allow-Origin": "*",
+      ...(compresses && { "Content-Encoding": "br" }),
     });
-    response.end(fs.readFileSync(file));
+    response.end(compresses ? brotli(file) : fs.readFileSync(file));
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   const stop = () => {

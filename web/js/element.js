@@ -63,6 +63,31 @@ function asText(name, value) {
   return typeof value === "object" ? JSON.stringify(value) : String(value);
 }
 
+/** @typedef {import("./stowplan-web.js").Draft} Draft */
+
+/**
+ * The detail of a change. Writing and checking a large project take time, so each waits until a listener reads it.
+ * @param {Draft} draft
+ * @param {string} target
+ */
+function detailOf(draft, target) {
+  /** @type {string | undefined} */
+  let definition;
+  /** @type {unknown} */
+  let findings;
+  return {
+    get definition() {
+      definition ??= draft.definition();
+      return definition;
+    },
+    get findings() {
+      findings ??= draft.findings();
+      return findings;
+    },
+    target,
+  };
+}
+
 export class StowplanDesigner extends HTMLElement {
   static observedAttributes = Object.values(ATTRIBUTES);
 
@@ -70,6 +95,8 @@ export class StowplanDesigner extends HTMLElement {
   #settings = {};
   /** @type {Designer | undefined} */
   #designer;
+  /** @type {{ definition: string } | undefined} The last keystroke's event, until its definition is asked for. */
+  #typed;
   /** @type {Promise<void> | undefined} */
   #mounting;
   #shadow = this.attachShadow({ mode: "open" });
@@ -80,7 +107,7 @@ export class StowplanDesigner extends HTMLElement {
       Object.defineProperty(StowplanDesigner.prototype, name, {
         /** @this {StowplanDesigner} */
         get() {
-          return this.#settings[name];
+          return this.#get(name);
         },
         /** @this {StowplanDesigner} */
         set(value) {
@@ -119,6 +146,7 @@ export class StowplanDesigner extends HTMLElement {
       await this.#mounting;
       if (this.isConnected) return;
       failure.removeEventListener("panic", this.#onPanic);
+      this.#takeInTyping();
       this.#designer?.destroy();
       this.#designer = undefined;
       this.#mounting = undefined;
@@ -146,13 +174,25 @@ export class StowplanDesigner extends HTMLElement {
     /** @type {HTMLElement | null} */ (this.#shadow.querySelector(".designer"))?.focus(options);
   }
 
+  #takeInTyping() {
+    const typed = this.#typed;
+    this.#typed = undefined;
+    if (typed) this.#settings.definition = typed.definition;
+  }
+
+  /** @param {Setting} name */
+  #get(name) {
+    if (name === "definition") this.#takeInTyping();
+    return this.#settings[name];
+  }
+
   /**
    * @param {Setting} name
    * @param {unknown} value
    */
   #set(name, value) {
     const text = asText(name, value);
-    const isSame = text === asText(name, this.#settings[name]);
+    const isSame = text === asText(name, this.#get(name));
     this.#settings[name] = value;
     if (isSame) return;
     if (name !== "definition") this.#designer?.configure();
@@ -174,13 +214,18 @@ export class StowplanDesigner extends HTMLElement {
   /** What `web/src/host.rs` calls. */
   #host() {
     return {
-      setting: (/** @type {Setting} */ name) => asText(name, this.#settings[name]),
+      setting: (/** @type {Setting} */ name) => asText(name, this.#get(name)),
       changed: (/** @type {string} */ definition, /** @type {unknown} */ findings, /** @type {string} */ target) => {
+        this.#typed = undefined;
         this.#settings.definition = definition;
         this.#emit("stowplan-change", { definition, findings, target });
       },
+      typed: (/** @type {Draft} */ draft, /** @type {string} */ target) => {
+        this.#typed = detailOf(draft, target);
+        this.#emit("stowplan-change", this.#typed);
+      },
       exported: (/** @type {unknown} */ files, /** @type {string} */ target) =>
-        this.#emit("stowplan-export", { files, target, definition: this.#settings.definition }) &&
+        this.#emit("stowplan-export", { files, target, definition: this.#get("definition") }) &&
         !this.#settings.exportLabel,
       failed: (/** @type {string} */ message) => this.#emit("stowplan-error", { message }),
       download: (/** @type {string} */ name, /** @type {Uint8Array<ArrayBuffer>} */ bytes) => {
@@ -213,6 +258,11 @@ export class StowplanDesigner extends HTMLElement {
   /** @param {Error} error */
   #showFailure(error) {
     this.#designer = undefined;
+    try {
+      this.#takeInTyping();
+    } catch {
+      // The definition from before the typing is then all that is left.
+    }
     const message = `Stowplan has stopped. ${error.message} Your definition is below: copy it, and reload the page.`;
     const value = asText("definition", this.#settings.definition) ?? "";
     const panel = create("div", { className: "designer failure" });

@@ -19,6 +19,8 @@ pub enum Action {
     Redo,
     /// The whole definition, as typed in the text editor.
     TypeText(String),
+    /// The user has stopped typing, or is leaving the field or the page.
+    Pause,
     DiscardText,
     /// It asks first if the open project could not be saved.
     Open(Destination),
@@ -69,6 +71,8 @@ pub enum Command {
     },
     SaveDefinition,
     Copy(String),
+    /// The file that the output shows.
+    CopyFile,
     CopyWorkload(Path),
     Share,
     /// Opens the list of references for a field, which must know what is selected there.

@@ -54,6 +54,7 @@ pub fn pane(ui: &Ui) -> Html {
     let counts: Vec<_> =
         counts.iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(*number, noun)).collect();
     let summary = match counts.is_empty() {
+        true if !ui.analysis.is_complete() => text("Checking…"),
         true if !ui.analysis.findings.is_empty() => text("Only other stages have findings"),
         true => tag("span", "all-clear", [Icon::CHECK.view(), text("Nothing to fix")]),
         false => text(&counts.join(", ")),
@@ -70,7 +71,7 @@ pub fn pane(ui: &Ui) -> Html {
         <section class="findings" aria-label="Findings">
             <div class="findings-head">
                 { tag("h2", "", [text("Findings")]) }
-                <span class="summary" aria-live="polite">{ summary }</span>
+                <span class="summary" aria-live="polite" aria-busy={(!ui.analysis.is_complete()).then_some("true")}>{ summary }</span>
                 if can_fix { { ui.button("Fix all that are safe", Change::FixAll).class("fix").view() } }
             </div>
             { tag("ul", "findings-list", findings.iter().take(MAX_LISTED).map(listed).collect::<Vec<_>>()) }

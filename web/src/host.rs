@@ -17,6 +17,10 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn changed(this: &Host, definition: &str, findings: JsValue, target: &str);
 
+    /// Like `changed`, with a `Draft` that gives the definition and the findings when it is asked.
+    #[wasm_bindgen(method)]
+    pub fn typed(this: &Host, draft: JsValue, target: &str);
+
     /// Whether the host leaves the download to the designer.
     #[wasm_bindgen(method)]
     pub fn exported(this: &Host, files: JsValue, target: &str) -> bool;

@@ -13,6 +13,7 @@ mod form;
 mod history;
 mod host;
 mod importing;
+mod kept;
 mod pages;
 mod panes;
 mod pictures;

@@ -2,13 +2,14 @@
 
 use stowplan_core::document::Path;
 use stowplan_core::schema::{At, Project};
-use stowplan_core::{Cost, Finding, Policy};
+use stowplan_core::{Finding, Policy};
 use yew::prelude::*;
 
 use crate::action::Action;
 use crate::analysis::Analysis;
 use crate::host::Host;
 use crate::importing::Importing;
+use crate::kept::{KeptDrawings, Region};
 use crate::pages::COST;
 use crate::state::State;
 use crate::widgets::Button;
@@ -18,8 +19,7 @@ pub struct Ui<'a> {
     pub analysis: &'a Analysis,
     /// The definition in the chosen stage.
     pub project: At<'a, Project>,
-    /// The estimate of that stage.
-    pub cost: &'a Cost,
+    pub kept: &'a KeptDrawings,
     pub importing: &'a Importing,
     pub host: &'a Host,
     pub send: &'a Callback<Action>,
@@ -33,6 +33,11 @@ impl<'a> Ui<'a> {
 
     pub fn button(&self, label: impl Into<AttrValue>, action: impl Into<Action>) -> Button {
         Button::new(label.into(), self.on(action.into()))
+    }
+
+    /// Draws a region that need not follow each keystroke.
+    pub fn until_pause(&self, region: Region, draw: &dyn Fn() -> Html) -> Html {
+        self.kept.draw(region, self.state.typing.is_some(), draw)
     }
 
     pub fn policy(&self) -> Option<&'a Policy> {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 const LAYERS: [&[&str]; 10] = [
-    &["text_span", "storage", "pages", "host"],
+    &["text_span", "kept", "storage", "pages", "host"],
     &["dom", "version", "web_storage"],
     &["action", "history", "widgets"],
     &["state"],

@@ -36,7 +36,11 @@ impl Options {
     #[doc(hidden)]
     pub fn apply_levels(&self, findings: &mut Vec<Finding>) {
         findings.retain_mut(|finding| match self.policy.as_ref().and_then(|policy| policy.level_of(finding.rule)) {
-            Some(level) => level.map(|severity| finding.severity = severity).is_some(),
+            Some(Some(severity)) => {
+                finding.severity = severity;
+                true
+            }
+            Some(None) => false,
             None => true,
         });
     }
@@ -85,6 +89,11 @@ impl Definition {
             options.fixes_level_of(it.rule) || !crate::rules::is_switched_off(&scope.project(), it.rule, &Path::root())
         });
         findings.extend(crate::rules::run(&self.document, options));
+        self.as_reported(findings, options)
+    }
+
+    /// Applies a policy's levels and the comments that silence a rule, and sorts the findings by their place.
+    pub(crate) fn as_reported(&self, mut findings: Vec<Finding>, options: &Options) -> Vec<Finding> {
         options.apply_levels(&mut findings);
         if !options.is_source {
             crate::silences::apply(&crate::silences::in_document(&self.document), &mut findings, options);

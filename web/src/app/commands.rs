@@ -18,7 +18,10 @@ use crate::{dom, text_span};
 
 impl App {
     pub(super) fn obey(&mut self, command: Command) {
-        if matches!(command, Command::Export | Command::SaveDefinition | Command::Copy(_) | Command::CopyWorkload(_)) {
+        if matches!(
+            command,
+            Command::Export | Command::SaveDefinition | Command::Copy(_) | Command::CopyFile | Command::CopyWorkload(_)
+        ) {
             self.state.project.published = self.state.document().clone();
         }
         match command {
@@ -31,6 +34,11 @@ impl App {
             Command::Download { name, text } => self.host.download(name, text.as_bytes()),
             Command::SaveDefinition => self.host.download(DEFINITION_FILE, self.state.project.saved.text().as_bytes()),
             Command::Copy(text) => self.copy(&text, "Copied."),
+            Command::CopyFile => match self.analysis.file(&self.state.file) {
+                Some(_) if self.analysis.errors() > 0 => self.hold_back(),
+                Some(file) => self.copy(&file.text, "Copied."),
+                None => self.copy(self.state.project.saved.text(), "Copied."),
+            },
             Command::CopyWorkload(path) => {
                 if let Some(file) = render::workload(self.state.document(), &path, self.state.target) {
                     self.copy(&file.text, "Copied, with the variables that it needs.");

@@ -1,13 +1,15 @@
 //! The root component: it joins the state to the browser.
 
 mod commands;
+mod draft;
 
 use std::rc::Rc;
 
+use draft::Draft;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use stowplan_core::document::Path;
-use web_sys::Element;
+use web_sys::{Element, EventTarget};
 use yew::prelude::*;
 
 use crate::action::Action;
@@ -15,12 +17,15 @@ use crate::analysis::Analysis;
 use crate::dom::{self, Dom};
 use crate::host::Host;
 use crate::importing::Importing;
+use crate::kept::KeptDrawings;
 use crate::state::{State, cannot_open};
 use crate::ui::Ui;
 use crate::version::{self, DEFINITION_FILE};
 use crate::web_storage::WebStorage;
 
 const TOAST_MILLISECONDS: u32 = 8000;
+/// How long the keys must rest before the whole of a large project is checked and saved.
+const PAUSE_MILLISECONDS: f64 = 300.0;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -31,12 +36,12 @@ pub struct Props {
 pub struct App {
     state: State,
     analysis: Analysis,
+    kept: KeptDrawings,
     importing: Importing,
     host: Host,
     dom: Dom,
     send: Callback<Action>,
-    /// The revision of the state that was last analysed, and the one that the host last heard of.
-    analysed: Option<u64>,
+    /// The revision of the state that the host last heard of.
     announced: Option<u64>,
     /// The field to which the output last turned.
     followed: Option<Path>,
@@ -47,7 +52,10 @@ pub struct App {
     opener: Option<Element>,
     had_focus: bool,
     toast_timer: Option<Timeout>,
-    _other_tabs: EventListener,
+    pause_timer: Option<Timeout>,
+    /// How long the last whole analysis took. No key is heard meanwhile, so a slow one waits for a longer pause.
+    analysis_milliseconds: f64,
+    _listeners: Vec<EventListener>,
 }
 
 impl Component for App {
@@ -58,6 +66,14 @@ impl Component for App {
         let Props { root, host } = context.props();
         let send = context.link().callback(|action| action);
         let on_storage = send.reform(|()| Action::StorageChanged);
+        let listeners = vec![
+            EventListener::new(&gloo::utils::window(), "storage", move |_| on_storage.emit(())),
+            ends_typing(&gloo::utils::window(), "pagehide", &send),
+            ends_typing(&gloo::utils::document(), "visibilitychange", &send),
+            ends_typing(root, "focusout", &send),
+            // A touch may leave the focus where it is.
+            ends_typing(root, "pointerdown", &send),
+        ];
         let given = host.definition().map(|text| version::Version::given(&text)).transpose();
         let mut state = State::new(host.settings(), Rc::new(WebStorage), given.clone().unwrap_or(None));
         if let Err(error) = given {
@@ -68,11 +84,11 @@ impl Component for App {
         let mut app = Self {
             state,
             analysis: Analysis::default(),
+            kept: KeptDrawings::default(),
             importing: Importing::default(),
             host: host.clone(),
             dom: Dom(root.clone()),
             send,
-            analysed: None,
             announced: None,
             followed: None,
             must_scroll: false,
@@ -80,18 +96,29 @@ impl Component for App {
             opener: None,
             had_focus: false,
             toast_timer: None,
-            _other_tabs: EventListener::new(&gloo::utils::window(), "storage", move |_| on_storage.emit(())),
+            pause_timer: None,
+            analysis_milliseconds: 0.0,
+            _listeners: listeners,
         };
         app.catch_up();
         app
     }
 
     fn update(&mut self, _: &Context<Self>, action: Action) -> bool {
+        if matches!(action, Action::Pause) && self.state.typing.is_none() {
+            return false;
+        }
+        let typing = self.state.typing.clone();
         let (toast, active) = (self.state.toast.clone(), self.dom.active_element());
         self.had_focus = active.is_some();
         let had_dialog = self.state.dialog.is_some();
         match action {
-            Action::Command(command) => self.obey(command),
+            Action::Command(command) => {
+                // What a command sends out must hold all that has been typed.
+                self.state.finish_typing();
+                self.catch_up();
+                self.obey(command);
+            }
             action => self.state.reduce(action),
         }
         if !had_dialog && self.state.dialog.is_some() {
@@ -101,18 +128,21 @@ impl Component for App {
             let send = self.send.clone();
             self.toast_timer = Some(Timeout::new(TOAST_MILLISECONDS, move || send.emit(Action::Tell(None))));
         }
+        if self.state.typing != typing {
+            self.kept.forget_all();
+        }
         self.catch_up();
+        self.wait_for_pause();
         true
     }
 
     fn view(&self, _: &Context<Self>) -> Html {
         let scope = self.state.scope(self.state.document());
-        let cost = stowplan_core::cost::estimate(&scope.project());
         crate::panes::designer(&Ui {
-            cost: &cost,
             state: &self.state,
             analysis: &self.analysis,
             project: scope.project(),
+            kept: &self.kept,
             importing: &self.importing,
             host: &self.host,
             send: &self.send,
@@ -128,14 +158,26 @@ impl Component for App {
             self.announce();
         }
     }
+
+    fn destroy(&mut self, _: &Context<Self>) {
+        self.state.finish_typing();
+    }
+}
+
+fn ends_typing(target: &EventTarget, event: &'static str, send: &Callback<Action>) -> EventListener {
+    let send = send.clone();
+    EventListener::new(target, event, move |_| send.emit(Action::Pause))
 }
 
 impl App {
     /// Brings the findings and the files up to the state.
     fn catch_up(&mut self) {
-        if self.analysed.replace(self.state.revision) != Some(self.state.revision) {
-            self.analysis.renew(&self.state);
+        let start = js_sys::Date::now();
+        if self.analysis.catch_up(&self.state) {
             self.must_scroll = true;
+            if self.analysis.is_complete() {
+                self.analysis_milliseconds = js_sys::Date::now() - start;
+            }
         }
         let Self { state, analysis, .. } = self;
         let field = state.focused.clone().unwrap_or_else(|| state.page.subject());
@@ -146,6 +188,12 @@ impl App {
             state.file = file.map_or(&state.file, |file| &file.path).clone();
             self.must_scroll = true;
         }
+    }
+
+    fn wait_for_pause(&mut self) {
+        let (send, delay) = (self.send.clone(), PAUSE_MILLISECONDS + 2.0 * self.analysis_milliseconds);
+        let is_typing = self.state.typing.is_some();
+        self.pause_timer = is_typing.then(|| Timeout::new(delay as u32, move || send.emit(Action::Pause)));
     }
 
     fn place_focus(&mut self) {
@@ -170,10 +218,11 @@ impl App {
         if let Some(fault) = &self.state.settings.fault {
             return self.host.failed(fault);
         }
-        let mut findings = self.analysis.findings.clone();
-        // Lines are those of the text as it was opened, which edits have moved.
-        findings.iter_mut().for_each(|finding| finding.locate(None));
-        let findings = serde_wasm_bindgen::to_value(&findings).unwrap_or_default();
-        self.host.changed(&self.state.project.saved.yaml, findings, self.state.target.name());
+        let target = self.state.target.name();
+        if self.state.typing.is_some() {
+            self.host.typed(Draft::of(&self.state).into(), target);
+        } else {
+            self.host.changed(&self.state.project.saved.yaml, draft::for_host(self.analysis.findings.clone()), target);
+        }
     }
 }

@@ -36,7 +36,7 @@ pub fn view(choices: &Choices, offers: &Offers, onchoose: &Callback<Choices>) ->
         rows.push(checkbox(label, choices.managed_services, onchange));
     }
     if offers.can_adopt {
-        let label = text("Keep what is running: its names, its Terraform state, and all that stays outside");
+        let label = text("Keep what is running: reuse its names and its Terraform state, and destroy nothing");
         rows.push(checkbox(label, choices.adopt, on_event(|choices, _| choices.adopt = !choices.adopt)));
         let lines: String = choices.variables.iter().map(|(name, value)| format!("{name}={value}\n")).collect();
         let onchange = on_event(|choices, lines| choices.variables = variables_in(&lines));

@@ -27,7 +27,7 @@ pub fn view(ui: &Ui) -> Html {
     let scope = ui.state.stage.as_ref().map_or(String::new(), |stage| format!(" in the stage {stage}"));
     let mut parts = vec![prose(
         "help",
-        &format!("{}{scope}, supposing that the version that was first opened or last marked runs.", target.title()),
+        &format!("{}{scope}, compared with the version that you opened or last marked as reviewed.", target.title()),
     )];
     if !diff.is_complete {
         parts.push(prose("objection", "Part of the definition has errors, so changes may be missing."));

@@ -9,6 +9,7 @@ use yew::prelude::*;
 use super::{Control, Form, keyed, noun};
 use crate::action::Dialog;
 use crate::dom;
+use crate::kept::Region;
 use crate::ui::Ui;
 use crate::widgets::{Icon, KeyInput, div, tag, text};
 
@@ -60,7 +61,9 @@ pub fn items(form: &Form, items: &[At<Any>]) -> Html {
     let are_rows =
         first.kind.is_scalar() || first.kind.shape().is_some_and(|shape| is_small(shape) || shape.name == "Stage");
     let item = |(position, item): (usize, &At<Any>)| {
-        keyed(position.to_string(), if are_rows { row(form, item, position) } else { card(form, item, position) })
+        let draw = || if are_rows { row(form, item, position) } else { card(form, item, position) };
+        let drawing = form.ui.kept.draw(Region::Item(item.path.clone()), form.is_beside_typing(item), &draw);
+        keyed(position.to_string(), drawing)
     };
     div(if are_rows { "rows" } else { "cards" }, [items.iter().enumerate().map(item).collect()])
 }

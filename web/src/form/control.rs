@@ -275,7 +275,7 @@ fn has_sibling(place: &Place, key: &str) -> bool {
 
 /// What the items cost whose amount this setting decides.
 fn price(ui: &Ui, setting: &Place) -> Html {
-    let items: Vec<_> = ui.cost.items.iter().filter(|item| item.settings.contains(&setting.path)).collect();
+    let items: Vec<_> = ui.analysis.cost.items.iter().filter(|item| item.settings.contains(&setting.path)).collect();
     if items.is_empty() || !ui.shows_cost() {
         return Html::default();
     }

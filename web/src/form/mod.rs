@@ -21,6 +21,7 @@ use stowplan_core::{Finding, Severity, order};
 use yew::prelude::*;
 
 use crate::pages::Page;
+use crate::state::Typing;
 use crate::ui::Ui;
 use crate::widgets::{Fold, Icon, div, prose, tag, text};
 use crate::{dom, findings};
@@ -88,6 +89,14 @@ impl<'a> Form<'a> {
     fn needs_attention(&self, place: &Place) -> bool {
         let is_about = |finding: &&Finding| finding.severity > Severity::Note && finding.path.starts_with(&place.path);
         self.has_focus(place) || self.unshown.borrow().iter().any(is_about)
+    }
+
+    /// Whether the user is typing somewhere else, and no finding is to be shown here.
+    fn is_beside_typing(&self, place: &Place) -> bool {
+        let Some(Typing::InField(field)) = &self.ui.state.typing else { return false };
+        // A slider moves the whole list, and so each of its items.
+        let is_typed_in = field.starts_with(&place.path) || place.path.starts_with(field);
+        !is_typed_in && !self.unshown.borrow().iter().any(|finding| finding.path.starts_with(&place.path))
     }
 
     /// A grid of fields, with the advanced ones folded away.

@@ -57,8 +57,8 @@ fn cost(ui: &Ui) -> Html {
     if !ui.shows_cost() {
         return Html::default();
     }
-    let start = if ui.cost.without_price.is_empty() { "" } else { "Over " };
-    let label = format!("{start}{} a month", dollars(ui.cost.monthly.active));
+    let start = if ui.analysis.cost.without_price.is_empty() { "" } else { "Over " };
+    let label = format!("{start}{} a month", dollars(ui.analysis.cost.monthly.active));
     ui.button(label, Action::ShowPage(Page { owner: Path::root(), section: &COST })).class("tool total").view()
 }
 

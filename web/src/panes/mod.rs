@@ -9,6 +9,7 @@ mod text_editor;
 use yew::prelude::*;
 
 use crate::action::{Action, Command, Dialog, ImportStep, Pane};
+use crate::kept::Region;
 use crate::ui::Ui;
 use crate::version::DEFINITION_FILE;
 use crate::widgets::{Icon, div, prose};
@@ -27,7 +28,8 @@ pub fn designer(ui: &Ui) -> Html {
         Pane::Output => "panes show-output",
         Pane::Findings => "panes show-findings",
     };
-    let panes = div(pane, [outline::view(ui), editor::view(ui), output::view(ui), findings::pane(ui)]);
+    let outline = ui.until_pause(Region::Outline, &|| outline::view(ui));
+    let panes = div(pane, [outline, editor::view(ui), output::view(ui), findings::pane(ui)]);
     html! {
         <div
             class="designer"

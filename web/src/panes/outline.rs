@@ -49,7 +49,7 @@ pub fn view(ui: &Ui) -> Html {
             { workloads(&ui.project.apps(), "app", Icon::APP) }
             { workloads(&ui.project.jobs(), "job", Icon::JOB) }
             if has_services { { services(ui) } }
-            if !resources.is_empty() { { part("Around them", Html::default(), sections(&resources)) } }
+            if !resources.is_empty() { { part("Shared resources", Html::default(), sections(&resources)) } }
         </nav>
     }
 }

@@ -11,6 +11,7 @@ use yew::prelude::*;
 use super::text_editor;
 use crate::action::{Action, Command};
 use crate::analysis::is_line_of;
+use crate::kept::Region;
 use crate::pages::Page;
 use crate::ui::Ui;
 use crate::version::DEFINITION_FILE;
@@ -21,9 +22,21 @@ pub fn view(ui: &Ui) -> Html {
     let targets = state.settings.targets.iter().map(|target| Choice::new(target.name(), target.title())).collect();
     let target = labelled("Target", select(state.target.name(), targets, ui.send.reform(Action::SetTarget)).view());
     let file = analysis.file(&state.file);
-    let copied = file.map_or(state.project.saved.text(), |file| &file.text).to_owned();
     let is_held = file.is_some() && analysis.errors() > 0;
-    let copy = ui.button("Copy file", Command::Copy(copied)).icon(Icon::COPY).disabled(is_held);
+    let copy = ui.button("Copy file", Command::CopyFile).icon(Icon::COPY).disabled(is_held);
+    let hold = format!("A preview. Fix the {} to copy or download it.", analysis.errors_in_words());
+    html! {
+        <section class="output" aria-label="Output">
+            { div("output-head", [target, div("spacer", []), copy.view()]) }
+            { ui.until_pause(Region::FileTabs, &|| file_tabs(ui)) }
+            { file.map_or_else(|| text_editor::view(ui), |file| code(ui, file)) }
+            if is_held { { prose("hold", &hold) } }
+        </section>
+    }
+}
+
+fn file_tabs(ui: &Ui) -> Html {
+    let (state, analysis) = (ui.state, ui.analysis);
     let tab = |path: &str, has_changed: bool| {
         let dot = if has_changed && path != state.file { tag("span", "dot", []) } else { Html::default() };
         ui.button(path.to_owned(), Action::ShowFile(path.to_owned()))
@@ -33,15 +46,7 @@ pub fn view(ui: &Ui) -> Html {
             .view()
     };
     let tabs = analysis.files.iter().map(|file| tab(&file.path, analysis.has_changed(file)));
-    let hold = format!("A preview. Fix the {} to copy or download it.", analysis.errors_in_words());
-    html! {
-        <section class="output" aria-label="Output">
-            { div("output-head", [target, div("spacer", []), copy.view()]) }
-            <nav class="files" aria-label="Files">{ tab(DEFINITION_FILE, false) }{ for tabs }</nav>
-            { file.map_or_else(|| text_editor::view(ui), |file| code(ui, file)) }
-            if is_held { { prose("hold", &hold) } }
-        </section>
-    }
+    html! { <nav class="files" aria-label="Files">{ tab(DEFINITION_FILE, false) }{ for tabs }</nav> }
 }
 
 fn code(ui: &Ui, file: &Rc<File>) -> Html {
@@ -67,7 +72,15 @@ fn code(ui: &Ui, file: &Rc<File>) -> Html {
         }
     };
     let code = html! {
-        <div class="code" key={file.path.clone()} role="group" aria-label={file.path.clone()} tabindex="0" {onclick}>
+        <div
+            class="code"
+            key={file.path.clone()}
+            role="group"
+            aria-label={file.path.clone()}
+            aria-busy={ui.analysis.is_shown_file_outdated().then_some("true")}
+            tabindex="0"
+            {onclick}
+        >
             { for (0..file.line_count()).step_by(CHUNK).map(chunk) }
         </div>
     };

@@ -13,7 +13,7 @@ const MAX_MARKS: usize = 200;
 
 pub fn view(ui: &Ui) -> Html {
     let now = ui.state.now();
-    let located = now.located();
+    let located = if ui.analysis.findings.is_empty() { None } else { now.located() };
     let mut marks: Vec<Mark> = Vec::new();
     // The gravest come first, and give their line its colour.
     for finding in ui.findings().take(MAX_MARKS) {
@@ -30,7 +30,7 @@ pub fn view(ui: &Ui) -> Html {
     let error = now.syntax_error().map(|error| {
         let line = error.line.max(1);
         let jump = ui.button(format!("Line {line}"), Action::GoToLine(line)).class("link").view();
-        let is_saved_whole = ui.state.project.saved.text() == now.text();
+        let is_saved_whole = now.to_saved().text() == now.text();
         let loss = if is_saved_whole { "" } else { " What may be a secret's value is left out of saves and copies." };
         let message = prose("", &format!("{} The forms and exports wait until it is mended.{loss}", error.message));
         let discard = ui.button("Discard my text", Action::DiscardText).disabled(ui.is_read_only()).view();

@@ -9,7 +9,7 @@ use crate::ui::Ui;
 use crate::widgets::{div, prose, tag, text};
 
 pub fn view(ui: &Ui) -> Html {
-    let cost = ui.cost;
+    let cost = &ui.analysis.cost;
     let stage = cost.stage.as_ref().map_or(String::new(), |stage| format!(" in the stage {stage}"));
     let head = ["Part", "Idle", "Active", "Ceiling"].map(|title| tag("th", "", [text(title)]));
     let rows: Vec<_> = cost.items.iter().map(|item| row(what(ui, item), item.monthly)).collect();

@@ -18,6 +18,15 @@ use crate::storage::{Browser, Saved, Store};
 use crate::text_span;
 use crate::version::{DEFINITION_FILE, Version};
 
+/// From this many bytes of YAML on, a keystroke leaves the whole check and the save to the next pause.
+const LARGE_PROJECT: usize = 3000;
+
+#[derive(Clone, PartialEq)]
+pub enum Typing {
+    InField(Path),
+    InText,
+}
+
 #[derive(Clone, PartialEq)]
 pub struct Toast {
     pub text: String,
@@ -33,6 +42,8 @@ pub struct State {
     deleted: Vec<(String, Saved)>,
     /// Counts the changes of the document and of the options under which it is checked.
     pub revision: u64,
+    /// Where the user is typing in a large project. What is typed is not yet in [`Project::saved`] or in storage.
+    pub typing: Option<Typing>,
     pub target: Target,
     pub stage: Option<String>,
     pub theme: Option<&'static str>,
@@ -69,6 +80,7 @@ impl State {
             project,
             deleted: Vec::new(),
             revision: 0,
+            typing: None,
             stage: None,
             pane: Pane::Form,
             file: String::new(),
@@ -80,7 +92,7 @@ impl State {
             warning,
         };
         state.show_project();
-        state.settle();
+        state.forget_what_is_gone();
         state
     }
 
@@ -131,7 +143,17 @@ impl State {
     }
 
     pub fn reduce(&mut self, action: Action) {
+        let typing = match &action {
+            Action::Change(change) => change.run().cloned().map(Typing::InField),
+            Action::TypeText(_) => Some(Typing::InText),
+            _ => None,
+        };
+        if typing != self.typing {
+            self.finish_typing();
+        }
+        self.typing = typing.filter(|_| self.project.saved.yaml.len() >= LARGE_PROJECT);
         match action {
+            Action::Pause => {}
             Action::TypeText(_) | Action::DiscardText | Action::Undo | Action::Redo | Action::DeleteSaved(_)
                 if self.settings.is_read_only => {}
             Action::Change(_) if !self.can_use_forms() => {}
@@ -187,17 +209,24 @@ impl State {
             // These need the browser, so the root component handles them.
             Action::Command(_) => {}
         }
-        self.settle();
+        self.forget_what_is_gone();
+    }
+
+    pub fn finish_typing(&mut self) {
+        if self.typing.take().is_some() {
+            self.save_present_version();
+        }
     }
 
     pub fn configure(&mut self, settings: Settings) {
+        self.finish_typing();
         if settings.storage_key != self.settings.storage_key {
             self.store = settings.storage_key.as_deref().map(|name| Store::new(self.browser.clone(), name));
             self.save_afresh();
         }
         self.settings = settings;
         self.revision += 1;
-        self.settle();
+        self.forget_what_is_gone();
     }
 
     fn prefer(&self, name: &str, value: &str) {
@@ -213,7 +242,7 @@ impl State {
     }
 
     /// Lets go of whatever the view points at that is no longer there.
-    fn settle(&mut self) {
+    fn forget_what_is_gone(&mut self) {
         let document = self.document().clone();
         self.stage.take_if(|stage| document.get("stages").is_none_or(|stages| stages.get(stage).is_none()));
         if document.at(&self.page.owner).is_none() {
@@ -282,6 +311,12 @@ impl State {
         self.revision += 1;
         self.toast = None;
         self.deleted.clear();
+        if self.typing.is_none() {
+            self.save_present_version();
+        }
+    }
+
+    fn save_present_version(&mut self) {
         self.project.saved = self.now().to_saved();
         self.save();
     }
@@ -299,8 +334,8 @@ mod journey_tests;
 #[cfg(test)]
 mod project_tests;
 #[cfg(test)]
-mod random_tests;
+pub mod random_tests;
 #[cfg(test)]
-mod test_support;
+pub mod test_support;
 #[cfg(test)]
 mod tests;

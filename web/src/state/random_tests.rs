@@ -21,7 +21,7 @@ impl Random {
     }
 }
 
-const TYPED: [&str; 14] = [
+pub const TYPED: [&str; 14] = [
     "",
     "0",
     "1",

@@ -6,6 +6,7 @@ pub mod env_file;
 pub mod gallery;
 mod losses;
 mod merge;
+pub mod one_workload;
 mod orphans;
 pub mod plain_values;
 mod questions;

@@ -19,10 +19,15 @@ use crate::schema::{At, Place, Workload};
 use crate::services::Variable;
 
 pub fn expand(document: &Node) -> Node {
+    expand_workloads(document, &|_| true)
+}
+
+/// Leaves the workloads that are not wanted as they are.
+pub(crate) fn expand_workloads(document: &Node, is_wanted: &dyn Fn(&Path) -> bool) -> Node {
     let scope = Scope::unresolved(document);
     let project = scope.project();
     let mut expansion = Expansion { document: document.clone() };
-    for workload in project.workloads() {
+    for workload in project.workloads().into_iter().filter(|workload| is_wanted(&workload.path)) {
         if project.services().is_set() {
             variables::add(&mut expansion, &workload);
             scaling::add(&mut expansion, &workload);

@@ -19,26 +19,38 @@ pub use writer::{File, Token};
 use crate::Target;
 use crate::document::Node;
 use crate::lower::lower;
+use crate::plan::Plan;
 
 /// The files of `target`, whatever is wrong with the definition. [`crate::render`] checks it first.
 pub fn preview(document: &Node, target: Target) -> Vec<File> {
     let plan = lower(document, target);
     let configuration = LazyCell::new(|| Configuration::new(&plan, target));
-    let mut files = match target {
-        Target::Terraform | Target::Azapi | Target::CloudAstro => terraform::root(&configuration),
-        Target::TerraformModule => terraform::module(&configuration),
-        Target::Bicep => arm::bicep(&plan),
-        Target::Arm => arm::template(&plan),
-        Target::Marketplace => arm::marketplace(&plan),
-        Target::AzdBicep => azd::with_bicep(&plan),
-        Target::AzdTerraform => azd::with_terraform(&plan),
-    };
+    let mut files = code_of(&plan, target, &|| &configuration);
     let parameters =
         if target.is_terraform() { configuration.variables().cloned().collect() } else { arm::used_parameters(&plan) };
     let uses_azapi = target.is_terraform() && configuration.has_provider("azapi");
     files.extend(delivery::files(&plan, target, &parameters));
     files.push(readme::readme(&plan, target, parameters, uses_azapi));
     files.into_iter().map(manifest::with_notice).collect()
+}
+
+/// Those files of [`preview`] that hold the resources: all but the README and the pipeline.
+pub(crate) fn code(document: &Node, target: Target) -> Vec<File> {
+    let plan = lower(document, target);
+    let configuration = LazyCell::new(|| Configuration::new(&plan, target));
+    code_of(&plan, target, &|| &configuration).into_iter().map(manifest::with_notice).collect()
+}
+
+fn code_of<'c>(plan: &Plan, target: Target, configuration: &dyn Fn() -> &'c Configuration) -> Vec<File> {
+    match target {
+        Target::Terraform | Target::Azapi | Target::CloudAstro => terraform::root(configuration()),
+        Target::TerraformModule => terraform::module(configuration()),
+        Target::Bicep => arm::bicep(plan),
+        Target::Arm => arm::template(plan),
+        Target::Marketplace => arm::marketplace(plan),
+        Target::AzdBicep => azd::with_bicep(plan),
+        Target::AzdTerraform => azd::with_terraform(plan),
+    }
 }
 
 /// One workload as a single file, with a variable for everything that it needs from outside.

@@ -29,9 +29,10 @@ mod workloads;
 
 pub use deployment::adoption::IMPORT_CHANGES;
 pub use deployment::outputs::AZD_VARIABLES;
+pub(crate) use format::keys::UNKNOWN_KEY;
 pub(crate) use networking::calls::called_apps;
 pub use run::unknown_keys;
-pub(crate) use run::{is_switched_off, run, type_errors};
+pub(crate) use run::{is_switched_off, run, run_on_workload, type_errors};
 pub(crate) use workloads::dapr::app_id;
 
 use crate::finding::{Finding, Severity};
@@ -162,6 +163,12 @@ impl Rule {
     #[doc(hidden)]
     pub fn judges_definitions(&self) -> bool {
         !matches!(self.check, Check::Elsewhere)
+    }
+
+    /// Whether it is called with a workload or a part of one, so that it can check one and leave the others alone.
+    #[doc(hidden)]
+    pub fn judges_one_workload(&self) -> bool {
+        !matches!(self.check, Check::Project(_) | Check::Plan(_) | Check::Wiring(_) | Check::Elsewhere)
     }
 
     /// The rule's usual level, in words.

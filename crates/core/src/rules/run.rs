@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use super::format::keys::UNKNOWN_KEY;
 use super::visit::{Rules, Settled};
 use super::{Check, Report, Rule};
 use crate::document::{Edit, Node, Path};
@@ -18,19 +19,30 @@ use crate::{Options, Target};
 const MAX_FINDINGS: usize = 5000;
 
 pub(crate) fn run(document: &Node, options: &Options) -> Vec<Finding> {
-    let mut findings = check_stages(document, options, &Rules::all(), Items::Deployed);
-    if has_item_switch(document) {
+    let mut findings = check_all_items(document, options, &Rules::all());
+    drop_consequences_of_typos(&mut findings, document, options);
+    findings
+}
+
+/// What the rules that judge one workload at a time find in this one.
+pub(crate) fn run_on_workload(document: &Node, options: &Options, workload: &Path) -> Vec<Finding> {
+    check_all_items(document, options, &Rules::for_workload(workload))
+}
+
+fn check_all_items(document: &Node, options: &Options, rules: &Rules) -> Vec<Finding> {
+    let mut findings = check_stages(document, options, rules, Items::Deployed);
+    if rules.part_of(document).is_some_and(has_item_switch) {
         // An item that no stage deploys is written all the same.
         let known: HashSet<_> = findings.iter().map(|finding| (finding.rule, finding.path.clone())).collect();
-        findings.extend(type_errors(document).into_iter().filter(|it| !known.contains(&(it.rule, it.path.clone()))));
+        let faults = check_stages(document, &Options::default(), &rules.of_types(), Items::All);
+        findings.extend(faults.into_iter().filter(|it| !known.contains(&(it.rule, it.path.clone()))));
     }
-    drop_consequences_of_typos(&mut findings, document, options);
     findings
 }
 
 /// The findings about what cannot be understood, and so is missing from a plan.
 pub(crate) fn type_errors(document: &Node) -> Vec<Finding> {
-    check_stages(document, &Options::default(), &Rules::that(|rule| !rule.can_be_switched_off()), Items::All)
+    check_stages(document, &Options::default(), &Rules::all().of_types(), Items::All)
 }
 
 /// Which items of lists the rules see.
@@ -54,7 +66,7 @@ fn has_item_switch(node: &Node) -> bool {
 
 /// A misspelt key hides a setting, which other rules then miss. What mending the key would mend is not reported.
 fn drop_consequences_of_typos(findings: &mut Vec<Finding>, document: &Node, options: &Options) {
-    let is_typo = |finding: &Finding| finding.rule == super::format::keys::UNKNOWN_KEY;
+    let is_typo = |finding: &Finding| finding.rule == UNKNOWN_KEY;
     let repairs = findings.iter().filter(|it| is_typo(it)).filter_map(|it| it.fixes.first());
     let edits: Vec<_> =
         repairs.filter(|fix| !matches!(fix.edits[..], [Edit::Remove(_)])).flat_map(|fix| fix.edits.clone()).collect();
@@ -103,7 +115,7 @@ struct AllSettled {
 }
 
 fn check_stages(document: &Node, options: &Options, rules: &Rules, items: Items) -> Vec<Finding> {
-    let expanded = crate::expand::expand(document);
+    let expanded = crate::expand::expand_workloads(document, &|workload| rules.covers(workload));
     let all: Vec<_> = Scope::of_each_stage(&expanded).into_iter().map(|scope| items.limit(scope)).collect();
     let scopes: Vec<_> =
         all.iter().filter(|scope| options.stage.is_none() || scope.stage() == options.stage.as_deref()).collect();
@@ -193,7 +205,7 @@ fn has_other_uses(edit: &Edit, document: &Node) -> bool {
 
 /// The findings of the rule `unknown-key` alone.
 pub fn unknown_keys(document: &Node) -> Vec<Finding> {
-    let rules: Vec<_> = Rule::named(super::format::keys::UNKNOWN_KEY).into_iter().collect();
+    let rules: Vec<_> = Rule::named(UNKNOWN_KEY).into_iter().collect();
     let mut report = Report::new(&Options::default());
     Scope::unresolved(document).project().walk(&mut |place| report.check_field(&rules, place));
     report.findings.iter_mut().for_each(|finding| finding.locate(document.origin_near(&finding.path)));
@@ -205,7 +217,9 @@ fn merge(earlier: &mut Finding, later: Finding) {
     earlier.stages.extend(later.stages);
     for (fix, more) in earlier.fixes.iter_mut().zip(later.fixes).filter(|(fix, more)| fix.title == more.title) {
         for edit in more.edits {
-            fix.edits.extend(Some(edit).filter(|edit| !fix.edits.contains(edit)));
+            if !fix.edits.contains(&edit) {
+                fix.edits.push(edit);
+            }
         }
     }
 }
@@ -235,7 +249,9 @@ fn check_stage(
             }
         });
     }
-    report.check_sections(rules, &project, &mut settled.of_project);
+    if rules.only_in.is_none() {
+        report.check_sections(rules, &project, &mut settled.of_project);
+    }
     let is_on = |finding: &Finding, workload: Option<&At<Workload>>| {
         // A shared variable stands outside the workload for which it is checked.
         let is_off = is_switched_off(&project, finding.rule, &finding.path)
@@ -245,9 +261,10 @@ fn check_stage(
     let mut findings: Vec<_> = report.findings.drain(..).filter(|finding| is_on(finding, None)).collect();
     let workloads = project.workloads();
     settled.of_workloads.resize_with(workloads.len(), Settled::default);
-    for (workload, settled) in
-        workloads.iter().zip(&mut settled.of_workloads).filter(|(it, _)| !is_left_to_other_stages(it, all))
-    {
+    for (workload, settled) in workloads.iter().zip(&mut settled.of_workloads) {
+        if !rules.covers(&workload.path) || is_left_to_other_stages(workload, all) {
+            continue;
+        }
         if findings.len() >= MAX_FINDINGS && findings.iter().any(Finding::is_error) {
             break;
         }
@@ -255,7 +272,9 @@ fn check_stage(
         report.check_workload(rules, workload, settled);
         findings.extend(report.findings.drain(..).filter(|finding| is_on(finding, Some(workload))));
     }
-    findings.extend(options.policy.iter().flat_map(|policy| policy.check(&project, options.is_source)));
+    if let (Some(policy), None) = (&options.policy, &rules.only_in) {
+        findings.extend(policy.check(&project, options.is_source));
+    }
     findings
 }
 

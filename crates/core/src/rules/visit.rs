@@ -1,6 +1,7 @@
 //! Calls each rule with what it asks for.
 
 use super::{Check, Level, Report, Rule};
+use crate::document::{Node, Path};
 use crate::inputs::Scope;
 use crate::schema::{Any, At, Place, Project, Workload};
 
@@ -118,16 +119,36 @@ pub(super) struct Rules {
     pub of_fields: Vec<&'static Rule>,
     of_workloads: Vec<&'static Rule>,
     of_variables: Vec<&'static Rule>,
+    /// The one workload to which the check is limited.
+    pub only_in: Option<Path>,
 }
 
 impl Rules {
     pub fn all() -> Self {
-        Self::that(|_| true)
+        Self::that(&|_| true, None)
     }
 
-    pub fn that(is_wanted: fn(&Rule) -> bool) -> Self {
-        let mut rules = Self::default();
-        for rule in Rule::all().filter(|rule| is_wanted(rule)) {
+    pub fn for_workload(workload: &Path) -> Self {
+        Self::that(&|_| true, Some(workload.clone()))
+    }
+
+    /// Those among them that say what cannot be understood.
+    pub fn of_types(&self) -> Self {
+        Self::that(&|rule| !rule.can_be_switched_off(), self.only_in.clone())
+    }
+
+    pub fn covers(&self, workload: &Path) -> bool {
+        self.only_in.as_ref().is_none_or(|only| only == workload)
+    }
+
+    pub fn part_of<'d>(&self, document: &'d Node) -> Option<&'d Node> {
+        self.only_in.as_ref().map_or(Some(document), |workload| document.at(workload))
+    }
+
+    fn that(is_wanted: &dyn Fn(&Rule) -> bool, only_in: Option<Path>) -> Self {
+        let is_for_all = only_in.is_none();
+        let mut rules = Self { only_in, ..Self::default() };
+        for rule in Rule::all().filter(|rule| is_wanted(rule) && (is_for_all || rule.judges_one_workload())) {
             match rule.check {
                 Check::Project(_) => rules.of_project.push(rule),
                 Check::Plan(_) => rules.of_plan.push(rule),

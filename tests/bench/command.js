@@ -1,0 +1,144 @@
+// The figures of the command and of its language server.
+import { spawnSync } from "node:child_process";
+import path from "node:path";
+import YAML from "yaml";
+import { startServer } from "../support/language-client.js";
+import { binaries, example, folder, init, read, root, run, write } from "../support/tools.js";
+import { percentile, project, report } from "./shared.js";
+
+const command = path.join(binaries, "../release/stowplan");
+
+/** The median time of a whole process in ms, and its peak memory in MB. */
+function measure(words, cwd, rounds) {
+  const script = `for _ in $(seq ${rounds}); do a=$EPOCHREALTIME; "$@" >/dev/null 2>&1 || exit; echo $a $EPOCHREALTIME; done`;
+  const { status, stdout } = spawnSync("bash", ["-c", script, "-", ...words], { cwd, encoding: "utf8" });
+  if (status !== 0) throw new Error(`${words.join(" ")} failed`);
+  const times = stdout
+    .trim()
+    .split("\n")
+    .map((line) => line.split(" ").reduce((start, end) => (end - start) * 1000));
+  const { stderr } = spawnSync("time", ["-f", "%M", ...words], { cwd, encoding: "utf8", maxBuffer: 2 ** 28 });
+  return { time: percentile(times, 0.5), memory: Number(stderr.trim().split("\n").at(-1)) / 1000 };
+}
+
+async function besidePeers() {
+  const out = folder();
+  await run(command, ["render", example("web-app"), "--target", "terraform", "--out", out]);
+  await init(out);
+  const own = measure([command, "check", "."], out, 200).time;
+  report("`stowplan check`, one Terraform app", `${own.toFixed(1)} ms`);
+  for (const peer of ["terraform validate", "tflint"]) {
+    const { time } = measure(peer.split(" "), out, 10);
+    report(`\`${peer}\``, `${time.toFixed(0)} ms, ${(time / own).toFixed(0)} times as long`);
+  }
+}
+
+function scaling() {
+  const folders = [32, 320].map((workloads) => path.dirname(write(folder(), "stowplan.yaml", project(workloads, 48))));
+  for (const step of [
+    "check stowplan.yaml",
+    "render stowplan.yaml --target terraform --out infra --force",
+    "import infra",
+    "check infra",
+  ]) {
+    const [small, large] = folders.map((cwd) => measure([command, ...step.split(" ")], cwd, 7));
+    const ratio = (key, unit) =>
+      `${small[key].toFixed(0)} and ${large[key].toFixed(0)} ${unit} (${(large[key] / small[key]).toFixed(1)} times)`;
+    report(
+      `\`${step.split(" ", 2).join(" ")}\`, 32 and 320 workloads`,
+      `${ratio("time", "ms")}, ${ratio("memory", "MB")}`,
+    );
+  }
+}
+
+/** Each app has its own identity, role and edges, in a module. */
+function wiring() {
+  const system = read(root, "crates/import/tests/import/systems/main.tf");
+  const [small, large] = [50, 500].map((copies) => {
+    const cwd = folder();
+    const named = system
+      .replace(/^( {2}name += "[\w-]+| +storage_name += "[\w-]+)"/gm, '$1${var.at}"')
+      .replace('"mail${var.at}"', '"mail"');
+    write(cwd, "system/main.tf", `variable "at" {}\n${named}`);
+    write(cwd, "main.tf", `module "system" {\n source = "./system"\n count = ${copies}\n at = count.index\n}\n`);
+    return measure([command, "check", "."], cwd, 5).time;
+  });
+  const figure = `${small.toFixed(0)} and ${large.toFixed(0)} ms (${(large / small).toFixed(1)} times)`;
+  report("`check`, 50 and 500 systems of 21 resources", figure);
+}
+
+function growth() {
+  const many = (count, make) => Array.from({ length: count }, (_, at) => make(at));
+  const axes = {
+    stages(definition, count) {
+      definition.stages = Object.fromEntries(many(count, (at) => [`s${at}`, definition.stages.prod]));
+    },
+    "shared variables"(definition, count) {
+      definition.sharedEnv = { common: many(count, (at) => ({ name: `SHARED_${at}`, value: "x" })) };
+      for (const app of Object.values(definition.apps)) app.sharedEnv = ["common"];
+    },
+    secrets(definition, count) {
+      const { configuration, template } = definition.apps.api0;
+      configuration.secrets.push(...many(count, (at) => ({ ...configuration.secrets[0], name: `s${at}` })));
+      template.containers[0].env.push(...many(count, (at) => ({ name: `S_${at}`, secretRef: `s${at}` })));
+    },
+  };
+  for (const [axis, grow] of Object.entries(axes)) {
+    const [small, large] = [100, 1000].map((count) => {
+      const definition = YAML.parse(project(6, 8));
+      grow(definition, count);
+      return measure([command, "check", write(folder(), "stowplan.json", definition)], root, 5).time;
+    });
+    const figure = `${small.toFixed(0)} and ${large.toFixed(0)} ms (${(large / small).toFixed(1)} times)`;
+    report(`\`check\`, 100 and 1,000 ${axis}`, figure);
+  }
+}
+
+function comparing() {
+  const older = project(32, 48);
+  const cwd = path.dirname(write(folder(), "old.yaml", older));
+  write(cwd, "new.yaml", `${older.replaceAll("value 7", "another")}environment: { name: cae-new }\n`);
+  const [check, diff] = ["check new.yaml", "diff old.yaml new.yaml"].map(
+    (step) => measure([command, ...step.split(" ")], cwd, 21).time,
+  );
+  report("`diff`, 32 workloads", `${diff.toFixed(0)} ms, ${(diff / check).toFixed(1)} times one \`check\``);
+}
+
+/** Each time lasts from sending a change until the finding that it causes has come. */
+async function inEditor(variables) {
+  const out = folder();
+  await run(command, [
+    "render",
+    write(folder(), "stowplan.yaml", project(32, variables)),
+    "--target",
+    "terraform",
+    "--out",
+    out,
+  ]);
+  const [client, name] = [await startServer(out, { command }), "app-api7.tf"];
+  client.open(name, read(out, name));
+  const times = [];
+  for (let at = 0; at < 100; at++) {
+    const start = performance.now();
+    client.type(name, read(out, name).replace(/(target_port += )\d+/, `$1${70_000 + at}`));
+    const findings = await client.findings(name);
+    times.push(performance.now() - start);
+    if (!findings.some((it) => it.message.includes(70_000 + at))) throw new Error("The findings are stale");
+  }
+  client.stop();
+  const [median, slow] = [0.5, 0.95].map((share) => percentile(times, share).toFixed(0));
+  report(
+    `Keystroke in an editor, Terraform of 32 workloads of ${variables} env vars`,
+    `${slow} ms, median ${median} ms`,
+  );
+}
+
+export async function measureCommand() {
+  await besidePeers();
+  scaling();
+  wiring();
+  growth();
+  comparing();
+  await inEditor(8);
+  await inEditor(48);
+}

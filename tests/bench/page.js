@@ -1,0 +1,102 @@
+// The page's figures, in Chromium.
+import { dist, fragmentOf, launch } from "../support/browser.js";
+import { serve } from "../support/site.js";
+import { firstLoad } from "../support/size.js";
+import { percentile, project, report } from "./shared.js";
+
+const SLOW_NETWORK = { offline: false, latency: 40, downloadThroughput: 1_250_000, uploadThroughput: 1_250_000 };
+
+/** Runs in the page. Each time ends when the output shows the edit and the layout is done. */
+export async function type({ count, app, fields }) {
+  const { shadowRoot } = document.querySelector("stowplan-designer");
+  const times = [];
+  for (let at = 0; at < count; at++) {
+    await new Promise((resolve) => (fields.length > 1 ? setTimeout(resolve) : requestAnimationFrame(resolve)));
+    const input = shadowRoot.getElementById(`field:apps.${app}.template.containers[0].${fields[at % fields.length]}`);
+    input.focus();
+    await Promise.resolve();
+    const start = performance.now();
+    const announced = new Promise((resolve) => addEventListener("stowplan-change", resolve, { once: true }));
+    input.value = `ghcr.io/acme/api:v${at}`;
+    input.dispatchEvent(new InputEvent("input", { bubbles: true }));
+    await announced;
+    const code = shadowRoot.querySelector(".code");
+    code.getBoundingClientRect();
+    times.push(performance.now() - start);
+    if (!code.textContent.includes(input.value)) throw new Error("The output is stale");
+  }
+  return times;
+}
+
+/** Runs in the page. Leaving the field ends the typing, as a pause does. */
+async function leaveField() {
+  const { shadowRoot } = document.querySelector("stowplan-designer");
+  const start = performance.now();
+  shadowRoot.activeElement.blur();
+  await new Promise((resolve) => setTimeout(resolve));
+  if (shadowRoot.querySelector("[aria-busy]")) throw new Error("The check has not ended");
+  return performance.now() - start;
+}
+
+export async function open(browser, site, { definition, network } = {}) {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers: "block" });
+  page.setDefaultTimeout(120_000);
+  if (network) {
+    const devtools = await page.context().newCDPSession(page);
+    await devtools.send("Network.enable");
+    await devtools.send("Network.emulateNetworkConditions", network);
+  }
+  await page.addInitScript(() =>
+    addEventListener("stowplan-change", () => Object.assign(window, { usable: performance.now() }), { once: true }),
+  );
+  await page.goto(`${site.origin}/${definition ? fragmentOf(definition) : ""}`);
+  await page.waitForFunction(() => window.usable && !location.hash);
+  return page;
+}
+
+async function loading(browser, site) {
+  const starts = [];
+  for (let round = 0; round < 9; round++) {
+    const page = await open(browser, site, { network: SLOW_NETWORK });
+    starts.push(await page.evaluate(() => window.usable));
+    await page.close();
+  }
+  report("First findings and output, at 10 Mbit/s and 40 ms", `${percentile(starts, 0.5).toFixed(0)} ms`);
+  report("First load", `${((await firstLoad(browser)) / 1000).toFixed(0)} kB`);
+}
+
+async function typing(browser, site, workloads, variables) {
+  const page = await open(browser, site, { definition: project(workloads, variables) });
+  await page.getByRole("button", { name: "api3", exact: true }).click();
+  const times = await page.evaluate(type, { count: 200, app: "api3", fields: ["image"] });
+  const [median, slow] = [0.5, 0.95].map((share) => percentile(times, share).toFixed(0));
+  const subject = `${workloads} workloads of ${variables} env vars`;
+  report(`Keystroke in the page, ${subject}`, `${slow} ms, median ${median} ms`);
+  report(`Whole check and save after typing, ${subject}`, `${(await page.evaluate(leaveField)).toFixed(0)} ms`);
+  await page.close();
+}
+
+async function memory(browser, site) {
+  const page = await open(browser, site, { definition: project(6, 8) });
+  const devtools = await page.context().newCDPSession(page);
+  const sizes = [];
+  for (let round = 0; round < 5; round++) {
+    await page.evaluate(type, { count: 1000, app: "api0", fields: ["image", "env[2].value"] });
+    await devtools.send("HeapProfiler.collectGarbage");
+    const wasm = await page.evaluate(
+      async () => (await (await import("./stowplan-web.js")).default()).memory.buffer.byteLength,
+    );
+    sizes.push(((wasm + (await devtools.send("Runtime.getHeapUsage")).usedSize) / 1e6).toFixed(1));
+  }
+  report("Memory after each 1,000 edits", `${sizes.join(", ")} MB`);
+}
+
+export async function measurePage() {
+  const [browser, site] = await Promise.all([launch(), serve({ "/": dist }, { compresses: true })]);
+  await loading(browser, site);
+  await typing(browser, site, 32, 48);
+  await typing(browser, site, 320, 48);
+  await memory(browser, site);
+  site.stop();
+  await browser.close();
+}
