@@ -145,7 +145,7 @@ struct Import {
     /// Take the workloads of this Container Apps environment
     #[arg(long, value_name = "NAME")]
     environment: Option<String>,
-    /// Keep what is running: its names, its Terraform state, and all that stays outside
+    /// Keep what is running: reuse its names and its Terraform state, and destroy nothing
     #[arg(long)]
     adopt: bool,
     /// Take Compose's PostgreSQL and Redis containers as the managed services

@@ -251,3 +251,11 @@ fn a_grant_survives_two_renames_at_different_times() {
         ["Move user_assigned_identity.y", "Move role_assignment.y_reader_job_task"]
     );
 }
+
+#[test]
+fn a_condition_is_shown_as_one_formula() {
+    let newer = edited(PROJECT, &[("  web:\n", "  web:\n    blueGreen: true\n")]);
+    let details = diff(PROJECT, &newer, Target::Terraform).changes.into_iter().flat_map(|change| change.details);
+    let suffix = details.into_iter().find(|detail| detail.starts_with("template.revisionSuffix")).unwrap();
+    assert!(suffix.ends_with("${{ (inputs.release == '') ? null : inputs.release }}"), "{suffix}");
+}

@@ -219,7 +219,7 @@ fn diff_calls_the_loss_of_a_database_what_it_is() {
     let removed = edited(", databases: [shop]", "");
     assert_eq!(
         advice(&removed, Target::Terraform, Effect::Destroy),
-        "The database is lost, with all its data. `protect` cannot stop this, because it leaves the files together with the resource."
+        "The database is lost, with all its data. `protect` cannot stop this: removing the resource also removes its `prevent_destroy`."
     );
     let older = edited("type: postgres", "type: postgres, version: 16");
     assert!(advice(&older, Target::Terraform, Effect::Replace).starts_with(

@@ -83,6 +83,8 @@ type Scalar = string | number | boolean;
 export interface Constraint {
   /** Such as `apps.*.template.scale.maxReplicas`. `workloads` stands for both apps and jobs. */
   path: string;
+  /** For a path under `services`, the one type of service that it holds for, such as `postgres`. */
+  type?: string;
   /** What the designer fills in for something new. */
   preset?: unknown;
   /** The one value that is allowed, written literally. */
@@ -109,6 +111,8 @@ export type Section =
   | "identity"
   | "volumes"
   | "dapr"
+  | "uses"
+  | "signIn"
   | "settings"
   | "inputs"
   | "environment"
@@ -116,6 +120,7 @@ export type Section =
   | "registry"
   | "keyVault"
   | "identities"
+  | "services"
   | "sharedEnv"
   | "outputs"
   | "adopt"
@@ -229,7 +234,7 @@ export interface ImportOptions {
   workspace?: string;
   /** Where the workloads are in several environments, the one to take. */
   environment?: string;
-  /** Keeps what is running: its names, its Terraform state, and all that stays outside. */
+  /** Keeps what is running: reuse its names and its Terraform state, and destroy nothing. */
   adopt?: boolean;
   /** Takes Compose's PostgreSQL and Redis containers as the managed services. */
   managedServices?: boolean;

@@ -19,7 +19,7 @@ pub fn on_destruction(old: &Spelling, id: ResourceId, new: &Spelling) -> Vec<Str
     let guard = match new.graph.counterpart_of(vertex).map(|id| &new.graph.vertices[id]) {
         Some(later) if later.is_protected => Some(GUARDED),
         later if vertex.is_protected && later.is_none_or(|later| later.is_found) => {
-            Some("`protect` cannot stop this, because it leaves the files together with the resource.")
+            Some("`protect` cannot stop this: removing the resource also removes its `prevent_destroy`.")
         }
         Some(_) | None => None,
     };
@@ -130,7 +130,7 @@ pub fn on_disruption(disruption: Disruption) -> Option<String> {
         Disruption::Stale => "Running replicas keep the old secret until you restart them.",
         Disruption::Emptied => "azurerm deletes the database and makes it again, so every key in it is lost.",
         Disruption::Resized => {
-            "If Azure cannot scale it to this size, azurerm replaces it and every key is lost. The plan tells."
+            "If Azure cannot scale it to this size, azurerm replaces it and every key is lost. Check the plan."
         }
     };
     Some(sentence.to_owned())

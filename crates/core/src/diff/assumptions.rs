@@ -72,17 +72,17 @@ impl Assumptions {
             |names: &BTreeSet<String>| series(&names.iter().map(|it| format!("`{it}`")).collect::<Vec<_>>(), "and");
         let mut sentences = Vec::new();
         if !self.unknown_inputs.is_empty() {
-            sentences.push(format!("What is given at deployment for {}.", list(&self.unknown_inputs)));
+            sentences.push(format!("The values that are given at deployment: {}.", list(&self.unknown_inputs)));
         }
         for (old, new) in &self.renamed_inputs {
-            sentences.push(format!("Whether `{new}` is given the value that `{old}` had. That is supposed."));
+            sentences.push(format!("Whether `{new}` is given the value that `{old}` had. Stowplan assumes so."));
         }
         if !self.subscriptions.is_empty() {
             let ids = list(&self.subscriptions);
-            sentences.push(format!("Whether you deploy into the subscription {ids}. That is supposed."));
+            sentences.push(format!("Whether you deploy into the subscription {ids}. Stowplan assumes so."));
         }
         if !self.groups.is_empty() {
-            sentences.push(format!("Whether both deploy into the group {}. That is supposed.", list(&self.groups)));
+            sentences.push(format!("Whether both deploy into the group {}. Stowplan assumes so.", list(&self.groups)));
         }
         if !self.foreign_images.is_empty() {
             sentences.push(format!("The image that azd or a pipeline deploys to {}.", list(&self.foreign_images)));

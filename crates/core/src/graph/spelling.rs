@@ -98,6 +98,7 @@ impl<'g> Spelling<'g> {
                 let entry = |(key, value): &(Term, Term)| format!("{}: {}", self.exact(key), self.spell(value, reader));
                 format!("{{{}}}", entries.iter().map(entry).collect::<Vec<_>>().join(", "))
             }
+            Expr::If(_) | Expr::Binary(..) if reader == Reader::Person => computed(&self.formula(term)),
             Expr::If(parts) => computed(&format!("if({})", all(&**parts).join(", "))),
             Expr::Binary(operator, operands) => computed(&all(&**operands).join(&format!(" {} ", operator.symbol()))),
             Expr::When(parts) => computed(&format!("when({})", all(&**parts).join(", "))),
@@ -119,6 +120,26 @@ impl<'g> Spelling<'g> {
                 all(arguments).concat()
             }
             Expr::Function(_, arguments) => computed(&all(arguments).join(", ")),
+        }
+    }
+
+    /// A condition or a sum as a person reads it inside one pair of braces.
+    fn formula(&self, term: &Term) -> String {
+        let operand = |term: &Term| match term.expr {
+            Expr::If(_) | Expr::Binary(..) => format!("({})", self.formula(term)),
+            _ => self.formula(term),
+        };
+        match &term.expr {
+            Expr::If(parts) => format!("{} ? {} : {}", operand(&parts[0]), operand(&parts[1]), operand(&parts[2])),
+            Expr::Binary(operator, operands) => {
+                format!("{} {} {}", operand(&operands[0]), operator.symbol(), operand(&operands[1]))
+            }
+            Expr::Null => "null".to_owned(),
+            Expr::Text(_) | Expr::Template(_) => format!("'{}'", self.spell(term, Reader::Person)),
+            _ => {
+                let text = self.spell(term, Reader::Person);
+                text.strip_prefix("${{ ").and_then(|rest| rest.strip_suffix(" }}")).unwrap_or(&text).to_owned()
+            }
         }
     }
 

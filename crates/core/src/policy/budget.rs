@@ -38,7 +38,7 @@ pub fn check(budgets: &[Budget], project: &At<Project>) -> Vec<Finding> {
                 cost.items.iter().max_by(|a, b| a.monthly.amounts()[case].total_cmp(&b.monthly.amounts()[case]));
             let advice = budget.message.as_ref().map(|message| format!("{message} ")).unwrap_or_default();
             let message = format!(
-                "{advice}The {} cost is {} a month, and the policy allows {}. This is the dearest part.",
+                "{advice}The {} cost is {} a month, and the policy allows {}. This part costs the most.",
                 CASES[case],
                 dollars(amount),
                 dollars(limit)

@@ -117,7 +117,7 @@ impl Policy {
             let mut others = self.check_as_written(&defaults.project(), is_source);
             others.retain(|other| findings.iter().all(|finding| finding.path != other.path));
             for mut finding in others {
-                finding.message += " That holds for the default of its input too, which is exported.";
+                finding.message += " The input's default must comply too, because the generated files contain it.";
                 findings.push(finding);
             }
         }

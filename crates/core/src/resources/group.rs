@@ -20,6 +20,6 @@ pub static TYPE: ResourceType = ResourceType {
     section: Some(Section::Single("resourceGroup", |_| true)),
     naming: Some(Naming::by_default(|stems| format!("rg-{}{}", stems.project, stems.stage))),
     attributes: &[Attribute::ID, Attribute::NAME, LOCATION],
-    loss: Some("azurerm refuses to delete a group that still holds something else. azapi deletes that too."),
+    loss: Some("azurerm refuses to delete a group that still holds other resources. azapi deletes those with it."),
     ..ResourceType::new("resource group", "Microsoft.Resources/resourceGroups", "2024-03-01")
 };

@@ -143,8 +143,8 @@ const REFUSED: Rule = Rule {
     name: "source-refused",
     level: Level::Error,
     why: "In `ignore` and in a policy, this name stands for `azurerm-argument-missing`, `azurerm-job-trigger`, \
-          `azurerm-switch-without-subnet`, `azurerm-logs-workspace`, `identity-type-mismatch` and `domain-without- \
-          ingress`.",
+          `azurerm-switch-without-subnet`, `azurerm-logs-workspace`, `identity-type-mismatch` and \
+          `domain-without-ingress`.",
     source: "docs/checking.md",
     check: Check::Elsewhere,
 };
@@ -152,9 +152,9 @@ const REFUSED: Rule = Rule {
 const IGNORED: Rule = Rule {
     name: "source-ignored",
     level: Level::Warning,
-    why: "In `ignore` and in a policy, this name stands for `azurerm-argument-unknown`, `azurerm-second-scale- \
-          block`, `tcp-probe-with-path`, `api-version-too-old`, `env-value-boolean`, `workload-in-other-region`, \
-          `az-values-not-printed` and `az-secrets-undeclared`.",
+    why: "In `ignore` and in a policy, this name stands for `azurerm-argument-unknown`, \
+          `azurerm-second-scale-block`, `tcp-probe-with-path`, `api-version-too-old`, `env-value-boolean`, \
+          `workload-in-other-region`, `az-values-not-printed` and `az-secrets-undeclared`.",
     source: "docs/checking.md",
     check: Check::Elsewhere,
 };

@@ -46,7 +46,7 @@ fn add(path: &str, source: Option<&Setting>, ours: Option<&Setting>, sentences: 
             return add(path, Some(&Setting::default()), ours, sentences);
         }
         (Some(its), None) => match value(path, its) {
-            Some(its) => format!("{subject} is {its} in the source, and is not carried."),
+            Some(its) => format!("{subject} is {its} in your files, but the definition lacks it."),
             None => format!("{subject} is not carried."),
         },
         (None, Some(own)) => match value(path, own) {

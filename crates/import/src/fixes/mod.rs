@@ -103,7 +103,7 @@ fn reason_to_decline(
         Some(_) => "The value is shared",
         None if is_of_definition => "The text around it would change",
         None if !finding.stages.is_empty() && origin_of(finding).is_some() => "The value is shared with other stages",
-        None if has_meaning => "No edit of this text does just that",
+        None if has_meaning => "Stowplan cannot edit this text safely",
         None => return None,
     };
     Some(format!("{cause}, so make this change yourself: {}.", fix.title.trim_end_matches('.')))

@@ -41,8 +41,10 @@ pub fn reasons(comparisons: &[Comparison], differing: &HashSet<String>) -> Vec<F
     let note = |(home, origin): (&String, &Option<Origin>)| {
         let changes = comparisons.iter().flat_map(|it| &it.changes).filter(|change| change.home == *home);
         let sentences = Vec::from_iter(changes.map(|change| change.sentence.as_str()).collect::<BTreeSet<_>>());
-        LEFT_BEHIND
-            .finding(origin.as_ref(), format!("`{home}` stays outside, or it would change. {}", sentences.join(" ")))
+        LEFT_BEHIND.finding(
+            origin.as_ref(),
+            format!("`{home}` is not adopted, because adopting would change it. {}", sentences.join(" ")),
+        )
     };
     homes.into_iter().map(note).collect()
 }
@@ -242,7 +244,7 @@ fn lost_backend(settings: &Val) -> Change {
 
 fn lost_provider(provider: &ProviderBlock) -> Change {
     let sentence = format!(
-        "Terraform needs the provider {} to let go of what it has created. Keep its block in a file of your own.",
+        "Terraform needs the provider {} to take its resources out of the state. Keep its block in your own file.",
         code(&provider.name)
     );
     Change { home: PROJECT.to_owned(), sentence, origin: provider.origin.clone() }

@@ -90,8 +90,10 @@ fn outside(document: &Node, parts: &[Part], comparisons: &[Comparison], adopts: 
         };
         let advice =
             if adopts { "They keep running, and the output leaves them alone" } else { "Deploy them as before" };
-        let mut message =
-            format!("These stay outside: {}. {advice}.", series(&types.iter().map(tally).collect::<Vec<_>>(), "and"));
+        let mut message = format!(
+            "These resources were not imported: {}. {advice}.",
+            series(&types.iter().map(tally).collect::<Vec<_>>(), "and")
+        );
         if !looked_up.is_empty() {
             let names = series(&Vec::from_iter(looked_up), "and");
             message += &format!(" The definition looks up {names} by name, since it cannot create the same.");

@@ -50,7 +50,11 @@ impl Parser<'_> {
                 }
                 "func" => unit.symbols.extend([self.function()?]),
                 "resource" | "module" => {
+                    let start = self.offset();
                     let (name, declaration) = self.resource()?;
+                    if unit.declaration(&name).is_some() {
+                        return Err((start, format!("`{name}` is declared twice")));
+                    }
                     unit.declare(name, declaration);
                     for (name, child) in std::mem::take(&mut self.nested) {
                         add_short_names(unit, &name);

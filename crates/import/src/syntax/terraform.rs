@@ -1,5 +1,6 @@
 //! Terraform's files, parsed by hcl-edit.
 
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use hcl_edit::Span;
@@ -25,6 +26,7 @@ pub fn unit(folder: &str, files: &[(&str, Rc<str>)]) -> Result<Unit, ReadError> 
     for (path, text) in ordinary {
         blocks.extend(top_blocks(path, text)?);
     }
+    refuse_repeats(&blocks)?;
     for (path, text) in overrides {
         for block in top_blocks(path, text)? {
             match blocks.iter_mut().find(|it| it.header == block.header && block.header != ["locals"]) {
@@ -36,6 +38,27 @@ pub fn unit(folder: &str, files: &[(&str, Rc<str>)]) -> Result<Unit, ReadError> 
     let mut unit = Unit::new(Language::Terraform, folder);
     blocks.iter().for_each(|block| declare(&mut unit, block));
     Ok(unit)
+}
+
+/// Terraform refuses these too. Going on would leave one of the two blocks unchecked.
+fn refuse_repeats(blocks: &[TopBlock]) -> Result<(), ReadError> {
+    let mut first_places = HashMap::new();
+    for TopBlock { header, body } in blocks {
+        let must_be_unique = matches!(header[0].as_str(), "resource" | "data" | "module" | "variable" | "output");
+        if let Some(origin) = body.origin.as_ref().filter(|_| must_be_unique)
+            && let Some(first) = first_places.insert(header, origin)
+        {
+            let message = format!(
+                "The {} `{}` is declared twice in this folder, first at {}:{}. Rename or remove one.",
+                header[0],
+                header[1..].join("."),
+                first.file,
+                first.line
+            );
+            return Err(ReadError::new(origin, message));
+        }
+    }
+    Ok(())
 }
 
 fn is_override(path: &str) -> bool {

@@ -266,3 +266,9 @@ fn a_storage_is_missed_only_if_it_is_surely_elsewhere() {
     never_reports(&check(&[("main.bicep", &app_with_storage_in("deployment().name"))]), "error[");
     reports(&check(&[("main.bicep", &app_with_storage_in("'other'"))]), &["error[", "`files`"]);
 }
+
+#[test]
+fn a_resource_that_is_declared_twice_is_refused() {
+    let app = "resource app 'Microsoft.App/containerApps@2025-01-01' = {\n  name: 'app'\n}\n";
+    refuses(&[("main.bicep", &app.repeat(2))], &["main.bicep:4:", "`app` is declared twice"]);
+}

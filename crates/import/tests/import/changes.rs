@@ -80,7 +80,7 @@ fn a_setting_added_to_any_resource_of_any_example_is_reported() {
         for head in heads.filter(|head| !head.contains("role_assignment") && !head.contains("management_lock")) {
             let mut edited = files.clone();
             edited[main].1 = files[main].1.replace(head, &format!("{head}\n  unheard_of = 7"));
-            would_change(&borrowed(&edited), &["`unheard_of` is `7` in the source, and is not carried"]);
+            would_change(&borrowed(&edited), &["`unheard_of` is `7` in your files, but the definition lacks it"]);
             tried += 1;
         }
     }
@@ -98,7 +98,7 @@ fn no_secret_is_quoted_in_a_change() {
 fn what_stays_outside_is_named_with_the_inputs_that_attach_it() {
     let search = "resource \"azurerm_search_service\" \"find\" { name = \"find\" }";
     let imported = x_is(&[("main.tf", &terraform_x(search, "azurerm_search_service.find.id"))], "${{ inputs.findId }}");
-    reports(&imported.report, &["These stay outside: `azurerm_search_service`", "through `findId`"]);
+    reports(&imported.report, &["These resources were not imported: `azurerm_search_service`", "through `findId`"]);
 }
 
 fn with_role(scope: &str) -> String {

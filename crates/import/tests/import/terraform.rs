@@ -230,6 +230,13 @@ fn a_syntax_error_names_its_place() {
 }
 
 #[test]
+fn a_block_that_is_declared_twice_is_refused_with_both_places() {
+    let app = terraform_x("", "\"a\"");
+    refuses(&[("a.tf", &app), ("b.tf", &app)], &["b.tf:", "declared twice", "first at a.tf:"]);
+    refuses(&[("a.tf", &app), ("b.tf", "variable \"v\" {}\nvariable \"v\" {}")], &["b.tf:2:", "`v` is declared twice"]);
+}
+
+#[test]
 fn every_escaped_marker_is_text() {
     x_is(&[("main.tf", &terraform_x("", r#""$${A} +%s$${B} $1%%{C}""#))], "${A} +%s${B} $1%{C}");
     x_is(&[("main.tf", &terraform_x("", r#""${"x"}$${A} 5% $${B}""#))], "x${A} 5% ${B}");
@@ -285,7 +292,7 @@ fn the_settings_that_a_neighbour_loses_are_reported() {
         import(&[("main.tf", &text)]).definition.accept_import_changes()
     };
     let closed = report("resource_group_name = \"other\"\n public_network_access_enabled = false");
-    reports(&closed, &["`public_network_access_enabled` is `false` in the source, and is not carried"]);
+    reports(&closed, &["`public_network_access_enabled` is `false` in your files, but the definition lacks it"]);
     reports(&closed, &["in another resource group"]);
     assert_eq!(report("resource_group_name = \"rg\"\n public_network_access_enabled = true"), []);
 }

@@ -138,7 +138,12 @@ impl Readme<'_> {
 
     fn pulls_from_empty_registry(&self) -> bool {
         let resources = &self.plan.resources;
-        let is_new_registry = |expr: &Expr| matches!(*expr, Expr::Attribute(id, registry::LOGIN_SERVER) if resources[id].existing.is_none());
+        let is_new_registry = |expr: &Expr| match *expr {
+            Expr::Attribute(id, registry::LOGIN_SERVER) => {
+                resources[id].existing.is_none() && resources[id].adopted.is_none()
+            }
+            _ => false,
+        };
         self.plan.workloads.iter().any(|it| !it.has_foreign_image && resources[it.resource].body.any(&is_new_registry))
     }
 

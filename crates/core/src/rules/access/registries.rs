@@ -76,7 +76,8 @@ pub const RULES: &[Rule] = &[
         source: docs!("troubleshoot-image-pull-failures"),
         check: Check::Container(|workload, container, report| {
             let is_first = workload.all_containers().first().is_some_and(|first| first.path == container.path);
-            let is_new = !workload.project().registry().base().is_existing();
+            let project = workload.project();
+            let is_new = !project.registry().base().is_existing() && !project.adopt().is_set();
             if is_new && registry::holds(&container.image()) && !(is_first && workload.has_foreign_image()) {
                 let problem = "The registry is new, so the first deployment stops at this image.";
                 let other_way = if report.is_source {

@@ -108,7 +108,11 @@ pub const RULES: &[Rule] = &[
         source: MANUAL,
         check: Check::Project(|project, report| {
             let group = project.resource_group().existing();
-            for (kind, neighbour) in project.neighbours().iter().filter(|_| group.is_off()) {
+            // An adopted group is there already, with all that it holds.
+            if !group.is_off() || project.adopt().is_set() {
+                return;
+            }
+            for (kind, neighbour) in &project.neighbours() {
                 if neighbour.existing().is_on() && neighbour.id().is_absent() && neighbour.resource_group().is_absent()
                 {
                     let message = format!(

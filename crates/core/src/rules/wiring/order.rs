@@ -188,7 +188,7 @@ fn offer_to_wait(survey: &Survey, finding: &mut Finding, later: Id, awaited: &[I
     let mut dependencies: Vec<Dependency> = Vec::new();
     let mut is_safe = true;
     for &earlier in awaited {
-        finding.relate(survey.body(earlier).origin, "This may come too late.");
+        finding.relate(survey.body(earlier).origin, "This may be created after it is needed.");
         let other = &survey.resources[earlier];
         let places = own.declarations.iter().zip(&other.declarations).enumerate();
         let Some((depth, (Some(from), Some(to)))) = places.into_iter().find(|(_, (from, to))| from != to) else {

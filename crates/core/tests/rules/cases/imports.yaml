@@ -1,5 +1,5 @@
 import-changes-deployment:
-  - error: { importChanges.project: ["`zone` is `1` in the source, and is not carried."] }
+  - error: { importChanges.project: ["`zone` is `1` in your files, but the definition lacks it."] }
     near: { importChanges: ~ }
     fixes: [Accept the change]
   - error: { registry: { name: crshop, sku: Basic }, importChanges.registry: ["`identity` is not carried."] }
