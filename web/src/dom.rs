@@ -95,13 +95,13 @@ impl Dom {
         editor.set_scroll_top(line as i32 * LINE_HEIGHT - editor.client_height() / 3);
     }
 
-    /// Scrolls the code to the first of some lines, and never the host's page.
-    pub fn reveal_line(&self, selector: &str) -> Option<()> {
-        let code = find(&self.0, ".code")?;
-        let (frame, line) = (code.get_bounding_client_rect(), find(&code, selector)?.get_bounding_client_rect());
+    /// Scrolls the code, and never the host's page, to the focused field's lines or else to those that have changed.
+    pub fn reveal_line(&self) {
+        let Some(code) = find(&self.0, ".code") else { return };
+        let Some(line) = find(&code, ".linked").or_else(|| find(&code, ".changed")) else { return };
+        let (frame, line) = (code.get_bounding_client_rect(), line.get_bounding_client_rect());
         if line.top() < frame.top() || line.bottom() > frame.bottom() {
             code.set_scroll_top(code.scroll_top() + (line.top() - frame.top() - frame.height() / 3.0) as i32);
         }
-        Some(())
     }
 }

@@ -71,7 +71,9 @@ pub fn pane(ui: &Ui) -> Html {
         <section class="findings" aria-label="Findings">
             <div class="findings-head">
                 { tag("h2", "", [text("Findings")]) }
-                <span class="summary" aria-live="polite" aria-busy={(!ui.analysis.is_complete()).then_some("true")}>{ summary }</span>
+                <span class="summary" aria-live="polite" aria-busy={(!ui.analysis.is_complete()).then_some("true")}>
+                    { summary }
+                </span>
                 if can_fix { { ui.button("Fix all that are safe", Change::FixAll).class("fix").view() } }
             </div>
             { tag("ul", "findings-list", findings.iter().take(MAX_LISTED).map(listed).collect::<Vec<_>>()) }

@@ -25,7 +25,8 @@ pub fn init(arguments: &Init) -> Result<Outcome, Failure> {
     disk::create(&arguments.out, template.definition)?;
     let path = arguments.out.display();
     let stdout = format!(
-        "Wrote {path}. Edit it, and then:\n  stowplan check {path}\n  stowplan render {path} --target terraform --out infra\n"
+        "Wrote {path}. Edit it, and then:\n  stowplan check {path}\n  stowplan render {path} --target terraform --out \
+         infra\n"
     );
     Ok(Outcome { stdout, ..Outcome::default() })
 }

@@ -8,6 +8,9 @@ use crate::document::{Node, Path, Value};
 use crate::reference::{self, Part, SHORT_STAGE, STAGE};
 use crate::schema::{At, Input, Integer, Project, Range, UNLIMITED, parse_flag};
 
+/// More are an error, and are not checked.
+pub(crate) const MAX_STAGES: usize = 1000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InputType {
     String,
@@ -72,7 +75,7 @@ impl<'a> Scope<'a> {
         let in_stage = |stage| Self { credentials: Rc::clone(&credentials), ..Self::new(document, Some(stage)) };
         match document.get("stages").map_or(&[][..], Node::entries) {
             [] => vec![Self::new(document, None)],
-            stages => stages.iter().map(|(stage, _)| in_stage(stage)).collect(),
+            stages => stages.iter().take(MAX_STAGES).map(|(stage, _)| in_stage(stage)).collect(),
         }
     }
 

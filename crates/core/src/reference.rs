@@ -65,14 +65,18 @@ fn split_at_open(text: &str) -> Option<(&str, &str)> {
 pub fn parse(mut text: &str) -> Result<Vec<Part<'_>>, String> {
     let mut parts = Vec::new();
     while let Some((before, rest)) = split_at_open(text) {
-        parts.extend((!before.is_empty()).then_some(Part::Literal(before)));
+        if !before.is_empty() {
+            parts.push(Part::Literal(before));
+        }
         let (inside, after) = rest.split_once("}}").ok_or_else(|| {
             format!("A reference opens with {OPEN} and never closes. For those very characters, write {ESCAPED_OPEN}.")
         })?;
         parts.push(parse_reference(inside.trim())?);
         text = after;
     }
-    parts.extend((!text.is_empty()).then_some(Part::Literal(text)));
+    if !text.is_empty() {
+        parts.push(Part::Literal(text));
+    }
     Ok(parts)
 }
 

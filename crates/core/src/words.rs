@@ -38,11 +38,17 @@ pub fn duration(seconds: i64) -> String {
 pub fn closest<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
     let fold = |text: &str| text.replace(['_', '-'], "").to_lowercase();
     let typed = Some(typed).filter(|typed| typed.len() <= 256).map(fold)?;
+    let tolerance = (typed.len() / 3).min(3);
+    let distance_to = |candidate: &str| {
+        let candidate = fold(candidate);
+        // The lengths alone rule out most candidates, and cost far less.
+        let is_near = typed.chars().count().abs_diff(candidate.chars().count()) <= tolerance;
+        is_near.then(|| strsim::osa_distance(&typed, &candidate))
+    };
     candidates
         .into_iter()
-        .filter(|candidate| candidate.as_ref().len() <= 256)
-        .map(|candidate| (strsim::osa_distance(&typed, &fold(candidate.as_ref())), candidate))
-        .filter(|(distance, _)| *distance <= (typed.len() / 3).min(3))
+        .filter_map(|candidate| Some((distance_to(candidate.as_ref())?, candidate)))
+        .filter(|(distance, _)| *distance <= tolerance)
         .min_by_key(|(distance, _)| *distance)
         .map(|(_, candidate)| candidate)
 }

@@ -180,7 +180,9 @@ impl Imported {
         let taken = self.roots.iter().filter(|(_, is_taken)| *is_taken);
         let roots: Vec<_> = taken.map(|(path, _)| path.as_str()).collect();
         let mut carried: Vec<_> = ["app", "job"].into_iter().filter_map(of).collect();
-        carried.extend(carried.is_empty().then(|| "no app or job".to_owned()));
+        if carried.is_empty() {
+            carried.push("no app or job".to_owned());
+        }
         carried.extend(["service", "input", "stage"].into_iter().filter_map(of));
         let source = if roots == ["."] { String::new() } else { format!(" from {}", series(&roots, "and")) };
         format!("Carried {}{source}.", series(&carried, "and"))

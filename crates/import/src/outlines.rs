@@ -70,7 +70,8 @@ pub fn way_to<'o>(outline: &'o Outline, origin: &Origin, prefers_map: bool) -> O
     outline.way_to(outline.text.offset(origin.line, origin.column)?, prefers_map)
 }
 
-/// Whether a way leads into a local value, a variable, a parameter or the argument of a module, which anything may read.
+/// Whether a way leads into a local value, a variable, a parameter or the argument of a module, which anything may
+/// read.
 pub fn is_in_named_value(outline: &Outline, way: &[&Item]) -> bool {
     const KEYWORDS: [&str; 6] = ["locals", "variable", "var", "param", "variables", "parameters"];
     let keyword = way.get(1).and_then(|item| item.name()?.split(' ').next());

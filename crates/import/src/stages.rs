@@ -1,7 +1,7 @@
 //! Merges the definitions of several stages into one, in which inputs carry the differences.
 //!
-//! What no input can carry is left as the first stage has it. The comparison with the source finds that where both values
-//! are known, and it is a conflict where they are not.
+//! What no input can carry is left as the first stage has it. The comparison with the source finds that where both
+//! values are known, and it is a conflict where they are not.
 
 use stowplan_core::document::{Edit, Node, Path};
 use stowplan_core::inputs::{Scope, input_key};

@@ -276,7 +276,8 @@ impl Val {
                 entries.remove(position);
             }
             Some(position) => entries[position].1 = value,
-            None => entries.extend((!value.is_null()).then(|| (key.into(), value))),
+            None if value.is_null() => {}
+            None => entries.push((key.into(), value)),
         }
         Val::map(entries).at(&self.origin)
     }

@@ -1,7 +1,7 @@
 //! What core makes of the definition: its findings, files and cost, and how the files differ from the last ones.
 //!
-//! While the user types in a large project, only the workload at hand is checked and only the file on screen is printed.
-//! The results for all else are kept until the typing ends.
+//! While the user types in a large project, only the workload at hand is checked and only the file on screen is
+//! printed. The results for all else are kept until the typing ends.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -194,7 +194,7 @@ pub fn findings_of(version: &Version, options: &Options) -> Vec<Finding> {
     findings
 }
 
-fn sort_gravest_first(findings: &mut Vec<Finding>) {
+fn sort_gravest_first(findings: &mut [Finding]) {
     order::sort_by_key(findings, |finding| std::cmp::Reverse(finding.severity));
 }
 

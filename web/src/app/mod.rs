@@ -152,7 +152,7 @@ impl Component for App {
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
         self.place_focus();
         if std::mem::take(&mut self.must_scroll) {
-            self.dom.reveal_line(".linked").or_else(|| self.dom.reveal_line(".changed"));
+            self.dom.reveal_line();
         }
         if self.announced.replace(self.state.revision) != Some(self.state.revision) {
             self.announce();

@@ -23,7 +23,11 @@ pub fn review(review: &Review) -> Html {
     }
     if let Some(svg) = review.map() {
         let label = format!("Map. {}", review.arrows().join(". "));
-        parts.push(html! { <div class="source-map" role="img" tabindex="0" aria-label={label}>{ Html::from_html_unchecked(svg.into()) }</div> });
+        parts.push(html! {
+            <div class="source-map" role="img" tabindex="0" aria-label={label}>
+                { Html::from_html_unchecked(svg.into()) }
+            </div>
+        });
     }
     div("stack", parts)
 }

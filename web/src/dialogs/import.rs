@@ -22,7 +22,9 @@ pub fn view(ui: &Ui) -> Html {
     let read = ui.send.reform(move |source: JsValue| ImportStep::Read(host.read_files(&source)).into());
     let onchange = read.reform(|event: Event| event.target().into());
     let picker = |label: &'static str, is_folder: bool| {
-        let input = html! { <input type="file" class="unseen" multiple=true webkitdirectory={is_folder} onchange={&onchange} /> };
+        let input = html! {
+            <input type="file" class="unseen" multiple=true webkitdirectory={is_folder} onchange={&onchange} />
+        };
         tag("label", "button", [text(label), input])
     };
     let pasted = importing.pasted.clone();

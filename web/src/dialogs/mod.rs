@@ -55,9 +55,9 @@ pub fn view(ui: &Ui) -> Html {
 }
 
 fn share(ui: &Ui, link: &str) -> Html {
-    const HELP: &str = "The link holds the whole definition after its `#`, which browsers send to no server. The values \
-                        of secrets are left out, and every other value can be read from it. Whoever opens it gets a \
-                        project of their own.";
+    const HELP: &str = "The link holds the whole definition after its `#`, which browsers send to no server. The \
+                        values of secrets are left out, and every other value can be read from it. Whoever opens it \
+                        gets a project of their own.";
     let plain = secrets::plain_credentials(ui.state.document());
     let places: Vec<_> = plain.iter().map(|path| whereabouts(ui, path)).collect();
     let warning = format!("This link holds what seems to be a password or key, at {}.", series(&places, "and"));

@@ -107,7 +107,12 @@ impl Component for Picker {
         let matches = self.matches(&props.items);
         let option = |(index, item): (usize, &&Item)| {
             html! {
-                <li role="option" id={format!("pick-{index}")} aria-selected={(index == self.active).to_string()} onclick={link.callback(move |_| Message::Pick(index))}>
+                <li
+                    role="option"
+                    id={format!("pick-{index}")}
+                    aria-selected={(index == self.active).to_string()}
+                    onclick={link.callback(move |_| Message::Pick(index))}
+                >
                     { tag("span", "", [text(&item.label)]) }
                     { tag("span", "help", [text(&item.detail)]) }
                 </li>
@@ -133,7 +138,9 @@ impl Component for Picker {
                     oninput={link.callback(|event: InputEvent| Message::Type(dom::value_of(&event)))}
                     {onkeydown}
                 />
-                <ul class="picks" id="picks" ref={&self.list} role="listbox" aria-label="Matches">{ for matches.iter().enumerate().map(option) }</ul>
+                <ul class="picks" id="picks" ref={&self.list} role="listbox" aria-label="Matches">
+                    { for matches.iter().enumerate().map(option) }
+                </ul>
                 if matches.is_empty() { { prose("empty", "Nothing matches.") } }
             </>
         }

@@ -25,7 +25,8 @@ pub fn view(rows: Vec<Row>) -> Html {
     };
     html! {
         <div class="stack" role="group" aria-label="Kept as plain text">
-            { prose("help", "These variables are kept as plain text, in every file and link. Tick any that is a secret.") }
+            { prose("help", "These variables are kept as plain text, in every file and link. Tick any that is a \
+                             secret.") }
             { div("plain-values", rows.into_iter().map(row).collect::<Vec<_>>()) }
         </div>
     }

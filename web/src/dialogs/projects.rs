@@ -66,8 +66,8 @@ fn row(ui: &Ui, saved: &Saved, id: String) -> Html {
 }
 
 pub fn unsaved(ui: &Ui, destination: &Destination) -> Html {
-    const QUESTION: &str = "This browser's storage is full or blocked, so opening another project loses your changes to \
-                            this one. Save them as a file first?";
+    const QUESTION: &str = "This browser's storage is full or blocked, so opening another project loses your changes \
+                            to this one. Save them as a file first?";
     let buttons = [
         ui.button("Stay here", Action::CloseDialog).view(),
         ui.button("Open it anyway", Action::OpenAnyway(destination.clone())).view(),

@@ -82,7 +82,12 @@ fn row(form: &Form, item: &Place, position: usize) -> Html {
     let class = if item.kind.is_scalar() || is_entry(item) { "row bare" } else { "row" };
     html! {
         // A single value's own control has the id.
-        <div {class} role="group" aria-label={name_for(item, position)} id={(!item.kind.is_scalar()).then(|| dom::id_of(&item.path))}>
+        <div
+            {class}
+            role="group"
+            aria-label={name_for(item, position)}
+            id={(!item.kind.is_scalar()).then(|| dom::id_of(&item.path))}
+        >
             { div("cells", [key_input(form.ui, item), fields, form.findings(&item.path)]) }
             { item_buttons(form.ui, item, position, false) }
         </div>
@@ -115,7 +120,15 @@ pub fn key_input(ui: &Ui, item: &Place) -> Html {
     let is_identifier = path.steps().len() == 2
         && matches!(item.field.key, "inputs" | "outputs" | "identities" | "services" | "apps" | "jobs");
     let onrename = ui.send.reform(move |key| Change::Rename(path.clone(), key).into());
-    html! { <KeyInput label={format!("Name of the {}", item_noun(item))} value={item.key().to_owned()} {taken} {is_identifier} {onrename} /> }
+    html! {
+        <KeyInput
+            label={format!("Name of the {}", item_noun(item))}
+            value={item.key().to_owned()}
+            {taken}
+            {is_identifier}
+            {onrename}
+        />
+    }
 }
 
 pub fn item_buttons(ui: &Ui, item: &Place, position: usize, is_large: bool) -> Html {

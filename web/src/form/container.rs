@@ -11,7 +11,7 @@ use crate::widgets::{Choice, div, prose};
 pub fn size(form: &Form, resources: &At<Resources>) -> Html {
     let (cpu, memory) = (resources.cpu(), resources.memory());
     let (mut cores, mut gibibytes) = (Control::new(form, &cpu), Control::new(form, &memory));
-    let room = Room::of(resources);
+    let room = Capacity::of(resources);
     if let Some(room) = room.as_ref().filter(|_| cores.choices.is_empty() && gibibytes.choices.is_empty()) {
         let sizes = room.sizes();
         cores.choices = sizes.iter().map(|size| Choice::plain(&size.cpu_text())).collect();
@@ -28,13 +28,13 @@ pub fn size(form: &Form, resources: &At<Resources>) -> Html {
 }
 
 /// What a workload's hardware leaves for one container.
-struct Room {
+struct Capacity {
     hardware: Hardware,
     others: Size,
     total: Option<Size>,
 }
 
-impl Room {
+impl Capacity {
     fn of(resources: &At<Resources>) -> Option<Self> {
         let workload = resources.workload()?;
         let containers: Vec<At<BaseContainer>> = workload.template().containers().children();

@@ -113,6 +113,7 @@ impl<'f, 'a> Control<'f, 'a> {
             };
             ui.button("Use an input or reference", action).only_icon(Icon::REFERENCE).view()
         });
+        let help = if look.is_locked { "Locked by your platform team." } else { self.help };
         html! {
             <>
                 <div {class} onfocusin={ui.on(Action::Focused(place.path.clone()))}>
@@ -121,7 +122,7 @@ impl<'f, 'a> Control<'f, 'a> {
                     { self.resolved(is_list) }
                     { price(ui, place) }
                     <p class="help" id={format!("{id}:help")}>
-                        { text(&if look.is_locked { "Locked by your platform team.".to_owned() } else { self.help.replace('`', "") }) }
+                        { text(&help.replace('`', "")) }
                     </p>
                 </div>
                 { findings::at_field(ui, &place.path, &found) }

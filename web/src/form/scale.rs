@@ -117,7 +117,9 @@ fn known_keys(form: &Form, metadata: &At<Map<Text>>, spec: &ScalerSpec, uses_ide
 fn sign_in(form: &Form, scaler: &At<Scaler>) -> Html {
     let value = SignIn::of(scaler).map_or("", SignIn::name);
     let mut choices = vec![Choice::new("secret", "A secret"), Choice::new("identity", "A managed identity")];
-    choices.extend(value.is_empty().then(|| Choice::new("", "Choose…")));
+    if value.is_empty() {
+        choices.push(Choice::new("", "Choose…"));
+    }
     let path = scaler.path.clone();
     let onchoose = form.ui.send.reform(move |value: String| {
         Change::SignIn(path.clone(), if value == "identity" { SignIn::Identity } else { SignIn::Secret }).into()

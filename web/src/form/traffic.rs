@@ -11,8 +11,9 @@ use crate::dom;
 use crate::pictures::{self, SERIES};
 use crate::widgets::{div, prose, tag, text};
 
-const BLUE_GREEN: &str = "Each deployment is told the release, the live label and its weight, so the split is not written \
-                          here. The README of the output has the commands to stage, shift, promote and roll back.";
+const BLUE_GREEN: &str = "Each deployment is told the release, the live label and its weight, so the split is not \
+                          written here. The README of the output has the commands to stage, shift, promote and roll \
+                          back.";
 
 struct Share {
     name: String,
@@ -70,7 +71,9 @@ fn split(form: &Form, app: &At<App>) -> Html {
             Change::Slide(path.clone(), slide(&all, index, dom::value_of(&event).parse().unwrap_or(0))).into()
         });
         let label = format!("Share of {}", share.label.as_ref().unwrap_or(&share.name));
-        let slider = html! { <input type="range" min="0" max="100" aria-label={label} value={weights[index].to_string()} {oninput} /> };
+        let slider = html! {
+            <input type="range" min="0" max="100" aria-label={label} value={weights[index].to_string()} {oninput} />
+        };
         let address =
             share.label.as_ref().map(|label| format!("https://{host}---{label}{internal}.<environment domain>"));
         div(

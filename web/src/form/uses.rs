@@ -77,7 +77,12 @@ fn brought<'a>(workload: &At<'a, Workload>, named: &Named<'a>, usage: &At<'a, Se
         ));
     }
     let access = needs.iter().map(|need| prose("", &in_words(need))).collect::<Vec<_>>();
-    html! { <div class="picture" role="group" aria-label="What it brings">{ tag("ul", "brought", variables) }{ for access }</div> }
+    html! {
+        <div class="picture" role="group" aria-label="What it brings">
+            { tag("ul", "brought", variables) }
+            { for access }
+        </div>
+    }
 }
 
 fn in_words(need: &Need) -> String {

@@ -29,12 +29,14 @@ pub fn view(ui: &Ui) -> Html {
         _ if ui.state.sections(&page.owner).is_empty() => Html::default(),
         _ => form::page(ui),
     };
+    // A new page starts at its top, with its folds closed. A rename is no new page.
+    let key = format!("{position:?}{}", page.section.name);
+    let body = html! { <div class="page" {key} tabindex={(!ui.can_edit()).then_some("0")}>{ body }</div> };
     html! {
         <section class="editor" aria-label="Form">
             { head }
             { wait.unwrap_or_default() }
-            // A new page starts at its top, with its folds closed. A rename is no new page.
-            { for [html! { <div class="page" key={format!("{position:?}{}", page.section.name)} tabindex={(!ui.can_edit()).then_some("0")}>{ body }</div> }] }
+            { for [body] }
         </section>
     }
 }

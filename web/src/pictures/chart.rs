@@ -82,7 +82,8 @@ impl Component for Chart {
             Ok(peak) => {
                 let samples = scaling.run(scaling.length_for(load), |second| load.share(second) * f64::from(peak));
                 let assumed = format!(
-                    "Bars are replicas, and the dashed line is what the load asks for. It assumes this rule alone, a decision every {}, and replicas that start at once.",
+                    "Bars are replicas, and the dashed line is what the load asks for. It assumes this rule alone, a \
+                     decision every {}, and replicas that start at once.",
                     duration(scaling.tick)
                 );
                 let cost = context.props().price.map(|price| scaling.cost_in_words(load, &samples, price));

@@ -8,8 +8,8 @@ use crate::action::{Action, Command};
 use crate::ui::Ui;
 use crate::widgets::{Fold, Icon, div, prose, tag, text};
 
-const LEGEND: &str = "Grey arrows are calls, read from variables that name another app. ◆ marks an identity. A dashed box \
-                      is off, or exists already. Click a box to open its form.";
+const LEGEND: &str = "Grey arrows are calls, read from variables that name another app. ◆ marks an identity. A dashed \
+                      box is off, or exists already. Click a box to open its form.";
 
 pub fn map(ui: &Ui) -> Html {
     let map = SystemMap::of(&ui.project, &ui.findings().collect::<Vec<_>>());
@@ -19,7 +19,13 @@ pub fn map(ui: &Ui) -> Html {
     let drawing = map.draw();
     let save = Command::Download { name: "architecture.svg", text: drawing.to_svg() };
     let picture = html! {
-        <svg class="map" viewBox={format!("0 0 {} {}", drawing.width, drawing.height)} width={drawing.width.to_string()} role="group" aria-label={drawing.title.clone()}>
+        <svg
+            class="map"
+            viewBox={format!("0 0 {} {}", drawing.width, drawing.height)}
+            width={drawing.width.to_string()}
+            role="group"
+            aria-label={drawing.title.clone()}
+        >
             { for drawing.elements.iter().map(|it| element(ui, it)) }
         </svg>
     };

@@ -18,7 +18,9 @@ pub const SERIES: [&str; 4] = ["series-a", "series-b", "series-c", "series-d"];
 
 /// Pictures stretch to their pane: x is a percentage of the width, and y is in pixels, so that text keeps its size.
 fn canvas(height: i64, label: &str, parts: Vec<Html>) -> Html {
-    html! { <svg class="canvas" height={height.to_string()} role="img" aria-label={label.to_owned()}>{ for parts }</svg> }
+    html! {
+        <svg class="canvas" height={height.to_string()} role="img" aria-label={label.to_owned()}>{ for parts }</svg>
+    }
 }
 
 fn percent(share: f64) -> String {
@@ -47,7 +49,13 @@ fn caption(class: &'static str, x: f64, y: i64, words: &str) -> Html {
 
 /// A number that the user supposes, which is no part of the definition.
 fn number_box(value: &str, oninput: Callback<String>) -> Html {
-    html! { <input inputmode="numeric" value={value.to_owned()} oninput={oninput.reform(|event: InputEvent| dom::value_of(&event))} /> }
+    html! {
+        <input
+            inputmode="numeric"
+            value={value.to_owned()}
+            oninput={oninput.reform(|event: InputEvent| dom::value_of(&event))}
+        />
+    }
 }
 
 pub fn bar(weights: &[i64]) -> Html {

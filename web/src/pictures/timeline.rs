@@ -13,8 +13,8 @@ const TOP: i64 = 22;
 const MAX_MARKS: i64 = 120;
 
 pub fn timeline(probes: Option<Probes>, start: Option<i64>) -> Html {
-    const ASSUMED: &str = "Each mark is a check. It assumes that every check fails until the app is up and passes after \
-                           that, and leaves out the time to pull the image.";
+    const ASSUMED: &str = "Each mark is a check. It assumes that every check fails until the app is up and passes \
+                           after that, and leaves out the time to pull the image.";
     let Some((probes, start)) = probes.zip(start) else {
         return prose("help", "The timeline needs valid numbers that are known before deployment.");
     };

@@ -59,7 +59,8 @@ fn every_traffic_preset_is_valid_after_any_other() {
 #[test]
 fn an_env_file_keeps_values_and_drops_passwords() {
     let mut state = web_app();
-    let text = "\u{feff}# c\r\nexport LOG_LEVEL=debug # why\r\nA='x # y'\r\nB=\"two\r\nlines\\n\"\r\nC=${{ d }}\r\nDB_PASSWORD=hunter2-9Xq\r\n";
+    let text = "\u{feff}# c\r\nexport LOG_LEVEL=debug # why\r\nA='x # y'\r\nB=\"two\r\nlines\\n\"\r\nC=${{ d \
+                }}\r\nDB_PASSWORD=hunter2-9Xq\r\n";
     paste(&mut state, text);
     let values: Vec<_> = (0..5).map(|at| value(&state, &format!("{ENV}.{at}.value"))).collect();
     assert_eq!(values, [Some("debug"), Some("x # y"), Some("two\nlines\n"), Some("${{ '${{' }} d }}"), None]);

@@ -57,6 +57,9 @@ pub fn checkbox(label: Html, is_checked: bool, onchange: Callback<Event>) -> Htm
 pub fn tile(title: &str, description: &str, onclick: Callback<MouseEvent>) -> Html {
     let onclick = first_click(onclick);
     html! {
-        <button type="button" class="tile" {onclick}>{ tag("strong", "", [text(title)]) }{ tag("span", "help", [text(&description.replace('`', ""))]) }</button>
+        <button type="button" class="tile" {onclick}>
+            { tag("strong", "", [text(title)]) }
+            { tag("span", "help", [text(&description.replace('`', ""))]) }
+        </button>
     }
 }

@@ -218,7 +218,9 @@ pub fn estimate(project: &At<Project>) -> Cost {
     for owner in project.owners().into_iter().filter(|owner| !owner.kind().is_workload()) {
         let place = project.place_of(owner);
         if place.is_existing() {
-            found.extend(is_billed_elsewhere(owner).then(|| format!("`{owner}`")));
+            if is_billed_elsewhere(owner) {
+                found.push(format!("`{owner}`"));
+            }
         } else if !is_off(&place) {
             (project.kind_of(owner).declaration().price)(&place, &mut bill);
         }

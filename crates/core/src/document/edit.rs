@@ -35,7 +35,7 @@ impl Node {
         }
     }
 
-    fn apply_one(&mut self, edit: &Edit) -> Option<()> {
+    fn apply_one(&mut self, edit: &Edit) {
         match edit {
             Edit::Set(path, node) => {
                 let slot = self.make(path);
@@ -44,29 +44,28 @@ impl Node {
                 slot.origin = node.origin.clone().or(slot.origin.take());
             }
             Edit::Push(path, node) => self.make(path).items_mut().push(node.clone()),
-            Edit::Remove(path) => match self.siblings(path)? {
-                (Value::List(items), position) => {
+            Edit::Remove(path) => match self.siblings(path) {
+                Some((Value::List(items), position)) => {
                     Rc::make_mut(items).remove(position);
                 }
-                (Value::Map(entries), position) => {
+                Some((Value::Map(entries), position)) => {
                     Rc::make_mut(entries).remove(position);
                 }
                 _ => {}
             },
-            Edit::Move(path, to) => match self.siblings(path)? {
-                (Value::List(items), from) => shift(Rc::make_mut(items), from, *to),
-                (Value::Map(entries), from) => shift(Rc::make_mut(entries), from, *to),
+            Edit::Move(path, to) => match self.siblings(path) {
+                Some((Value::List(items), from)) => shift(Rc::make_mut(items), from, *to),
+                Some((Value::Map(entries), from)) => shift(Rc::make_mut(entries), from, *to),
                 _ => {}
             },
             Edit::RenameKey(path, key) => {
-                if let (Value::Map(entries), position) = self.siblings(path)?
+                if let Some((Value::Map(entries), position)) = self.siblings(path)
                     && entries.iter().all(|(taken, _)| **taken != **key)
                 {
                     Rc::make_mut(entries)[position].0 = key.as_str().into();
                 }
             }
         }
-        Some(())
     }
 
     /// The collection that holds the node at `path`, and the node's position in it.

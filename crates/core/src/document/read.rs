@@ -245,7 +245,9 @@ impl Builder {
             self.anchors.insert(anchor, (node.clone(), extent));
         }
         let Some(parent) = self.open.last_mut() else {
-            self.documents.extend((!node.is_null()).then_some(node));
+            if !node.is_null() {
+                self.documents.push(node);
+            }
             return Ok(());
         };
         parent.extent.nodes += extent.nodes;

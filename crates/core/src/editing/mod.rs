@@ -111,41 +111,73 @@ impl Change {
         }
     }
 
-    fn apply_to(&self, outcome: &mut Outcome, scope: &Scope, options: &Options) -> Option<()> {
-        let project = scope.project();
-        let at = |path| project.descend(path);
+    /// The declared place that it needs. None if it works on the document alone.
+    fn path(&self) -> Option<&Path> {
         match self {
-            Self::Type { path, text, keeps_empty } => outcome.type_in(&*at(path)?, text, *keeps_empty),
-            Self::Choose(path, value) => outcome.choose(&*at(path)?, value),
+            Self::Type { path, .. }
+            | Self::Choose(path, _)
+            | Self::SetInStage(path, _)
+            | Self::Slide(path, _)
+            | Self::Resize(path, _)
+            | Self::Add(path)
+            | Self::Duplicate(path)
+            | Self::Rename(path, _)
+            | Self::RenameDeployed(path, _)
+            | Self::Remove(path)
+            | Self::Answer(Question { path, .. }, _)
+            | Self::PasteEnv(path, ..)
+            | Self::SetCheck(path, _)
+            | Self::SetScaler(path, _)
+            | Self::SignIn(path, _)
+            | Self::SetTraffic(path, _) => Some(path),
+            Self::Apply(_)
+            | Self::Push(..)
+            | Self::AddWorkload(_)
+            | Self::AddService(..)
+            | Self::Use(..)
+            | Self::Move(..)
+            | Self::Merge(_)
+            | Self::FixAll => None,
+        }
+    }
+
+    fn apply_to(&self, outcome: &mut Outcome, scope: &Scope, options: &Options) {
+        let Some(place) = scope.project().descend(self.path().unwrap_or(&Path::root())) else { return };
+        match self {
+            Self::Type { text, keeps_empty, .. } => outcome.type_in(&place, text, *keeps_empty),
+            Self::Choose(_, value) => outcome.choose(&place, value),
             Self::Apply(edits) => outcome.document.apply(edits),
-            Self::SetInStage(path, value) => stage_values::set_together(outcome, &[(&*at(path)?, value.clone())]),
-            Self::Slide(path, weights) => traffic::weigh(outcome, &at(path)?.cast(), weights),
-            Self::Resize(path, size) => {
-                let resources = at(path)?.cast::<Resources>();
+            Self::SetInStage(_, value) => stage_values::set_together(outcome, &[(&place, value.clone())]),
+            Self::Slide(_, weights) => traffic::weigh(outcome, &place.cast(), weights),
+            Self::Resize(_, size) => {
+                let resources = place.cast::<Resources>();
                 let (cpu, memory) = (resources.cpu(), resources.memory());
                 stage_values::set_together(outcome, &[(&cpu, size.cpu_text()), (&memory, size.memory_text())]);
             }
-            Self::Add(path) => starters::add(outcome, &*at(path)?),
-            Self::Push(path, item) => outcome.push(path, item.clone()),
+            Self::Add(_) => starters::add(outcome, &place),
+            Self::Push(list, item) => outcome.push(list, item.clone()),
             Self::AddWorkload(blueprint) => blueprint.add(outcome),
             Self::AddService(type_name, user) => {
-                let key = services::add(outcome, type_name)?;
-                services::start_using(outcome, user.as_ref()?, &key)?;
+                if let (Some(key), Some(user)) = (services::add(outcome, type_name), user) {
+                    services::start_using(outcome, user, &key);
+                }
             }
-            Self::Use(workload, key) => services::start_using(outcome, workload, key)?,
-            Self::Duplicate(path) => outcome.duplicate(&*at(path)?)?,
-            Self::Rename(path, key) => outcome.rename(&*at(path)?, key, false),
-            Self::RenameDeployed(path, key) => outcome.rename(&*at(path)?, key, true),
-            Self::Remove(path) => outcome.remove(&*at(path)?),
-            Self::Move(path, to) => outcome.edit(Edit::Move(path.clone(), *to)),
-            Self::Answer(question, answer) => question.answer(outcome, &*at(&question.path)?, answer)?,
-            Self::PasteEnv(path, text, secret_names) => {
-                env_file::add(outcome, &at(path)?.cast(), &env_file::parse(text).ok()?, secret_names);
+            Self::Use(workload, key) => services::start_using(outcome, workload, key),
+            Self::Duplicate(_) => outcome.duplicate(&place),
+            Self::Rename(_, key) => outcome.rename(&place, key, false),
+            Self::RenameDeployed(_, key) => outcome.rename(&place, key, true),
+            Self::Remove(_) => outcome.remove(&place),
+            Self::Move(item, to) => outcome.edit(Edit::Move(item.clone(), *to)),
+            Self::Answer(question, answer) => question.answer(outcome, &place, answer),
+            Self::PasteEnv(_, text, secret_names) => {
+                if let Ok(variables) = env_file::parse(text) {
+                    env_file::add(outcome, &place.cast(), &variables, secret_names);
+                }
             }
-            Self::SetCheck(path, check) => starters::set_check(outcome, &at(path)?.cast(), check),
-            Self::SetScaler(path, kind) => scalers::set_kind(outcome, &*at(path)?, kind),
-            Self::SignIn(path, way) => scalers::sign_in(outcome, &at(path)?.cast(), *way)?,
-            Self::SetTraffic(path, preset) => preset.apply(outcome, &at(path)?.cast()),
+            Self::SetCheck(_, check) => starters::set_check(outcome, &place.cast(), check),
+            Self::SetScaler(_, kind) => scalers::set_kind(outcome, &place, kind),
+            Self::SignIn(_, way) => scalers::sign_in(outcome, &place.cast(), *way),
+            Self::SetTraffic(_, preset) => preset.apply(outcome, &place.cast()),
             Self::Merge(other) => merge::merge(outcome, other.clone()),
             Self::FixAll => {
                 let mut definition = Definition { document: scope.document.clone() };
@@ -153,7 +185,6 @@ impl Change {
                 outcome.document = definition.document;
             }
         }
-        Some(())
     }
 }
 
@@ -322,10 +353,11 @@ impl Outcome {
         }
     }
 
-    fn duplicate(&mut self, place: &Place) -> Option<()> {
-        let (collection, mut copy) = (place.path.parent()?, place.node?.clone());
+    fn duplicate(&mut self, place: &Place) {
+        let Some(collection) = place.path.parent() else { return };
+        let Some(mut copy) = place.node.cloned() else { return };
         let name = copy.get("name").and_then(Node::scalar).map(String::from);
-        if place.path.last()?.index().is_some() {
+        if place.path.last().and_then(Step::index).is_some() {
             if let Some(name) = name {
                 *copy.entry("name") = Node::text(self.free_name(collection, &name));
             }
@@ -345,7 +377,6 @@ impl Outcome {
             }
         }
         self.added.clear();
-        Some(())
     }
 
     fn follow_copy_in_revisions(&mut self, original: &At<App>, key: &str) {

@@ -6,14 +6,14 @@ use crate::inputs::{Scope, inputs_in};
 use crate::schema::{At, Names, Place, Workload};
 
 /// `changed` is a place in the definition as it was before. Only a secret that came with a scale rule goes.
-pub(super) fn drop_secrets(outcome: &mut Outcome, changed: &Place) -> Option<()> {
-    let before = changed.workload()?;
+pub(super) fn drop_secrets(outcome: &mut Outcome, changed: &Place) {
+    let Some(before) = changed.workload() else { return };
     let document = outcome.document.clone();
     let scope = Scope::unresolved(&document);
     let project = scope.project();
-    let workload = project.descend(&before.path)?.cast::<Workload>();
+    let Some(workload) = project.descend(&before.path).map(|place| place.cast::<Workload>()) else { return };
     if workload.template().volumes().items().iter().any(|volume| volume.storage_type().is("Secret")) {
-        return None;
+        return;
     }
     let mut inputs = Vec::new();
     project.walk(&mut |place| inputs.extend(place.raw().map(inputs_in).unwrap_or_default()));
@@ -29,28 +29,28 @@ pub(super) fn drop_secrets(outcome: &mut Outcome, changed: &Place) -> Option<()>
             outcome.edit(Edit::Remove(project.inputs().path.key(input)));
         }
     }
-    Some(())
 }
 
 /// Brings back from `earlier` each secret that the workload of `changed` uses again, with its input.
-pub(super) fn restore_secrets(outcome: &mut Outcome, changed: &Place, earlier: &Node) -> Option<()> {
-    let (path, document) = (changed.workload()?.path.clone(), outcome.document.clone());
+pub(super) fn restore_secrets(outcome: &mut Outcome, changed: &Place, earlier: &Node) {
+    let Some(path) = changed.workload().map(|workload| workload.path.clone()) else { return };
+    let document = outcome.document.clone();
     let (now, then) = (Scope::unresolved(&document), Scope::unresolved(earlier));
-    let workload = now.project().descend(&path)?.cast::<Workload>();
+    let Some(workload) = now.project().descend(&path).map(|place| place.cast::<Workload>()) else { return };
     let (used, secrets) = (used_secrets(&workload), workload.configuration().secrets());
     let is_missing = |name: &str| used.contains(&name) && secrets.items().iter().all(|it| !it.name().is(name));
-    for secret in then.project().descend(&path)?.cast::<Workload>().configuration().secrets().items() {
-        if !secret.name().raw().is_some_and(is_missing) {
-            continue;
-        }
-        outcome.edit(secrets.push(secret.node?.clone()));
+    let Some(as_it_was) = then.project().descend(&path).map(|place| place.cast::<Workload>()) else { return };
+    for secret in as_it_was.configuration().secrets().items() {
+        let Some(node) = secret.node.filter(|_| secret.name().raw().is_some_and(is_missing)) else { continue };
+        outcome.edit(secrets.push(node.clone()));
         if let Some(key) = secret.value().sole_input().filter(|key| !now.project().inputs().contains(key)) {
             let input = then.project().inputs().get(key);
             outcome.add_section("inputs");
-            outcome.set(&input.path, input.node?.clone());
+            if let Some(declaration) = input.node {
+                outcome.set(&input.path, declaration.clone());
+            }
         }
     }
-    Some(())
 }
 
 fn used_secrets<'a>(workload: &At<'a, Workload>) -> Vec<&'a str> {

@@ -98,19 +98,18 @@ impl Question {
         }
     }
 
-    pub(super) fn answer(&self, outcome: &mut Outcome, place: &Place, answer: &str) -> Option<()> {
+    pub(super) fn answer(&self, outcome: &mut Outcome, place: &Place, answer: &str) {
         let name = answer.trim();
         match self.topic {
             Topic::Input => to_input(outcome, place, name),
-            Topic::InputForPart(start, end) => part_to_input(outcome, place, start..end, name)?,
-            Topic::Referent => refer_to_new(outcome, place, name)?,
+            Topic::InputForPart(start, end) => part_to_input(outcome, place, start..end, name),
+            Topic::Referent => refer_to_new(outcome, place, name),
             Topic::Secret => {
                 outcome.add_secret(&place.path, name);
             }
             Topic::Reason => outcome.set(&place.path, Node::text(reference::escape(name))),
-            Topic::VaultSecret => add_vault_secret(outcome, place, name)?,
+            Topic::VaultSecret => add_vault_secret(outcome, place, name),
         }
-        Some(())
     }
 }
 
@@ -148,22 +147,22 @@ fn to_input(outcome: &mut Outcome, place: &Place, key: &str) {
     outcome.focus = Some(place.path.clone());
 }
 
-fn part_to_input(outcome: &mut Outcome, place: &Place, part: Range<usize>, key: &str) -> Option<()> {
-    let mut text = place.raw()?.to_owned();
-    let value = text.get(part.clone())?;
+fn part_to_input(outcome: &mut Outcome, place: &Place, part: Range<usize>, key: &str) {
+    let Some(mut text) = place.raw().map(String::from) else { return };
+    let Some(value) = text.get(part.clone()) else { return };
     let setting = if place.field.is_secret { ("secret", Node::bare(true)) } else { ("default", Node::text(value)) };
     text.replace_range(part, &Part::Input(key).to_string());
     outcome.add_section("inputs");
     outcome.set(&place.project().inputs().get(key).path, Node::map([setting]).inline());
     outcome.set(&place.path, Node::text(text));
     outcome.focus = Some(place.path.clone());
-    Some(())
 }
 
-fn refer_to_new(outcome: &mut Outcome, place: &Place, name: &str) -> Option<()> {
-    let choices = place.choices()?;
+fn refer_to_new(outcome: &mut Outcome, place: &Place, name: &str) {
+    let Some(choices) = place.choices() else { return };
     let is_in_existing_environment = place.project().environment().base().is_existing();
-    match place.field.refers? {
+    let Some(names) = place.field.refers else { return };
+    match names {
         _ if choices.has(name) || name.starts_with('/') => {}
         Names::Profile | Names::Storage if is_in_existing_environment => {}
         Names::Secret => {
@@ -176,7 +175,7 @@ fn refer_to_new(outcome: &mut Outcome, place: &Place, name: &str) -> Option<()> 
             outcome.set(&share, Node::empty_map());
             outcome.choose(place, name);
             outcome.focus = Some(share);
-            return Some(());
+            return;
         }
         Names::Profile => {
             let mut profile = yaml("{ name: '', workloadProfileType: D4, minimumCount: 0, maximumCount: 3 }");
@@ -184,17 +183,18 @@ fn refer_to_new(outcome: &mut Outcome, place: &Place, name: &str) -> Option<()> 
             outcome.edit(choices.home.push(profile));
         }
         _ => {
-            outcome.add_section(choices.home.path.steps().first()?.key()?);
+            let Some(section) = choices.home.path.steps().first().and_then(|step| step.key()) else { return };
+            outcome.add_section(section);
             outcome.edit(choices.declare(name));
         }
     }
     outcome.choose(place, name);
-    Some(())
 }
 
-fn add_vault_secret(outcome: &mut Outcome, secrets: &Place, name: &str) -> Option<()> {
+fn add_vault_secret(outcome: &mut Outcome, secrets: &Place, name: &str) {
     let vault = secrets.project().key_vault();
-    outcome.identity_for(&secrets.workload()?);
+    let Some(workload) = secrets.workload() else { return };
+    outcome.identity_for(&workload);
     let url = format!("${{{{ keyVault.uri }}}}secrets/{name}");
     let own_name = outcome.free_name(&secrets.path, &name.to_lowercase());
     let secret = Node::map([("name", Node::text(own_name)), ("keyVaultUrl", Node::text(url))]);
@@ -205,5 +205,4 @@ fn add_vault_secret(outcome: &mut Outcome, secrets: &Place, name: &str) -> Optio
         outcome.focus = Some(vault.base().name().path.clone());
         outcome.message = Some("Name the vault that holds the secret.".to_owned());
     }
-    Some(())
 }

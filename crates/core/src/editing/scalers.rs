@@ -79,13 +79,14 @@ pub(super) fn set_kind(outcome: &mut Outcome, rule: &Place, kind: &str) {
     }
 }
 
-pub(super) fn sign_in(outcome: &mut Outcome, scaler: &At<Scaler>, way: SignIn) -> Option<()> {
-    let (workload, spec) = (scaler.workload()?, ScalerSpec::named(scaler.kind().raw()?)?);
+pub(super) fn sign_in(outcome: &mut Outcome, scaler: &At<Scaler>, way: SignIn) {
+    let Some(workload) = scaler.workload() else { return };
+    let Some(spec) = scaler.kind().raw().and_then(ScalerSpec::named) else { return };
     if way == SignIn::Identity {
         outcome.edit(scaler.auth().remove());
         let identity = outcome.identity_for(&workload);
         outcome.edit(scaler.identity().replace(Node::text(identity)));
-        return Some(());
+        return;
     }
     outcome.edit(scaler.identity().remove());
     let secrets = workload.configuration().secrets();
@@ -96,5 +97,4 @@ pub(super) fn sign_in(outcome: &mut Outcome, scaler: &At<Scaler>, way: SignIn) -
         let auth = Node::map([("triggerParameter", Node::text(parameter)), ("secretRef", Node::text(name))]);
         outcome.edit(scaler.auth().push(auth.inline()));
     }
-    Some(())
 }

@@ -22,18 +22,18 @@ pub(super) fn add(outcome: &mut Outcome, type_name: &str) -> Option<String> {
 }
 
 /// Gives a workload the service's first level of access. A second service of one type gets a prefix.
-pub(super) fn start_using(outcome: &mut Outcome, workload: &Path, key: &str) -> Option<()> {
+pub(super) fn start_using(outcome: &mut Outcome, workload: &Path, key: &str) {
     let document = outcome.document.clone();
     let scope = crate::inputs::Scope::unresolved(&document);
-    let workload = scope.project().descend(workload)?.cast::<Workload>();
-    let declared = scope.project().services().get(key).declared()?;
-    let mut usage = Node::text(declared.levels.first()?.name);
+    let Some(workload) = scope.project().descend(workload).map(|place| place.cast::<Workload>()) else { return };
+    let Some(declared) = scope.project().services().get(key).declared() else { return };
+    let Some(level) = declared.levels.first() else { return };
+    let mut usage = Node::text(level.name);
     if workload.service_uses().iter().any(|(other, _)| other.declared.kind() == declared.kind()) {
         let prefix = Node::text(heck::ToShoutySnakeCase::to_shouty_snake_case(key));
         usage = Node::map([("access", usage), ("prefix", prefix)]).inline();
     }
     put_use(outcome, &workload.path, key, usage);
-    Some(())
 }
 
 /// Puts `uses` above the workload's long sections, where a reader looks for it.
@@ -48,7 +48,7 @@ fn put_use(outcome: &mut Outcome, workload: &Path, key: &str, usage: Node) {
 }
 
 /// Makes a new workload work off the first Service Bus queue, which is added if the project has none.
-pub(super) fn scale_on_queue(outcome: &mut Outcome, workload: &Path) -> Option<()> {
+pub(super) fn scale_on_queue(outcome: &mut Outcome, workload: &Path) {
     let first_queue = |document: &Node| {
         let scope = crate::inputs::Scope::unresolved(document);
         let mut buses = scope.project().services().values().into_iter().filter(|it| it.kind().is("serviceBus"));
@@ -57,14 +57,13 @@ pub(super) fn scale_on_queue(outcome: &mut Outcome, workload: &Path) -> Option<(
     if first_queue(&outcome.document).is_none() {
         add(outcome, "serviceBus");
     }
-    let (key, queue) = first_queue(&outcome.document)?;
+    let Some((key, queue)) = first_queue(&outcome.document) else { return };
     put_use(
         outcome,
         workload,
         &key,
         Node::map([("access", Node::text("receive")), ("scaleOn", Node::text(queue))]).inline(),
     );
-    Some(())
 }
 
 /// A rule that names a service no longer needs the address and the sign-in that were typed for it.

@@ -12,7 +12,7 @@ use crate::plan::{Expr, Function, Operator, Parameter, Plan, Purpose, Term};
 use crate::resources::workload;
 use crate::schema::{parse_decimal, parse_flag};
 
-pub struct Evaluator<'p> {
+pub struct StageValues<'p> {
     document: &'p Node,
     plan: &'p Plan,
     stage: Option<&'p str>,
@@ -25,7 +25,7 @@ pub struct Evaluator<'p> {
 /// The function that stands for a secret that was typed into a definition. Its argument is a checksum.
 pub const TYPED_SECRET: &str = "secret";
 
-impl<'p> Evaluator<'p> {
+impl<'p> StageValues<'p> {
     pub fn new(document: &'p Node, plan: &'p Plan, stage: Option<&'p str>) -> Self {
         let parameters = plan.parameters.iter().map(|parameter| (parameter.name.as_str(), parameter)).collect();
         Self { document, plan, stage, parameters, field: None, unknown_inputs: BTreeMap::new() }

@@ -7,7 +7,7 @@ mod spelling;
 
 use std::collections::{BTreeMap, HashMap};
 
-use evaluate::Evaluator;
+use evaluate::StageValues;
 pub use spelling::{Spelling, subscription};
 
 use crate::Target;
@@ -113,7 +113,7 @@ impl Graph {
     /// `document` is the definition from which `plan` was lowered.
     pub fn new(document: &Node, plan: &Plan, target: Target, stage: Option<&str>) -> Self {
         // A package has no values files.
-        let mut evaluator = Evaluator::new(document, plan, stage.filter(|_| target != Target::Marketplace));
+        let mut evaluator = StageValues::new(document, plan, stage.filter(|_| target != Target::Marketplace));
         let mut vertices: Vec<Vertex> =
             (0..plan.resources.len()).map(|id| vertex(plan, id, target, &mut evaluator)).collect();
         if target.is_terraform() {
@@ -165,7 +165,7 @@ impl Graph {
     }
 }
 
-fn vertex(plan: &Plan, id: ResourceId, target: Target, evaluator: &mut Evaluator) -> Vertex {
+fn vertex(plan: &Plan, id: ResourceId, target: Target, evaluator: &mut StageValues) -> Vertex {
     let resource = &plan.resources[id];
     let workload = resource.workload.map(|position| &plan.workloads[position]);
     let presence = match &resource.when {
@@ -240,7 +240,7 @@ fn parent_of(plan: &Plan, id: ResourceId) -> Term {
     }
 }
 
-fn add_settings(body: &mut Term, plan: &Plan, resource: &Resource, target: Target, evaluator: &mut Evaluator) {
+fn add_settings(body: &mut Term, plan: &Plan, resource: &Resource, target: Target, evaluator: &mut StageValues) {
     // The customer chooses where a package goes.
     if sends_location(resource) && target != Target::Marketplace {
         *body.entry("location") = evaluator.evaluate(&plan.location_of(resource));

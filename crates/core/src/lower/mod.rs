@@ -13,6 +13,7 @@ mod neighbours;
 mod outputs;
 mod parameters;
 mod private;
+mod readiness;
 mod releases;
 mod routes;
 mod services;
@@ -25,6 +26,7 @@ use std::collections::HashMap;
 
 use addresses::Stem;
 use names::Names;
+use readiness::Readiness;
 
 use crate::Target;
 use crate::document::{Node, Path};
@@ -48,55 +50,56 @@ pub fn lower(document: &Node, target: Target) -> Plan {
 fn lower_as_keyed(document: &Node, target: Target) -> Plan {
     let document = crate::expand::expand(document);
     let scope = Scope::unresolved(&document);
-    let project = scope.project();
-    let mut lowering = Lowering {
-        plan: Plan {
-            name: project.usable_name().to_owned(),
-            stages: project
-                .stages()
-                .keys()
-                .into_iter()
-                .filter(|key| crate::reference::is_key(key))
-                .map(String::from)
-                .collect(),
-            ignores_tag_changes: target.is_terraform() && project.ignore_tag_changes().is_on(),
-            ..Plan::default()
-        },
-        project,
-        target,
-        names: Names::default(),
-        stems: Vec::new(),
-        inputs: HashMap::new(),
-        owners: HashMap::new(),
-        project_tags: None,
-        added_identities: HashMap::new(),
-        passwords: HashMap::new(),
-        admissions: HashMap::new(),
-        awaited: HashMap::new(),
-    };
-    lowering.declare_inputs();
-    lowering.declare_delivery();
-    lowering.reserve_workloads();
-    lowering.lower_neighbours();
-    lowering.lower_private_endpoints();
-    lowering.lower_other_subnets();
-    lowering.lower_environment_zone();
-    lowering.output_neighbours();
-    lowering.lower_children();
-    lowering.lower_workloads();
-    lowering.lower_routes();
-    lowering.lower_grants();
-    lowering.wait_for_what_is_read();
-    lowering.apply_item_switches();
-    lowering.lower_adoption();
-    lowering.output_for_caller();
-    lowering.output_declared();
-    lowering.fit_outputs();
-    lowering.complete_pipeline();
+    let mut lowering = Lowering::new(scope.project(), target);
+    parameters::declare(&mut lowering);
+    add_resources(&mut lowering);
+    lowering.readiness.make_readers_wait(&mut lowering.plan);
+    switches::apply(&mut lowering);
+    lowering.plan.adoption = adoption::lower(&mut lowering);
+    outputs::add_for_caller(&mut lowering.plan, target, &lowering.stems);
+    outputs::add_declared(&mut lowering);
+    outputs::fit_template(&mut lowering.plan, target);
+    delivery::complete_pipeline(&mut lowering);
     addresses::assign(&mut lowering.plan, &lowering.stems);
     lowering.plan
 }
 
+/// The first to ask for a name gets it, so this order decides the names in the output.
+fn add_resources(lowering: &mut Lowering) {
+    workload::reserve_all(lowering);
+    neighbours::lower_all(lowering);
+    private::lower_endpoints(lowering);
+    private::lower_other_subnets(lowering);
+    private::lower_environment_zone(lowering);
+    let registry = lowering.id_of(Owner::Single(ResourceKind::Registry));
+    outputs::add_for_neighbours(&mut lowering.plan, lowering.target, registry);
+    neighbours::lower_children(lowering);
+    workload::lower_all(lowering);
+    routes::lower_all(lowering);
+    access::lower_grants(lowering);
+}
+
+/// A plan without resources, parameters or outputs.
+fn empty_plan(project: &At<Project>, target: Target) -> Plan {
+    let stages = project.stages().keys().into_iter().filter(|key| crate::reference::is_key(key));
+    let mut plan = Plan {
+        name: project.usable_name().to_owned(),
+        stages: stages.map(String::from).collect(),
+        ignores_tag_changes: target.is_terraform() && project.ignore_tag_changes().is_on(),
+        ..Plan::default()
+    };
+    if target.has_state() {
+        plan.state = delivery::state_store(project, &plan);
+    }
+    if target.can_have_pipeline() {
+        plan.pipeline = delivery::pipeline(project);
+    }
+    plan
+}
+
+/// A plan under construction, with the means to add a resource to it and to lower a value for it.
+///
+/// It holds no step of its own. The steps are the functions of the modules here, and the hooks of the resources' types.
 pub struct Lowering<'a> {
     pub(crate) project: At<'a, Project>,
     target: Target,
@@ -114,11 +117,27 @@ pub struct Lowering<'a> {
     passwords: HashMap<ResourceId, Option<Term>>,
     /// What lets an identity into a service, by the service, the identity and the title of the access.
     admissions: HashMap<(ResourceId, ResourceId, &'static str), ResourceId>,
-    /// What must be there before a resource can be used, and is named by nothing that uses it.
-    awaited: HashMap<ResourceId, Vec<ResourceId>>,
+    readiness: Readiness,
 }
 
-impl Lowering<'_> {
+impl<'a> Lowering<'a> {
+    fn new(project: At<'a, Project>, target: Target) -> Self {
+        Self {
+            plan: empty_plan(&project, target),
+            project,
+            target,
+            names: Names::default(),
+            stems: Vec::new(),
+            inputs: HashMap::new(),
+            owners: HashMap::new(),
+            project_tags: None,
+            added_identities: HashMap::new(),
+            passwords: HashMap::new(),
+            admissions: HashMap::new(),
+            readiness: Readiness::default(),
+        }
+    }
+
     /// Adds an empty resource. `words` say what it is, and `label` which one among its kind.
     fn add(&mut self, kind: ResourceKind, words: &str, label: &str, field: Option<&Path>) -> ResourceId {
         let provider = field.and_then(|path| self.project.descend(path)?.field_at("provider"));

@@ -9,101 +9,6 @@ use crate::reference::{SHORT_STAGE, STAGE, UNIQUE, shortened};
 use crate::schema::{At, Input, Kind, Place, Text, parse_decimal, parse_flag, parse_integer};
 
 impl Lowering<'_> {
-    pub(super) fn declare_inputs(&mut self) {
-        for input in self.project.inputs().values().iter().filter(|input| input.key() != STAGE) {
-            let parameter = self.declared(input);
-            self.inputs.insert(input.key().to_owned(), self.plan.parameters.len());
-            self.plan.parameters.push(parameter);
-        }
-        self.project.clone().walk(&mut |place| self.inherit_limits(place));
-        if self.target.is_azd() {
-            self.input(STAGE);
-        }
-        self.plan.location = self.location();
-    }
-
-    fn declared(&mut self, input: &At<Input>) -> Parameter {
-        let kind = input.value_type();
-        let is_secret = input.secret().is_on();
-        let imported = input.imported_from().get().map(|source| format!("Stands for {source}"));
-        let description =
-            input.description().get().map(String::from).or(imported).unwrap_or_else(|| match input.key() {
-                UNIQUE => UNIQUE_DESCRIPTION.to_owned(),
-                key => sentence(key),
-            });
-        let stages = self.project.stages();
-        let staged =
-            self.plan.stages.iter().filter_map(|stage| {
-                Some((stage.clone(), literal(&stages.get(stage).inputs().get(input.key()), kind)?))
-            });
-        // ARM can keep only text secret.
-        let kind = if is_secret { InputType::String } else { kind };
-        // Values of another form overrule the limits of the suffix. The rules judge the names that they make.
-        let is_suffix = |text: &str| {
-            (3..=8).contains(&text.len()) && text.bytes().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit())
-        };
-        let is_unique = input.key() == UNIQUE
-            && kind == InputType::String
-            && input.given_values().iter().filter_map(|it| it.raw()).all(is_suffix);
-        Parameter {
-            is_secret,
-            default: literal(&input.default(), kind),
-            stage_values: staged.collect(),
-            range: input.range().filter(|_| kind == InputType::Integer),
-            length: input.length().filter(|_| kind == InputType::String),
-            options: if kind == InputType::String && !is_secret { input.allowed_values() } else { Vec::new() },
-            reference: input.terraform_reference().filter(|_| self.target.is_terraform()).map(String::from),
-            field: Some(input.path.clone()),
-            purpose: if is_unique { Purpose::Unique } else { Purpose::General },
-            ..Parameter::new(self.names.symbol(input.key()), kind, description)
-        }
-    }
-
-    /// A limit that one of the input's own values breaks has been overruled, and is left out.
-    fn inherit_limits(&mut self, place: &Place) {
-        let Some(position) = place.sole_input().and_then(|key| self.inputs.get(key)) else { return };
-        let has_own_options = place.sole_input().is_some_and(|key| self.project.inputs().get(key).allowed().is_set());
-        let parameter = &mut self.plan.parameters[*position];
-        let values: Vec<&Term> =
-            parameter.default.iter().chain(parameter.stage_values.iter().map(|(_, it)| it)).collect();
-        let field = place.field;
-        let is_azurerm = place.workload().is_some_and(|workload| self.target.uses_azurerm_for(&workload));
-        let range = field.narrower_range.filter(|_| is_azurerm).map(|(range, _)| range).or(field.range);
-        match (place.kind, parameter.kind, range) {
-            (Kind::Decimal, InputType::Integer, _) => (parameter.kind, parameter.range) = (InputType::Decimal, None),
-            (Kind::Integer, InputType::Integer, Some((min, max))) => {
-                let is_within = |value: &&Term| matches!(&value.expr, Expr::Number(n) if n.parse().is_ok_and(|n| (min..=max).contains(&n)));
-                let (low, high) = parameter.range.unwrap_or((min, max));
-                if values.iter().all(is_within) && low.max(min) <= high.min(max) {
-                    parameter.range = Some((low.max(min), high.min(max)));
-                }
-            }
-            (Kind::Text, InputType::String, _)
-                if !field.is_open
-                    && !parameter.is_secret
-                    && !has_own_options
-                    && !field.options.is_empty()
-                    && values.iter().all(|value| value.as_text().is_some_and(|text| field.options.contains(&text))) =>
-            {
-                parameter.options = field.options.iter().map(|option| (*option).to_owned()).collect();
-            }
-            _ => {}
-        }
-    }
-
-    fn location(&mut self) -> Term {
-        let location = self.project.location();
-        if location.raw().is_some_and(crate::reference::has_reference) {
-            return self.value(&location).unwrap_or_default();
-        }
-        let mut parameter = self.own_parameter("location", InputType::String, "Azure region of the resources.");
-        parameter.purpose = Purpose::Location;
-        parameter.default =
-            location.raw().filter(|text| !text.is_empty()).map(|text| Term::text(text).at(&location.path));
-        parameter.field = Some(location.path.clone());
-        self.add_parameter(parameter).at(&location.path)
-    }
-
     /// The parameter for an input. The stage and the unique suffix need no declaration.
     pub(super) fn input(&mut self, key: &str) -> Option<&Parameter> {
         if !self.inputs.contains_key(key) {
@@ -136,6 +41,102 @@ impl Lowering<'_> {
         self.plan.parameters.push(parameter);
         term
     }
+}
+
+pub(super) fn declare(lowering: &mut Lowering) {
+    for input in lowering.project.inputs().values().iter().filter(|input| input.key() != STAGE) {
+        let parameter = declared(lowering, input);
+        lowering.inputs.insert(input.key().to_owned(), lowering.plan.parameters.len());
+        lowering.plan.parameters.push(parameter);
+    }
+    lowering.project.clone().walk(&mut |place| inherit_limits(lowering, place));
+    if lowering.target.is_azd() {
+        lowering.input(STAGE);
+    }
+    lowering.plan.location = location(lowering);
+}
+
+fn declared(lowering: &mut Lowering, input: &At<Input>) -> Parameter {
+    let kind = input.value_type();
+    let is_secret = input.secret().is_on();
+    let imported = input.imported_from().get().map(|source| format!("Stands for {source}"));
+    let description = input.description().get().map(String::from).or(imported).unwrap_or_else(|| match input.key() {
+        UNIQUE => UNIQUE_DESCRIPTION.to_owned(),
+        key => sentence(key),
+    });
+    let stages = lowering.project.stages();
+    let staged = lowering
+        .plan
+        .stages
+        .iter()
+        .filter_map(|stage| Some((stage.clone(), literal(&stages.get(stage).inputs().get(input.key()), kind)?)));
+    // ARM can keep only text secret.
+    let kind = if is_secret { InputType::String } else { kind };
+    // Values of another form overrule the limits of the suffix. The rules judge the names that they make.
+    let is_suffix = |text: &str| {
+        (3..=8).contains(&text.len()) && text.bytes().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit())
+    };
+    let is_unique = input.key() == UNIQUE
+        && kind == InputType::String
+        && input.given_values().iter().filter_map(|it| it.raw()).all(is_suffix);
+    Parameter {
+        is_secret,
+        default: literal(&input.default(), kind),
+        stage_values: staged.collect(),
+        range: input.range().filter(|_| kind == InputType::Integer),
+        length: input.length().filter(|_| kind == InputType::String),
+        options: if kind == InputType::String && !is_secret { input.allowed_values() } else { Vec::new() },
+        reference: input.terraform_reference().filter(|_| lowering.target.is_terraform()).map(String::from),
+        field: Some(input.path.clone()),
+        purpose: if is_unique { Purpose::Unique } else { Purpose::General },
+        ..Parameter::new(lowering.names.symbol(input.key()), kind, description)
+    }
+}
+
+/// A limit that one of the input's own values breaks has been overruled, and is left out.
+fn inherit_limits(lowering: &mut Lowering, place: &Place) {
+    let Some(position) = place.sole_input().and_then(|key| lowering.inputs.get(key)) else { return };
+    let has_own_options = place.sole_input().is_some_and(|key| lowering.project.inputs().get(key).allowed().is_set());
+    let parameter = &mut lowering.plan.parameters[*position];
+    let values: Vec<&Term> = parameter.default.iter().chain(parameter.stage_values.iter().map(|(_, it)| it)).collect();
+    let field = place.field;
+    let is_azurerm = place.workload().is_some_and(|workload| lowering.target.uses_azurerm_for(&workload));
+    let range = field.narrower_range.filter(|_| is_azurerm).map(|(range, _)| range).or(field.range);
+    match (place.kind, parameter.kind, range) {
+        (Kind::Decimal, InputType::Integer, _) => (parameter.kind, parameter.range) = (InputType::Decimal, None),
+        (Kind::Integer, InputType::Integer, Some((min, max))) => {
+            let is_within = |value: &&Term| match &value.expr {
+                Expr::Number(number) => number.parse().is_ok_and(|number| (min..=max).contains(&number)),
+                _ => false,
+            };
+            let (low, high) = parameter.range.unwrap_or((min, max));
+            if values.iter().all(is_within) && low.max(min) <= high.min(max) {
+                parameter.range = Some((low.max(min), high.min(max)));
+            }
+        }
+        (Kind::Text, InputType::String, _)
+            if !field.is_open
+                && !parameter.is_secret
+                && !has_own_options
+                && !field.options.is_empty()
+                && values.iter().all(|value| value.as_text().is_some_and(|text| field.options.contains(&text))) =>
+        {
+            parameter.options = field.options.iter().map(|option| (*option).to_owned()).collect();
+        }
+        _ => {}
+    }
+}
+
+fn location(lowering: &mut Lowering) -> Term {
+    let location = lowering.project.location();
+    if location.raw().is_some_and(crate::reference::has_reference) {
+        return lowering.value(&location).unwrap_or_default();
+    }
+    let mut parameter = lowering.own_parameter("location", InputType::String, "Azure region of the resources.");
+    parameter.purpose = Purpose::Location;
+    parameter.default = location.raw().filter(|text| !text.is_empty()).map(|text| Term::text(text).at(&location.path));
+    parameter.field = Some(location.path.clone());
+    lowering.add_parameter(parameter).at(&location.path)
 }
 
 const UNIQUE_DESCRIPTION: &str =

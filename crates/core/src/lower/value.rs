@@ -1,6 +1,6 @@
 //! Lowers any declared field by its declaration.
 
-use super::Lowering;
+use super::{Lowering, access, services};
 use crate::azure::context;
 use crate::azure::sizes::{Size, parse_memory};
 use crate::inputs::InputType;
@@ -152,10 +152,10 @@ impl Lowering<'_> {
     pub fn attribute(&mut self, owner: Owner, attribute: Attribute) -> Option<Term> {
         let id = self.id_of(owner)?;
         if owner.kind() == ResourceKind::Service {
-            return self.export(id, attribute);
+            return services::export(self, id, attribute);
         }
         if let Some((_, its)) = workload::OF_IDENTITY.iter().find(|(own, _)| *own == attribute) {
-            let identity = self.identity_for_services(id)?;
+            let identity = access::identity_for_services(self, id)?;
             return Some(self.plan.attribute(identity, *its));
         }
         let resource = &self.plan.resources[id];

@@ -53,7 +53,8 @@ impl Drawing {
     pub fn to_svg(&self) -> String {
         let (width, height) = (self.width, self.height);
         let mut out = format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\">\n"
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} \
+             {height}\">\n"
         );
         Element { text: self.title.clone(), ..Element::new("title") }.write(&mut out);
         self.elements.iter().for_each(|element| element.write(&mut out));

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::patch::{Addition, Part, Patch};
+use super::patch::{Addition, Member, Patch};
 use super::spelling::indented;
 use super::{Form, Item, Layout, Text};
 use crate::document::{self, Node, quote_json};
@@ -70,7 +70,7 @@ impl<'o> Patch<'o> {
     }
 
     /// YAML for one entry or item, whose later lines are indented to the column of `start`.
-    fn indented_part(&self, (key, node): Part, start: usize) -> String {
+    fn indented_part(&self, (key, node): Member, start: usize) -> String {
         let node = if self.moves_comments { node.clone() } else { node.without_own_comments() };
         let holder = match key {
             Some(key) => Node::map([(key, node)]),
@@ -284,7 +284,7 @@ impl<'o> Patch<'o> {
 }
 
 /// Arguments come before blocks, a block after its namesakes, and `depends_on` last.
-fn place_in_body(body: &Item, is_kept: &[bool], (key, node): Part) -> Option<usize> {
+fn place_in_body(body: &Item, is_kept: &[bool], (key, node): Member) -> Option<usize> {
     let kept = || (0..body.children.len()).filter(|position| is_kept[*position]);
     if key == Some("depends_on") {
         kept().next_back()

@@ -16,12 +16,12 @@ pub struct Patch<'o> {
 }
 
 /// An entry or an item of a value.
-pub(super) type Part<'n> = (Option<&'n str>, &'n Node);
+pub(super) type Member<'n> = (Option<&'n str>, &'n Node);
 
 pub(super) struct Addition<'n> {
     /// The position of the child that it follows.
     pub after: Option<usize>,
-    pub part: Part<'n>,
+    pub part: Member<'n>,
 }
 
 /// `text`, which reads as `present`, changed so that it reads as `wanted`, with all else as it was typed.
@@ -43,7 +43,7 @@ pub fn rewritten(text: &str, present: &Node, wanted: &Node) -> Option<String> {
     None
 }
 
-fn parts(node: &Node) -> Vec<Part<'_>> {
+fn parts(node: &Node) -> Vec<Member<'_>> {
     let items = node.items().iter().map(|item| (None, item));
     items.chain(node.entries().iter().map(|(key, child)| (Some(&**key), child))).collect()
 }
@@ -146,7 +146,7 @@ impl<'o> Patch<'o> {
 }
 
 /// The position among the item's children of the part at `at`. None if their numbers differ.
-fn position_of(item: &Item, parts: &[Part], at: usize) -> Option<usize> {
+fn position_of(item: &Item, parts: &[Member], at: usize) -> Option<usize> {
     let Some(key) = parts[at].0 else { return (item.children.len() == parts.len()).then_some(at) };
     if !item.is_block() {
         if item.children.get(at).and_then(Item::name) == Some(key) {
@@ -156,6 +156,6 @@ fn position_of(item: &Item, parts: &[Part], at: usize) -> Option<usize> {
         return find(&|name| name == key).or_else(|| find(&|name| name.eq_ignore_ascii_case(key)));
     }
     let namesakes: Vec<_> = (0..item.children.len()).filter(|it| item.children[*it].name() == Some(key)).collect();
-    let count = |parts: &[Part]| parts.iter().filter(|(other, _)| *other == Some(key)).count();
+    let count = |parts: &[Member]| parts.iter().filter(|(other, _)| *other == Some(key)).count();
     (namesakes.len() == count(parts)).then(|| namesakes[count(&parts[..at])])
 }

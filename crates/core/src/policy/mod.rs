@@ -110,7 +110,7 @@ impl Policy {
         self.levels.get(rule).or_else(|| self.levels.get(group_of(rule)?)).copied()
     }
 
-    /// What one stage breaks, with the defaults of its inputs and with what Stowplan adds, since those are exported too.
+    /// What one stage breaks, with the defaults of its inputs and with what Stowplan adds. Both are exported too.
     pub(crate) fn check(&self, project: &At<Project>, is_source: bool) -> Vec<Finding> {
         let mut findings = self.check_as_written(project, is_source);
         if let Some(defaults) = project.scope.with_defaults() {

@@ -8,5 +8,9 @@ pub static TYPE: ResourceType = ResourceType {
     symbol: "zone group",
     is_imported: false,
     placement: Placement::Parent(child_of(ResourceKind::Endpoint, "")),
-    ..ResourceType::new("DNS zone group", "Microsoft.Network/privateEndpoints/privateDnsZoneGroups", network::API_VERSION)
+    ..ResourceType::new(
+        "DNS zone group",
+        "Microsoft.Network/privateEndpoints/privateDnsZoneGroups",
+        network::API_VERSION,
+    )
 };

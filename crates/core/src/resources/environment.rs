@@ -36,8 +36,11 @@ pub static TYPE: ResourceType = ResourceType {
     internal_attributes: &[VERIFICATION_ID],
     settings: &[
         computed("properties.appLogsConfiguration.destination", &["logs_destination"]),
-        computed("properties.appLogsConfiguration.logAnalyticsConfiguration.customerId", &["log_analytics_workspace_id"])
-            .converted(id_of_workspace),
+        computed(
+            "properties.appLogsConfiguration.logAnalyticsConfiguration.customerId",
+            &["log_analytics_workspace_id"],
+        )
+        .converted(id_of_workspace),
         computed("properties.vnetConfiguration.infrastructureSubnetId", &["infrastructure_subnet_id"]),
         computed("properties.vnetConfiguration.internal", &["internal_load_balancer_enabled"]),
         computed("properties.zoneRedundant", &["zone_redundancy_enabled"]),

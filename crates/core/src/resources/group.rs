@@ -5,10 +5,16 @@ use super::*;
 use crate::schema::*;
 
 shape!(ResourceGroup {
-    name: Text = field("name", "Name", "Left out, a new group is named after the project, and an existing one is asked for.")
-        .inputs_only();
-    existing: Flag = field("existing", "Exists already", "Look it up instead of creating it.").default("false").literal();
-    tags: Map<Text> = field("tags", "Tags", "Added to the project's tags, on a group that Terraform or azd creates.").inputs_only().advanced();
+    name: Text = field(
+        "name",
+        "Name",
+        "Left out, a new group is named after the project, and an existing one is asked for.",
+    )
+    .inputs_only();
+    existing: Flag = field("existing", "Exists already", "Look it up instead of creating it.")
+        .default("false").literal();
+    tags: Map<Text> = field("tags", "Tags", "Added to the project's tags, on a group that Terraform or azd creates.")
+        .inputs_only().advanced();
 });
 
 const LOCATION: Attribute = Attribute(&attribute("location", "location", "location"));

@@ -5,11 +5,16 @@ use super::*;
 use crate::schema::*;
 
 shape!(Identity: Neighbour {
-    grants: List<Grant> = field("grants", "Grants", "Roles that this identity holds on other resources.").also_for_existing();
-    enabled: Flag = field("enabled", "Deployed", "For an identity whose workloads only some stages have: the input that switches those.")
-        .default("true")
-        .inputs_only()
-        .advanced();
+    grants: List<Grant> = field("grants", "Grants", "Roles that this identity holds on other resources.")
+        .also_for_existing();
+    enabled: Flag = field(
+        "enabled",
+        "Deployed",
+        "For an identity whose workloads only some stages have: the input that switches those.",
+    )
+    .default("true")
+    .inputs_only()
+    .advanced();
     moved_from: Text = MOVED_FROM;
 });
 

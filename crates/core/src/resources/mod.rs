@@ -1,14 +1,41 @@
 //! The types of resource that Stowplan knows, each declared in a file of its own.
 //!
 //! Lowering, printing, importing, rules, forms, the map, `diff` and the manual read these declarations. So a new type
-//! is one file, and one line in the list below.
+//! is one file, with its `mod` and its line in the list below.
 
+pub mod app;
 pub(crate) mod attribute;
+pub mod certificate;
+pub mod dapr_component;
 mod declaration;
+pub mod dns_link;
+pub mod dns_record;
+pub mod dns_zone;
+pub mod domain;
+pub mod endpoint;
+pub mod endpoint_zones;
+pub mod environment;
+pub mod file_share;
 pub mod firewall;
+pub mod group;
+pub mod identity;
+pub mod insights;
+pub mod job;
+pub mod lock;
 mod naming;
+pub mod network;
 mod owner;
+pub mod password;
+pub mod registry;
+pub mod role;
+pub mod route;
+pub mod service;
+pub mod sign_in;
+pub mod subnet;
+pub mod vault;
+pub mod vault_secret;
 pub mod workload;
+pub mod workspace;
 
 pub use attribute::{Attribute, AttributeType};
 pub use declaration::*;
@@ -21,9 +48,6 @@ pub const APP_API_VERSION: &str = "2026-01-01";
 
 macro_rules! resource_types {
     ($($kind:ident in $module:ident,)* ; $($later_kind:ident in $later_module:ident,)*) => {
-        $(pub mod $module;)*
-        $(pub mod $later_module;)*
-
         /// The order is the one in which resources are lowered and written.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum ResourceKind {

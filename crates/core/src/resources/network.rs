@@ -7,8 +7,12 @@ use crate::schema::*;
 pub(super) const API_VERSION: &str = "2025-05-01";
 
 shape!(Network {
-    subnet_id: Text = field("subnetId", "Existing subnet", "The full id of a subnet. Left out, a network and subnet are created.")
-        .inputs_only();
+    subnet_id: Text = field(
+        "subnetId",
+        "Existing subnet",
+        "The full id of a subnet. Left out, a network and subnet are created.",
+    )
+    .inputs_only();
     name: Text = field("name", "Network name", "Left out, it is named after the project.").inputs_only();
     address_prefix: Text = field("addressPrefix", "Network range", "The addresses of the new network.")
         .default("10.0.0.0/16")
@@ -19,31 +23,58 @@ shape!(Network {
     subnet_prefix: Text = field("subnetPrefix", "Subnet range", "At least /27. It cannot grow later.")
         .default("10.0.0.0/23")
         .inputs_only();
-    endpoint_subnet_prefix: Text = field("endpointSubnetPrefix", "Range for private endpoints", "A second subnet, which is created once something is private.")
-        .default("10.0.2.0/24")
-        .inputs_only();
-    endpoint_subnet_name: Text = field("endpointSubnetName", "Subnet for private endpoints", "The name of that second subnet.")
-        .default("private-endpoints")
-        .inputs_only()
-        .advanced();
-    tags: Map<Text> = field("tags", "Tags", "Added to the project's tags, on the new network.").inputs_only().advanced();
-    other_subnets: Map<OtherSubnet> = field("otherSubnets", "Other subnets", "Further subnets of the new network, by their names.")
-        .advanced();
-    endpoint_subnet_id: Text = field("endpointSubnetId", "Existing subnet for private endpoints", "The full id of a subnet that is delegated to nothing.")
-        .inputs_only()
-        .also_for_existing();
-    private_dns_group_id: Text = field("privateDnsGroupId", "Group of existing DNS zones", "The full id of the resource group in which a landing zone keeps its private DNS zones.")
-        .inputs_only()
-        .also_for_existing();
-    private_dns_zones: Map<Text> = field("privateDnsZones", "Existing DNS zones", "The name of a zone, such as privatelink.redis.azure.net, and its full id. Other zones are created and linked.")
-        .inputs_only()
-        .also_for_existing()
-        .advanced();
+    endpoint_subnet_prefix: Text = field(
+        "endpointSubnetPrefix",
+        "Range for private endpoints",
+        "A second subnet, which is created once something is private.",
+    )
+    .default("10.0.2.0/24")
+    .inputs_only();
+    endpoint_subnet_name: Text = field(
+        "endpointSubnetName",
+        "Subnet for private endpoints",
+        "The name of that second subnet.",
+    )
+    .default("private-endpoints")
+    .inputs_only()
+    .advanced();
+    tags: Map<Text> = field("tags", "Tags", "Added to the project's tags, on the new network.")
+        .inputs_only().advanced();
+    other_subnets: Map<OtherSubnet> = field(
+        "otherSubnets",
+        "Other subnets",
+        "Further subnets of the new network, by their names.",
+    )
+    .advanced();
+    endpoint_subnet_id: Text = field(
+        "endpointSubnetId",
+        "Existing subnet for private endpoints",
+        "The full id of a subnet that is delegated to nothing.",
+    )
+    .inputs_only()
+    .also_for_existing();
+    private_dns_group_id: Text = field(
+        "privateDnsGroupId",
+        "Group of existing DNS zones",
+        "The full id of the resource group in which a landing zone keeps its private DNS zones.",
+    )
+    .inputs_only()
+    .also_for_existing();
+    private_dns_zones: Map<Text> = field(
+        "privateDnsZones",
+        "Existing DNS zones",
+        "The name of a zone, such as privatelink.redis.azure.net, and its full id. Other zones are created and linked.",
+    )
+    .inputs_only()
+    .also_for_existing()
+    .advanced();
 });
 
 shape!(OtherSubnet {
-    address_prefix: Text = field("addressPrefix", "Range", "Its addresses, inside those of the network.").required().inputs_only();
-    delegation: Text = field("delegation", "Delegated to", "Such as Microsoft.DBforPostgreSQL/flexibleServers.").inputs_only();
+    address_prefix: Text = field("addressPrefix", "Range", "Its addresses, inside those of the network.")
+        .required().inputs_only();
+    delegation: Text = field("delegation", "Delegated to", "Such as Microsoft.DBforPostgreSQL/flexibleServers.")
+        .inputs_only();
 } in Form::Short("addressPrefix"));
 
 pub static TYPE: ResourceType = ResourceType {

@@ -4,8 +4,8 @@ use super::attribute::attribute;
 use super::firewall::{self, when_asked};
 use super::*;
 use crate::azure::{ACR_PULL, REPOSITORY_READER};
-use crate::needs::Use;
 use crate::lower::Lowering;
+use crate::needs::Use;
 use crate::plan::{Plan, Term};
 use crate::schema::*;
 
@@ -14,17 +14,26 @@ shape!(ProjectRegistry: Neighbour {
         .one_of(&["Basic", "Standard", "Premium"])
         .written("Basic")
         .inputs_only();
-    role_assignment_mode: Text = field("roleAssignmentMode", "Permissions", "With attribute-based permissions, AcrPull does nothing, so workloads get Container Registry Repository Reader.")
-        .one_of(&["LegacyRegistryPermissions", ATTRIBUTE_BASED])
-        .written("LegacyRegistryPermissions")
-        .literal()
-        .not_in_azurerm()
-        .also_for_existing()
-        .advanced();
-    admin_user: Flag = field("adminUser", "Admin user", "One shared password that can push and pull. An identity is safer.")
-        .default("false")
-        .inputs_only()
-        .advanced();
+    role_assignment_mode: Text = field(
+        "roleAssignmentMode",
+        "Permissions",
+        "With attribute-based permissions, AcrPull does nothing, so workloads get Container Registry Repository \
+         Reader.",
+    )
+    .one_of(&["LegacyRegistryPermissions", ATTRIBUTE_BASED])
+    .written("LegacyRegistryPermissions")
+    .literal()
+    .not_in_azurerm()
+    .also_for_existing()
+    .advanced();
+    admin_user: Flag = field(
+        "adminUser",
+        "Admin user",
+        "One shared password that can push and pull. An identity is safer.",
+    )
+    .default("false")
+    .inputs_only()
+    .advanced();
     private: Flag = PRIVATE;
     allowed_ips: List<Text> = ALLOWED_IPS;
     provider: Text = PROVIDER;
@@ -65,11 +74,14 @@ pub static TYPE: ResourceType = ResourceType {
             SettingValue::From(|lowering, registry| when_asked(firewall::public_access(lowering, registry), registry)),
         )
         .converted(firewall::is_enabled),
-        setting("properties.networkRuleSet", &["network_rule_set"], SettingValue::From(rule_set)).converted(spell_rule_set),
+        setting("properties.networkRuleSet", &["network_rule_set"], SettingValue::From(rule_set))
+            .converted(spell_rule_set),
     ],
     private_links: |_| vec![PrivateLink { group: "registry", zone: "privatelink.azurecr.io" }],
     access: Some(Access { role: role_to_pull, verb: "pulls from", uses: pulls, sign_in: add_entry }),
-    price: |registry, bill| bill.add_sized(registry, "registry", &registry.cast::<ProjectRegistry>().sku(), Some(1), &[]),
+    price: |registry, bill| {
+        bill.add_sized(registry, "registry", &registry.cast::<ProjectRegistry>().sku(), Some(1), &[]);
+    },
     loss: Some("Its images go with it."),
     ..ResourceType::new("registry", "Microsoft.ContainerRegistry/registries", "2025-11-01")
 };

@@ -49,7 +49,9 @@ pub(crate) fn id_at_scope(guid: Term, scope: &Term, own_subscription: Term) -> T
     let subscription = match pieces.get(1).and_then(Term::as_text) {
         Some("providers") => None,
         Some("subscriptions") if pieces.len() > 2 => Some(pieces[2].clone()),
-        _ if matches!(scope.expr, Expr::Input(_)) => Some(Term::function(Function::Piece(2), [scope.clone(), "/".into()])),
+        _ if matches!(scope.expr, Expr::Input(_)) => {
+            Some(Term::function(Function::Piece(2), [scope.clone(), "/".into()]))
+        }
         _ => Some(own_subscription),
     };
     let prefix = subscription.map_or("".into(), |id| Term::join(["/subscriptions/".into(), id]));

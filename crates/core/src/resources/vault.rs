@@ -9,15 +9,27 @@ use crate::plan::{Expr, Term};
 use crate::schema::*;
 
 shape!(KeyVault: Neighbour {
-    secrets: Map<Text> = field("secrets", "Secrets", "Stored in the vault before any workload starts. Each value is a secret input.")
-        .secret()
-        .also_for_existing();
-    purge_protection: Flag = field("purgeProtection", "Purge protection", "A deleted vault or secret can be recovered for 90 days. It cannot be turned off again.")
-        .default("false")
-        .inputs_only();
-    retention_days: Integer = field("retentionDays", "Deleted secrets kept (days)", "Left out, it is 90. It cannot be changed later.")
-        .range(7, 90)
-        .advanced();
+    secrets: Map<Text> = field(
+        "secrets",
+        "Secrets",
+        "Stored in the vault before any workload starts. Each value is a secret input.",
+    )
+    .secret()
+    .also_for_existing();
+    purge_protection: Flag = field(
+        "purgeProtection",
+        "Purge protection",
+        "A deleted vault or secret can be recovered for 90 days. It cannot be turned off again.",
+    )
+    .default("false")
+    .inputs_only();
+    retention_days: Integer = field(
+        "retentionDays",
+        "Deleted secrets kept (days)",
+        "Left out, it is 90. It cannot be changed later.",
+    )
+    .range(7, 90)
+    .advanced();
     private: Flag = PRIVATE;
     allowed_ips: List<Text> = ALLOWED_IPS;
 });
@@ -69,7 +81,10 @@ pub static TYPE: ResourceType = ResourceType {
         )
         .converted(firewall::addresses),
     ],
-    fixed: &[Fixed { counts: Some(|old, new| is_on(old) && !is_on(new)), ..refused(PURGE_PROTECTION) }, refused(RETENTION)],
+    fixed: &[
+        Fixed { counts: Some(|old, new| is_on(old) && !is_on(new)), ..refused(PURGE_PROTECTION) },
+        refused(RETENTION),
+    ],
 
     private_links: |_| vec![PrivateLink { group: "vault", zone: "privatelink.vaultcore.azure.net" }],
     children: &[("secrets", ResourceKind::VaultSecret)],

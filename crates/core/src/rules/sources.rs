@@ -6,7 +6,8 @@ use crate::document::{Origin, Path};
 pub const SYNTAX: Rule = Rule {
     name: "syntax",
     level: Level::TypeError,
-    why: "The text cannot be read. Until it can, the designer exports nothing, and an editor checks only what it can make out.",
+    why: "The text cannot be read. Until it can, the designer exports nothing, and an editor checks only what it can \
+          make out.",
     source: MANUAL,
     check: Check::Elsewhere,
 };

@@ -4,21 +4,34 @@ use super::*;
 
 shape!(Adoption {
     backend: Backend = field("backend", "Terraform backend", "Where the state is that the output takes over.");
-    resources: Map<Adopted> = field("resources", "Resources", "Each by the address that the target terraform gives it.");
-    leave: List<Text> = field("leave", "Left running", "Addresses that leave Terraform's state, and are not destroyed.").literal();
+    resources: Map<Adopted> = field(
+        "resources",
+        "Resources",
+        "Each by the address that the target terraform gives it.",
+    );
+    leave: List<Text> = field("leave", "Left running", "Addresses that leave Terraform's state, and are not destroyed.")
+        .literal();
 });
 
 shape!(Backend {
     kind: Text = field("type", "Type", "Such as azurerm.").required().literal();
-    settings: Map<Text> = field("settings", "Settings", "The arguments of the backend's block, without any secret.").literal();
+    settings: Map<Text> = field("settings", "Settings", "The arguments of the backend's block, without any secret.")
+        .literal();
 });
 
 shape!(Adopted {
-    from: List<Text> = field("from", "Earlier address", "Where the state has it now. Stages may each have their own.").literal().one_or_many();
+    from: List<Text> = field("from", "Earlier address", "Where the state has it now. Stages may each have their own.")
+        .literal().one_or_many();
     import: Flag = field("import", "Import", "It is running, and no state has it yet.").default("false").literal();
-    name: Text = field("name", "Name", "The name that it has in Azure, where Stowplan would choose another.").inputs_only();
-    guid_of: List<Text> = field("guidOf", "Name is the GUID of", "For a role assignment: the arguments of `guid()` that made its name.");
-    ignore_changes: List<Text> = field("ignoreChanges", "Ignore changes to", "Added to Terraform's `ignore_changes`.").literal();
+    name: Text = field("name", "Name", "The name that it has in Azure, where Stowplan would choose another.")
+        .inputs_only();
+    guid_of: List<Text> = field(
+        "guidOf",
+        "Name is the GUID of",
+        "For a role assignment: the arguments of `guid()` that made its name.",
+    );
+    ignore_changes: List<Text> = field("ignoreChanges", "Ignore changes to", "Added to Terraform's `ignore_changes`.")
+        .literal();
 } in Form::Short("from"));
 
 /// A backend's `key` is the name of its state.

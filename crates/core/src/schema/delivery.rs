@@ -3,31 +3,56 @@
 use super::*;
 
 shape!(State {
-    storage_account: Text = field("storageAccount", "Storage account", "3 to 24 lower-case letters and digits, unique worldwide.")
-        .required()
-        .literal();
-    resource_group: Text = field("resourceGroup", "In resource group", "Left out, it is named after the project, and ends in -delivery.")
-        .literal()
-        .advanced();
+    storage_account: Text = field(
+        "storageAccount",
+        "Storage account",
+        "3 to 24 lower-case letters and digits, unique worldwide.",
+    )
+    .required()
+    .literal();
+    resource_group: Text = field(
+        "resourceGroup",
+        "In resource group",
+        "Left out, it is named after the project, and ends in -delivery.",
+    )
+    .literal()
+    .advanced();
 });
 
 shape!(Pipeline {
     github: Text = field("github", "GitHub repository", "Its owner and name, such as acme/shop.").required().literal();
-    approve: List<Text> = field("approve", "Stages that need approval", "Someone must approve each run before it touches these.")
-        .literal()
-        .one_or_many()
-        .refers(Names::Stage);
-    branch: Text = field("branch", "Branch", "A push to it deploys, and a pull request into it gets a plan.").default("main").literal();
-    folder: Text = field("folder", "Folder of the output", "Where the rendered files are in the repository, such as infra.")
-        .default(".")
-        .literal();
-    environment_prefix: Text = field("environmentPrefix", "Prefix of the environments", "Keeps apart the GitHub environments of two projects in one repository.")
-        .literal()
-        .advanced();
-    runner: Text = field("runner", "Runner", "The label of the machines that run it. A private registry needs one in its network.")
-        .default("ubuntu-24.04")
-        .literal()
-        .advanced();
+    approve: List<Text> = field(
+        "approve",
+        "Stages that need approval",
+        "Someone must approve each run before it touches these.",
+    )
+    .literal()
+    .one_or_many()
+    .refers(Names::Stage);
+    branch: Text = field("branch", "Branch", "A push to it deploys, and a pull request into it gets a plan.")
+        .default("main").literal();
+    folder: Text = field(
+        "folder",
+        "Folder of the output",
+        "Where the rendered files are in the repository, such as infra.",
+    )
+    .default(".")
+    .literal();
+    environment_prefix: Text = field(
+        "environmentPrefix",
+        "Prefix of the environments",
+        "Keeps apart the GitHub environments of two projects in one repository.",
+    )
+    .literal()
+    .advanced();
+    runner: Text = field(
+        "runner",
+        "Runner",
+        "The label of the machines that run it. A private registry needs one in its network.",
+    )
+    .default("ubuntu-24.04")
+    .literal()
+    .advanced();
 });
 
 fn is_made_of(text: &str, marks: &str) -> bool {

@@ -7,56 +7,134 @@ use crate::azure::REGIONS;
 pub const FORMAT_VERSION: i64 = 1;
 
 shape!(Project {
-    version: Integer = field("stowplan", "Format version", "The version of the definition format.").required().literal();
-    name: Text = field("name", "Project name", "Resources without a name of their own are named after it.").required().literal();
-    location: Text = field("location", "Region", "The Azure region. Left out, it is asked for at deployment.").such_as(REGIONS).inputs_only();
-    import_changes: Map<List<Text>> = field("importChanges", "Changes by the import", "What would be deployed differently than the source did. Mend or accept each, and delete its entry.")
-        .literal()
-        .advanced();
+    version: Integer = field("stowplan", "Format version", "The version of the definition format.")
+        .required().literal();
+    name: Text = field("name", "Project name", "Resources without a name of their own are named after it.")
+        .required().literal();
+    location: Text = field("location", "Region", "The Azure region. Left out, it is asked for at deployment.")
+        .such_as(REGIONS).inputs_only();
+    import_changes: Map<List<Text>> = field(
+        "importChanges",
+        "Changes by the import",
+        "What would be deployed differently than the source did. Mend or accept each, and delete its entry.",
+    )
+    .literal()
+    .advanced();
     tags: Map<Text> = field("tags", "Tags", "Put on every resource that the project creates.").inputs_only();
-    ignore_tag_changes: Flag = field("ignoreTagChanges", "Ignore changes to tags", "Terraform sets tags when it creates a resource, and then leaves them to others, such as Azure Policy.")
-        .default("false")
-        .literal()
-        .advanced();
-    upgrade_moves: Flag = field("upgradeMoves", "Move from 0.1's addresses", "Terraform moves resources from the addresses that Stowplan 0.1 gave them. Turn it off if your own code uses one of those.")
-        .default("true")
-        .literal()
-        .advanced();
-    inputs: Map<Input> = field("inputs", "Inputs", "Values given at deployment: Terraform variables and Bicep parameters.");
-    stages: Map<Stage> = field("stages", "Stages", "Each stage gives values to inputs and becomes a values file.").declares(Names::Stage);
+    ignore_tag_changes: Flag = field(
+        "ignoreTagChanges",
+        "Ignore changes to tags",
+        "Terraform sets tags when it creates a resource, and then leaves them to others, such as Azure Policy.",
+    )
+    .default("false")
+    .literal()
+    .advanced();
+    upgrade_moves: Flag = field(
+        "upgradeMoves",
+        "Move from 0.1's addresses",
+        "Terraform moves resources from the addresses that Stowplan 0.1 gave them. Turn it off if your own code uses \
+         one of those.",
+    )
+    .default("true")
+    .literal()
+    .advanced();
+    inputs: Map<Input> = field(
+        "inputs",
+        "Inputs",
+        "Values given at deployment: Terraform variables and Bicep parameters.",
+    );
+    stages: Map<Stage> = field("stages", "Stages", "Each stage gives values to inputs and becomes a values file.")
+        .declares(Names::Stage);
     resource_group: ResourceGroup = field("resourceGroup", "Resource group", "The group that holds the project.");
-    environment: Environment = field("environment", "Environment", "The Container Apps environment in which everything runs.");
+    environment: Environment = field(
+        "environment",
+        "Environment",
+        "The Container Apps environment in which everything runs.",
+    );
     workspace: Workspace = field("workspace", "Log Analytics workspace", "Where a new environment sends its logs.");
-    app_insights: Neighbour = field("appInsights", "Application Insights", "Traces and metrics, kept in the workspace.");
-    network: Network = field("network", "Network", "A subnet of your own for a new environment, and a place for private endpoints.");
-    registry: ProjectRegistry = field("registry", "Container registry", "Workloads that pull from it get a registry entry and the AcrPull role.");
-    key_vault: KeyVault = field("keyVault", "Key Vault", "Identities that read its secrets get the Key Vault Secrets User role.");
-    identities: Map<Identity> = field("identities", "Identities", "User-assigned managed identities.").declares(Names::Identity);
-    services: Map<BackingService> = field("services", "Services", "Databases, storage, queues and caches that workloads use.").declares(Names::Service);
-    shared_env: Map<List<EnvVar>> = field("sharedEnv", "Shared env vars", "Named sets of variables that several workloads use.").declares(Names::SharedEnv);
-    apps: Map<App> = field("apps", "Apps", "The key names the Terraform resource, the Bicep module and the azd service.").declares(Names::App);
-    jobs: Map<Job> = field("jobs", "Jobs", "The key names the Terraform resource, the Bicep module and the azd service.");
-    outputs: Map<Text> = field("outputs", "Outputs", "Values that a deployment prints, and that a module gives its caller.");
-    state: State = field("state", "Terraform state", "Keeps Terraform's state in a storage account, which the bootstrap creates.");
+    app_insights: Neighbour = field(
+        "appInsights",
+        "Application Insights",
+        "Traces and metrics, kept in the workspace.",
+    );
+    network: Network = field(
+        "network",
+        "Network",
+        "A subnet of your own for a new environment, and a place for private endpoints.",
+    );
+    registry: ProjectRegistry = field(
+        "registry",
+        "Container registry",
+        "Workloads that pull from it get a registry entry and the AcrPull role.",
+    );
+    key_vault: KeyVault = field(
+        "keyVault",
+        "Key Vault",
+        "Identities that read its secrets get the Key Vault Secrets User role.",
+    );
+    identities: Map<Identity> = field("identities", "Identities", "User-assigned managed identities.")
+        .declares(Names::Identity);
+    services: Map<BackingService> = field(
+        "services",
+        "Services",
+        "Databases, storage, queues and caches that workloads use.",
+    ).declares(Names::Service);
+    shared_env: Map<List<EnvVar>> = field(
+        "sharedEnv",
+        "Shared env vars",
+        "Named sets of variables that several workloads use.",
+    ).declares(Names::SharedEnv);
+    apps: Map<App> = field(
+        "apps",
+        "Apps",
+        "The key names the Terraform resource, the Bicep module and the azd service.",
+    ).declares(Names::App);
+    jobs: Map<Job> = field(
+        "jobs",
+        "Jobs",
+        "The key names the Terraform resource, the Bicep module and the azd service.",
+    );
+    outputs: Map<Text> = field(
+        "outputs",
+        "Outputs",
+        "Values that a deployment prints, and that a module gives its caller.",
+    );
+    state: State = field(
+        "state",
+        "Terraform state",
+        "Keeps Terraform's state in a storage account, which the bootstrap creates.",
+    );
     pipeline: Pipeline = field("pipeline", "Pipeline", "A GitHub Actions workflow that builds and deploys each stage.");
     adopt: Adoption = field("adopt", "Adoption", "How the output takes over a system that is running.").advanced();
-    ignore: Map<Text> = field("ignore", "Rules switched off", "The name of a rule, and why it does not apply to this project.").literal().advanced();
+    ignore: Map<Text> = field(
+        "ignore",
+        "Rules switched off",
+        "The name of a rule, and why it does not apply to this project.",
+    ).literal().advanced();
 });
 
 shape!(Input {
-    kind: Text = field("type", "Type", "Left out, it follows from the values.").one_of(&["string", "number", "boolean"]).literal();
+    kind: Text = field("type", "Type", "Left out, it follows from the values.")
+        .one_of(&["string", "number", "boolean"]).literal();
     default: Text = field("default", "Default", "Used where a stage gives no value.").literal();
     description: Text = field("description", "Description", "Shown to whoever deploys.").literal();
-    secret: Flag = field("secret", "Secret", "The value is asked for at deployment and written to no file.").default("false").literal();
-    allowed: List<Text> = field("allowed", "Allowed values", "For text. A deployment refuses any other value.").literal().advanced();
+    secret: Flag = field("secret", "Secret", "The value is asked for at deployment and written to no file.")
+        .default("false").literal();
+    allowed: List<Text> = field("allowed", "Allowed values", "For text. A deployment refuses any other value.")
+        .literal().advanced();
     minimum: Integer = field("minimum", "Minimum", "For a whole number.").literal().advanced();
     maximum: Integer = field("maximum", "Maximum", "For a whole number.").literal().advanced();
     min_length: Integer = field("minLength", "Least length", "For text.").range(0, UNLIMITED).literal().advanced();
     max_length: Integer = field("maxLength", "Greatest length", "For text.").range(1, UNLIMITED).literal().advanced();
-    terraform: Text = field("terraform", "From your Terraform", "A reference into your own files beside the output, such as azurerm_search_service.main.name.")
-        .literal()
-        .advanced();
-    imported_from: Text = field("importedFrom", "Imported from", "The expression that this input stands for.").literal().advanced();
+    terraform: Text = field(
+        "terraform",
+        "From your Terraform",
+        "A reference into your own files beside the output, such as azurerm_search_service.main.name.",
+    )
+    .literal()
+    .advanced();
+    imported_from: Text = field("importedFrom", "Imported from", "The expression that this input stands for.")
+        .literal().advanced();
 });
 
 shape!(Stage {
@@ -116,7 +194,8 @@ pub(crate) const PROVIDER: Field =
         .advanced();
 
 shape!(Grant {
-    role: Text = field("role", "Role", "The name of a built-in role, or the GUID of any role.").such_as(crate::azure::ROLE_NAMES).required().literal();
+    role: Text = field("role", "Role", "The name of a built-in role, or the GUID of any role.")
+        .such_as(crate::azure::ROLE_NAMES).required().literal();
     scope: Text = field("scope", "On resource", "The full id of the resource or resource group.").required();
     enabled: Flag = ITEM_ENABLED;
 });

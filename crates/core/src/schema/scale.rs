@@ -4,11 +4,19 @@ use super::*;
 use crate::azure::scalers::SCALER_TYPES;
 
 shape!(Scale {
-    min_replicas: Integer = field("minReplicas", "Minimum replicas", "With 0, an idle app stops and costs nothing.").default("0").range(0, 1000).azurerm_range(0, 300);
-    max_replicas: Integer = field("maxReplicas", "Maximum replicas", "The ceiling, for each revision.").default("10").range(1, 1000).azurerm_range(1, 300);
-    cooldown_period: Integer = field("cooldownPeriod", "Cooldown (s)", "The idle time before the last replica stops.").default("300").likely_range(1, UNLIMITED).azurerm("cooldown_period_in_seconds").advanced();
-    polling_interval: Integer = field("pollingInterval", "Polling interval (s)", "How often event sources are checked.").default("30").likely_range(1, UNLIMITED).azurerm("polling_interval_in_seconds").advanced();
-    rules: List<ScaleRule> = field("rules", "Scale rules", "The rule that asks for the most replicas wins. With none, Azure scales on HTTP requests.").reshaped();
+    min_replicas: Integer = field("minReplicas", "Minimum replicas", "With 0, an idle app stops and costs nothing.")
+        .default("0").range(0, 1000).azurerm_range(0, 300);
+    max_replicas: Integer = field("maxReplicas", "Maximum replicas", "The ceiling, for each revision.")
+        .default("10").range(1, 1000).azurerm_range(1, 300);
+    cooldown_period: Integer = field("cooldownPeriod", "Cooldown (s)", "The idle time before the last replica stops.")
+        .default("300").likely_range(1, UNLIMITED).azurerm("cooldown_period_in_seconds").advanced();
+    polling_interval: Integer = field("pollingInterval", "Polling interval (s)", "How often event sources are checked.")
+        .default("30").likely_range(1, UNLIMITED).azurerm("polling_interval_in_seconds").advanced();
+    rules: List<ScaleRule> = field(
+        "rules",
+        "Scale rules",
+        "The rule that asks for the most replicas wins. With none, Azure scales on HTTP requests.",
+    ).reshaped();
 });
 
 const RULE_NAME: Field = field("name", "Name", "Lower-case letters, digits and hyphens.").required();
@@ -21,7 +29,8 @@ shape!(ScaleRule {
     name: Text = RULE_NAME;
     http: ConcurrencyRule = field("http", "HTTP", "Scales on requests.").azurerm("http_scale_rule");
     tcp: ConcurrencyRule = field("tcp", "TCP", "Scales on connections.").azurerm("tcp_scale_rule");
-    azure_queue: QueueRule = field("azureQueue", "Storage queue", "Scales on the length of an Azure Storage queue.").azurerm("azure_queue_scale_rule");
+    azure_queue: QueueRule = field("azureQueue", "Storage queue", "Scales on the length of an Azure Storage queue.")
+        .azurerm("azure_queue_scale_rule");
     custom: Scaler = field("custom", "KEDA scaler", "Scales on any other source.").azurerm("custom_scale_rule");
     enabled: Flag = ITEM_ENABLED;
 });
@@ -34,14 +43,17 @@ shape!(ConcurrencyRule {
 
 shape!(QueueRule {
     queue_name: Text = field("queueName", "Queue", "The name of the queue.").required();
-    queue_length: Integer = field("queueLength", "Messages per replica", "One more replica starts for each this many.").written("5").likely_range(1, UNLIMITED);
-    account_name: Text = field("accountName", "Storage account", "Needed when signing in with an identity.").not_in_azurerm();
+    queue_length: Integer = field("queueLength", "Messages per replica", "One more replica starts for each this many.")
+        .written("5").likely_range(1, UNLIMITED);
+    account_name: Text = field("accountName", "Storage account", "Needed when signing in with an identity.")
+        .not_in_azurerm();
     auth: List<ScaleAuth> = AUTH;
     identity: Text = IDENTITY.not_in_azurerm();
 });
 
 shape!(Scaler {
-    kind: Text = field("type", "Scaler", "Any KEDA scaler.").such_as(SCALER_TYPES).required().azurerm("custom_rule_type");
+    kind: Text = field("type", "Scaler", "Any KEDA scaler.")
+        .such_as(SCALER_TYPES).required().azurerm("custom_rule_type");
     service: Text = SERVICE;
     metadata: Map<Text> = METADATA;
     auth: List<ScaleAuth> = AUTH;
@@ -54,8 +66,10 @@ shape!(JobRule: Scaler {
 });
 
 shape!(ScaleAuth {
-    trigger_parameter: Text = field("triggerParameter", "Parameter", "The scaler's name for it, such as connection.").required();
-    secret_ref: Text = field("secretRef", "Secret", "One of the workload's secrets.").required().azurerm("secret_name").refers(Names::Secret);
+    trigger_parameter: Text = field("triggerParameter", "Parameter", "The scaler's name for it, such as connection.")
+        .required();
+    secret_ref: Text = field("secretRef", "Secret", "One of the workload's secrets.")
+        .required().azurerm("secret_name").refers(Names::Secret);
     enabled: Flag = ITEM_ENABLED;
 });
 

@@ -94,28 +94,61 @@ pub(crate) const SERVICE: Field = field(
 .refers(Names::Service);
 
 shape!(ServiceUse {
-    access: List<Text> = field("access", "Access", "What it may do, such as read, write, send or receive. Left out, it is the type's first level.")
-        .literal()
-        .one_or_many();
-    scale_on: Text = field("scaleOn", "Scale on", "The queue whose backlog starts replicas or runs. For a topic, write topic/subscription.")
+    access: List<Text> = field(
+        "access",
+        "Access",
+        "What it may do, such as read, write, send or receive. Left out, it is the type's first level.",
+    )
+    .literal()
+    .one_or_many();
+    scale_on: Text = field(
+        "scaleOn",
+        "Scale on",
+        "The queue whose backlog starts replicas or runs. For a topic, write topic/subscription.",
+    )
+    .literal();
+    per_replica: Integer = field(
+        "perReplica",
+        "Messages per replica",
+        "One more replica or run starts for each this many.",
+    )
+    .range(1, UNLIMITED);
+    checkpoints: BlobPlace = field(
+        "checkpoints",
+        "Checkpoints",
+        "Where a consumer of Event Hubs notes how far it has read.",
+    );
+    database: Text = field("database", "Database", "The one that its variables name. Left out, it is the first.")
         .literal();
-    per_replica: Integer = field("perReplica", "Messages per replica", "One more replica or run starts for each this many.")
-        .range(1, UNLIMITED);
-    checkpoints: BlobPlace = field("checkpoints", "Checkpoints", "Where a consumer of Event Hubs notes how far it has read.");
-    database: Text = field("database", "Database", "The one that its variables name. Left out, it is the first.").literal();
-    env: Map<Text> = field("env", "Variables", "A name of your own, and the value that it gets in place of the customary variable.")
-        .literal();
-    prefix: Text = field("prefix", "Prefix", "Put before each customary name, so that two services of one type can be told apart.")
-        .literal()
-        .advanced();
-    only: List<Text> = field("only", "Only on", "The containers, queues, topics or hubs to which its roles are limited.")
-        .literal()
-        .one_or_many()
-        .advanced();
-    containers: List<Text> = field("containers", "Containers", "The containers that get the variables. Left out, it is the first.")
-        .literal()
-        .one_or_many()
-        .advanced();
+    env: Map<Text> = field(
+        "env",
+        "Variables",
+        "A name of your own, and the value that it gets in place of the customary variable.",
+    )
+    .literal();
+    prefix: Text = field(
+        "prefix",
+        "Prefix",
+        "Put before each customary name, so that two services of one type can be told apart.",
+    )
+    .literal()
+    .advanced();
+    only: List<Text> = field(
+        "only",
+        "Only on",
+        "The containers, queues, topics or hubs to which its roles are limited.",
+    )
+    .literal()
+    .one_or_many()
+    .advanced();
+    containers: List<Text> = field(
+        "containers",
+        "Containers",
+        "The containers that get the variables. Left out, it is the first.",
+    )
+    .literal()
+    .one_or_many()
+    .advanced();
 } in Form::Short("access"));
 
 shape!(BlobPlace {

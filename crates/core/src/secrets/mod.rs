@@ -202,7 +202,9 @@ pub fn unquotable_paths(document: &Node) -> Vec<Path> {
     let mut paths = sensitive_paths(document);
     walk_near_secrets(document, &Path::root(), &mut |path, node| {
         let is_name = path.last().and_then(|step| step.key()) == Some("name");
-        paths.extend((node.scalar().is_some() && !is_name).then(|| path.clone()));
+        if node.scalar().is_some() && !is_name {
+            paths.push(path.clone());
+        }
     });
     let given = project.stages().values().into_iter().flat_map(|stage| stage.inputs().values());
     paths.extend(given.filter(|value| !project.inputs().contains(value.key())).map(|value| value.path.clone()));
@@ -212,8 +214,10 @@ pub fn unquotable_paths(document: &Node) -> Vec<Path> {
 /// The paths of the plain settings that seem to hold a password or key.
 pub fn plain_credentials(document: &Node) -> Vec<Path> {
     let mut paths = Vec::new();
-    Scope::unresolved(document)
-        .project()
-        .walk(&mut |place| paths.extend(looks_secret(place).then(|| place.path.clone())));
+    Scope::unresolved(document).project().walk(&mut |place| {
+        if looks_secret(place) {
+            paths.push(place.path.clone());
+        }
+    });
     paths
 }

@@ -13,10 +13,18 @@ use crate::schema::*;
 
 shape!(Cosmos: BackingService {
     protect: Flag = PROTECTED;
-    databases: List<CosmosDatabase> = entity_list("databases", "Databases", "An identity cannot create them, so list each one.");
-    serverless: Flag = field("serverless", "Serverless", "Pay for each request, and not for throughput. It cannot be changed later.")
-        .default("true")
-        .literal();
+    databases: List<CosmosDatabase> = entity_list(
+        "databases",
+        "Databases",
+        "An identity cannot create them, so list each one.",
+    );
+    serverless: Flag = field(
+        "serverless",
+        "Serverless",
+        "Pay for each request, and not for throughput. It cannot be changed later.",
+    )
+    .default("true")
+    .literal();
     consistency: Text = field("consistency", "Consistency", "What a reader is sure to see.")
         .one_of(&["Session", "Eventual", "ConsistentPrefix", "Strong"])
         .written("Session")
@@ -27,18 +35,26 @@ shape!(Cosmos: BackingService {
 shape!(CosmosDatabase {
     name: Text = ENTITY_NAME;
     containers: List<CosmosContainer> = entity_list("containers", "Containers", "They hold the documents.");
-    max_throughput: Integer = field("maxThroughput", "Most request units", "Unless serverless: what its containers scale up to, in steps of 1,000.")
-        .default("1000")
-        .range(1000, 1_000_000)
-        .advanced();
+    max_throughput: Integer = field(
+        "maxThroughput",
+        "Most request units",
+        "Unless serverless: what its containers scale up to, in steps of 1,000.",
+    )
+    .default("1000")
+    .range(1000, 1_000_000)
+    .advanced();
     enabled: Flag = ITEM_ENABLED;
 } in Form::Short("name"));
 
 shape!(CosmosContainer {
     name: Text = ENTITY_NAME;
-    partition_key: Text = field("partitionKey", "Partition key", "The path by which documents are spread. It cannot be changed later.")
-        .written("/id")
-        .literal();
+    partition_key: Text = field(
+        "partitionKey",
+        "Partition key",
+        "The path by which documents are spread. It cannot be changed later.",
+    )
+    .written("/id")
+    .literal();
     enabled: Flag = ITEM_ENABLED;
 } in Form::Short("name"));
 
@@ -47,11 +63,13 @@ const ENDPOINT: Attribute = Attribute(&attribute("endpoint", "properties.documen
 const KEY: Attribute = Attribute(&attribute("key", "primaryMasterKey", "primary_key").secret().given_by("listKeys"));
 const CONNECTION_STRING: Attribute = Attribute(&built("connectionString").secret());
 
-const NAME: NameFormat = NameFormat { noun: "account", length: (3, 44), allows_double_hyphen: false, ..NameFormat::DNS_LABEL };
+const NAME: NameFormat =
+    NameFormat { noun: "account", length: (3, 44), allows_double_hyphen: false, ..NameFormat::DNS_LABEL };
 const PART_NAME: NameFormat = NameFormat { length: (1, 255), marks: "-_.", ..NameFormat::ANY_CASE };
 
 // Cosmos DB ignores Azure's roles for its data, and has two of its own.
-const WRITER: Permit = Permit::Own("Cosmos DB Data Contributor", |lowering, admission| assign_role(lowering, admission, 2));
+const WRITER: Permit =
+    Permit::Own("Cosmos DB Data Contributor", |lowering, admission| assign_role(lowering, admission, 2));
 const READER: Permit = Permit::Own("Cosmos DB Data Reader", |lowering, admission| assign_role(lowering, admission, 1));
 
 pub static SERVICE: ServiceType = ServiceType {
@@ -70,7 +88,11 @@ pub static SERVICE: ServiceType = ServiceType {
             Some(Term::join(["AccountEndpoint=".into(), endpoint, ";AccountKey=".into(), key]))
         }),
     ],
-    aliases: &[alias(&["connectionStrings[0].connectionString", "primary_sql_connection_string"], "connectionString", ";")],
+    aliases: &[alias(
+        &["connectionStrings[0].connectionString", "primary_sql_connection_string"],
+        "connectionString",
+        ";",
+    )],
     variables,
     scalers: &[],
     components: &[DaprLink { kind: "state.azure.cosmosdb", permit: WRITER, connect: dapr_settings }],
@@ -86,12 +108,18 @@ static ACCOUNT: ResourceType = ResourceType {
     settings: &[
         setting("kind", &["kind"], SettingValue::Text("GlobalDocumentDB")),
         setting("properties.databaseAccountOfferType", &["offer_type"], SettingValue::Text("Standard")),
-        field_setting("properties.consistencyPolicy.defaultConsistencyLevel", &["consistency_policy.consistency_level"], "consistency"),
+        field_setting(
+            "properties.consistencyPolicy.defaultConsistencyLevel",
+            &["consistency_policy.consistency_level"],
+            "consistency",
+        ),
         setting(
             "properties.capabilities",
             &["capabilities.name"],
             SettingValue::From(|lowering, account| {
-                lowering.field(account, "serverless").only_if(Term::list([Term::object([("name", "EnableServerless".into())])]))
+                lowering
+                    .field(account, "serverless")
+                    .only_if(Term::list([Term::object([("name", "EnableServerless".into())])]))
             }),
         )
         .converted(|_, capabilities| capabilities.items().first()?.get("name").cloned()),
@@ -130,9 +158,16 @@ static DATABASE: ResourceType = ResourceType {
     naming: own_name(NameFormat { noun: "database", ..PART_NAME }),
     settings: &[
         REPEATED_NAME,
-        setting("properties.options.autoscaleSettings.maxThroughput", &["autoscale_settings.max_throughput"], SettingValue::From(throughput)),
+        setting(
+            "properties.options.autoscaleSettings.maxThroughput",
+            &["autoscale_settings.max_throughput"],
+            SettingValue::From(throughput),
+        ),
     ],
-    readings: &[reading("maxThroughput", &["properties.options.autoscaleSettings.maxThroughput", "autoscale_settings.max_throughput"])],
+    readings: &[reading(
+        "maxThroughput",
+        &["properties.options.autoscaleSettings.maxThroughput", "autoscale_settings.max_throughput"],
+    )],
     loss: Some("The database is lost, with all its documents."),
     ..ResourceType::new("database", "Microsoft.DocumentDB/databaseAccounts/sqlDatabases", API_VERSION)
 };
@@ -143,7 +178,11 @@ static CONTAINER: ResourceType = ResourceType {
     naming: own_name(NameFormat { noun: "container", ..PART_NAME }),
     settings: &[
         REPEATED_NAME,
-        setting("properties.resource.partitionKey.paths", &["partition_key_paths"], SettingValue::ListOfField("partitionKey")),
+        setting(
+            "properties.resource.partitionKey.paths",
+            &["partition_key_paths"],
+            SettingValue::ListOfField("partitionKey"),
+        ),
         setting("properties.resource.partitionKey.kind", &["partition_key_kind"], SettingValue::Text("Hash")),
     ],
     readings: &[reading("partitionKey", &["partition_key_path"])],
@@ -194,7 +233,8 @@ fn variables(usage: &Usage) -> Vec<Variable> {
         variables.push(plain("database", database).named("AZURE_COSMOS_DATABASE"));
     }
     if usage.has_password() {
-        variables.push(secret("connectionString", usage.get(CONNECTION_STRING)).named("AZURE_COSMOS_CONNECTION_STRING"));
+        variables
+            .push(secret("connectionString", usage.get(CONNECTION_STRING)).named("AZURE_COSMOS_CONNECTION_STRING"));
         variables.push(secret("key", usage.get(KEY)));
     }
     variables
@@ -220,7 +260,9 @@ fn check(service: &At<BackingService>, objections: &mut Objections) {
         }
         for key in database.containers().items().iter().map(|container| container.partition_key()) {
             if let Some(path) = key.get().filter(|path| !path.starts_with('/')) {
-                objections.add(&key, "A partition key is a path, and starts with `/`.").offer(&key, &format!("/{path}"));
+                objections
+                    .add(&key, "A partition key is a path, and starts with `/`.")
+                    .offer(&key, &format!("/{path}"));
             }
         }
     }

@@ -18,13 +18,21 @@ shape!(EventHubs: BackingService {
 
 shape!(Hub {
     name: Text = ENTITY_NAME;
-    partitions: Integer = field("partitions", "Partitions", "The most consumers that read side by side. It cannot be changed later.")
-        .written("2")
-        .range(1, 32);
+    partitions: Integer = field(
+        "partitions",
+        "Partitions",
+        "The most consumers that read side by side. It cannot be changed later.",
+    )
+    .written("2")
+    .range(1, 32);
     retention_days: Integer = field("retentionDays", "Events kept (days)", "At most 1 on Basic, and 7 on Standard.")
         .written("1")
         .range(1, 90);
-    consumer_groups: List<Text> = entity_list("consumerGroups", "Consumer groups", "One for each workload that reads it.");
+    consumer_groups: List<Text> = entity_list(
+        "consumerGroups",
+        "Consumer groups",
+        "One for each workload that reads it.",
+    );
     enabled: Flag = ITEM_ENABLED;
 } in Form::Short("name"));
 
@@ -107,7 +115,8 @@ fn variables(usage: &Usage) -> Vec<Variable> {
         plain("host", usage.get(HOST)).named("AZURE_EVENT_HUBS_HOST"),
     ];
     if usage.has_password() {
-        variables.push(secret("connectionString", usage.get(CONNECTION_STRING)).named("AZURE_EVENT_HUBS_CONNECTION_STRING"));
+        variables
+            .push(secret("connectionString", usage.get(CONNECTION_STRING)).named("AZURE_EVENT_HUBS_CONNECTION_STRING"));
     }
     variables
 }
@@ -129,7 +138,9 @@ fn check(service: &At<BackingService>, objections: &mut Objections) {
     let (size, hubs) = (namespace.size(), namespace.hubs().items());
     let has_groups = hubs.iter().any(|hub| !hub.consumer_groups().items().is_empty());
     if size.is("Basic") && (has_groups || service.private().is_on()) {
-        objections.add(&size, "A Basic namespace has neither consumer groups nor private endpoints.").offer(&size, "Standard");
+        objections
+            .add(&size, "A Basic namespace has neither consumer groups nor private endpoints.")
+            .offer(&size, "Standard");
     }
     let most_days = match size.get().as_deref() {
         Some("Basic") => 1,

@@ -1,13 +1,21 @@
 //! The types of backing service, each declared in a file of its own.
 //!
 //! The schema, lowering, rules, forms, the map, `diff` and the manual read these declarations. So a new type is one
-//! file, and one line in the list below.
+//! file, with its `mod` and its line in the list below.
 
+pub mod cosmos;
 mod declaration;
 mod entities;
+pub mod event_hubs;
 mod links;
 mod mentions;
+pub mod open_ai;
 mod parts;
+pub mod postgres;
+pub mod redis;
+pub mod service_bus;
+pub mod sql;
+pub mod storage;
 mod usage;
 
 pub use declaration::*;
@@ -21,8 +29,6 @@ use crate::schema::{At, BackingService, Flag, Kind, Text};
 
 macro_rules! service_types {
     ($($name:literal in $module:ident,)*) => {
-        $(pub mod $module;)*
-
         /// What a service's `type` can be, in the order of [`TYPES`].
         pub const NAMES: &[&str] = &[$($name,)*];
         pub static TYPES: &[&ServiceType] = &[$(&$module::SERVICE,)*];

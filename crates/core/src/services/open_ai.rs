@@ -9,19 +9,28 @@ use crate::resources::*;
 use crate::schema::*;
 
 shape!(OpenAi: BackingService {
-    deployments: List<ModelDeployment> = entity_list("deployments", "Model deployments", "Code asks for a model by the name of its deployment.");
+    deployments: List<ModelDeployment> = entity_list(
+        "deployments",
+        "Model deployments",
+        "Code asks for a model by the name of its deployment.",
+    );
 });
 
 shape!(ModelDeployment {
     name: Text = ENTITY_NAME;
-    model: Text = field("model", "Model", "Azure retires models often, so there is no default. See `az cognitiveservices model list`.")
-        .inputs_only();
+    model: Text = field(
+        "model",
+        "Model",
+        "Azure retires models often, so there is no default. See `az cognitiveservices model list`.",
+    )
+    .inputs_only();
     version: Text = field("version", "Version", "The model's version, such as 2025-08-07.").inputs_only();
     size: Text = field("size", "Kind", "Where requests may be processed.")
         .such_as(&["GlobalStandard", "DataZoneStandard", "Standard"])
         .written("GlobalStandard")
         .inputs_only();
-    capacity: Integer = field("capacity", "Capacity", "Thousands of tokens a minute, out of your quota.").written("10").range(1, UNLIMITED);
+    capacity: Integer = field("capacity", "Capacity", "Thousands of tokens a minute, out of your quota.")
+        .written("10").range(1, UNLIMITED);
     enabled: Flag = ITEM_ENABLED;
 } in Form::Short("name"));
 

@@ -16,27 +16,42 @@ shape!(Postgres: BackingService {
     protect: Flag = PROTECTED;
     databases: List<Text> = entity_list("databases", "Databases", "Left out, workloads get the built-in `postgres`.");
     size: Text = field("size", "Size", "B sizes are burstable, and the cheapest. D sizes suit production.")
-        .such_as(&["Standard_B1ms", "Standard_B2s", "Standard_B2ms", "Standard_D2ds_v5", "Standard_D4ds_v5", "Standard_E2ds_v5"])
+        .such_as(&[
+            "Standard_B1ms", "Standard_B2s", "Standard_B2ms", "Standard_D2ds_v5", "Standard_D4ds_v5",
+            "Standard_E2ds_v5",
+        ])
         .written("Standard_B1ms")
         .inputs_only();
     version: Text = field("version", "Version", "The major version of PostgreSQL.")
         .one_of(&["14", "15", "16", "17", "18"])
         .written("17")
         .inputs_only();
-    storage_gb: Integer = field("storageGb", "Storage (GB)", "32, 64, 128 and so on. It can grow later, and never shrink.")
-        .written("32")
-        .range(32, 16_384);
-    high_availability: Text = field("highAvailability", "High availability", "A standby server, which doubles the price.")
-        .one_of(&["Disabled", "SameZone", "ZoneRedundant"])
-        .written("Disabled")
-        .inputs_only();
+    storage_gb: Integer = field(
+        "storageGb",
+        "Storage (GB)",
+        "32, 64, 128 and so on. It can grow later, and never shrink.",
+    )
+    .written("32")
+    .range(32, 16_384);
+    high_availability: Text = field(
+        "highAvailability",
+        "High availability",
+        "A standby server, which doubles the price.",
+    )
+    .one_of(&["Disabled", "SameZone", "ZoneRedundant"])
+    .written("Disabled")
+    .inputs_only();
     backup_days: Integer = field("backupDays", "Backups kept (days)", "How far back it can be restored.")
         .written("7")
         .range(7, 35)
         .advanced();
-    geo_redundant_backup: Flag = field("geoRedundantBackup", "Backups in a second region", "It cannot be changed later.")
-        .default("false")
-        .advanced();
+    geo_redundant_backup: Flag = field(
+        "geoRedundantBackup",
+        "Backups in a second region",
+        "It cannot be changed later.",
+    )
+    .default("false")
+    .advanced();
     extensions: List<Text> = field("extensions", "Extensions", "Those that CREATE EXTENSION may load, such as vector.")
         .literal()
         .advanced();
@@ -47,7 +62,8 @@ shape!(Postgres: BackingService {
 
 const API_VERSION: &str = "2025-08-01";
 const HOST: Attribute = Attribute(&attribute("host", "properties.fullyQualifiedDomainName", "fqdn"));
-const NAME: NameFormat = NameFormat { noun: "server", length: (3, 63), allows_double_hyphen: false, ..NameFormat::DNS_LABEL };
+const NAME: NameFormat =
+    NameFormat { noun: "server", length: (3, 63), allows_double_hyphen: false, ..NameFormat::DNS_LABEL };
 const ADMINISTRATION: Permit = Permit::Own("Entra administrator", add_administrator);
 
 pub static SERVICE: ServiceType = ServiceType {
@@ -74,14 +90,21 @@ static SERVER: ResourceType = ResourceType {
     settings: &[
         // `complete_block` writes the size, because azurerm spells it together with the tier.
         field_setting("sku.name", &[], "size"),
-        setting("sku.tier", &[], SettingValue::From(|lowering, server| Some(by_tier(&lowering.field(server, "size"), TIERS)))),
+        setting(
+            "sku.tier",
+            &[],
+            SettingValue::From(|lowering, server| Some(by_tier(&lowering.field(server, "size"), TIERS))),
+        ),
         field_setting("properties.version", &["version"], "version"),
-        field_setting("properties.storage.storageSizeGB", &["storage_mb"], "storageGb").converted(|_, gb| Some(gb.times(1024))),
+        field_setting("properties.storage.storageSizeGB", &["storage_mb"], "storageGb")
+            .converted(|_, gb| Some(gb.times(1024))),
         field_setting("properties.backup.backupRetentionDays", &["backup_retention_days"], "backupDays"),
         setting(
             "properties.backup.geoRedundantBackup",
             &["geo_redundant_backup_enabled"],
-            SettingValue::From(|lowering, server| Some(lowering.field(server, "geoRedundantBackup").either("Enabled", "Disabled"))),
+            SettingValue::From(|lowering, server| {
+                Some(lowering.field(server, "geoRedundantBackup").either("Enabled", "Disabled"))
+            }),
         )
         .converted(firewall::is_enabled),
         field_setting(HIGH_AVAILABILITY, &[], "highAvailability"),
@@ -110,8 +133,10 @@ static SERVER: ResourceType = ResourceType {
         reading("size", &["sku_name"]).by(|sku| Some(sku.split_once('_')?.1.to_owned())),
         reading("storageGb", &["storage_mb"]).by(|mb| Some((mb.parse::<u32>().ok()? / 1024).to_string())),
         reading("highAvailability", &["high_availability.mode"]),
-        reading("geoRedundantBackup", &["properties.backup.geoRedundantBackup", "geo_redundant_backup_enabled"]).by(as_flag),
-        reading("auth", &["properties.authConfig.passwordAuth", "authentication.password_auth_enabled"]).by(auth_unless_off),
+        reading("geoRedundantBackup", &["properties.backup.geoRedundantBackup", "geo_redundant_backup_enabled"])
+            .by(as_flag),
+        reading("auth", &["properties.authConfig.passwordAuth", "authentication.password_auth_enabled"])
+            .by(auth_unless_off),
         LOGIN,
         LOGIN_PASSWORD,
     ],
@@ -235,7 +260,11 @@ fn url(usage: &Usage) -> String {
 
 fn in_url(name: &str) -> String {
     let escaped = |byte: u8| {
-        if byte.is_ascii_alphanumeric() || b"-_.".contains(&byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") }
+        if byte.is_ascii_alphanumeric() || b"-_.".contains(&byte) {
+            char::from(byte).to_string()
+        } else {
+            format!("%{byte:02X}")
+        }
     };
     name.bytes().map(escaped).collect()
 }
@@ -287,7 +316,9 @@ fn is_known_size(size: &str) -> bool {
     let has_cores = CORES.contains(&cores)
         || cores == "96" && series.ends_with("_v5")
         || cores == "20" && size.starts_with("Standard_E");
-    has_cores && (["s_v3", "ds_v4", "ds_v5", "ads_v5"].contains(&series) || size.starts_with("Standard_EC") && series == "as_v5")
+    has_cores
+        && (["s_v3", "ds_v4", "ds_v5", "ads_v5"].contains(&series)
+            || size.starts_with("Standard_EC") && series == "as_v5")
 }
 
 fn check(service: &At<BackingService>, objections: &mut Objections) {
@@ -300,16 +331,33 @@ fn check(service: &At<BackingService>, objections: &mut Objections) {
     }
     let server = service.cast::<Postgres>();
     let (size, storage, standby) = (server.size(), server.storage_gb(), server.high_availability());
-    if let Some(text) = size.get().filter(|text| !["Standard_B", "Standard_D", "Standard_E"].iter().any(|it| text.starts_with(it))) {
-        let objection = objections.add(&size, format!("`{text}` is no size. One starts with `Standard_B`, `Standard_D` or `Standard_E`."));
+    if let Some(text) =
+        size.get().filter(|text| !["Standard_B", "Standard_D", "Standard_E"].iter().any(|it| text.starts_with(it)))
+    {
+        let objection = objections.add(
+            &size,
+            format!(
+                "`{text}` is no size. One starts with `Standard_B`, \
+                                                       `Standard_D` or `Standard_E`."
+            ),
+        );
         objection.offer(&size, text.find("Standard_").filter(|at| *at > 0).map_or("Standard_B1ms", |at| &text[at..]));
     } else if let Some(text) = size.get().filter(|text| !is_known_size(text)) {
-        let is_newer = text.rsplit_once("_v").is_some_and(|(_, generation)| generation.parse::<u32>().is_ok_and(|it| it > 5));
+        let is_newer =
+            text.rsplit_once("_v").is_some_and(|(_, generation)| generation.parse::<u32>().is_ok_and(|it| it > 5));
         let problem = if is_newer { "is newer than azurerm, which refuses it" } else { "is no size of a server" };
-        let objection = objections.add(&size, format!("`{text}` {problem}. Sizes are like `Standard_B2s` and `Standard_D2ds_v5`."));
+        let objection = objections.add(
+            &size,
+            format!(
+                "`{text}` {problem}. Sizes are like `Standard_B2s` and \
+                                                       `Standard_D2ds_v5`."
+            ),
+        );
         objection.is_doubtful = is_newer;
     } else if size.get().is_some_and(|size| size.starts_with("Standard_B")) && standby.is_not("Disabled") {
-        objections.add(&standby, "A burstable server cannot have a standby. Choose a D or E size.").offer(&size, "Standard_D2ds_v5");
+        objections
+            .add(&standby, "A burstable server cannot have a standby. Choose a D or E size.")
+            .offer(&size, "Standard_D2ds_v5");
     }
     if let Some(gb) = storage.get().map(i64::cast_unsigned).filter(|gb| !gb.is_power_of_two()) {
         let message = format!("Storage comes in 32, 64, 128 GB and so on, and not in {gb}.");
@@ -324,7 +372,11 @@ fn check(service: &At<BackingService>, objections: &mut Objections) {
         }
     }
     for database in server.databases().items().iter().filter(|it| it.raw().is_some_and(|it| BUILT_IN.contains(&it))) {
-        objections.add(database, "Every server has this database already, so it cannot be created. Choose another name.");
+        objections.add(
+            database,
+            "Every server has this database already, so it cannot be created. Choose another \
+                                  name.",
+        );
     }
 }
 

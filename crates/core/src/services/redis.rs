@@ -16,14 +16,22 @@ shape!(Redis: BackingService {
         .such_as(&["Balanced_B0", "Balanced_B1", "Balanced_B3", "Balanced_B5", "Balanced_B10", "MemoryOptimized_M10"])
         .written("Balanced_B0")
         .inputs_only();
-    high_availability: Flag = field("highAvailability", "High availability", "A replica, which doubles the price.").written("false");
-    clustering: Text = field("clustering", "Clustering", "NoCluster suits every client, up to 25 GB. OSSCluster needs a client that knows clusters.")
-        .one_of(&["NoCluster", "EnterpriseCluster", "OSSCluster"])
-        .written("NoCluster")
-        .inputs_only()
-        .advanced();
+    high_availability: Flag = field("highAvailability", "High availability", "A replica, which doubles the price.")
+        .written("false");
+    clustering: Text = field(
+        "clustering",
+        "Clustering",
+        "NoCluster suits every client, up to 25 GB. OSSCluster needs a client that knows clusters.",
+    )
+    .one_of(&["NoCluster", "EnterpriseCluster", "OSSCluster"])
+    .written("NoCluster")
+    .inputs_only()
+    .advanced();
     eviction: Text = field("eviction", "When it is full", "Which keys make room. A job queue wants NoEviction.")
-        .one_of(&["VolatileLRU", "VolatileLFU", "VolatileTTL", "VolatileRandom", "AllKeysLRU", "AllKeysLFU", "AllKeysRandom", "NoEviction"])
+        .one_of(&[
+            "VolatileLRU", "VolatileLFU", "VolatileTTL", "VolatileRandom", "AllKeysLRU", "AllKeysLFU",
+            "AllKeysRandom", "NoEviction",
+        ])
         .written("VolatileLRU")
         .inputs_only();
 });
@@ -38,7 +46,8 @@ const DATABASE_KEY: Attribute =
 /// The same, where the database is no resource of the plan.
 const CACHE_KEY: Attribute = Attribute(&AttributeType { action_on: Some(DATABASE_PATH), ..*DATABASE_KEY.0 });
 
-const NAME: NameFormat = NameFormat { noun: "cache", length: (3, 60), allows_double_hyphen: false, ..NameFormat::ANY_CASE };
+const NAME: NameFormat =
+    NameFormat { noun: "cache", length: (3, 60), allows_double_hyphen: false, ..NameFormat::ANY_CASE };
 const POLICY: Permit = Permit::Own("default access policy", assign_policy);
 
 pub static SERVICE: ServiceType = ServiceType {
@@ -62,7 +71,13 @@ pub static SERVICE: ServiceType = ServiceType {
         keys: &["listName"],
         role: None,
         other_roles: &[],
-        connect: |usage| vec![plain("address", endpoint(usage)), plain("enableTLS", "true"), secret("password", usage.get(parts::PASSWORD))],
+        connect: |usage| {
+            vec![
+                plain("address", endpoint(usage)),
+                plain("enableTLS", "true"),
+                secret("password", usage.get(parts::PASSWORD)),
+            ]
+        },
         needs_checkpoints: false,
     }],
     components: &[
@@ -83,11 +98,17 @@ static CACHE: ResourceType = ResourceType {
         setting(
             "properties.highAvailability",
             &["high_availability_enabled"],
-            SettingValue::From(|lowering, cache| Some(lowering.field(cache, "highAvailability").either("Enabled", "Disabled"))),
+            SettingValue::From(|lowering, cache| {
+                Some(lowering.field(cache, "highAvailability").either("Enabled", "Disabled"))
+            }),
         )
         .converted(firewall::is_enabled),
         setting("properties.minimumTlsVersion", &[], SettingValue::Text("1.2")),
-        setting("properties.publicNetworkAccess", &["public_network_access"], SettingValue::From(firewall::public_access)),
+        setting(
+            "properties.publicNetworkAccess",
+            &["public_network_access"],
+            SettingValue::From(firewall::public_access),
+        ),
         setting("database.clientProtocol", &["default_database.client_protocol"], SettingValue::Text("Encrypted")),
         field_setting("database.clusteringPolicy", &["default_database.clustering_policy"], "clustering"),
         field_setting("database.evictionPolicy", &["default_database.eviction_policy"], "eviction"),
@@ -105,7 +126,10 @@ static CACHE: ResourceType = ResourceType {
             .by(|value| Some(if is_on(value) { "password" } else { "identity" }.to_owned())),
     ],
     fixed: &[
-        Fixed { counts: Some(|old, _| old.and_then(Term::known_text).is_none_or(|old| old == "Enabled")), ..fixed_by_azure("properties.highAvailability") },
+        Fixed {
+            counts: Some(|old, _| old.and_then(Term::known_text).is_none_or(|old| old == "Enabled")),
+            ..fixed_by_azure("properties.highAvailability")
+        },
         fixed_by_azurerm("properties.highAvailability"),
     ],
     disruptions: &[("database.clusteringPolicy", Disruption::Emptied), ("sku.name", Disruption::Resized)],
@@ -131,11 +155,18 @@ static DATABASE: ResourceType = ResourceType {
 static ASSIGNMENT: ResourceType = ResourceType {
     symbol: "access",
     azurerm_type: Some("azurerm_managed_redis_access_policy_assignment"),
-    placement: Placement::Parent(Parent { way: Some(DATABASE_PATH), ..child_of(ResourceKind::backing(&CACHE), "managed_redis_id") }),
+    placement: Placement::Parent(Parent {
+        way: Some(DATABASE_PATH),
+        ..child_of(ResourceKind::backing(&CACHE), "managed_redis_id")
+    }),
     settings: &[computed("properties.user.objectId", &["object_id"])],
     fixed: &[fixed_by_azurerm("properties")],
     complete_azurerm: Some(|_, _, block| drop(block.remove("name"))),
-    ..ResourceType::new("access policy", "Microsoft.Cache/redisEnterprise/databases/accessPolicyAssignments", API_VERSION)
+    ..ResourceType::new(
+        "access policy",
+        "Microsoft.Cache/redisEnterprise/databases/accessPolicyAssignments",
+        API_VERSION,
+    )
 };
 
 fn add_database(lowering: &mut Lowering, cache: ResourceId) {
@@ -193,8 +224,11 @@ fn variables(usage: &Usage) -> Vec<Variable> {
 }
 
 fn dapr_settings(usage: &Usage) -> Vec<Variable> {
-    let sign_in =
-        if usage.has_password() { secret("redisPassword", usage.get(parts::PASSWORD)) } else { plain("useEntraID", "true") };
+    let sign_in = if usage.has_password() {
+        secret("redisPassword", usage.get(parts::PASSWORD))
+    } else {
+        plain("useEntraID", "true")
+    };
     vec![plain("redisHost", endpoint(usage)), plain("enableTLS", "true"), sign_in]
 }
 
@@ -208,9 +242,13 @@ fn check(service: &At<BackingService>, objections: &mut Objections) {
     let cache = service.cast::<Redis>();
     let (size, clustering) = (cache.size(), cache.clustering());
     let Some(text) = size.get().filter(|_| !service.is_existing()) else { return };
-    match FAMILIES.iter().find_map(|(family, numbers)| Some((text.strip_prefix(family)?.parse::<u32>().ok()?, numbers))) {
+    match FAMILIES.iter().find_map(|(family, numbers)| Some((text.strip_prefix(family)?.parse::<u32>().ok()?, numbers)))
+    {
         None => {
-            let message = format!("`{text}` is no size of Managed Redis, and the sizes of the older caches can no longer be created.");
+            let message = format!(
+                "`{text}` is no size of Managed Redis, and the sizes of the older caches can no \
+                                   longer be created."
+            );
             objections.add(&size, message).offer(&size, "Balanced_B0");
         }
         Some((number, numbers)) if !numbers.contains(&number) => {
@@ -219,7 +257,9 @@ fn check(service: &At<BackingService>, objections: &mut Objections) {
             objections.add(&size, format!("There is no size `{text}`. In this family the number is {choices}."));
         }
         Some((number, _)) if number > 25 && clustering.is("NoCluster") => {
-            objections.add(&size, "A cache of more than 25 GB must be clustered.").offer(&clustering, "EnterpriseCluster");
+            objections
+                .add(&size, "A cache of more than 25 GB must be clustered.")
+                .offer(&clustering, "EnterpriseCluster");
         }
         Some(_) => {}
     }

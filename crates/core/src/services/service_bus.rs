@@ -17,19 +17,25 @@ shape!(ServiceBus: BackingService {
         .one_of(&["Basic", "Standard", "Premium"])
         .written("Standard")
         .inputs_only();
-    capacity: Integer = field("capacity", "Messaging units", "For Premium: 1, 2, 4, 8 or 16.").default("1").range(1, 16).advanced();
+    capacity: Integer = field("capacity", "Messaging units", "For Premium: 1, 2, 4, 8 or 16.")
+        .default("1").range(1, 16).advanced();
 });
 
 shape!(BusQueue {
     name: Text = ENTITY_NAME;
-    max_delivery_count: Integer = field("maxDeliveryCount", "Deliveries", "After this many tries, a message goes to the dead-letter queue.")
-        .written("10")
-        .range(1, 2000);
+    max_delivery_count: Integer = field(
+        "maxDeliveryCount",
+        "Deliveries",
+        "After this many tries, a message goes to the dead-letter queue.",
+    )
+    .written("10")
+    .range(1, 2000);
     lock_duration: Text = field("lockDuration", "Lock", "How long a receiver has for a message.")
         .one_of(&["PT30S", "PT1M", "PT2M", "PT3M", "PT4M", "PT5M"])
         .written("PT1M")
         .inputs_only();
-    sessions: Flag = field("sessions", "Sessions", "Keeps related messages in order. It cannot be changed later.").default("false");
+    sessions: Flag = field("sessions", "Sessions", "Keeps related messages in order. It cannot be changed later.")
+        .default("false");
     enabled: Flag = ITEM_ENABLED;
 } in Form::Short("name"));
 
@@ -61,7 +67,10 @@ pub static SERVICE: ServiceType = ServiceType {
     starter: ("bus", "queues: [orders]"),
     shape: ServiceBus::KIND,
     resource: &NAMESPACE,
-    lists: &[list("queues", &QUEUE), EntityList { lists: &[list("subscriptions", &SUBSCRIPTION)], ..list("topics", &TOPIC) }],
+    lists: &[
+        list("queues", &QUEUE),
+        EntityList { lists: &[list("subscriptions", &SUBSCRIPTION)], ..list("topics", &TOPIC) },
+    ],
     levels: &[
         level("send", "sends to", Permit::Role("Azure Service Bus Data Sender")).on(&["queues", "topics"]),
         level("receive", "receives from", Permit::Role(RECEIVER)).on(&["queues", "topics"]),
@@ -70,7 +79,10 @@ pub static SERVICE: ServiceType = ServiceType {
     exports: namespace::EXPORTS,
     aliases: namespace::ALIASES,
     variables,
-    scalers: &[QUEUE_SCALING, Scaling { list: Some("topics"), keys: &["topicName", "subscriptionName"], ..QUEUE_SCALING }],
+    scalers: &[
+        QUEUE_SCALING,
+        Scaling { list: Some("topics"), keys: &["topicName", "subscriptionName"], ..QUEUE_SCALING },
+    ],
     // Dapr creates its own topics and subscriptions.
     components: &[
         DaprLink { kind: "pubsub.azure.servicebus", permit: Permit::Role(OWNER), connect: dapr_settings },
@@ -105,7 +117,8 @@ static NAMESPACE: ResourceType = ResourceType {
     readings: &[
         AUTH_BY_KEYS[0],
         AUTH_BY_KEYS[1],
-        reading("capacity", &["sku.capacity", "capacity"]).by(|units| (units.parse::<u32>().ok()? > 1).then(|| units.to_owned())),
+        reading("capacity", &["sku.capacity", "capacity"])
+            .by(|units| (units.parse::<u32>().ok()? > 1).then(|| units.to_owned())),
     ],
     fixed: &[namespace::TIER],
     private_links: namespace::private_links,
@@ -140,7 +153,11 @@ static SUBSCRIPTION: ResourceType = ResourceType {
     azurerm_type: Some("azurerm_servicebus_subscription"),
     placement: below(&TOPIC, "topic_id"),
     naming: own_name(NameFormat { noun: "subscription", length: (1, 50), ..PART_NAME }),
-    settings: &[setting("properties.maxDeliveryCount", &["max_delivery_count"], SettingValue::From(|_, _| Some(Term::number(10))))],
+    settings: &[setting(
+        "properties.maxDeliveryCount",
+        &["max_delivery_count"],
+        SettingValue::From(|_, _| Some(Term::number(10))),
+    )],
     loss: Some("Every message in it is lost."),
     ..ResourceType::new("subscription", "Microsoft.ServiceBus/namespaces/topics/subscriptions", API_VERSION)
 };
@@ -156,7 +173,9 @@ fn variables(usage: &Usage) -> Vec<Variable> {
         plain("host", usage.get(HOST)).named("AZURE_SERVICE_BUS_HOST"),
     ];
     if usage.has_password() {
-        variables.push(secret("connectionString", usage.get(CONNECTION_STRING)).named("AZURE_SERVICE_BUS_CONNECTION_STRING"));
+        variables.push(
+            secret("connectionString", usage.get(CONNECTION_STRING)).named("AZURE_SERVICE_BUS_CONNECTION_STRING"),
+        );
     }
     variables
 }
@@ -197,7 +216,9 @@ fn check(service: &At<BackingService>, objections: &mut Objections) {
         objections.add(&capacity, "Only a Premium namespace has messaging units, so this is left out.").doubtful();
     }
     let queues = service.names_in("queues");
-    for topic in bus.topics().items().iter().filter(|topic| queues.iter().any(|queue| topic.name().raw().is_some_and(|name| name.eq_ignore_ascii_case(queue)))) {
+    for topic in bus.topics().items().iter().filter(|topic| {
+        queues.iter().any(|queue| topic.name().raw().is_some_and(|name| name.eq_ignore_ascii_case(queue)))
+    }) {
         objections.add(topic, "A queue has this name too, and the two would have one address.");
     }
 }

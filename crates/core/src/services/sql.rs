@@ -12,7 +12,11 @@ use crate::schema::{self, *};
 
 shape!(Sql: BackingService {
     protect: Flag = PROTECTED;
-    databases: List<SqlDatabase> = entity_list("databases", "Databases", "Each has a size, and a price, of its own.").required();
+    databases: List<SqlDatabase> = entity_list(
+        "databases",
+        "Databases",
+        "Each has a size, and a price, of its own.",
+    ).required();
     username: Text = USERNAME;
     password: Text = schema::PASSWORD;
     allowed_ips: List<Text> = ALLOWED_IPS;
@@ -28,7 +32,8 @@ shape!(SqlDatabase {
 } in Form::Short("name"));
 
 const API_VERSION: &str = "2023-08-01";
-const HOST: Attribute = Attribute(&attribute("host", "properties.fullyQualifiedDomainName", "fully_qualified_domain_name"));
+const HOST: Attribute =
+    Attribute(&attribute("host", "properties.fullyQualifiedDomainName", "fully_qualified_domain_name"));
 /// That of the identity which the server has as its administrator.
 const CLIENT_ID: Attribute = Attribute(&built("clientId"));
 const NAME: NameFormat = NameFormat { noun: "server", ..NameFormat::DNS_LABEL };
@@ -71,15 +76,28 @@ static SERVER: ResourceType = ResourceType {
         setting("properties.minimalTlsVersion", &["minimum_tls_version"], SettingValue::Text("1.2")),
         PUBLIC_ACCESS,
         setting("properties.administratorLogin", &["administrator_login"], SettingValue::From(login)),
-        setting("properties.administratorLoginPassword", &["administrator_login_password"], SettingValue::From(password)),
+        setting(
+            "properties.administratorLoginPassword",
+            &["administrator_login_password"],
+            SettingValue::From(password),
+        ),
         computed("properties.administrators.login", &["azuread_administrator.login_username"]),
         computed("properties.administrators.sid", &["azuread_administrator.object_id"]),
         computed("properties.administrators.tenantId", &["azuread_administrator.tenant_id"]),
-        computed("properties.administrators.azureADOnlyAuthentication", &["azuread_administrator.azuread_authentication_only"]),
+        computed(
+            "properties.administrators.azureADOnlyAuthentication",
+            &["azuread_administrator.azuread_authentication_only"],
+        ),
     ],
     readings: &[
-        reading("auth", &["properties.administrators.azureADOnlyAuthentication", "azuread_administrator.azuread_authentication_only"])
-            .by(|is_alone| Some(if is_on(is_alone) { "identity" } else { "password" }.to_owned())),
+        reading(
+            "auth",
+            &[
+                "properties.administrators.azureADOnlyAuthentication",
+                "azuread_administrator.azuread_authentication_only",
+            ],
+        )
+        .by(|is_alone| Some(if is_on(is_alone) { "identity" } else { "password" }.to_owned())),
         LOGIN,
         LOGIN_PASSWORD,
     ],
@@ -94,7 +112,10 @@ static SERVER: ResourceType = ResourceType {
 
 static DATABASE: ResourceType = ResourceType {
     azurerm_type: Some("azurerm_mssql_database"),
-    placement: Placement::Parent(Parent { has_own_location: true, ..child_of(ResourceKind::backing(&SERVER), "server_id") }),
+    placement: Placement::Parent(Parent {
+        has_own_location: true,
+        ..child_of(ResourceKind::backing(&SERVER), "server_id")
+    }),
     naming: own_name(NameFormat { noun: "database", length: (1, 128), marks: "-_.", ..NameFormat::ANY_CASE }),
     settings: &[
         field_setting("sku.name", &["sku_name"], "size"),
@@ -149,14 +170,24 @@ fn add_administrator_and_rules(lowering: &mut Lowering, server: ResourceId) {
 fn variables(usage: &Usage) -> Vec<Variable> {
     let (host, database) = (usage.get(HOST), usage.database().unwrap_or_default());
     let address = format!("Server=tcp:{host},1433;Database={database};Encrypt=True");
-    let mut variables = vec![plain("host", host).named("AZURE_SQL_SERVER"), plain("database", database).named("AZURE_SQL_DATABASE")];
+    let mut variables =
+        vec![plain("host", host).named("AZURE_SQL_SERVER"), plain("database", database).named("AZURE_SQL_DATABASE")];
     let connection = if usage.has_password() {
         variables.extend([plain("username", usage.get(USER)), secret("password", usage.get(parts::PASSWORD))]);
-        secret("connectionString", format!("{address};User Id={};Password={}", usage.get(USER), usage.get(QUOTED_PASSWORD)))
+        secret(
+            "connectionString",
+            format!("{address};User Id={};Password={}", usage.get(USER), usage.get(QUOTED_PASSWORD)),
+        )
     } else {
         let client_id = usage.get(CLIENT_ID);
         variables.push(plain("clientId", &client_id).named("AZURE_SQL_CLIENT_ID"));
-        plain("connectionString", format!("{address};Authentication=Active Directory Managed Identity;User Id={client_id}"))
+        plain(
+            "connectionString",
+            format!(
+                "{address};Authentication=Active Directory Managed Identity;User \
+                                           Id={client_id}"
+            ),
+        )
     };
     variables.push(connection.named("AZURE_SQL_CONNECTIONSTRING"));
     variables
@@ -177,7 +208,11 @@ fn check(service: &At<BackingService>, objections: &mut Objections) {
     }
     for name in databases.items().iter().map(|database| database.name()).filter(|_| !service.is_existing()) {
         if ["master", "model", "msdb", "tempdb"].iter().any(|built_in| name.is(built_in)) {
-            objections.add(&name, "Every server has this database already, so it cannot be created. Choose another name.");
+            objections.add(
+                &name,
+                "Every server has this database already, so it cannot be created. Choose another \
+                                   name.",
+            );
         }
     }
 }

@@ -16,11 +16,19 @@ shape!(StorageAccount: BackingService {
     protect: Flag = PROTECTED;
     containers: List<Text> = entity_list(CONTAINERS, "Blob containers", "None of them is open to the public.");
     queues: List<Text> = entity_list("queues", "Queues", "Simple queues, on which a workload can scale.");
-    shares: List<Share> = entity_list(SHARES, "File shares", "For volumes. A mount signs in with the account's key, so keys are then on.");
-    redundancy: Text = field("redundancy", "Redundancy", "ZRS keeps copies in three zones, and GRS in a second region. With RA, that copy can be read.")
-        .one_of(&["LRS", "ZRS", "GRS", "GZRS", "RAGRS", "RAGZRS"])
-        .written("LRS")
-        .inputs_only();
+    shares: List<Share> = entity_list(
+        SHARES,
+        "File shares",
+        "For volumes. A mount signs in with the account's key, so keys are then on.",
+    );
+    redundancy: Text = field(
+        "redundancy",
+        "Redundancy",
+        "ZRS keeps copies in three zones, and GRS in a second region. With RA, that copy can be read.",
+    )
+    .one_of(&["LRS", "ZRS", "GRS", "GZRS", "RAGRS", "RAGZRS"])
+    .written("LRS")
+    .inputs_only();
     access_tier: Text = field("accessTier", "Access tier", "Cool is cheaper to keep, and dearer to read.")
         .one_of(&["Hot", "Cool"])
         .written("Hot")
@@ -41,7 +49,8 @@ pub const BLOB_ENDPOINT: Attribute =
     Attribute(&attribute("blobEndpoint", "properties.primaryEndpoints.blob", "primary_blob_endpoint"));
 const QUEUE_ENDPOINT: Attribute =
     Attribute(&attribute("queueEndpoint", "properties.primaryEndpoints.queue", "primary_queue_endpoint"));
-pub const KEY: Attribute = Attribute(&attribute("key", "keys[0].value", "primary_access_key").secret().given_by("listKeys"));
+pub const KEY: Attribute =
+    Attribute(&attribute("key", "keys[0].value", "primary_access_key").secret().given_by("listKeys"));
 const CONNECTION_STRING: Attribute = Attribute(&built("connectionString").secret());
 
 const NAME: NameFormat = NameFormat { noun: "storage account", length: (3, 24), marks: "", ..NameFormat::DNS_LABEL };
@@ -132,14 +141,18 @@ static ACCOUNT: ResourceType = ResourceType {
         ),
         PUBLIC_ACCESS,
         setting(DEFAULT_ACTION, &[], SettingValue::From(firewall::default_action)),
-        setting(IP_RULES, &["network_rules.ip_rules"], SettingValue::From(firewall::ip_rules)).converted(firewall::addresses),
+        setting(IP_RULES, &["network_rules.ip_rules"], SettingValue::From(firewall::ip_rules))
+            .converted(firewall::addresses),
     ],
     readings: &[
         reading("redundancy", &["sku.name"]).by(|sku| Some(sku.split_once('_')?.1.to_owned())),
         reading("redundancy", &["account_replication_type"]),
         reading("auth", &["properties.allowSharedKeyAccess", "shared_access_key_enabled"]).by(auth_unless_off),
     ],
-    fixed: &[Fixed { counts: Some(|old, new| crosses(old, new, |sku| sku.ends_with("ZRS"))), ..fixed_by_azure("sku.name") }],
+    fixed: &[Fixed {
+        counts: Some(|old, new| crosses(old, new, |sku| sku.ends_with("ZRS"))),
+        ..fixed_by_azure("sku.name")
+    }],
     private_links,
     loss: Some("Every blob, message and file in it is lost."),
     complete_azurerm: Some(complete_block),
@@ -228,9 +241,11 @@ fn variables(usage: &Usage) -> Vec<Variable> {
     if usage.has_level(&["send", "receive"]) {
         queues = queues.named("AZURE_STORAGE_QUEUE_ENDPOINT");
     }
-    let mut variables = vec![plain("name", usage.get(Attribute::NAME)).named("AZURE_STORAGE_ACCOUNT_NAME"), blobs, queues];
+    let mut variables =
+        vec![plain("name", usage.get(Attribute::NAME)).named("AZURE_STORAGE_ACCOUNT_NAME"), blobs, queues];
     if usage.has_password() {
-        variables.push(secret("connectionString", usage.get(CONNECTION_STRING)).named("AZURE_STORAGE_CONNECTION_STRING"));
+        variables
+            .push(secret("connectionString", usage.get(CONNECTION_STRING)).named("AZURE_STORAGE_CONNECTION_STRING"));
         variables.push(secret("key", usage.get(KEY)));
     }
     variables
@@ -253,7 +268,8 @@ fn dapr_settings(usage: &Usage) -> Vec<Variable> {
 }
 
 fn check(service: &At<BackingService>, objections: &mut Objections) {
-    for range in firewall::allowed_ips(service).iter().filter(|range| range.raw().is_some_and(|it| it.ends_with("/31"))) {
+    for range in firewall::allowed_ips(service).iter().filter(|range| range.raw().is_some_and(|it| it.ends_with("/31")))
+    {
         objections.add(range, "A storage account takes no /31 range. List its two addresses.");
     }
 }

@@ -55,7 +55,8 @@ impl Schedule {
 
     /// The shortest time between two runs, in seconds, or None if it never runs.
     pub fn shortest_gap(&self) -> Option<i64> {
-        // Minutes repeat within 60 runs and hours within 24, which is enough to meet the shortest gap of most schedules.
+        // Minutes repeat within 60 runs and hours within 24, which is enough to meet the shortest gap of most
+        // schedules.
         let runs: Vec<_> = self.runs_after(0).take(62).collect();
         runs.windows(2).map(|pair| pair[1] - pair[0]).min()
     }

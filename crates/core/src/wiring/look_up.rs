@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use super::types::{self, SERVICES, Service, top_level};
 use super::value::is_known;
-use super::{Id, Insight, Presence, Read, Resource, Value, Wiring};
+use super::{Id, Insight, Presence, Read, Value, WiredResource, Wiring};
 
 /// A wiring, with one id for each real resource: modules often look up what another module creates.
 pub(crate) struct Directory<'w> {
@@ -244,7 +244,7 @@ fn names_differ(a: Value, b: Value) -> bool {
     a.text().is_some() && b.text().is_some() || !start_a.starts_with(&start_b) && !start_b.starts_with(&start_a)
 }
 
-fn is_child(resource: &Resource) -> bool {
+fn is_child(resource: &WiredResource) -> bool {
     resource.insight != Insight::Unread && top_level(&resource.type_name) != resource.type_name
 }
 

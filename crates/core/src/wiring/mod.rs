@@ -31,7 +31,7 @@ pub type Id = usize;
 
 #[derive(Debug, Default)]
 pub struct Wiring {
-    pub resources: Vec<Resource>,
+    pub resources: Vec<WiredResource>,
     pub order: Order,
     /// The outputs of the root, by their names.
     pub outputs: Node,
@@ -50,7 +50,7 @@ impl Wiring {
 }
 
 #[derive(Debug, Default)]
-pub struct Resource {
+pub struct WiredResource {
     /// ARM's type where that is known, and otherwise the language's own.
     pub type_name: String,
     pub api_version: String,
@@ -98,7 +98,7 @@ pub enum Insight {
     Unread,
 }
 
-impl Resource {
+impl WiredResource {
     pub fn is(&self, type_name: &str) -> bool {
         self.type_name.eq_ignore_ascii_case(type_name)
     }

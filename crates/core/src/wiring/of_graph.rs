@@ -1,6 +1,6 @@
 //! The wiring of a definition.
 
-use super::{Hole, Presence, Read, Resource, Step, Wiring, literal};
+use super::{Hole, Presence, Read, Step, WiredResource, Wiring, literal};
 use crate::document::Node;
 use crate::graph::{self, Graph, Vertex};
 use crate::plan::{Expr, Function, GROUP, Term};
@@ -17,7 +17,7 @@ impl Wiring {
                 body.set_cause(field);
             }
             let own_key = vertex.origin.as_ref().and_then(|field| field.last()?.key());
-            let resource = Resource {
+            let resource = WiredResource {
                 type_name: vertex.kind.arm_type().to_owned(),
                 api_version: vertex.kind.api_version().to_owned(),
                 label: own_key.unwrap_or(vertex.kind.noun()).to_owned(),
@@ -28,7 +28,7 @@ impl Wiring {
                 group: (!vertex.is_found).then_some(GROUP),
                 body,
                 step: Some(id),
-                ..Resource::default()
+                ..WiredResource::default()
             };
             this.resources.push(resource);
             this.order.steps.push(Step { needs: vertex.needs.clone(), ..Step::default() });

@@ -191,6 +191,19 @@ fn a_project_takes_a_thousand_workloads() {
 }
 
 #[test]
+fn stages_and_lists_have_limits() {
+    let is_too_large = |section: &str, count: usize, entry: Node| {
+        let mut project = definition("{}");
+        let entries = Node::map((0..count).map(|number| (format!("k{number}"), entry.clone())));
+        project.document.apply(&[Edit::Set(Path::root().key(section), entries)]);
+        let findings = project.check(&Options::default());
+        findings.iter().any(|finding| finding.rule == "project-size" && finding.path.to_string() == section)
+    };
+    assert_eq!([1000, 1001].map(|count| is_too_large("stages", count, Node::empty_map())), [false, true]);
+    assert_eq!([10_000, 10_001].map(|count| is_too_large("tags", count, Node::text("x"))), [false, true]);
+}
+
+#[test]
 fn a_literal_that_passes_in_one_stage_is_checked_again_where_an_input_matters() {
     let findings = check(
         "inputs.hasWeb.default: true

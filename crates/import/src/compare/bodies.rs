@@ -9,7 +9,7 @@ use super::settings::{Place, Reader, Setting};
 use crate::convert::OTHER_PROPERTIES;
 use crate::evaluate::Dialect;
 use crate::graph::AnyResource;
-use crate::shapes::Resource;
+use crate::shapes::ShapedResource;
 use crate::value::Val;
 
 /// What places a resource or steers its tool, and is no setting of it.
@@ -77,7 +77,7 @@ impl<'e, 'l> Inventory<'_, 'e, 'l> {
     }
 
     /// For a resource whose fields a definition has in ARM's own shape.
-    pub(super) fn settings_by_schema(&mut self, resource: &Resource, kind: Kind) -> Setting {
+    pub(super) fn settings_by_schema(&mut self, resource: &ShapedResource, kind: Kind) -> Setting {
         let properties = resource.body.read("properties");
         let properties = match properties.is_unknown() {
             true => Val::rest(&properties),
@@ -121,7 +121,7 @@ impl<'e, 'l> Inventory<'_, 'e, 'l> {
     }
 
     /// azurerm keeps them in resources of their own, and cannot say how they are bound.
-    fn add_domains(&mut self, app: &Resource, settings: &mut Setting) {
+    fn add_domains(&mut self, app: &ShapedResource, settings: &mut Setting) {
         if !self.graph.evaluator.is_terraform(app.id) {
             return;
         }
@@ -143,7 +143,7 @@ impl<'e, 'l> Inventory<'_, 'e, 'l> {
     }
 
     /// A registry's admin user has the registry's name.
-    fn name_admin_users(&mut self, workload: &Resource, settings: &mut Setting) {
+    fn name_admin_users(&mut self, workload: &ShapedResource, settings: &mut Setting) {
         for (position, entry) in workload.property("configuration.registries").items().iter().enumerate() {
             let user = entry.read("username").as_opaque().filter(|opaque| opaque.is_attribute);
             let read = user.as_ref().and_then(|opaque| opaque.reads.first());
@@ -155,7 +155,7 @@ impl<'e, 'l> Inventory<'_, 'e, 'l> {
     }
 
     /// What Stowplan writes out, and Azure assumes where it is left out.
-    fn drop_implied(&self, workload: &Resource, settings: &mut Setting) {
+    fn drop_implied(&self, workload: &ShapedResource, settings: &mut Setting) {
         let dialect = self.graph.evaluator.instances[workload.id].dialect;
         let name = outline::of(self.graph, &workload.name);
         let port = settings.text("configuration.ingress.targetPort").unwrap_or_default().to_owned();

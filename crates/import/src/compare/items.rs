@@ -13,7 +13,7 @@ use super::outline;
 use super::settings::Setting;
 use crate::convert::role;
 use crate::evaluate::{AMBIENT_GROUP, Dialect, Provenance, describe};
-use crate::graph::{AnyResource, Graph, MAX_DEPTH};
+use crate::graph::{AnyResource, MAX_DEPTH, SourceGraph};
 use crate::shapes::{EXTRAS, ignored};
 use crate::value::Val;
 
@@ -83,7 +83,7 @@ pub struct Written {
 }
 
 pub struct Inventory<'i, 'e, 'l> {
-    pub(super) graph: &'i mut Graph<'e, 'l>,
+    pub(super) graph: &'i mut SourceGraph<'e, 'l>,
     /// The part of the definition that each instance is.
     pub(super) owners: &'i HashMap<usize, String>,
     /// The same, and for each further instance that looks one of those up.
@@ -101,7 +101,7 @@ struct Standing {
 
 impl<'i, 'e, 'l> Inventory<'i, 'e, 'l> {
     pub fn new(
-        graph: &'i mut Graph<'e, 'l>,
+        graph: &'i mut SourceGraph<'e, 'l>,
         owners: &'i HashMap<usize, String>,
         document: &Node,
         adopts: bool,
@@ -237,8 +237,9 @@ impl<'i, 'e, 'l> Inventory<'i, 'e, 'l> {
             evaluator.remote_module_of(resource.id).filter(|_| instance.provenance == Provenance::StandIn)
         {
             let module = code(module.rsplit_once(':').map_or(&module, |(path, _)| path));
-            remarks
-                .extend(is_home.then(|| format!("The module {module} deploys it, with defaults that are not known.")));
+            if is_home {
+                remarks.push(format!("The module {module} deploys it, with defaults that are not known."));
+            }
         }
         if let Some(alias) = evaluator.provider_alias_of(resource.id) {
             remarks.push(format!("It is deployed through the provider {}.", code(&alias)));

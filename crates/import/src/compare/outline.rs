@@ -1,13 +1,13 @@
 //! Text with holes for what only a deployment can know. A hole may be any text, so it differs from nothing.
 
 use crate::convert::cloud_address;
-use crate::graph::Graph;
+use crate::graph::SourceGraph;
 use crate::value::{Piece, Val};
 
 /// A character for private use, which [`of`] keeps out of users' text.
 pub const HOLE: char = '\u{e000}';
 
-pub fn of(graph: &Graph, value: &Val) -> String {
+pub fn of(graph: &SourceGraph, value: &Val) -> String {
     let literal = |text: &str| text.replace(HOLE, "\u{fffd}");
     if let Some(text) = value.text() {
         return literal(&text);

@@ -12,7 +12,7 @@ use stowplan_core::{ReadError, Target};
 use super::items::{Inventory, Item};
 use crate::evaluate::{AMBIENT_GROUP, Evaluator};
 use crate::files::Loader;
-use crate::graph::Graph;
+use crate::graph::SourceGraph;
 use crate::roots::Root;
 use crate::syntax::Language;
 use crate::value::Val;
@@ -61,7 +61,7 @@ impl<'d> Output<'d> {
                 owners.insert(id, owner.to_string());
             }
         }
-        let mut graph = Graph::new(&mut evaluator, Val::default());
+        let mut graph = SourceGraph::new(&mut evaluator, Val::default());
         let mut items = Inventory::new(&mut graph, &owners, self.document, adopts).items();
         for item in &mut items {
             let field = self.resource(&item.own.symbol).and_then(|resource| resource.field.as_ref());

@@ -10,7 +10,7 @@ use stowplan_core::wiring::types;
 use super::outline;
 use crate::convert::{is_preview, region};
 use crate::evaluate::describe;
-use crate::graph::Graph;
+use crate::graph::SourceGraph;
 use crate::value::{Piece, Val};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -101,7 +101,7 @@ const MEANINGFUL: [&str; 3] = ["ingress", "http", "tcp"];
 const ORDERED: [&str; 2] = ["command", "args"];
 
 pub struct Reader<'r, 'e, 'l> {
-    pub graph: &'r Graph<'e, 'l>,
+    pub graph: &'r SourceGraph<'e, 'l>,
     pub type_name: &'r str,
     pub owners: &'r HashMap<usize, String>,
 }
@@ -142,7 +142,7 @@ impl Reader<'_, '_, '_> {
             if let (Setting::Text { reads, .. }, Some([Piece::Attribute(id, _)])) =
                 (&mut setting, value.pieces().as_deref())
             {
-                *reads = Some(self.owners.get(id).filter(|owner| !owner.is_empty()).cloned());
+                *reads = Some(self.owners.get(id).cloned());
             }
             Some(setting)
         }

@@ -64,12 +64,15 @@ pub fn add(evaluator: &mut Evaluator, document: &Node) {
         let settings = Val::from(node).with_scalars("", &mut |_, value| interpolated(evaluator, value));
         // What a container cannot do in Azure says nothing of the service that replaces it.
         let is_replaced = settings.read("image").text().and_then(|image| service_type_of(&image)).is_some();
-        let findings =
-            if is_replaced && evaluator.takes_managed_services { &mut Vec::new() } else { &mut evaluator.findings };
+        let findings = if is_replaced && evaluator.given.takes_managed_services {
+            &mut Vec::new()
+        } else {
+            &mut evaluator.findings
+        };
         let body = Service { name, settings: &settings, findings }
             .app(environment)
             .with("scope", Data::Resource(group, "".into()).into());
-        if !(is_replaced && evaluator.takes_managed_services) {
+        if !(is_replaced && evaluator.given.takes_managed_services) {
             ingresses.insert(&**name, body.read("properties.configuration.ingress"));
         }
         evaluator.add_known(Some(ResourceKind::App), Dialect::Arm, &name.to_kebab_case(), body.at(&node.origin), false);

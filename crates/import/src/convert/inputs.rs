@@ -8,7 +8,7 @@ use stowplan_core::reference::{STAGE, escape, fold_key};
 use stowplan_core::schema::Field;
 use stowplan_core::secrets::is_credential_name;
 
-use super::Converter;
+use super::{Converter, Room};
 use crate::evaluate::{Input, describe};
 use crate::paths::stem;
 use crate::syntax::Limits;
@@ -60,7 +60,8 @@ impl Converter<'_, '_, '_> {
         if input.name == STAGE && self.stage.is_some_and(|stage| input.given.as_ref().is_some_and(|it| it.is(stage))) {
             return STAGE.to_owned();
         }
-        // Roots that are imported together share a variable if they give it the same default, unless it names a workload.
+        // Roots that are imported together share a variable if they give it the same default, unless it names a
+        // workload.
         let mut identity = format!("{} {:?}", input.name, input.default.as_ref().and_then(Val::text));
         let file = input.origin.as_ref().map_or("", |origin| &origin.file);
         if self.workload_names.contains(&position) {
@@ -126,9 +127,9 @@ impl Converter<'_, '_, '_> {
         let identity = format!("{} {}", opaque.context, opaque.source);
         let is_declared = |key: &&String| self.document.get("inputs").is_some_and(|inputs| inputs.get(key).is_some());
         match self.keys.has("inputs", &identity).filter(is_declared) {
-            Some(key) if !is_secret || self.trial.is_some() => return key.clone(),
-            None if self.trial.is_some() => {
-                self.trial = Some(true);
+            Some(key) if !is_secret || self.room != Room::Open => return key.clone(),
+            None if self.room != Room::Open => {
+                self.room = Room::Lacking;
                 return "unknown".to_owned();
             }
             Some(_) | None => {}
@@ -153,64 +154,56 @@ impl Converter<'_, '_, '_> {
     fn names_of_input(&self, opaque: &Opaque, hint: &str) -> Vec<String> {
         let name = opaque.name.as_deref().filter(|name| !GENERIC_NAMES.contains(name));
         let is_suffix = opaque.source.starts_with("uniqueString") && name.is_none();
-        let owner = self.converting.as_str();
+        let owner = self.workload_key.as_deref().unwrap_or_default();
         let names = [name.map(String::from), is_suffix.then(|| "suffix".to_owned()), Some(hint.to_owned())];
         let names = names.into_iter().flatten().chain([format!("{owner} {}", name.unwrap_or(hint))]);
         names.chain([format!("{owner} {hint} value")]).map(|name| input_key(&name)).collect()
     }
+}
 
-    /// This comes last, since evaluating a name can narrow the limits of an input in it.
-    pub(super) fn add_limits(&mut self) {
-        for (position, key) in &self.input_keys {
-            for (field, limit) in limits_of(&self.graph.evaluator.inputs[*position]) {
-                if let Some(limit) = limit {
-                    *self.document.entry("inputs").entry(key).entry(field) = limit;
-                }
+/// This comes last, since evaluating a name can narrow the limits of an input in it.
+pub(super) fn add_limits(document: &mut Node, inputs: &[Input], input_keys: &HashMap<usize, String>) {
+    for (position, key) in input_keys {
+        for (field, limit) in limits_of(&inputs[*position]) {
+            if let Some(limit) = limit {
+                *document.entry("inputs").entry(key).entry(field) = limit;
             }
         }
     }
+}
 
-    /// A switch may turn out to be carried, once it has been tried the other way. One that is not goes unused.
-    pub(super) fn declare_switches(&mut self) {
-        for position in self.graph.evaluator.folded.clone() {
-            if self.graph.evaluator.inputs[position].is_switch() {
-                self.input(position);
-            }
+/// A switch may turn out to be carried, once it has been tried the other way. One that is not goes unused.
+pub(super) fn declare_switches(converter: &mut Converter) {
+    for position in converter.graph.evaluator.uses.folded.clone() {
+        if converter.graph.evaluator.inputs[position].is_switch() {
+            converter.input(position);
         }
     }
+}
 
-    /// An empty default for a value that cannot be empty only stands in for "must be given".
-    pub(super) fn forget_placeholder_defaults(&mut self) {
-        let scope = Scope::new(&self.document, self.stage);
-        let project = scope.project();
-        let mut edits = Vec::new();
-        project.walk(&mut |place| {
-            let may_be_empty = matches!(
-                place.field.key,
-                "value" | "tags" | "metadata" | "args" | "revisionSuffix" | "workloadProfileName"
-            ) && !place.field.is_secret;
-            for key in place
-                .raw()
-                .map(inputs_in)
-                .unwrap_or_default()
-                .into_iter()
-                .filter(|key| scope.value(key) == Some("") && !may_be_empty)
-            {
-                let is_part_of_name = place.sole_input().is_none()
-                    && !matches!(place.field.key, "image" | "id" | "keyVaultUrl" | "server");
-                edits.extend(
-                    project
-                        .inputs()
-                        .get(key)
-                        .given_values()
-                        .iter()
-                        .filter(|it| it.is_blank() && !is_part_of_name)
-                        .map(|it| it.remove()),
-                );
+/// An empty default for a value that cannot be empty only stands in for "must be given".
+pub(super) fn forget_placeholder_defaults(document: &mut Node, stage: Option<&str>) {
+    let scope = Scope::new(document, stage);
+    let project = scope.project();
+    let mut edits = Vec::new();
+    project.walk(&mut |place| {
+        let may_be_empty = matches!(
+            place.field.key,
+            "value" | "tags" | "metadata" | "args" | "revisionSuffix" | "workloadProfileName"
+        ) && !place.field.is_secret;
+        let is_part_of_name =
+            place.sole_input().is_none() && !matches!(place.field.key, "image" | "id" | "keyVaultUrl" | "server");
+        if may_be_empty || is_part_of_name {
+            return;
+        }
+        for key in place.raw().map(inputs_in).unwrap_or_default() {
+            if scope.value(key) == Some("") {
+                let values = project.inputs().get(key).given_values();
+                edits.extend(values.iter().filter(|value| value.is_blank()).map(|value| value.remove()));
             }
-        });
-        self.document.apply(&edits);
-    }
+        }
+    });
+    document.apply(&edits);
 }
 
 fn limits_of(input: &Input) -> Vec<(&'static str, Option<Node>)> {

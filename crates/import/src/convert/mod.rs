@@ -31,9 +31,9 @@ use stowplan_core::words::series;
 pub use value::is_preview;
 pub use workload::OTHER_PROPERTIES;
 
-use crate::evaluate::Evaluator;
-use crate::graph::Graph;
-use crate::shapes::Resource;
+use crate::evaluate::{Evaluator, InputUses};
+use crate::graph::SourceGraph;
+use crate::shapes::ShapedResource;
 use crate::value::Val;
 
 /// What a definition is made for.
@@ -46,6 +46,17 @@ pub enum Purpose<'p> {
         /// The addresses of the resources that are to be looked up, though the files create them.
         outside: &'p HashSet<String>,
     },
+}
+
+/// What is converted.
+pub struct Subject<'s> {
+    pub name: &'s str,
+    pub stage: Option<&'s str>,
+    /// The id of the environment.
+    pub environment: &'s Val,
+    pub workloads: &'s [Rc<ShapedResource>],
+    /// Those of the root.
+    pub outputs: &'s Val,
 }
 
 /// What a conversion gives.
@@ -62,10 +73,24 @@ pub struct Converted {
     pub lost_outputs: Vec<String>,
     /// The key of each variable of the root that has become an input, by its position.
     pub input_keys: HashMap<usize, String>,
+    /// The variables that have turned out to be secrets, and whose values went through a function.
+    pub rewritten_secrets: Vec<String>,
 }
 
-pub struct Converter<'c, 'e, 'l> {
-    graph: &'c mut Graph<'e, 'l>,
+/// Whether a value may bring another neighbour or input into the definition.
+#[derive(Clone, Copy, PartialEq)]
+enum Room {
+    Open,
+    Closed,
+    /// It is closed, and a value has needed it.
+    Lacking,
+}
+
+/// A definition under construction, with the means to convert a value for it and to carry what that refers to.
+///
+/// It holds no step of its own. The steps are the functions of the modules here, which [`convert`] calls in order.
+struct Converter<'c, 'e, 'l> {
+    graph: &'c mut SourceGraph<'e, 'l>,
     keys: &'c mut Keys,
     stage: Option<&'c str>,
     purpose: Purpose<'c>,
@@ -80,14 +105,13 @@ pub struct Converter<'c, 'e, 'l> {
     workload_identities: HashSet<String>,
     project_location: Val,
     /// The key of the workload that is being converted.
-    converting: String,
+    workload_key: Option<String>,
     /// The identities that come and go with the workload that holds them.
     switched: HashSet<usize>,
     stand_ins: HashMap<usize, Vec<String>>,
     /// The service whose password each `random_password` is.
     passwords: HashMap<usize, usize>,
-    /// While it is set, nothing more is carried and no input invented. It turns true where that was needed.
-    trial: Option<bool>,
+    room: Room,
     findings: Vec<Finding>,
 }
 
@@ -113,76 +137,101 @@ pub fn identity_of(item: &Node) -> Option<String> {
     Some(own.take(length).collect::<Vec<_>>().join(" on ")).filter(|identity| !identity.is_empty())
 }
 
+/// Converts one environment with its workloads.
+pub fn convert(graph: &mut SourceGraph, keys: &mut Keys, subject: &Subject, purpose: Purpose) -> Converted {
+    let Subject { environment, workloads, outputs, stage, .. } = *subject;
+    let mut converter = Converter::new(graph, keys, subject, purpose);
+    let (is_import, adopts) = (converter.is_import(), converter.adopts());
+    for workload in workloads {
+        workload::reserve(&mut converter, workload);
+    }
+    // A running server must keep the password that it has.
+    if is_import && !adopts {
+        converter.passwords = services::generated_passwords(converter.graph);
+    }
+    if is_import {
+        converter.switched = access::switched_identities(&converter.graph.evaluator.instances, workloads);
+    }
+    neighbours::convert_place(&mut converter, environment, workloads);
+    environment::convert(&mut converter, environment);
+    for workload in workloads {
+        workload::convert(&mut converter, workload);
+    }
+    if is_import {
+        entrances::convert(&mut converter, environment, workloads);
+        services::carry_named_services(&mut converter);
+    }
+    access::convert(&mut converter, workloads);
+    let (mut kept_names, mut lost_outputs) = (HashMap::new(), Vec::new());
+    if is_import {
+        network::convert_private_endpoints(&mut converter);
+        lost_outputs = outputs::convert(&mut converter, outputs);
+        inputs::declare_switches(&mut converter);
+    }
+    if adopts {
+        kept_names = kept_names::collect(&mut converter);
+    } else {
+        convert_tag_lifecycle(&mut converter, workloads);
+    }
+
+    let Converter { mut document, mut findings, owners, stand_ins, input_keys, .. } = converter;
+    let evaluator = &*graph.evaluator;
+    if is_import {
+        inputs::add_limits(&mut document, &evaluator.inputs, &input_keys);
+    }
+    inputs::forget_placeholder_defaults(&mut document, stage);
+    secrets::mark_secret_inputs(&mut document);
+    findings.extend(functions_left_out(evaluator, &input_keys));
+    Converted {
+        rewritten_secrets: secrets::rewritten_secrets(&document, evaluator, &input_keys),
+        document: in_order(&document),
+        findings,
+        owners,
+        stand_ins,
+        kept_names,
+        lost_outputs,
+        input_keys,
+    }
+}
+
 impl<'c, 'e, 'l> Converter<'c, 'e, 'l> {
-    pub fn new(graph: &'c mut Graph<'e, 'l>, keys: &'c mut Keys, stage: Option<&'c str>, purpose: Purpose<'c>) -> Self {
+    fn new(
+        graph: &'c mut SourceGraph<'e, 'l>,
+        keys: &'c mut Keys,
+        subject: &Subject<'c>,
+        purpose: Purpose<'c>,
+    ) -> Self {
+        let mut document = Node::map([("stowplan", Node::bare(FORMAT_VERSION)), ("name", Node::text(subject.name))]);
+        if let Some(stage) = subject.stage {
+            *document.entry("stages").entry(stage) = Node::empty_map();
+        }
+        document.origin = subject.workloads.first().and_then(|workload| workload.body.origin.clone());
         Self {
             graph,
             keys,
-            stage,
+            stage: subject.stage,
             purpose,
-            document: Node::empty_map(),
+            document,
             owners: HashMap::new(),
             input_keys: HashMap::new(),
             workload_names: HashSet::new(),
             workload_identities: HashSet::new(),
             project_location: Val::default(),
-            converting: String::new(),
+            workload_key: None,
             switched: HashSet::new(),
             stand_ins: HashMap::new(),
             passwords: HashMap::new(),
-            trial: None,
+            room: Room::Open,
             findings: Vec::new(),
         }
     }
 
-    /// The definition of `workloads` in the environment whose id is `environment`. `outputs` are those of the root.
-    pub fn convert(mut self, name: &str, environment: &Val, workloads: &[Rc<Resource>], outputs: &Val) -> Converted {
-        *self.document.entry("stowplan") = Node::bare(FORMAT_VERSION);
-        *self.document.entry("name") = Node::text(name);
-        if let Some(stage) = self.stage {
-            *self.document.entry("stages").entry(stage) = Node::empty_map();
-        }
-        self.document.origin = workloads.first().and_then(|workload| workload.body.origin.clone());
-        workloads.iter().for_each(|workload| self.reserve_workload(workload));
-        self.find_generated_passwords();
-        self.find_switched_identities(workloads);
-        self.convert_place(environment, workloads);
-        self.convert_environment(environment);
-        workloads.iter().for_each(|workload| self.convert_workload(workload));
-        let (mut kept_names, mut lost_outputs) = (HashMap::new(), Vec::new());
-        if self.is_import() {
-            self.convert_entrances(environment, workloads);
-            self.carry_named_services();
-        }
-        self.convert_access(workloads);
-        if self.is_import() {
-            self.convert_private_endpoints();
-            lost_outputs = self.convert_outputs(outputs);
-            self.declare_switches();
-        }
-        if self.adopts() {
-            kept_names = self.kept_names();
-        } else {
-            self.convert_tag_lifecycle(workloads);
-        }
-        if self.is_import() {
-            self.add_limits();
-        }
-        self.forget_placeholder_defaults();
-        secrets::mark_secret_inputs(&mut self.document);
-        self.find_rewritten_secrets();
-        self.report_frozen_inputs();
-        let Self { document, findings, mut owners, stand_ins, input_keys, .. } = self;
-        owners.retain(|_, owner| !owner.is_empty());
-        Converted { document: in_order(&document), findings, owners, stand_ins, kept_names, lost_outputs, input_keys }
-    }
-
     /// What `convert` gives, unless that would take another input or neighbour.
     fn on_trial<T>(&mut self, convert: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        self.trial = Some(false);
+        self.room = Room::Closed;
         let result = convert(self);
-        let has_failed = self.trial.take() == Some(true);
-        result.filter(|_| !has_failed)
+        let room = std::mem::replace(&mut self.room, Room::Open);
+        result.filter(|_| room != Room::Lacking)
     }
 
     fn is_import(&self) -> bool {
@@ -200,32 +249,31 @@ impl<'c, 'e, 'l> Converter<'c, 'e, 'l> {
             && !matches!(self.purpose, Purpose::Import { outside, .. } if outside.contains(address))
     }
 
-    /// A definition has one switch for all its resources. Undoing a policy's tags does more harm than keeping old ones.
-    fn convert_tag_lifecycle(&mut self, workloads: &[Rc<Resource>]) {
-        let mut ids: Vec<usize> = self.owners.keys().copied().filter(|id| self.graph.is_created(*id)).collect();
-        ids.sort_unstable();
-        let mut carried: Vec<_> = ids.into_iter().filter_map(|id| self.graph.get(id)).collect();
-        carried.extend(workloads.iter().cloned());
-        carried.retain(|resource| resource.kind.declaration().section.is_some() && resource.kind.has_location());
-        let Some(first) = carried.iter().find(|resource| resource.ignores_tag_changes) else { return };
-        *self.document.entry("ignoreTagChanges") = Node::bare(true);
-        if carried.iter().any(|resource| !resource.ignores_tag_changes) {
-            let message = "Only some resources ignore changes to tags. With `ignoreTagChanges`, all of them do.";
-            self.leave_behind(&first.body.origin, message);
-        }
-    }
-
     fn leave_behind(&mut self, origin: &Option<Origin>, message: impl Into<String>) -> &mut Finding {
         self.findings.push_mut(LEFT_BEHIND.finding(origin.as_ref(), message))
     }
+}
 
-    fn report_frozen_inputs(&mut self) {
-        let Evaluator { folded, rewritten, inputs, .. } = &*self.graph.evaluator;
-        let kept = rewritten.difference(folded).filter(|input| self.input_keys.contains_key(input));
-        let kept: Vec<_> = kept.map(|position| &inputs[*position]).collect();
-        let Some(first) = kept.first() else { return };
-        let names = series(&kept.iter().map(|input| format!("`{}`", input.name)).collect::<Vec<_>>(), "and");
-        let message = format!("Functions on {names} are left out. Give each value in its final form.");
-        self.leave_behind(&first.origin.clone(), message);
+/// A definition has one switch for all its resources. Undoing a policy's tags does more harm than keeping old ones.
+fn convert_tag_lifecycle(converter: &mut Converter, workloads: &[Rc<ShapedResource>]) {
+    let mut ids: Vec<usize> = converter.owners.keys().copied().filter(|id| converter.graph.is_created(*id)).collect();
+    ids.sort_unstable();
+    let mut carried: Vec<_> = ids.into_iter().filter_map(|id| converter.graph.get(id)).collect();
+    carried.extend(workloads.iter().cloned());
+    carried.retain(|resource| resource.kind.declaration().section.is_some() && resource.kind.has_location());
+    let Some(first) = carried.iter().find(|resource| resource.ignores_tag_changes) else { return };
+    *converter.document.entry("ignoreTagChanges") = Node::bare(true);
+    if carried.iter().any(|resource| !resource.ignores_tag_changes) {
+        let message = "Only some resources ignore changes to tags. With `ignoreTagChanges`, all of them do.";
+        converter.leave_behind(&first.body.origin, message);
     }
+}
+
+fn functions_left_out(evaluator: &Evaluator, input_keys: &HashMap<usize, String>) -> Option<Finding> {
+    let InputUses { folded, rewritten, .. } = &evaluator.uses;
+    let kept = rewritten.difference(folded).filter(|input| input_keys.contains_key(input));
+    let kept: Vec<_> = kept.map(|position| &evaluator.inputs[*position]).collect();
+    let names = series(&kept.iter().map(|input| format!("`{}`", input.name)).collect::<Vec<_>>(), "and");
+    let message = format!("Functions on {names} are left out. Give each value in its final form.");
+    Some(LEFT_BEHIND.finding(kept.first()?.origin.as_ref(), message))
 }

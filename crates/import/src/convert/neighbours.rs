@@ -9,9 +9,9 @@ use stowplan_core::resources::{Attribute, ResourceKind, Section, SettingValue};
 use stowplan_core::rules::sources::OTHER_REGION;
 use stowplan_core::schema::{self, Declared, Kind};
 
-use super::Converter;
+use super::{Converter, Room, services};
 use crate::evaluate::{AMBIENT_GROUP, is_same};
-use crate::shapes::Resource;
+use crate::shapes::ShapedResource;
 use crate::value::{Data, Piece, Val};
 
 impl Converter<'_, '_, '_> {
@@ -32,49 +32,6 @@ impl Converter<'_, '_, '_> {
         node
     }
 
-    /// The project's group and region are those of its first workload, or else of its environment.
-    pub(super) fn convert_place(&mut self, environment: &Val, workloads: &[Rc<Resource>]) {
-        let environment = environment
-            .attribute_of(Attribute::ID)
-            .filter(|id| self.graph.is_created(*id))
-            .and_then(|id| self.graph.get(id))
-            .filter(|it| !it.name.is_null());
-        let group =
-            self.graph.canonical(workloads.first().or(environment.as_ref()).map_or(AMBIENT_GROUP, |first| first.group));
-        self.owners.insert(group, "resourceGroup".to_owned());
-        let name = self.graph.evaluator.argument_of(group, "name");
-        self.put(&["resourceGroup"], schema::ResourceGroup::KIND, "name", &name);
-        if self.takes_over(group) {
-            let tags = self.graph.evaluator.argument_of(group, "tags").with("azd-env-name", Val::default());
-            self.put(&["resourceGroup"], schema::ResourceGroup::KIND, "tags", &tags);
-        } else {
-            *self.section(&["resourceGroup"]).entry("existing") = Node::bare(true);
-        }
-
-        let compact = |location: &Val| match &location.data {
-            Data::Text(text) => Val::from(region(text)).at(&location.origin),
-            _ => location.clone(),
-        };
-        let locations: Vec<_> = environment
-            .iter()
-            .chain(workloads)
-            .map(|it| compact(&it.body.read("location")))
-            .filter(|it| !it.is_null())
-            .collect();
-        let Some(first) = locations.first() else { return };
-        let is_other = |it: &&Val| it.text().zip(first.text()).is_some_and(|(a, b)| region(&a) != region(&b));
-        if let Some(other) = locations.iter().find(is_other) {
-            let message = "This region is not that of the environment or of the other workloads. A workload must be \
-                           where its environment is.";
-            self.findings.push(OTHER_REGION.finding(other.origin.as_ref(), message));
-        }
-        self.project_location = first.clone();
-        // The group's own region is what a definition without one means.
-        if !first.as_opaque().is_some_and(|opaque| opaque.source.ends_with(".location")) {
-            self.put(&[], schema::Project::KIND, "location", first);
-        }
-    }
-
     /// What a reference calls this instance, carrying it over if there is room for it.
     pub(super) fn owner(&mut self, id: usize) -> Option<String> {
         let id = self.graph.canonical(id);
@@ -82,10 +39,10 @@ impl Converter<'_, '_, '_> {
             return Some(owner.clone());
         }
         let instance = self.graph.evaluator.instances[id].clone();
-        if self.trial.is_some() {
+        if self.room != Room::Open {
             return None;
         } else if instance.kind.is_none() {
-            return self.service_owner(id);
+            return services::service_owner(self, id);
         }
         let is_there = instance.is_existing || instance.enabled.flag() == Some(true) || self.switched.contains(&id);
         let resource = self.graph.get(id).filter(|_| is_there)?;
@@ -106,8 +63,8 @@ impl Converter<'_, '_, '_> {
             return None;
         }
         self.owners.insert(id, path.join("."));
-        self.neighbour(&path, &resource);
-        self.neighbour_settings(&path, &resource);
+        neighbour(self, &path, &resource);
+        neighbour_settings(self, &path, &resource);
         if self.switched.contains(&id) && self.takes_over(id) {
             self.put(&path, schema::Identity::KIND, "enabled", &instance.enabled);
         }
@@ -116,7 +73,7 @@ impl Converter<'_, '_, '_> {
 
     /// What its author calls a resource, as keys: its label, and then its name. Each is without the `noun` at its end.
     pub(super) fn names_for(&self, id: usize, name: &Val, noun: &str) -> Vec<String> {
-        let label = self.graph.evaluator.label_of(id).map(String::from);
+        let label = self.graph.evaluator.instances.label_of(id).map(String::from);
         let name = self.literal_words(name);
         let name = name.strip_prefix("id-").or(name.strip_prefix("uai-")).unwrap_or(&name);
         let name = name.strip_prefix(&format!("{}-", self.project_name())).unwrap_or(name);
@@ -141,91 +98,139 @@ impl Converter<'_, '_, '_> {
         let lasting: Vec<_> = words.filter(|word| self.stage.is_none_or(|it| !it.eq_ignore_ascii_case(word))).collect();
         lasting.join("-")
     }
+}
 
-    pub(super) fn neighbour(&mut self, path: &[&str], resource: &Resource) {
-        self.place_neighbour(path, resource, self.takes_over(resource.id));
+/// The project's group and region are those of its first workload, or else of its environment.
+pub(super) fn convert_place(converter: &mut Converter, environment: &Val, workloads: &[Rc<ShapedResource>]) {
+    let environment = environment
+        .attribute_of(Attribute::ID)
+        .filter(|id| converter.graph.is_created(*id))
+        .and_then(|id| converter.graph.get(id))
+        .filter(|it| !it.name.is_null());
+    let group = converter
+        .graph
+        .canonical(workloads.first().or(environment.as_ref()).map_or(AMBIENT_GROUP, |first| first.group));
+    converter.owners.insert(group, "resourceGroup".to_owned());
+    let name = converter.graph.evaluator.argument_of(group, "name");
+    converter.put(&["resourceGroup"], schema::ResourceGroup::KIND, "name", &name);
+    if converter.takes_over(group) {
+        let tags = converter.graph.evaluator.argument_of(group, "tags").with("azd-env-name", Val::default());
+        converter.put(&["resourceGroup"], schema::ResourceGroup::KIND, "tags", &tags);
+    } else {
+        *converter.section(&["resourceGroup"]).entry("existing") = Node::bare(true);
     }
 
-    pub(super) fn place_neighbour(&mut self, path: &[&str], resource: &Resource, is_taken_over: bool) {
-        const SHAPE: Kind = schema::Neighbour::KIND;
-        self.section(path).origin.clone_from(&resource.body.origin);
-        let group = self.graph.canonical(resource.group);
-        let is_in_project_group = group == AMBIENT_GROUP || self.owners.contains_key(&group);
-        if is_taken_over {
-            self.put(path, SHAPE, "name", &resource.name);
-            let tags = resource.body.read("tags").with("azd-env-name", Val::default());
-            return self.put(path, SHAPE, "tags", &tags);
-        }
-        let [group_name, subscription] =
-            ["name", "subscription"].map(|key| self.graph.evaluator.argument_of(group, key));
-        let in_subscription = (!subscription.is_null()).then(|| {
-            let kind = format!("/providers/{}/", resource.kind.arm_type());
-            Val::join(&[
-                "/subscriptions/".into(),
-                subscription,
-                "/resourceGroups/".into(),
-                group_name.clone(),
-                kind.into(),
-                resource.name.clone(),
-            ])
-        });
-        let own_id = if self.graph.is_created(resource.id) { Val::default() } else { resource.body.read("id") };
-        let id = own_id.or(in_subscription.flatten().unwrap_or_default());
-        if !id.is_null() {
-            return self.put(path, SHAPE, "id", &id);
-        }
-        self.put(path, SHAPE, "name", &resource.name);
-        *self.section(path).entry("existing") = Node::bare(true);
-        if !is_in_project_group {
-            self.put(path, SHAPE, "resourceGroup", &group_name);
-        }
+    let compact = |location: &Val| match &location.data {
+        Data::Text(text) => Val::from(region(text)).at(&location.origin),
+        _ => location.clone(),
+    };
+    let locations: Vec<_> = environment
+        .iter()
+        .chain(workloads)
+        .map(|it| compact(&it.body.read("location")))
+        .filter(|it| !it.is_null())
+        .collect();
+    let Some(first) = locations.first() else { return };
+    let is_other = |it: &&Val| it.text().zip(first.text()).is_some_and(|(a, b)| region(&a) != region(&b));
+    if let Some(other) = locations.iter().find(is_other) {
+        let message = "This region is not that of the environment or of the other workloads. A workload must be \
+                       where its environment is.";
+        converter.findings.push(OTHER_REGION.finding(other.origin.as_ref(), message));
     }
+    converter.project_location = first.clone();
+    // The group's own region is what a definition without one means.
+    if !first.as_opaque().is_some_and(|opaque| opaque.source.ends_with(".location")) {
+        converter.put(&[], schema::Project::KIND, "location", first);
+    }
+}
 
-    fn neighbour_settings(&mut self, path: &[&str], resource: &Resource) {
-        let declaration = resource.kind.declaration();
-        let Some(section) = schema::Project::KIND.shape().and_then(|project| project.field(path[0])) else { return };
-        let shape = section.kind.item();
-        let is_created = self.takes_over(resource.id);
-        for setting in declaration.settings.iter().filter(|_| is_created) {
-            let value = resource.body.read(setting.arm);
-            match setting.value {
-                // That is what leaving either out says.
-                _ if value.data == Data::Bool(false) => {}
-                SettingValue::Field(key) | SettingValue::FieldIfSet(key) | SettingValue::Switch(key) => {
-                    self.put(path, shape, key, &value);
-                }
-                SettingValue::IdOf(_) if self.is_import() => {
-                    let source = self.graph.any(resource.id).read(&[&[setting.arm], setting.azurerm].concat());
-                    source.attribute_of(Attribute::ID).and_then(|id| self.owner(id));
-                }
-                _ => {}
+pub(super) fn neighbour(converter: &mut Converter, path: &[&str], resource: &ShapedResource) {
+    place_neighbour(converter, path, resource, converter.takes_over(resource.id));
+}
+
+pub(super) fn place_neighbour(
+    converter: &mut Converter,
+    path: &[&str],
+    resource: &ShapedResource,
+    is_taken_over: bool,
+) {
+    const SHAPE: Kind = schema::Neighbour::KIND;
+    converter.section(path).origin.clone_from(&resource.body.origin);
+    let group = converter.graph.canonical(resource.group);
+    let is_in_project_group = group == AMBIENT_GROUP || converter.owners.contains_key(&group);
+    if is_taken_over {
+        converter.put(path, SHAPE, "name", &resource.name);
+        let tags = resource.body.read("tags").with("azd-env-name", Val::default());
+        return converter.put(path, SHAPE, "tags", &tags);
+    }
+    let [group_name, subscription] =
+        ["name", "subscription"].map(|key| converter.graph.evaluator.argument_of(group, key));
+    let in_subscription = (!subscription.is_null()).then(|| {
+        let kind = format!("/providers/{}/", resource.kind.arm_type());
+        Val::join(&[
+            "/subscriptions/".into(),
+            subscription,
+            "/resourceGroups/".into(),
+            group_name.clone(),
+            kind.into(),
+            resource.name.clone(),
+        ])
+    });
+    let own_id = if converter.graph.is_created(resource.id) { Val::default() } else { resource.body.read("id") };
+    let id = own_id.or(in_subscription.flatten().unwrap_or_default());
+    if !id.is_null() {
+        return converter.put(path, SHAPE, "id", &id);
+    }
+    converter.put(path, SHAPE, "name", &resource.name);
+    *converter.section(path).entry("existing") = Node::bare(true);
+    if !is_in_project_group {
+        converter.put(path, SHAPE, "resourceGroup", &group_name);
+    }
+}
+
+fn neighbour_settings(converter: &mut Converter, path: &[&str], resource: &ShapedResource) {
+    let declaration = resource.kind.declaration();
+    let Some(section) = schema::Project::KIND.shape().and_then(|project| project.field(path[0])) else { return };
+    let shape = section.kind.item();
+    let is_created = converter.takes_over(resource.id);
+    for setting in declaration.settings.iter().filter(|_| is_created) {
+        let value = resource.body.read(setting.arm);
+        match setting.value {
+            // That is what leaving either out says.
+            _ if value.data == Data::Bool(false) => {}
+            SettingValue::Field(key) | SettingValue::FieldIfSet(key) | SettingValue::Switch(key) => {
+                converter.put(path, shape, key, &value);
             }
-        }
-        if is_created && self.is_import() {
-            let source = self.graph.any(resource.id);
-            let allowed = self.allowed_ips(&source);
-            self.put(path, shape, "allowedIps", &allowed);
-        }
-        // Terraform can import a secret only by its version, which no template tells.
-        if self.adopts() && !self.graph.evaluator.is_terraform(resource.id) {
-            return;
-        }
-        for (key, kind) in declaration.children {
-            let children = self.children_of(resource, *kind);
-            self.put(path, shape, key, &children);
+            SettingValue::IdOf(_) if converter.is_import() => {
+                let source = converter.graph.any(resource.id).read(&[&[setting.arm], setting.azurerm].concat());
+                source.attribute_of(Attribute::ID).and_then(|id| converter.owner(id));
+            }
+            _ => {}
         }
     }
+    if is_created && converter.is_import() {
+        let source = converter.graph.any(resource.id);
+        let allowed = services::allowed_ips(converter.graph, &source);
+        converter.put(path, shape, "allowedIps", &allowed);
+    }
+    // Terraform can import a secret only by its version, which no template tells.
+    if converter.adopts() && !converter.graph.evaluator.is_terraform(resource.id) {
+        return;
+    }
+    for (key, kind) in declaration.children {
+        let children = children_of(converter, resource, *kind);
+        converter.put(path, shape, key, &children);
+    }
+}
 
-    /// The children of one kind, as the map that a definition keeps them in.
-    fn children_of(&mut self, parent: &Resource, kind: ResourceKind) -> Val {
-        let parent = Val::from(Piece::Attribute(parent.id, Attribute::ID));
-        let mut children = self.graph.created(kind);
-        children.retain(|it| it.name.text().is_some() && is_same(&self.graph.environment_of(it), &parent));
-        self.owners.extend(children.iter().map(|child| (child.id, String::new())));
-        let whole = kind.declaration().settings.iter().find(|setting| matches!(setting.value, SettingValue::Entry));
-        let path = whole.map_or("properties", |setting| setting.arm);
-        Val::map(children.iter().map(|child| (child.name.clone(), child.body.read(path))))
-    }
+/// The children of one kind, as the map that a definition keeps them in.
+fn children_of(converter: &mut Converter, parent: &ShapedResource, kind: ResourceKind) -> Val {
+    let parent = Val::from(Piece::Attribute(parent.id, Attribute::ID));
+    let mut children = converter.graph.created(kind);
+    children.retain(|it| it.name.text().is_some() && is_same(&converter.graph.environment_of(it), &parent));
+    let whole = kind.declaration().settings.iter().find(|setting| matches!(setting.value, SettingValue::Entry));
+    let path = whole.map_or("properties", |setting| setting.arm);
+    Val::map(children.iter().map(|child| (child.name.clone(), child.body.read(path))))
 }
 
 /// Azure takes `West Europe` for `westeurope`.

@@ -1,6 +1,6 @@
 //! Secret values that a source does not call secret. They are found here, and kept out of an imported definition.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use stowplan_core::document::{Edit, Node, Path};
 use stowplan_core::inputs::{Scope, free_key, input_key, inputs_in};
@@ -12,24 +12,30 @@ use stowplan_core::secrets::{
 };
 use stowplan_core::{Definition, Finding, Options, Severity};
 
-use super::{Converter, Keys, in_order};
+use super::{Keys, in_order};
+use crate::evaluate::Evaluator;
 use crate::value::Val;
 
-impl Converter<'_, '_, '_> {
-    /// What a function made of a secret would give it away, so the source must be evaluated again without its value.
-    pub(super) fn find_rewritten_secrets(&mut self) {
-        let scope = Scope::unresolved(&self.document);
-        let evaluator = &mut *self.graph.evaluator;
-        for position in &evaluator.rewritten {
-            let input = &evaluator.inputs[*position];
-            let mut values = [&input.default, &input.given].into_iter().flatten().filter_map(Val::text);
-            let is_secret = match self.input_keys.get(position) {
-                Some(key) => scope.project().inputs().get(key).secret().is_on(),
-                None => values.any(|value| is_credential(&input.name, &value)),
-            };
-            evaluator.found_secrets.extend((is_secret && !input.is_secret).then(|| input.name.clone()));
+/// What a function made of a secret would give it away, so the source must be evaluated again without its value.
+pub(super) fn rewritten_secrets(
+    document: &Node,
+    evaluator: &Evaluator,
+    input_keys: &HashMap<usize, String>,
+) -> Vec<String> {
+    let scope = Scope::unresolved(document);
+    let mut names = Vec::new();
+    for position in &evaluator.uses.rewritten {
+        let input = &evaluator.inputs[*position];
+        let mut values = [&input.default, &input.given].into_iter().flatten().filter_map(Val::text);
+        let is_secret = match input_keys.get(position) {
+            Some(key) => scope.project().inputs().get(key).secret().is_on(),
+            None => values.any(|value| is_credential(&input.name, &value)),
+        };
+        if is_secret && !input.is_secret {
+            names.push(input.name.clone());
         }
     }
+    names
 }
 
 /// Marks the inputs that carry the secret part of a secret, or that give a password to a variable.

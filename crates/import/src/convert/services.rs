@@ -1,148 +1,146 @@
 //! Backing services with their parts, read back by the declarations that deploy them.
 
+use std::collections::HashMap;
+
 use stowplan_core::document::Node;
 use stowplan_core::resources::firewall::range_between;
 use stowplan_core::resources::{ResourceKind, ResourceType, SettingValue};
 use stowplan_core::schema::{Kind, Shape};
 use stowplan_core::services::{self, EntityList, ServiceType};
 
-use super::Converter;
-use crate::graph::AnyResource;
-use crate::shapes::{Resource, is_guarded, single};
+use super::{Converter, neighbours};
+use crate::graph::{AnyResource, SourceGraph};
+use crate::shapes::{ShapedResource, is_guarded, single};
 use crate::value::{Data, Piece, Val};
 
-impl Converter<'_, '_, '_> {
-    /// The name and the declaration of the type of service that an instance is.
-    pub(super) fn service_type(&self, id: usize) -> Option<(&'static str, &'static ServiceType)> {
-        let type_name = self.graph.type_of(id);
-        services::all()
-            .find(|(_, declared)| self.is_import() && declared.resource.arm_type.eq_ignore_ascii_case(&type_name))
-    }
+/// The name and the declaration of the type of service that an instance is.
+pub(super) fn service_type(converter: &Converter, id: usize) -> Option<(&'static str, &'static ServiceType)> {
+    let type_name = converter.graph.type_of(id);
+    services::all()
+        .find(|(_, declared)| converter.is_import() && declared.resource.arm_type.eq_ignore_ascii_case(&type_name))
+}
 
-    pub(super) fn service_owner(&mut self, id: usize) -> Option<String> {
-        let (type_name, declared) = self.service_type(id)?;
-        let instance = self.graph.evaluator.instances[id].clone();
-        let service = self.graph.any(id);
-        if service.name.is_null() || !instance.is_existing && !self.graph.is_created(id) {
-            return None;
-        }
-        let mut wanted = self.names_for(id, &Val::default(), declared.resource.symbol);
-        wanted.push(declared.starter.0.to_owned());
-        wanted.extend(self.names_for(id, &service.name, declared.resource.symbol));
-        let key = self.keys.key_among("services", &instance.address, &wanted);
-        let path = ["services", key.as_str()];
-        self.owners.insert(id, path.join("."));
-        *self.section(&path).entry("type") = Node::text(type_name);
-        let is_taken_over = self.takes_over(id) && is_of_kind(&service, declared.resource);
-        self.place_neighbour(&path, &as_resource(&service, declared), is_taken_over);
-        if is_taken_over {
-            self.service_settings(&path, &service, declared);
-        }
-        if let Some([Piece::Input(_)]) = instance.enabled.pieces().as_deref() {
-            self.put(&path, declared.shape, "enabled", &instance.enabled);
-        }
-        Some(path.join("."))
+pub(super) fn service_owner(converter: &mut Converter, id: usize) -> Option<String> {
+    let (type_name, declared) = service_type(converter, id)?;
+    let instance = converter.graph.evaluator.instances[id].clone();
+    let service = converter.graph.any(id);
+    if service.name.is_null() || !instance.is_existing && !converter.graph.is_created(id) {
+        return None;
     }
-
-    fn service_settings(&mut self, path: &[&str], service: &AnyResource, declared: &'static ServiceType) {
-        let mut source = service.body.clone();
-        let children = self.graph.children_of(service.id);
-        // To azurerm, a cache's one database is a part of the cache.
-        if let Some(database) = children.iter().find(|child| child.type_name.ends_with("redisEnterprise/databases")) {
-            source = source.with("database", database.read(&["properties"]));
-        }
-        let mut fields = fields_of(&source, declared.resource, declared.shape);
-        if self.passwords.values().any(|own| *own == service.id) {
-            fields = fields.with("password", Val::default());
-        }
-        for list in declared.lists {
-            fields = fields.with(list.key, self.entities(service.id, list, declared.shape));
-        }
-        let extensions = children.iter().find(|child| child.name.is("azure.extensions"));
-        if let Some(names) = extensions.and_then(|setting| setting.read(&["properties.value", "value"]).text()) {
-            fields = fields.with("extensions", Val::list(names.split(',').map(|name| name.trim().into())));
-        }
-        let location = service.read(&["location"]);
-        let own = self.project_location.text().zip(location.text());
-        if own.is_some_and(|(project, own)| super::region(&project) != super::region(&own)) {
-            fields = fields.with("location", location);
-        }
-        let locks = self.graph.created(ResourceKind::Lock);
-        let is_locked = locks.iter().any(|lock| self.graph.locate(&lock.anchor) == Some((service.id, String::new())));
-        fields = fields.with("protect", (is_locked || is_guarded(&service.body)).into());
-        fields = fields.with("allowedIps", self.allowed_ips(service));
-        let shape = declared.shape.shape().into_iter().flat_map(Shape::fields);
-        for field in shape.filter(|field| !is_default(field.default, &fields.read(field.key))) {
-            self.put(path, declared.shape, field.key, &fields.read(field.key));
-        }
+    let mut wanted = converter.names_for(id, &Val::default(), declared.resource.symbol);
+    wanted.push(declared.starter.0.to_owned());
+    wanted.extend(converter.names_for(id, &service.name, declared.resource.symbol));
+    let key = converter.keys.key_among("services", &instance.address, &wanted);
+    let path = ["services", key.as_str()];
+    converter.owners.insert(id, path.join("."));
+    *converter.section(&path).entry("type") = Node::text(type_name);
+    let is_taken_over = converter.takes_over(id) && is_of_kind(&service, declared.resource);
+    neighbours::place_neighbour(converter, &path, &as_resource(&service, declared), is_taken_over);
+    if is_taken_over {
+        service_settings(converter, &path, &service, declared);
     }
-
-    /// The items of one list. A part whose name is not known has no place in it.
-    fn entities(&mut self, parent: usize, list: &EntityList, holder: Kind) -> Val {
-        let Some(kind) = holder.shape().and_then(|shape| shape.field(list.key)).map(|field| field.kind.item()) else {
-            return Val::default();
-        };
-        let mut items = Vec::new();
-        for part in self.graph.children_of(parent).iter().filter(|child| child.is(list.resource.arm_type)) {
-            let Some(name) = part.name.text().map(|name| Val::from(&*name).at(&part.name.origin)) else { continue };
-            let mut fields = fields_of(&part.body, list.resource, kind).with("name", Val::default());
-            for inner in list.lists {
-                fields = fields.with(inner.key, self.entities(part.id, inner, kind));
-            }
-            let is_short = fields.entries().is_empty();
-            let entries = [("name".into(), name.clone())].into_iter().chain(fields.entries().iter().cloned());
-            items.push(if is_short || kind.is_scalar() { name } else { Val::map(entries).at(&part.body.origin) });
-        }
-        if items.is_empty() { Val::default() } else { Val::list(items) }
+    if let Some([Piece::Input(_)]) = instance.enabled.pieces().as_deref() {
+        converter.put(&path, declared.shape, "enabled", &instance.enabled);
     }
+    Some(path.join("."))
+}
 
-    /// The addresses that a firewall admits, as far as a definition can list them.
-    pub(super) fn allowed_ips(&mut self, resource: &AnyResource) -> Val {
-        let rules =
-            resource.read(&["properties.networkAcls.ipRules", "network_rules.ip_rules", "network_acls.ip_rules"]);
-        let mut ranges: Vec<String> = Vec::new();
-        for rule in rules.items() {
-            ranges.extend(rule.text().or_else(|| rule.read("value").text()).map(|range| range.to_string()));
-        }
-        for rule in self.graph.children_of(resource.id) {
-            let first = rule.read(&["properties.startIpAddress", "start_ip_address"]).text();
-            let last = rule.read(&["properties.endIpAddress", "end_ip_address"]).text();
-            // That one admits all of Azure, and a definition adds it by itself.
-            let ends = first.zip(last).filter(|(_, last)| &**last != "0.0.0.0");
-            ranges.extend(ends.and_then(|(first, last)| range_between(&first, &last)));
-        }
-        if ranges.is_empty() { Val::default() } else { Val::list(ranges.into_iter().map(Val::from)) }
+fn service_settings(converter: &mut Converter, path: &[&str], service: &AnyResource, declared: &'static ServiceType) {
+    let mut source = service.body.clone();
+    let children = converter.graph.children_of(service.id);
+    // To azurerm, a cache's one database is a part of the cache.
+    if let Some(database) = children.iter().find(|child| child.type_name.ends_with("redisEnterprise/databases")) {
+        source = source.with("database", database.read(&["properties"]));
     }
+    let mut fields = fields_of(&source, declared.resource, declared.shape);
+    if converter.passwords.values().any(|own| *own == service.id) {
+        fields = fields.with("password", Val::default());
+    }
+    for list in declared.lists {
+        fields = fields.with(list.key, entities(converter, service.id, list, declared.shape));
+    }
+    let extensions = children.iter().find(|child| child.name.is("azure.extensions"));
+    if let Some(names) = extensions.and_then(|setting| setting.read(&["properties.value", "value"]).text()) {
+        fields = fields.with("extensions", Val::list(names.split(',').map(|name| name.trim().into())));
+    }
+    let location = service.read(&["location"]);
+    let own = converter.project_location.text().zip(location.text());
+    if own.is_some_and(|(project, own)| super::region(&project) != super::region(&own)) {
+        fields = fields.with("location", location);
+    }
+    let locks = converter.graph.created(ResourceKind::Lock);
+    let is_locked = locks.iter().any(|lock| converter.graph.locate(&lock.anchor) == Some((service.id, String::new())));
+    fields = fields.with("protect", (is_locked || is_guarded(&service.body)).into());
+    fields = fields.with("allowedIps", allowed_ips(converter.graph, service));
+    let shape = declared.shape.shape().into_iter().flat_map(Shape::fields);
+    for field in shape.filter(|field| !is_default(field.default, &fields.read(field.key))) {
+        converter.put(path, declared.shape, field.key, &fields.read(field.key));
+    }
+}
 
-    /// Terraform's own passwords for new servers are generated by a definition too. A running one must stay as it is.
-    pub(super) fn find_generated_passwords(&mut self) {
-        if !self.is_import() || self.adopts() {
-            return;
+/// The items of one list. A part whose name is not known has no place in it.
+fn entities(converter: &mut Converter, parent: usize, list: &EntityList, holder: Kind) -> Val {
+    let Some(kind) = holder.shape().and_then(|shape| shape.field(list.key)).map(|field| field.kind.item()) else {
+        return Val::default();
+    };
+    let mut items = Vec::new();
+    for part in converter.graph.children_of(parent).iter().filter(|child| child.is(list.resource.arm_type)) {
+        let Some(name) = part.name.text().map(|name| Val::from(&*name).at(&part.name.origin)) else { continue };
+        let mut fields = fields_of(&part.body, list.resource, kind).with("name", Val::default());
+        for inner in list.lists {
+            fields = fields.with(inner.key, entities(converter, part.id, inner, kind));
         }
-        for (_, declared) in services::all() {
-            let Some(reading) = declared.resource.readings.iter().find(|it| it.field == "password") else { continue };
-            for server in self.graph.created_of_type(declared.resource.arm_type) {
-                let password = server.read(reading.from).as_opaque().filter(|opaque| opaque.is_attribute);
-                let generator = password.and_then(|opaque| Some(opaque.reads.first()?.resource));
-                if let Some(id) = generator.filter(|id| self.graph.type_of(*id) == "random_password") {
-                    self.passwords.entry(id).or_insert(server.id);
-                }
+        let is_short = fields.entries().is_empty();
+        let entries = [("name".into(), name.clone())].into_iter().chain(fields.entries().iter().cloned());
+        items.push(if is_short || kind.is_scalar() { name } else { Val::map(entries).at(&part.body.origin) });
+    }
+    if items.is_empty() { Val::default() } else { Val::list(items) }
+}
+
+/// The addresses that a firewall admits, as far as a definition can list them.
+pub(super) fn allowed_ips(graph: &mut SourceGraph, resource: &AnyResource) -> Val {
+    let rules = resource.read(&["properties.networkAcls.ipRules", "network_rules.ip_rules", "network_acls.ip_rules"]);
+    let mut ranges: Vec<String> = Vec::new();
+    for rule in rules.items() {
+        ranges.extend(rule.text().or_else(|| rule.read("value").text()).map(|range| range.to_string()));
+    }
+    for rule in graph.children_of(resource.id) {
+        let first = rule.read(&["properties.startIpAddress", "start_ip_address"]).text();
+        let last = rule.read(&["properties.endIpAddress", "end_ip_address"]).text();
+        // That one admits all of Azure, and a definition adds it by itself.
+        let ends = first.zip(last).filter(|(_, last)| &**last != "0.0.0.0");
+        ranges.extend(ends.and_then(|(first, last)| range_between(&first, &last)));
+    }
+    if ranges.is_empty() { Val::default() } else { Val::list(ranges.into_iter().map(Val::from)) }
+}
+
+/// The service whose password each `random_password` is. A definition generates those itself.
+pub(super) fn generated_passwords(graph: &mut SourceGraph) -> HashMap<usize, usize> {
+    let mut passwords = HashMap::new();
+    for (_, declared) in services::all() {
+        let Some(reading) = declared.resource.readings.iter().find(|it| it.field == "password") else { continue };
+        for server in graph.created_of_type(declared.resource.arm_type) {
+            let password = server.read(reading.from).as_opaque().filter(|opaque| opaque.is_attribute);
+            let generator = password.and_then(|opaque| Some(opaque.reads.first()?.resource));
+            if let Some(id) = generator.filter(|id| graph.type_of(*id) == "random_password") {
+                passwords.entry(id).or_insert(server.id);
             }
         }
     }
+    passwords
+}
 
-    /// A workload may know a service by its name alone.
-    pub(super) fn carry_named_services(&mut self) {
-        let mut texts = String::new();
-        for section in ["apps", "jobs", "environment"].iter().filter_map(|key| self.document.get(key)) {
-            section.walk(&Default::default(), &mut |_, node| texts.extend([node.scalar().unwrap_or_default(), "\n"]));
-        }
-        for (_, declared) in services::all() {
-            for service in self.graph.created_of_type(declared.resource.arm_type) {
-                let name = self.on_trial(|this| this.field(declared.shape, "name", &service.name));
-                if name.as_ref().and_then(Node::scalar).is_some_and(|name| name.len() > 2 && texts.contains(name)) {
-                    self.owner(service.id);
-                }
+/// A workload may know a service by its name alone.
+pub(super) fn carry_named_services(converter: &mut Converter) {
+    let mut texts = String::new();
+    for section in ["apps", "jobs", "environment"].iter().filter_map(|key| converter.document.get(key)) {
+        section.walk(&Default::default(), &mut |_, node| texts.extend([node.scalar().unwrap_or_default(), "\n"]));
+    }
+    for (_, declared) in services::all() {
+        for service in converter.graph.created_of_type(declared.resource.arm_type) {
+            let name = converter.on_trial(|this| this.field(declared.shape, "name", &service.name));
+            if name.as_ref().and_then(Node::scalar).is_some_and(|name| name.len() > 2 && texts.contains(name)) {
+                converter.owner(service.id);
             }
         }
     }
@@ -156,9 +154,9 @@ fn is_of_kind(service: &AnyResource, declared: &ResourceType) -> bool {
     })
 }
 
-fn as_resource(service: &AnyResource, declared: &ServiceType) -> Resource {
+fn as_resource(service: &AnyResource, declared: &ServiceType) -> ShapedResource {
     let id = service.read(&["resource_id"]);
-    Resource {
+    ShapedResource {
         id: service.id,
         kind: declared.kind(),
         name: service.name.clone(),

@@ -7,7 +7,7 @@ use stowplan_core::rules::sources::BOOLEAN_VALUE;
 use stowplan_core::schema::{self, Accepts, Field, Kind, Names, REST, SYSTEM_IDENTITY};
 use stowplan_core::wiring::Read;
 
-use super::Converter;
+use super::{Converter, references};
 use crate::evaluate::describe;
 use crate::value::{Data, Opaque, Piece, Val};
 
@@ -218,9 +218,9 @@ impl Converter<'_, '_, '_> {
             }
             Piece::Input(position) => self.input(*position),
             Piece::Opaque(opaque) => {
-                let reference = self
-                    .look_up_for(opaque)
-                    .or_else(|| if field.accepts == Accepts::AnyReference { self.reference_for(opaque) } else { None });
+                let reference = references::look_up_for(self.graph, opaque).or_else(|| {
+                    if field.accepts == Accepts::AnyReference { references::reference_for(self, opaque) } else { None }
+                });
                 if let Some(reference) = reference {
                     return reference;
                 }
@@ -241,18 +241,18 @@ impl Converter<'_, '_, '_> {
         };
         Part::Input(&key).to_string()
     }
+}
 
-    /// The az command line converts these; ARM does not.
-    pub(super) fn check_env_types(&mut self, template: &Val) {
-        let containers = [template.read("containers"), template.read("initContainers")];
-        for var in containers.iter().flat_map(Val::items).flat_map(|container| container.read("env").items().to_vec()) {
-            let value = var.read("value");
-            if matches!(value.data, Data::Bool(_)) {
-                self.findings.push(BOOLEAN_VALUE.finding(
-                    value.origin.as_ref(),
-                    "This value is a boolean, and ARM takes only a string here. Put it in quotes.",
-                ));
-            }
+/// The az command line converts these; ARM does not.
+pub(super) fn check_env_types(converter: &mut Converter, template: &Val) {
+    let containers = [template.read("containers"), template.read("initContainers")];
+    for var in containers.iter().flat_map(Val::items).flat_map(|container| container.read("env").items().to_vec()) {
+        let value = var.read("value");
+        if matches!(value.data, Data::Bool(_)) {
+            converter.findings.push(BOOLEAN_VALUE.finding(
+                value.origin.as_ref(),
+                "This value is a boolean, and ARM takes only a string here. Put it in quotes.",
+            ));
         }
     }
 }

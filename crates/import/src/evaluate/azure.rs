@@ -5,7 +5,7 @@ use stowplan_core::secrets::is_credential_name;
 use stowplan_core::wiring::Read;
 
 use super::{AMBIENT_GROUP, Caller, Dialect, Env, Evaluator, reads};
-use crate::syntax::{Expr, Language};
+use crate::syntax::{Language, Syntax};
 use crate::value::{Data, Piece, Val};
 
 const DEPLOYMENTS: &str = "Microsoft.Resources/deployments";
@@ -15,7 +15,7 @@ fn subscription_id() -> Val {
 }
 
 impl Evaluator<'_> {
-    pub(super) fn call_azure(&mut self, name: &str, values: &[Val], expr: &Expr, env: &Env) -> Option<Val> {
+    pub(super) fn call_azure(&mut self, name: &str, values: &[Val], expr: &Syntax, env: &Env) -> Option<Val> {
         let handle = |id: usize, path: &str| Val::from(Data::Resource(id, path.into()));
         match (name, values) {
             // Before azapi 2, a resource's output was JSON text.
@@ -65,7 +65,7 @@ impl Evaluator<'_> {
     }
 
     /// What an action such as `listKeys` gives.
-    fn listed(&mut self, target: &Val, expr: &Expr, env: &Env) -> Val {
+    fn listed(&mut self, target: &Val, expr: &Syntax, env: &Env) -> Val {
         let unknown = super::secret(self.opaque(expr, env, &[]));
         let owner = match self.referred(target, env) {
             Some(Data::Resource(id, _)) => Some(id),
@@ -88,8 +88,8 @@ impl Evaluator<'_> {
         let (_, below) = id.split_at_last("/providers/")?;
         let (type_name, name) = below.split_at_last("/")?;
         self.declare_all(env.frame);
-        let mut alike = self.of_foreign_type(&type_name.text()?);
-        self.spend(self.instances.len() / 8);
+        let mut alike = self.instances.of_foreign_type(&type_name.text()?);
+        self.budget.spend(self.instances.len() / 8);
         alike.retain(|id| self.instances[*id].enabled.flag() != Some(false));
         alike.into_iter().find(|id| is_same(&self.argument_of(*id, "name"), &name))
     }
@@ -157,8 +157,8 @@ impl Evaluator<'_> {
         if let Some(id) = key.as_ref().and_then(|key| self.by_name.get(key)) {
             return Some(*id);
         }
-        let mut alike = self.of_kind(kind).to_vec();
-        self.spend(alike.len() / 8);
+        let mut alike = self.instances.of_kind(kind).to_vec();
+        self.budget.spend(alike.len() / 8);
         alike.sort_by_key(|id| self.instances[*id].is_existing);
         let id = alike.into_iter().find(|id| {
             self.instances[*id].enabled.flag() != Some(false) && is_same(&self.argument_of(*id, "name"), name)

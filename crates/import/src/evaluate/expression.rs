@@ -3,94 +3,66 @@
 use std::rc::Rc;
 
 use stowplan_core::Severity;
-use stowplan_core::document::MAX_DEPTH;
 use stowplan_core::resources::workload;
 use stowplan_core::rules::sources::LEFT_BEHIND;
 use stowplan_core::schema::REST;
 
 use super::{Closure, Env, Evaluator, reads};
-use crate::syntax::{Binding, Expr, Kind, Language, Loop};
+use crate::syntax::{Binding, Language, Loop, Syntax, SyntaxKind};
 use crate::value::{Data, Opaque, Piece, Val};
 
-/// How many evaluations may be open at once. It keeps well inside the stack of a browser.
-const MAX_OPEN: usize = 250;
-/// How much an import may compute, in units of one small value.
-const BUDGET: usize = 20_000_000;
-const MAX_WEIGHT: usize = 1_000_000;
-/// This much takes about 170 MB, and is more than 1,000 apps with 40 variables each.
-const MAX_KEPT: usize = 300_000;
-
 impl Evaluator<'_> {
-    pub fn eval(&mut self, expr: &Expr, env: &Env) -> Val {
-        if self.depth >= MAX_OPEN {
-            return self.fail(&expr.origin, "Expressions and the names that they use nest too deeply.");
-        }
+    pub fn eval(&mut self, expr: &Syntax, env: &Env) -> Val {
         if self.failure.is_some() {
             return Data::Missing.into();
         }
-        self.depth += 1;
+        if let Err(message) = self.budget.enter() {
+            return self.fail(&expr.origin, message);
+        }
         let value = self.eval_kind(expr, env);
-        self.depth -= 1;
-        self.spent +=
-            if matches!(expr.kind, Kind::Call(..) | Kind::Template(_) | Kind::For(..)) { value.weight } else { 1 };
-        if self.spent > BUDGET || value.weight > MAX_WEIGHT || value.depth > MAX_DEPTH {
-            return self.fail(&expr.origin, "Loops and functions here expand to more than Stowplan evaluates.");
+        if let Err(message) = self.budget.leave(expr, &value) {
+            return self.fail(&expr.origin, message);
         }
         Val { origin: value.origin.clone().or(expr.origin.clone()), ..value }
     }
 
-    /// Leaves no more than `amount` of the budget.
-    pub fn allow_only(&mut self, amount: usize) {
-        self.spent = self.spent.max(BUDGET.saturating_sub(amount));
-    }
-
-    pub fn spent(&self) -> usize {
-        self.spent
-    }
-
-    /// Counts a value that stays in memory, which has a far smaller budget than what is computed and dropped.
+    /// Counts a value that stays in memory.
     pub fn keep(&mut self, value: &Val) {
-        self.kept += value.weight;
-        if self.kept > MAX_KEPT {
-            self.fail(&value.origin, "Loops here expand to more settings than Stowplan holds.");
+        if let Err(message) = self.budget.keep(value) {
+            self.fail(&value.origin, message);
         }
     }
 
-    pub(super) fn spend(&mut self, amount: usize) {
-        self.spent = self.spent.saturating_add(amount);
-    }
-
-    fn eval_kind(&mut self, expr: &Expr, env: &Env) -> Val {
+    fn eval_kind(&mut self, expr: &Syntax, env: &Env) -> Val {
         match &expr.kind {
-            Kind::Literal(value) => value.clone(),
-            Kind::Template(parts) => self.template(parts, env),
-            Kind::List(items) => Val::list(self.items(items, env)),
-            Kind::Object(entries) => self.object(entries, env),
-            Kind::Name(name) => {
+            SyntaxKind::Literal(value) => value.clone(),
+            SyntaxKind::Template(parts) => self.template(parts, env),
+            SyntaxKind::List(items) => Val::list(self.items(items, env)),
+            SyntaxKind::Object(entries) => self.object(entries, env),
+            SyntaxKind::Name(name) => {
                 env.lookup(name).or_else(|| self.symbol(env.frame, name)).unwrap_or_else(|| self.opaque(expr, env, &[]))
             }
-            Kind::Index(base, index) => self.dotted_symbol(expr, env).unwrap_or_else(|| {
+            SyntaxKind::Index(base, index) => self.dotted_symbol(expr, env).unwrap_or_else(|| {
                 let (base, index) = (self.eval(base, env), self.eval(index, env));
                 self.index(&base, &index, expr, env)
             }),
-            Kind::Call(name, arguments) => self.call(name, arguments, expr, env),
-            Kind::If(condition, then, otherwise) => self.choose([condition, then, otherwise], expr, env),
-            Kind::For(header, key, value) => self.repeat(header, key.as_ref(), value, env, false),
-            Kind::Lambda(names, body) => self.closure(names.clone(), body, env),
-            Kind::Spread(_) | Kind::Unsupported => self.opaque(expr, env, &[]),
+            SyntaxKind::Call(name, arguments) => self.call(name, arguments, expr, env),
+            SyntaxKind::If(condition, then, otherwise) => self.choose([condition, then, otherwise], expr, env),
+            SyntaxKind::For(header, key, value) => self.repeat(header, key.as_ref(), value, env, false),
+            SyntaxKind::Lambda(names, body) => self.closure(names.clone(), body, env),
+            SyntaxKind::Spread(_) | SyntaxKind::Unsupported => self.opaque(expr, env, &[]),
         }
     }
 
     /// A value that may stand in text: anything else is opaque.
-    pub(super) fn scalar(&mut self, expr: &Expr, env: &Env) -> Val {
+    pub(super) fn scalar(&mut self, expr: &Syntax, env: &Env) -> Val {
         let value = self.eval(expr, env);
         if value.pieces().is_some() { value } else { self.opaque(expr, env, &[]) }
     }
 
-    fn template(&mut self, parts: &[Expr], env: &Env) -> Val {
+    fn template(&mut self, parts: &[Syntax], env: &Env) -> Val {
         let parts: Vec<_> = parts.iter().map(|part| self.scalar(part, env)).collect();
-        if parts.iter().map(|part| part.weight).sum::<usize>() > MAX_WEIGHT {
-            self.spend(BUDGET);
+        if !self.budget.can_join(&parts) {
             return Val::default();
         }
         let is_terraform = self.language(env) == Language::Terraform;
@@ -106,15 +78,15 @@ impl Evaluator<'_> {
         .unwrap_or_default()
     }
 
-    pub(super) fn items(&mut self, items: &[Expr], env: &Env) -> Vec<Val> {
+    pub(super) fn items(&mut self, items: &[Syntax], env: &Env) -> Vec<Val> {
         let mut values = Vec::new();
         for item in items {
-            let Kind::Spread(inner) = &item.kind else {
+            let SyntaxKind::Spread(inner) = &item.kind else {
                 values.push(self.eval(item, env));
                 continue;
             };
             let list = self.eval(inner, env);
-            self.spend(list.items().len());
+            self.budget.spend(list.items().len());
             if list.is_list() || list.is_null() {
                 values.extend_from_slice(list.items());
             } else {
@@ -124,11 +96,11 @@ impl Evaluator<'_> {
         values
     }
 
-    fn object(&mut self, entries: &[(Expr, Expr)], env: &Env) -> Val {
+    fn object(&mut self, entries: &[(Syntax, Syntax)], env: &Env) -> Val {
         let mut values = Vec::new();
         let mut has_spread = false;
         for (key, value) in entries {
-            if let Kind::Spread(inner) = &key.kind {
+            if let SyntaxKind::Spread(inner) = &key.kind {
                 let map = self.eval(inner, env);
                 has_spread = true;
                 values.extend_from_slice(if map.is_unknown() { Val::rest(&map) } else { map }.entries());
@@ -140,11 +112,11 @@ impl Evaluator<'_> {
     }
 
     /// Terraform's names have two or three parts, as in `data.azurerm_key_vault.main`.
-    fn dotted_symbol(&mut self, expr: &Expr, env: &Env) -> Option<Val> {
-        fn dotted(expr: &Expr, env: &Env, parts_left: usize) -> Option<String> {
+    fn dotted_symbol(&mut self, expr: &Syntax, env: &Env) -> Option<Val> {
+        fn dotted(expr: &Syntax, env: &Env, parts_left: usize) -> Option<String> {
             match &expr.kind {
-                Kind::Name(name) => env.lookup(name).is_none().then(|| name.clone()),
-                Kind::Index(base, index) => {
+                SyntaxKind::Name(name) => env.lookup(name).is_none().then(|| name.clone()),
+                SyntaxKind::Index(base, index) => {
                     Some(format!("{}.{}", dotted(base, env, parts_left.checked_sub(1)?)?, index.as_text()?))
                 }
                 _ => None,
@@ -157,12 +129,12 @@ impl Evaluator<'_> {
             .map(|rest| super::named(Val::opaque(&name, ""), rest));
         match name.as_str() {
             "path.module" => Some(".".into()),
-            "terraform.workspace" => self.workspace.as_deref().map(Val::from),
+            "terraform.workspace" => self.given.workspace.as_deref().map(Val::from),
             _ => self.symbol(env.frame, &name).or(undeclared),
         }
     }
 
-    pub(super) fn index(&mut self, base: &Val, index: &Val, expr: &Expr, env: &Env) -> Val {
+    pub(super) fn index(&mut self, base: &Val, index: &Val, expr: &Syntax, env: &Env) -> Val {
         self.fold(index);
         let Some(key) = index.text() else {
             return reads::optional(self.opaque(expr, env, std::slice::from_ref(base)));
@@ -184,7 +156,7 @@ impl Evaluator<'_> {
             Some(value) => value.clone(),
             None if base.is_partial() => self.opaque(expr, env, &[]),
             None => {
-                if self.workspace.as_deref() == Some(&*key) && expr.source().ends_with("[terraform.workspace]") {
+                if self.given.workspace.as_deref() == Some(&*key) && expr.source().ends_with("[terraform.workspace]") {
                     let message =
                         format!("There is no entry for the workspace `{key}` here, so its values are left out.");
                     self.findings.push_mut(LEFT_BEHIND.finding(expr.origin.as_ref(), message)).severity =
@@ -196,7 +168,7 @@ impl Evaluator<'_> {
     }
 
     /// The same member of the same unknown is one value, whatever name it is reached by.
-    fn opaque_member(&self, base: &Val, suffix: &str, expr: &Expr, env: &Env) -> Val {
+    fn opaque_member(&self, base: &Val, suffix: &str, expr: &Syntax, env: &Env) -> Val {
         let Some(opaque) = base.as_opaque() else { return self.opaque(expr, env, std::slice::from_ref(base)) };
         let name = opaque.name.as_ref().map(|name| format!("{name}{suffix}").into());
         Piece::Opaque(Rc::new(Opaque {
@@ -210,9 +182,9 @@ impl Evaluator<'_> {
         .into()
     }
 
-    pub(super) fn choose(&mut self, [condition, then, otherwise]: [&Expr; 3], expr: &Expr, env: &Env) -> Val {
+    pub(super) fn choose(&mut self, [condition, then, otherwise]: [&Syntax; 3], expr: &Syntax, env: &Env) -> Val {
         let condition = self.eval(condition, env);
-        let is_spelling = |branch: &Expr, text: &str| branch.as_text().as_deref() == Some(text);
+        let is_spelling = |branch: &Syntax, text: &str| branch.as_text().as_deref() == Some(text);
         if is_spelling(then, "true") && is_spelling(otherwise, "false") {
             // It stays the input that it is, but is now text.
             return super::text::call("string", std::slice::from_ref(&condition), true).unwrap_or(condition);
@@ -262,7 +234,7 @@ impl Evaluator<'_> {
             };
             pairs.push((unknown("key"), unknown("item")));
         }
-        self.spend(pairs.len());
+        self.budget.spend(pairs.len());
         let round = |(key, value): (Val, Val)| {
             let env =
                 Env { rounds: format!("{}[{}]", env.rounds, key.text().unwrap_or_default()).into(), ..env.clone() };
@@ -280,8 +252,8 @@ impl Evaluator<'_> {
     pub(super) fn repeat(
         &mut self,
         header: &Loop,
-        key: Option<&Expr>,
-        value: &Expr,
+        key: Option<&Syntax>,
+        value: &Syntax,
         env: &Env,
         at_least_one: bool,
     ) -> Val {
@@ -304,9 +276,9 @@ impl Evaluator<'_> {
         }
     }
 
-    pub(super) fn closure(&mut self, parameters: Vec<String>, body: &Expr, env: &Env) -> Val {
+    pub(super) fn closure(&mut self, parameters: Vec<String>, body: &Syntax, env: &Env) -> Val {
         // Each is kept to the end, so it costs more than a value that is dropped.
-        self.spend(50);
+        self.budget.spend(50);
         self.closures.push(Closure { parameters, body: body.clone(), env: env.clone() });
         Data::Function(self.closures.len() - 1).into()
     }
@@ -314,7 +286,7 @@ impl Evaluator<'_> {
     pub(super) fn apply(&mut self, function: &Val, arguments: &[Val]) -> Option<Val> {
         let Data::Function(position) = function.data else { return None };
         let Closure { parameters, body, env } = self.closures.get(position)?.clone();
-        let env = Env { rounds: format!("{}({})", env.rounds, self.spent).into(), ..env };
+        let env = Env { rounds: format!("{}({})", env.rounds, self.budget.spent()).into(), ..env };
         let env = parameters.iter().zip(arguments).fold(env, |env, (name, value)| env.bind(name, value.clone()));
         // No language lets a function return one, and a chain of them could grow deeper than the stack.
         Some(self.eval(&body, &env)).filter(|result| !result.holds_function())

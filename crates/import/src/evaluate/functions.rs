@@ -5,16 +5,16 @@ use std::rc::Rc;
 use stowplan_core::resources::workload;
 
 use super::{Env, Evaluator, collections, known_inputs, reads, secret, text};
-use crate::syntax::{Expr, Kind, Language};
+use crate::syntax::{Language, Syntax, SyntaxKind};
 use crate::value::{Data, Piece, Val};
 
 impl Evaluator<'_> {
-    pub(super) fn call(&mut self, name: &str, arguments: &[Expr], expr: &Expr, env: &Env) -> Val {
+    pub(super) fn call(&mut self, name: &str, arguments: &[Syntax], expr: &Syntax, env: &Env) -> Val {
         if let Some(value) = self.call_lazily(name, arguments, expr, env) {
             return value;
         }
         let values = self.items(arguments, env);
-        self.spend(values.iter().map(|value| value.weight).sum());
+        self.budget.spend(values.iter().map(|value| value.weight).sum());
         if values.iter().any(|value| value.data == Data::Missing)
             && !matches!(name, "and" | "or" | "coalesce" | "tryget")
         {
@@ -45,7 +45,7 @@ impl Evaluator<'_> {
             return if name == "coalesce" { reads::optional(unknown) } else { unknown };
         };
         if text::REWRITES.contains(&name) {
-            self.rewritten.extend(values.iter().flat_map(known_inputs));
+            self.uses.rewritten.extend(values.iter().flat_map(known_inputs));
         }
         if !matches!(result.data, Data::Symbolic(..)) {
             values.iter().for_each(|value| self.fold(value));
@@ -68,7 +68,7 @@ impl Evaluator<'_> {
         }
     }
 
-    fn call_lazily(&mut self, name: &str, arguments: &[Expr], expr: &Expr, env: &Env) -> Option<Val> {
+    fn call_lazily(&mut self, name: &str, arguments: &[Syntax], expr: &Syntax, env: &Env) -> Option<Val> {
         Some(match (name, arguments) {
             ("if", [condition, then, otherwise]) => self.choose([condition, then, otherwise], expr, env),
             ("try", _) => arguments
@@ -84,12 +84,12 @@ impl Evaluator<'_> {
             ("lambda", [names @ .., body]) => {
                 let names = names
                     .iter()
-                    .filter_map(Expr::as_text)
+                    .filter_map(Syntax::as_text)
                     .map(|name| format!("lambdavariables.{}", name.to_lowercase()));
                 self.closure(names.collect(), body, env)
             }
             ("$atleastone", [each]) => {
-                let Kind::For(header, _, content) = &each.kind else { return None };
+                let SyntaxKind::For(header, _, content) = &each.kind else { return None };
                 self.repeat(header, None, content, env, true)
             }
             _ => return None,
@@ -97,7 +97,7 @@ impl Evaluator<'_> {
     }
 
     /// The functions that read the template's own names, its files, or a function.
-    fn call_with_context(&mut self, name: &str, values: &[Val], expr: &Expr, env: &Env) -> Option<Val> {
+    fn call_with_context(&mut self, name: &str, values: &[Val], expr: &Syntax, env: &Env) -> Option<Val> {
         if let Some(function) = self.symbol(env.frame, &format!("func.{name}")) {
             return self.apply(&function, values);
         }
@@ -168,7 +168,8 @@ impl Evaluator<'_> {
             match name {
                 "map" => results.push((Val::default(), result)),
                 "filter" if result.flag().is_none() => results.push((Val::default(), Val::rest(&result))),
-                "filter" => results.extend((result.flag() == Some(true)).then(|| (Val::default(), item.clone()))),
+                "filter" if result.flag() == Some(true) => results.push((Val::default(), item.clone())),
+                "filter" => {}
                 _ => results
                     .push((result, functions.get(1).map_or(Some(item.clone()), |it| self.apply(it, &arguments))?)),
             }

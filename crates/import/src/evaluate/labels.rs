@@ -8,16 +8,6 @@ use stowplan_core::secrets::is_credential;
 use super::{Caller, Evaluator};
 
 impl Evaluator<'_> {
-    /// The innermost label that says something and that no other resource of its type bears.
-    pub fn label_of(&self, id: usize) -> Option<&str> {
-        let instance = &self.instances[id];
-        let is_telling = |label: &&String| {
-            let count = self.label_counts.get(&(instance.type_name.clone(), instance.is_existing, (*label).clone()));
-            !is_generic(label) && label.parse::<u32>().is_err() && count.is_none_or(|count| *count == 1)
-        };
-        instance.labels.iter().rev().find(is_telling).map(String::as_str)
-    }
-
     /// The modules that lead to an instance and then itself, as far as the user's files hold them: the symbol of each,
     /// and where it is declared.
     pub fn symbols_to(&self, id: usize) -> (Vec<Rc<str>>, Vec<Option<Origin>>) {

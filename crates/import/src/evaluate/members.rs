@@ -5,7 +5,7 @@ use stowplan_core::secrets::is_credential_name;
 use stowplan_core::wiring::Read;
 
 use super::{AMBIENT_GROUP, Caller, Dialect, Env, Evaluator, named, reads, secret, something};
-use crate::syntax::{Expr, Language};
+use crate::syntax::{Language, Syntax};
 use crate::value::{Data, Piece, Val};
 
 /// The outputs of the verified modules for apps and jobs, and where ARM keeps the same.
@@ -19,7 +19,7 @@ const VERIFIED_OUTPUTS: [(&str, &str); 6] = [
 ];
 
 impl Evaluator<'_> {
-    pub(super) fn module_member(&mut self, frame: usize, path: &str, key: &str, expr: &Expr, env: &Env) -> Val {
+    pub(super) fn module_member(&mut self, frame: usize, path: &str, key: &str, expr: &Syntax, env: &Env) -> Val {
         let language = self.language(env);
         if language == Language::Bicep && path.is_empty() && key != "outputs" {
             let member = match self.frames[frame].caller.clone() {
@@ -55,7 +55,7 @@ impl Evaluator<'_> {
         }
     }
 
-    pub(super) fn resource_member(&mut self, id: usize, path: &str, expr: &Expr, env: &Env) -> Val {
+    pub(super) fn resource_member(&mut self, id: usize, path: &str, expr: &Syntax, env: &Env) -> Val {
         let instance = &self.instances[id];
         let (kind, is_azurerm) = (instance.kind, instance.dialect == Dialect::Azurerm);
         let own = ["output.", "container_app[0].", "container_job[0]."]
@@ -137,7 +137,7 @@ impl Evaluator<'_> {
             let address = in_state.unwrap_or_else(|| [vec![instance.type_name.clone()], labels].concat().join("."));
             (
                 format!("{address}.{path}"),
-                match self.label_of(id) {
+                match self.instances.label_of(id) {
                     Some(label) if instance.type_name == "random_password" && !is_credential_name(label) => {
                         format!("{label} password")
                     }

@@ -4,9 +4,11 @@
 //! stops the evaluation.
 
 mod azure;
+mod budget;
 mod collections;
 mod expression;
 mod functions;
+mod instances;
 mod labels;
 mod members;
 mod order;
@@ -22,53 +24,63 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 pub use azure::is_same;
+use budget::Budget;
+pub use instances::{Dialect, Instance, Instances, Provenance};
 pub use labels::{describe, is_generic};
 pub use order::Ordering;
-pub use resources::{Dialect, Instance, Provenance, kind_of_arm_type};
+pub use resources::kind_of_arm_type;
 use stowplan_core::document::Origin;
 use stowplan_core::resources::ResourceKind;
 use stowplan_core::{Finding, ReadError};
 
 use crate::coverage::NotChecked;
 use crate::files::Loader;
-use crate::syntax::{Expr, Kind, Language, Limits, Symbol, Unit};
+use crate::syntax::{Language, Limits, Symbol, Syntax, SyntaxKind, Unit};
 use crate::value::{Data, Opaque, Piece, Val};
 
 /// The group that a template is deployed into, which it does not name.
 pub const AMBIENT_GROUP: usize = 0;
 
+/// An interpreter. Expressions, functions and resources call one another, and each has a module of its methods.
 pub struct Evaluator<'l> {
     loader: &'l Loader<'l>,
+    pub given: Given,
+    pub budget: Budget,
     frames: Vec<Frame>,
-    pub instances: Vec<Instance>,
+    closures: Vec<Closure>,
+    pub instances: Instances,
+    /// The created instances that have been found by their names.
+    by_name: HashMap<(ResourceKind, Rc<str>), usize>,
     pub inputs: Vec<Input>,
-    /// Inputs whose present value went into something that a definition cannot compute.
-    pub folded: BTreeSet<usize>,
-    /// Inputs whose present value a function has made other text of, or would have, had it been another.
-    pub rewritten: BTreeSet<usize>,
-    /// The variables that hold secrets, though the source does not say so.
-    pub found_secrets: HashSet<String>,
-    /// The variables of a root that are null, by their names.
-    pub unset: BTreeSet<String>,
-    /// The value of `terraform.workspace`, if the user has given one.
-    pub workspace: Option<String>,
-    /// Whether Compose's databases and caches are to become services.
-    pub takes_managed_services: bool,
+    pub uses: InputUses,
     pub findings: Vec<Finding>,
     pub failure: Option<ReadError>,
     /// What the files call for, and what could not be read.
     pub gaps: Vec<NotChecked>,
     /// The arguments of remote modules that their stand-ins do not take.
-    unread_arguments: Vec<(Expr, Env)>,
-    closures: Vec<Closure>,
-    by_kind: HashMap<Option<ResourceKind>, Vec<usize>>,
-    /// The created instances that have been found by their names.
-    by_name: HashMap<(ResourceKind, Rc<str>), usize>,
-    /// How many instances of a type bear each label.
-    label_counts: HashMap<(String, bool, String), usize>,
-    spent: usize,
-    kept: usize,
-    depth: usize,
+    unread_arguments: Vec<(Syntax, Env)>,
+}
+
+/// What an evaluation is told besides the files.
+#[derive(Default)]
+pub struct Given {
+    /// The variables that hold secrets, though the source does not say so.
+    pub secrets: HashSet<String>,
+    /// The value of `terraform.workspace`.
+    pub workspace: Option<String>,
+    /// Whether Compose's databases and caches are to become services.
+    pub takes_managed_services: bool,
+}
+
+/// Where the present values of variables have decided more than the text that they stand in.
+#[derive(Clone, Default)]
+pub struct InputUses {
+    /// Inputs whose present value went into something that a definition cannot compute.
+    pub folded: BTreeSet<usize>,
+    /// Inputs whose present value a function has made other text of, or would have, had it been another.
+    pub rewritten: BTreeSet<usize>,
+    /// The variables of a root that are null, by their names.
+    pub unset: BTreeSet<String>,
 }
 
 /// A scalar variable of a root.
@@ -130,7 +142,7 @@ enum Caller {
     /// `symbol` names the call in the unit that makes it.
     Module {
         symbol: Rc<str>,
-        body: Expr,
+        body: Syntax,
         env: Env,
     },
 }
@@ -147,7 +159,7 @@ pub struct Env {
 #[derive(Clone)]
 struct Closure {
     parameters: Vec<String>,
-    body: Expr,
+    body: Syntax,
     env: Env,
 }
 
@@ -170,26 +182,18 @@ impl<'l> Evaluator<'l> {
     pub fn new(loader: &'l Loader<'l>) -> Self {
         let mut this = Self {
             loader,
+            given: Given::default(),
+            budget: Budget::default(),
             frames: Vec::new(),
-            instances: Vec::new(),
+            closures: Vec::new(),
+            instances: Instances::default(),
+            by_name: HashMap::new(),
             inputs: Vec::new(),
-            folded: BTreeSet::new(),
-            rewritten: BTreeSet::new(),
-            found_secrets: HashSet::new(),
-            unset: BTreeSet::new(),
-            workspace: None,
-            takes_managed_services: false,
+            uses: InputUses::default(),
             findings: Vec::new(),
             failure: None,
             gaps: Vec::new(),
             unread_arguments: Vec::new(),
-            closures: Vec::new(),
-            by_kind: HashMap::new(),
-            by_name: HashMap::new(),
-            label_counts: HashMap::new(),
-            spent: 0,
-            kept: 0,
-            depth: 0,
         };
         this.add_root("", Rc::new(Unit::new(Language::Arm, "")), Values::default());
         this.add_known(Some(ResourceKind::Group), Dialect::Arm, "$group", Val::map([]), true);
@@ -227,7 +231,7 @@ impl<'l> Evaluator<'l> {
     fn declare_all(&mut self, frame: usize) {
         if !self.frames[frame].is_declared {
             let unit = self.frames[frame].unit.clone();
-            self.spend(unit.declarations.len());
+            self.budget.spend(unit.declarations.len());
             for name in &unit.declarations {
                 self.symbol(frame, name);
             }
@@ -237,7 +241,7 @@ impl<'l> Evaluator<'l> {
 
     fn import(&mut self, frame: usize, path: &str) -> Val {
         let path = crate::paths::resolve(&self.frames[frame].unit.folder, path);
-        self.spend(1000);
+        self.budget.spend(1000);
         match self.loader.module(Language::Bicep, &path) {
             Ok(Some(unit)) => Data::Module(self.add_frame(&path, unit, Values::default()), "".into()).into(),
             _ => Val::opaque(&path, ""),
@@ -257,10 +261,10 @@ impl<'l> Evaluator<'l> {
         Data::Missing.into()
     }
 
-    fn opaque(&self, expr: &Expr, env: &Env, operands: &[Val]) -> Val {
+    fn opaque(&self, expr: &Syntax, env: &Env, operands: &[Val]) -> Val {
         // A function of the same operands is one value, in whichever module it is called.
         let spelt: Option<Vec<_>> = operands.iter().map(|operand| self.spelling(operand)).collect();
-        let context = match spelt.filter(|_| matches!(expr.kind, Kind::Call(..)) && !operands.is_empty()) {
+        let context = match spelt.filter(|_| matches!(expr.kind, SyntaxKind::Call(..)) && !operands.is_empty()) {
             Some(operands) => operands.join("\n"),
             None => format!("{}{}", self.frames[env.frame].address, env.rounds),
         };
@@ -302,7 +306,7 @@ impl<'l> Evaluator<'l> {
 
     /// Notes that the present value of `value` has been built into something else.
     fn fold(&mut self, value: &Val) {
-        self.folded.extend(known_inputs(value));
+        self.uses.folded.extend(known_inputs(value));
     }
 
     /// The value of a symbol of a frame, or None if it has no such symbol.

@@ -11,7 +11,7 @@ use stowplan_core::wiring::{Order, Step};
 
 use super::{Caller, Env, Evaluator, Provenance};
 use crate::syntax::names::{self, Chain};
-use crate::syntax::{Declaration, Declared, Expr, Kind, Language, Repeat, Symbol};
+use crate::syntax::{Declaration, Declared, Language, Repeat, Symbol, Syntax, SyntaxKind};
 use crate::value::{Data, Val};
 
 pub struct Ordering {
@@ -30,7 +30,7 @@ impl Ordering {
 
 /// What a step stands for, in a frame.
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Part {
+enum Milestone {
     /// What all in the frame waits for.
     Start,
     /// A resource, a variable, a parameter, or the whole of a module.
@@ -42,8 +42,8 @@ struct Builder<'b, 'l> {
     evaluator: &'b mut Evaluator<'l>,
     order: Order,
     /// What each step stands for, in the order of the steps.
-    parts: Vec<(usize, Part)>,
-    steps: HashMap<(usize, Part), usize>,
+    parts: Vec<(usize, Milestone)>,
+    steps: HashMap<(usize, Milestone), usize>,
     /// The frames that each call of a module has made, by the calling frame and the call's symbol.
     called: HashMap<(usize, Rc<str>), Vec<usize>>,
     /// The same for the instances of each declaration.
@@ -57,7 +57,7 @@ impl Evaluator<'_> {
         let mut builder = Builder::new(self);
         let declared = |id: usize| {
             let instance = &builder.evaluator.instances[id];
-            (!instance.symbol.is_empty()).then(|| (instance.env.frame, Part::Symbol(instance.symbol.clone())))
+            (!instance.symbol.is_empty()).then(|| (instance.env.frame, Milestone::Symbol(instance.symbol.clone())))
         };
         let parts: Vec<_> = (0..builder.evaluator.instances.len()).map(declared).collect();
         let steps = parts.into_iter().map(|part| part.map(|(frame, part)| builder.step(frame, part))).collect();
@@ -106,7 +106,7 @@ impl<'b, 'l> Builder<'b, 'l> {
     }
 
     /// The number of a step. What it needs is worked out in its turn, so that no cycle leads to recursion.
-    fn step(&mut self, frame: usize, part: Part) -> usize {
+    fn step(&mut self, frame: usize, part: Milestone) -> usize {
         *self.steps.entry((frame, part.clone())).or_insert_with(|| {
             self.parts.push((frame, part));
             self.order.steps.push(Step::default());
@@ -114,22 +114,22 @@ impl<'b, 'l> Builder<'b, 'l> {
         })
     }
 
-    fn wait(&mut self, step: &mut Step, frame: usize, part: Part) {
+    fn wait(&mut self, step: &mut Step, frame: usize, part: Milestone) {
         step.needs.push(self.step(frame, part));
     }
 
-    fn describe(&mut self, frame: usize, part: &Part) -> Step {
+    fn describe(&mut self, frame: usize, part: &Milestone) -> Step {
         let unit = self.evaluator.frames[frame].unit.clone();
         let mut step = Step::default();
         match part {
-            Part::Start => self.describe_start(frame, &mut step),
-            Part::Output(name) => {
-                self.wait(&mut step, frame, Part::Start);
+            Milestone::Start => self.describe_start(frame, &mut step),
+            Milestone::Output(name) => {
+                self.wait(&mut step, frame, Milestone::Start);
                 for expr in unit.outputs.get(&**name).into_iter().chain(unit.outputs_wait_for.get(&**name)) {
                     self.wait_for_reads(&mut step, frame, chains_in([expr]));
                 }
             }
-            Part::Symbol(name) => match unit.symbols.get(&**name) {
+            Milestone::Symbol(name) => match unit.symbols.get(&**name) {
                 Some(Symbol::Declaration(declaration)) => {
                     self.describe_declaration(frame, name, declaration, &mut step);
                 }
@@ -157,7 +157,7 @@ impl<'b, 'l> Builder<'b, 'l> {
         let Caller::Module { symbol, env, .. } = self.evaluator.frames[frame].caller.clone() else { return };
         let caller = self.evaluator.frames[env.frame].unit.clone();
         let Some(call) = caller.declaration(&symbol) else { return };
-        self.wait(step, env.frame, Part::Start);
+        self.wait(step, env.frame, Milestone::Start);
         match caller.language {
             Language::Terraform => self.wait_for_reads(step, env.frame, chains_of(call, None)),
             Language::Bicep => self.wait_for_reads(step, env.frame, chains_of(call, Some(&call.body))),
@@ -167,17 +167,19 @@ impl<'b, 'l> Builder<'b, 'l> {
 
     fn describe_declaration(&mut self, frame: usize, name: &Rc<str>, declaration: &Declaration, step: &mut Step) {
         let language = self.evaluator.frames[frame].unit.language;
-        let title = if name.starts_with('$') { declaration.body.get("name").and_then(Expr::as_text) } else { None };
+        let title = if name.starts_with('$') { declaration.body.get("name").and_then(Syntax::as_text) } else { None };
         step.declared =
             declaration.body.origin.clone().map(|origin| (title.unwrap_or(name.clone()).to_string(), origin));
         // The rounds of a template's loop share a step, and may wait for each other.
         step.may_need_less = language != Language::Terraform && declaration.repeat.is_some();
-        self.wait(step, frame, Part::Start);
+        self.wait(step, frame, Milestone::Start);
         if let Some(frames) = self.called.get(&(frame, name.clone())).cloned() {
             for called in frames {
-                self.wait(step, called, Part::Start);
+                self.wait(step, called, Milestone::Start);
                 let unit = self.evaluator.frames[called].unit.clone();
-                unit.declarations.iter().for_each(|own| self.wait(step, called, Part::Symbol(own.as_str().into())));
+                unit.declarations
+                    .iter()
+                    .for_each(|own| self.wait(step, called, Milestone::Symbol(own.as_str().into())));
             }
             return;
         }
@@ -194,14 +196,14 @@ impl<'b, 'l> Builder<'b, 'l> {
         }
         self.wait_for_reads(step, frame, chains_of(declaration, Some(&declaration.body)));
         if let Some(parent) = &declaration.parent {
-            self.wait(step, frame, Part::Symbol(parent.as_str().into()));
+            self.wait(step, frame, Milestone::Symbol(parent.as_str().into()));
         }
     }
 
     fn wait_for_reads(&mut self, step: &mut Step, frame: usize, chains: Vec<Chain>) {
         let unit = self.evaluator.frames[frame].unit.clone();
         let is_terraform = unit.language == Language::Terraform;
-        self.evaluator.spend(chains.len());
+        self.evaluator.budget.spend(chains.len());
         for chain in chains {
             step.may_need_more |= chain[0] == names::UNREAD;
             let length = match chain[0].as_str() {
@@ -213,21 +215,21 @@ impl<'b, 'l> Builder<'b, 'l> {
             let symbol: Rc<str> = symbol.join(".").into();
             let outputs = if is_terraform { self.outputs_read(frame, &symbol, members) } else { Vec::new() };
             if outputs.is_empty() && unit.symbols.contains_key(&*symbol) {
-                self.wait(step, frame, Part::Symbol(symbol));
+                self.wait(step, frame, Milestone::Symbol(symbol));
             }
             outputs.into_iter().for_each(|(called, output)| self.wait(step, called, output));
         }
     }
 
     /// The one output that a reference to a Terraform module names, in each round of the call.
-    fn outputs_read(&self, frame: usize, symbol: &Rc<str>, members: &[String]) -> Vec<(usize, Part)> {
+    fn outputs_read(&self, frame: usize, symbol: &Rc<str>, members: &[String]) -> Vec<(usize, Milestone)> {
         let is_repeated = self.evaluator.frames[frame].unit.declaration(symbol).is_some_and(|it| it.repeat.is_some());
         let (Some(frames), Some(output)) =
             (self.called.get(&(frame, symbol.clone())), members.get(usize::from(is_repeated)))
         else {
             return Vec::new();
         };
-        frames.iter().map(|called| (*called, Part::Output(output.as_str().into()))).collect()
+        frames.iter().map(|called| (*called, Milestone::Output(output.as_str().into()))).collect()
     }
 
     /// The `dependsOn` of a template's resource, and what it reads with `reference`.
@@ -238,7 +240,7 @@ impl<'b, 'l> Builder<'b, 'l> {
             let symbols = self.symbols_meant_by(target, env);
             step.may_need_more |= symbols.is_empty();
             step.may_need_less |= symbols.len() > 1;
-            symbols.into_iter().for_each(|symbol| self.wait(step, env.frame, Part::Symbol(symbol)));
+            symbols.into_iter().for_each(|symbol| self.wait(step, env.frame, Milestone::Symbol(symbol)));
         }
         let mut referred = Vec::new();
         collect_references(&declaration.body, &mut referred);
@@ -247,7 +249,7 @@ impl<'b, 'l> Builder<'b, 'l> {
             for symbol in self.symbols_meant_by(&target, env) {
                 // ARM waits for only some of what it reads.
                 step.may_need_less = true;
-                self.wait(step, env.frame, Part::Symbol(symbol));
+                self.wait(step, env.frame, Milestone::Symbol(symbol));
             }
         }
     }
@@ -274,14 +276,14 @@ fn last_segment(evaluator: &Evaluator, value: &Val) -> Option<String> {
     Some(last.text().map(|text| text.to_string()).or_else(|| evaluator.spelling(&last))?.to_lowercase())
 }
 
-fn chains_in<'e>(exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<Chain> {
+fn chains_in<'e>(exprs: impl IntoIterator<Item = &'e Syntax>) -> Vec<Chain> {
     let mut chains = Vec::new();
     exprs.into_iter().for_each(|expr| names::collect(expr, &mut Vec::new(), &mut chains));
     chains
 }
 
 /// What a declaration reads in its loop, its condition and its list of dependencies, and in `body`.
-fn chains_of(declaration: &Declaration, body: Option<&Expr>) -> Vec<Chain> {
+fn chains_of(declaration: &Declaration, body: Option<&Syntax>) -> Vec<Chain> {
     let (mut bound, mut chains) = (Vec::new(), Vec::new());
     match &declaration.repeat {
         Some(Repeat::Count(count)) => names::collect(count, &mut bound, &mut chains),
@@ -302,8 +304,8 @@ fn chains_of(declaration: &Declaration, body: Option<&Expr>) -> Vec<Chain> {
 }
 
 /// The first argument of each `reference` and each `list…` function.
-fn collect_references(expr: &Expr, targets: &mut Vec<Expr>) {
-    if let Kind::Call(name, arguments) = &expr.kind
+fn collect_references(expr: &Syntax, targets: &mut Vec<Syntax>) {
+    if let SyntaxKind::Call(name, arguments) = &expr.kind
         && (name == "reference" || name.starts_with("list"))
     {
         targets.extend(arguments.first().cloned());

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::{Caller, Env, Evaluator, Input, Values, named, secret};
-use crate::syntax::{Expr, Kind, Language, Parameter, Symbol, Unit};
+use crate::syntax::{Language, Parameter, Symbol, Syntax, SyntaxKind, Unit};
 use crate::value::{Data, Piece, Val};
 
 impl Evaluator<'_> {
@@ -42,7 +42,7 @@ impl Evaluator<'_> {
     }
 
     /// Each argument is evaluated alone, so that two modules may read each other's outputs.
-    fn argument(&mut self, body: &Expr, env: &Env, name: &str) -> Option<Val> {
+    fn argument(&mut self, body: &Syntax, env: &Env, name: &str) -> Option<Val> {
         let language = self.language(env);
         let arguments = if language == Language::Terraform { body } else { body.get("params")? };
         let value = match arguments.get(name) {
@@ -66,7 +66,7 @@ impl Evaluator<'_> {
     fn root_parameter(&mut self, frame: usize, parameter: &Parameter, values: &Values) -> Val {
         let key = parameter.name.to_lowercase();
         let declared = parameter.default.as_ref().map(|default| self.eval(default, &Env::of(frame)));
-        let is_secret = parameter.is_secret || self.found_secrets.contains(&parameter.name);
+        let is_secret = parameter.is_secret || self.given.secrets.contains(&parameter.name);
         let from =
             |file: &HashMap<String, Val>| file.get(&key).filter(|it| !it.is_null() || parameter.takes_null).cloned();
         let [mut default, mut given] = [from(&values.defaults).or(declared), from(&values.stage)]
@@ -81,7 +81,7 @@ impl Evaluator<'_> {
             matches!(parameter.type_name.trim_end_matches('?'), "string" | "securestring" | "number" | "int" | "bool");
         let is_from_file = values.stage.contains_key(&key) || values.defaults.contains_key(&key);
         if value.as_ref().is_some_and(Val::is_null) {
-            self.unset.insert(parameter.name.clone());
+            self.uses.unset.insert(parameter.name.clone());
         }
         match &value {
             // An empty one only waits for the secrets that are passed at deployment.
@@ -120,8 +120,8 @@ impl Evaluator<'_> {
     }
 
     /// Adds the attributes that a Terraform type marks `optional`, and makes a set of what it calls one.
-    fn with_optional_attributes(&mut self, value: Val, constraint: &Expr, env: &Env) -> Val {
-        let Kind::Call(kind, arguments) = &constraint.kind else { return value };
+    fn with_optional_attributes(&mut self, value: Val, constraint: &Syntax, env: &Env) -> Val {
+        let SyntaxKind::Call(kind, arguments) = &constraint.kind else { return value };
         let Some(inner) = arguments.first() else { return value };
         let origin = value.origin.clone();
         let completed = match (kind.as_str(), &value.data) {
@@ -141,7 +141,7 @@ impl Evaluator<'_> {
                     .collect::<Vec<_>>(),
             ),
             ("object", Data::Map(_)) if !value.is_partial() => {
-                let attribute = |(key, kind): &(Expr, Expr)| {
+                let attribute = |(key, kind): &(Syntax, Syntax)| {
                     let own = value.get(&key.as_text()?).cloned().unwrap_or_default();
                     Some((Val::from(&*key.as_text()?), self.with_optional_attributes(own, kind, env)))
                 };

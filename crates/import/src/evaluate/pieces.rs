@@ -20,7 +20,7 @@ impl Evaluator<'_> {
             "take" | "substr" | "substring" => return self.if_uncut(&pieces, &change).then(|| value.clone()),
             _ => return None,
         };
-        self.rewritten.extend(pieces.iter().filter_map(input_of));
+        self.uses.rewritten.extend(pieces.iter().filter_map(input_of));
         Some(result)
     }
 
@@ -31,7 +31,7 @@ impl Evaluator<'_> {
         let is_whole = |text: &str| cut(text).as_deref() == Some(text);
         let [Piece::Input(position)] = inputs[..] else {
             let samples = self.samples_of(&Val::from_pieces(pieces)).filter(|it| is_whole(&it.harsh));
-            self.rewritten.extend(inputs.iter().filter_map(input_of).filter(|_| samples.is_some()));
+            self.uses.rewritten.extend(inputs.iter().filter_map(input_of).filter(|_| samples.is_some()));
             return samples.is_some();
         };
         let Some(rest) = self.samples_of(&Val::from_pieces(&fixed)).map(|samples| samples.harsh) else { return false };
@@ -78,7 +78,7 @@ impl Evaluator<'_> {
                 Piece::Attribute(..) => return None,
             });
         }
-        self.folded.extend(folded);
+        self.uses.folded.extend(folded);
         Some(Val::from_pieces(&changed))
     }
 }

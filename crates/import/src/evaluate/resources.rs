@@ -7,62 +7,13 @@ use stowplan_core::resources::ResourceKind;
 use stowplan_core::rules::sources::LEFT_BEHIND;
 
 use super::state::Round;
-use super::{AMBIENT_GROUP, Caller, Env, Evaluator, Frame};
+use super::{AMBIENT_GROUP, Caller, Dialect, Env, Evaluator, Frame, Instance, Provenance};
 use crate::coverage::{Gap, NotChecked};
-use crate::syntax::{Binding, Declaration, Declared, Expr, Kind, Language, Loop, Repeat};
+use crate::syntax::{Binding, Declaration, Declared, Language, Loop, Repeat, Syntax, SyntaxKind};
 use crate::value::{Data, Val};
 
 const MAX_INSTANCES: usize = 20_000;
 const MAX_MODULE_DEPTH: usize = 32;
-
-/// The vocabulary in which a resource's body is written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Dialect {
-    Arm,
-    /// What the az command line reads and prints.
-    Az,
-    Azurerm,
-    Azapi,
-    CloudAstro,
-    VerifiedTerraform,
-    VerifiedBicep,
-}
-
-/// Where the files get a resource from.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Provenance {
-    Declared,
-    /// A stand-in for a remote module declares it.
-    StandIn,
-    /// It is the call of a module that is not among the files.
-    Module,
-}
-
-#[derive(Clone)]
-pub struct Instance {
-    /// How the unit that declares it refers to it.
-    pub(super) symbol: Rc<str>,
-    pub provenance: Provenance,
-    /// The same in every stage.
-    pub address: String,
-    /// Where Terraform's state has it. None inside a loop that cannot be evaluated.
-    pub state_address: Option<String>,
-    /// Words that might name it, from the outermost module to its own loop key.
-    pub labels: Vec<String>,
-    /// As the language spells it, without the API version.
-    pub type_name: String,
-    pub api_version: String,
-    pub kind: Option<ResourceKind>,
-    pub dialect: Dialect,
-    pub is_existing: bool,
-    pub enabled: Val,
-    pub body: Expr,
-    pub(super) env: Env,
-    /// The resource inside which it is written.
-    parent: Option<String>,
-    /// Each argument that has been read; None while it is being evaluated.
-    arguments: HashMap<String, Option<Val>>,
-}
 
 impl Evaluator<'_> {
     /// Adds a resource whose body needs no evaluation.
@@ -75,8 +26,8 @@ impl Evaluator<'_> {
         is_existing: bool,
     ) -> usize {
         let entries =
-            body.entries().iter().map(|(key, value)| (Expr::literal(key.clone()), Expr::literal(value.clone())));
-        self.add_instance(Instance {
+            body.entries().iter().map(|(key, value)| (Syntax::literal(key.clone()), Syntax::literal(value.clone())));
+        self.instances.add(Instance {
             symbol: "".into(),
             provenance: Provenance::Declared,
             address: format!("{label}#{}", self.instances.len()),
@@ -88,32 +39,16 @@ impl Evaluator<'_> {
             dialect,
             is_existing,
             enabled: true.into(),
-            body: Expr::new(Kind::Object(entries.collect()), body.origin.clone()),
+            body: Syntax::new(SyntaxKind::Object(entries.collect()), body.origin.clone()),
             env: Env::of(0),
             parent: None,
             arguments: HashMap::new(),
         })
     }
 
-    fn add_instance(&mut self, instance: Instance) -> usize {
-        self.by_kind.entry(instance.kind).or_default().push(self.instances.len());
-        self.instances.push(instance);
-        self.instances.len() - 1
-    }
-
-    pub fn of_kind(&self, kind: ResourceKind) -> &[usize] {
-        self.by_kind.get(&Some(kind)).map_or(&[], Vec::as_slice)
-    }
-
-    /// The instances of a type that a definition has no kind for.
-    pub fn of_foreign_type(&self, type_name: &str) -> Vec<usize> {
-        let foreign = self.by_kind.get(&None).into_iter().flatten().copied();
-        foreign.filter(|id| self.instances[*id].type_name.eq_ignore_ascii_case(type_name)).collect()
-    }
-
     pub(super) fn instantiate(&mut self, frame: usize, name: &str, declaration: &Rc<Declaration>) -> Val {
         let env = Env::of(frame);
-        let counted = |count: &Expr| Loop {
+        let counted = |count: &Syntax| Loop {
             over: count.call("range", [count.clone()]),
             binding: Binding::Pair("$count".to_owned()),
             condition: None,
@@ -196,7 +131,7 @@ impl Evaluator<'_> {
         declaration: &Rc<Declaration>,
         env: &Env,
         round: &Round,
-        condition: Option<&Expr>,
+        condition: Option<&Syntax>,
     ) -> Val {
         if self.instances.len() + self.frames.len() > MAX_INSTANCES {
             return self.fail(&declaration.body.origin, "Loops and modules expand to more than 20,000 resources.");
@@ -207,7 +142,7 @@ impl Evaluator<'_> {
             outer.state_prefix.as_ref().zip(round.index()).map(|(it, index)| format!("{it}{name}{index}"));
         let labels: Vec<_> =
             outer.labels.iter().cloned().chain([declaration.label.clone()]).chain(round.key()).collect();
-        let inherited = Expr::literal(outer.enabled.clone());
+        let inherited = Syntax::literal(outer.enabled.clone());
         let enabled =
             self.eval(&condition.map_or(inherited.clone(), |it| it.call("and", [inherited, it.clone()])), env);
         let (versioned, kind, dialect) = self.describe(declaration, env);
@@ -226,16 +161,14 @@ impl Evaluator<'_> {
             return Data::Module(self.frames.len() - 1, "".into()).into();
         }
         let (type_name, api_version) = versioned.split_once('@').unwrap_or((&versioned, ""));
-        for label in std::collections::BTreeSet::from_iter(&labels) {
-            *self.label_counts.entry((type_name.to_owned(), declaration.is_existing, label.clone())).or_default() += 1;
-        }
+        self.instances.count_labels(type_name, declaration.is_existing, &labels);
         let body = self.body_as_declared(declaration, dialect, env);
         let provenance = match declaration.what {
             _ if self.frames[env.frame].unit.is_stand_in => Provenance::StandIn,
             Declared::Module(_) if kind.is_none() => Provenance::Module,
             Declared::Module(_) | Declared::Resource(_) | Declared::Nested(_) => Provenance::Declared,
         };
-        let id = self.add_instance(Instance {
+        let id = self.instances.add(Instance {
             symbol: name.into(),
             provenance,
             address,
@@ -255,12 +188,12 @@ impl Evaluator<'_> {
         Data::Resource(id, "".into()).into()
     }
 
-    fn body_as_declared(&self, declaration: &Declaration, dialect: Dialect, env: &Env) -> Expr {
+    fn body_as_declared(&self, declaration: &Declaration, dialect: Dialect, env: &Env) -> Syntax {
         let body = &declaration.body;
         match (body.get("params"), &self.frames[env.frame].caller) {
             (Some(params), _) if dialect == Dialect::VerifiedBicep && !params.entries().is_empty() => {
-                let scope = body.get("scope").map(|scope| (Expr::literal("scope"), scope.clone()));
-                body.with(Kind::Object(params.entries().iter().cloned().chain(scope).collect()))
+                let scope = body.get("scope").map(|scope| (Syntax::literal("scope"), scope.clone()));
+                body.with(SyntaxKind::Object(params.entries().iter().cloned().chain(scope).collect()))
             }
             (Some(params), _) if dialect == Dialect::VerifiedBicep => params.at(&body.origin),
             (_, Caller::Module { body: call, .. }) if body.origin.is_none() => body.at(&call.origin),
@@ -366,7 +299,7 @@ impl Evaluator<'_> {
         let unit = self.frames[root.frame].unit.clone();
         let mut outputs: Vec<_> = unit.outputs.iter().collect();
         outputs.sort_by_key(|(name, _)| *name);
-        let output = |(name, expr): (&String, &Expr)| {
+        let output = |(name, expr): (&String, &Syntax)| {
             let is_secret = unit.secret_outputs.contains(name);
             let value = if is_secret { super::secret(Val::opaque(name, "")) } else { self.eval(expr, root) };
             (name.as_str().into(), value.at(&expr.origin))
@@ -421,8 +354,8 @@ pub fn kind_of_arm_type(name: &str) -> Option<ResourceKind> {
 }
 
 /// The condition of `count = condition ? 1 : 0`.
-fn switch_of(count: &Expr) -> Option<Expr> {
-    let Kind::If(condition, then, otherwise) = &count.kind else { return None };
+fn switch_of(count: &Syntax) -> Option<Syntax> {
+    let SyntaxKind::If(condition, then, otherwise) = &count.kind else { return None };
     match (&*then.as_text()?, &*otherwise.as_text()?) {
         ("1", "0") => Some(condition.clone()),
         ("0", "1") => Some(condition.call("not", [condition.clone()])),

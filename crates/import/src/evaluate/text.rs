@@ -72,7 +72,9 @@ pub fn call(name: &str, values: &[Val], is_terraform: bool) -> Option<Val> {
         ("concat", _) => Val::join(&as_text(values)),
         ("format", [pattern, arguments @ ..]) => format(&pattern.text()?, &as_text(arguments), is_terraform),
         ("join", [separator, list] | [list, separator]) if list.is_list() && !list.is_partial() => {
-            (separator.weight * list.items().len() < MAX_LENGTH / 8).then_some(())?;
+            if separator.weight * list.items().len() >= MAX_LENGTH / 8 {
+                return None;
+            }
             Val::join(
                 &list.items().iter().flat_map(|item| [separator.clone(), item.clone()]).skip(1).collect::<Vec<_>>(),
             )

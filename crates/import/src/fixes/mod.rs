@@ -46,7 +46,9 @@ fn add_text_edits(checked: &mut Checked, project: &Project, outlines: &Outlines,
         let mut refusal = None;
         for mut fix in std::mem::take(&mut finding.fixes) {
             if !is_wanted(finding, &fix) || trial.is_exhausted() {
-                finding.fixes.extend(is_of_definition.then_some(fix));
+                if is_of_definition {
+                    finding.fixes.push(fix);
+                }
             } else if let Some(edits) = trial.text_edits(finding, &fix) {
                 fix.text_edits = edits;
                 finding.fixes.push(fix);

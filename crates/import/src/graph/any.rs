@@ -6,7 +6,7 @@ use std::rc::Rc;
 use stowplan_core::resources::{Attribute, ResourceKind};
 use stowplan_core::wiring::types;
 
-use super::Graph;
+use super::SourceGraph;
 use crate::evaluate::Dialect;
 use crate::shapes::{azapi_body, single};
 use crate::value::{Piece, Val};
@@ -52,7 +52,7 @@ impl AnyResource {
     }
 }
 
-impl Graph<'_, '_> {
+impl SourceGraph<'_, '_> {
     pub fn type_of(&self, id: usize) -> String {
         let instance = &self.evaluator.instances[id];
         let declared =

@@ -13,14 +13,14 @@ pub use network::Subnet;
 use stowplan_core::resources::{Attribute, ResourceKind, identity, workload};
 
 use crate::evaluate::{Evaluator, Ordering, is_same};
-use crate::shapes::{Resource, normalise};
+use crate::shapes::{ShapedResource, normalise};
 use crate::value::{Piece, Val};
 
-pub struct Graph<'e, 'l> {
+pub struct SourceGraph<'e, 'l> {
     pub evaluator: &'e mut Evaluator<'l>,
-    normalised: HashMap<usize, Option<Rc<Resource>>>,
+    normalised: HashMap<usize, Option<Rc<ShapedResource>>>,
     canonical: HashMap<usize, usize>,
-    created: HashMap<ResourceKind, Vec<Rc<Resource>>>,
+    created: HashMap<ResourceKind, Vec<Rc<ShapedResource>>>,
     ordering: Option<Rc<Ordering>>,
     seen: HashMap<usize, Rc<AnyResource>>,
     /// By the type, in lower case.
@@ -33,7 +33,7 @@ pub struct Graph<'e, 'l> {
     pub services: Val,
 }
 
-impl<'e, 'l> Graph<'e, 'l> {
+impl<'e, 'l> SourceGraph<'e, 'l> {
     pub fn new(evaluator: &'e mut Evaluator<'l>, services: Val) -> Self {
         Self {
             evaluator,
@@ -71,7 +71,7 @@ impl<'e, 'l> Graph<'e, 'l> {
     }
 
     /// The instance that holds a role, and the one on which it holds it.
-    pub fn parties_of(&mut self, role: &Resource) -> (Option<usize>, Option<usize>) {
+    pub fn parties_of(&mut self, role: &ShapedResource) -> (Option<usize>, Option<usize>) {
         *self.parties.entry(role.id).or_insert_with(|| {
             let principal = role.property("principalId");
             let holder =
@@ -80,7 +80,7 @@ impl<'e, 'l> Graph<'e, 'l> {
         })
     }
 
-    pub fn get(&mut self, id: usize) -> Option<Rc<Resource>> {
+    pub fn get(&mut self, id: usize) -> Option<Rc<ShapedResource>> {
         if !self.normalised.contains_key(&id) {
             let resource = normalise(self.evaluator, id).map(Rc::new);
             self.normalised.insert(id, resource);
@@ -93,9 +93,9 @@ impl<'e, 'l> Graph<'e, 'l> {
     }
 
     /// The resources of a kind that the files create in this stage.
-    pub fn created(&mut self, kind: ResourceKind) -> Vec<Rc<Resource>> {
+    pub fn created(&mut self, kind: ResourceKind) -> Vec<Rc<ShapedResource>> {
         if !self.created.contains_key(&kind) {
-            let mut ids = self.evaluator.of_kind(kind).to_vec();
+            let mut ids = self.evaluator.instances.of_kind(kind).to_vec();
             ids.retain(|id| self.is_created(*id));
             let resources = ids.into_iter().filter_map(|id| self.get(id)).collect();
             self.created.insert(kind, resources);
@@ -104,7 +104,7 @@ impl<'e, 'l> Graph<'e, 'l> {
     }
 
     /// A workload that an input switches off is kept; one that is off for another reason only if `with_disabled`.
-    pub fn workloads(&mut self, with_disabled: bool) -> Vec<Rc<Resource>> {
+    pub fn workloads(&mut self, with_disabled: bool) -> Vec<Rc<ShapedResource>> {
         let is_wanted = |instance: &crate::evaluate::Instance| {
             let is_switched = matches!(instance.enabled.pieces().as_deref(), Some([Piece::Input(_)]));
             let is_on = instance.enabled.flag() != Some(false) || is_switched || with_disabled;
@@ -117,7 +117,7 @@ impl<'e, 'l> Graph<'e, 'l> {
     }
 
     /// A template may deploy an app and then deploy it again, with what it has learnt. That is one app.
-    fn last_deployments(&mut self, workloads: Vec<Rc<Resource>>) -> Vec<Rc<Resource>> {
+    fn last_deployments(&mut self, workloads: Vec<Rc<ShapedResource>>) -> Vec<Rc<ShapedResource>> {
         let mut by_name: HashMap<_, Vec<usize>> = HashMap::new();
         for workload in workloads.iter().filter(|it| self.is_created(it.id) && !self.evaluator.is_terraform(it.id)) {
             if let Some(name) = self.evaluator.spelling(&workload.name) {
@@ -157,7 +157,7 @@ impl<'e, 'l> Graph<'e, 'l> {
             // A child's name tells it only from its siblings.
             return self.named(&type_name, &name).filter(|_| type_name.matches('/').count() < 2).unwrap_or(id);
         };
-        let mut alike = self.evaluator.of_kind(kind).to_vec();
+        let mut alike = self.evaluator.instances.of_kind(kind).to_vec();
         alike.sort_by_key(|it| (!self.is_created(*it), !self.evaluator.instances[*it].is_existing));
         let found = alike.into_iter().find(|it| is_same(&self.evaluator.argument_of(*it, "name"), &name));
         *self.canonical.entry(id).or_insert(found.unwrap_or(id))
@@ -171,7 +171,7 @@ impl<'e, 'l> Graph<'e, 'l> {
     }
 
     /// The id of the environment of a workload or of something inside one, the same however it is reached.
-    pub fn environment_of(&mut self, resource: &Resource) -> Val {
+    pub fn environment_of(&mut self, resource: &ShapedResource) -> Val {
         let id = match resource.kind {
             ResourceKind::Environment => {
                 return Piece::Attribute(resource.id, Attribute::ID).into();

@@ -2,7 +2,7 @@
 
 use stowplan_core::resources::ResourceKind;
 
-use super::{AnyResource, Graph};
+use super::{AnyResource, SourceGraph};
 use crate::evaluate::is_same;
 use crate::shapes::single;
 use crate::value::Val;
@@ -38,7 +38,7 @@ impl AnyResource {
     }
 }
 
-impl Graph<'_, '_> {
+impl SourceGraph<'_, '_> {
     pub fn subnets_of(&mut self, network: usize) -> Vec<Subnet> {
         let inline = self.any(network).inline_subnets();
         let mut subnets: Vec<_> = inline.iter().map(|body| Subnet::new(body.read("name"), body)).collect();

@@ -6,11 +6,11 @@ use stowplan_core::resources::ResourceKind;
 use stowplan_core::schema::REST;
 use stowplan_core::wiring::{self, Insight, Presence, Wiring, types};
 
-use super::Graph;
+use super::SourceGraph;
 use super::holes::Holes;
 use crate::coverage::{Gap, NotChecked};
 use crate::evaluate::{Dialect, Env, Instance, Provenance};
-use crate::shapes::{EXTRAS, Resource, azapi_body};
+use crate::shapes::{EXTRAS, ShapedResource, azapi_body};
 use crate::value::{Piece, Val};
 
 /// How much may be computed beyond what the workloads needed, in units of one small value.
@@ -38,11 +38,11 @@ struct Shape {
     body: Val,
 }
 
-impl Graph<'_, '_> {
+impl SourceGraph<'_, '_> {
     /// A resource keeps the number of its instance. Adds to the evaluator's gaps what no rule can judge.
     pub fn wiring(&mut self, root: Option<&Env>) -> Wiring {
         let mut wiring = Wiring::default();
-        self.evaluator.allow_only(BUDGET);
+        self.evaluator.budget.allow_only(BUDGET);
         let outputs = root.map(|root| self.evaluator.outputs_of(root)).unwrap_or_default();
         let mut unread: Vec<_> = self.evaluator.unread_arguments().into_iter().map(|it| (None, it)).collect();
         let (mut shapes, mut merged) = (Vec::new(), HashSet::new());
@@ -85,21 +85,22 @@ impl Graph<'_, '_> {
             }
             let body = Holes { evaluator: self.evaluator, wiring: &mut wiring }.node(&given);
             let step = owner.and_then(step_of);
-            wiring.resources.push(wiring::Resource { insight: Insight::Unread, body, step, ..Default::default() });
+            wiring.resources.push(wiring::WiredResource { insight: Insight::Unread, body, step, ..Default::default() });
         }
         wiring.outputs = Holes { evaluator: self.evaluator, wiring: &mut wiring }.node(&outputs);
         wiring
     }
 
-    fn resource(&self, id: usize, shape: Shape, wiring: &mut Wiring) -> wiring::Resource {
+    fn resource(&self, id: usize, shape: Shape, wiring: &mut Wiring) -> wiring::WiredResource {
         let instance = &self.evaluator.instances[id];
         let mut holes = Holes { evaluator: self.evaluator, wiring };
         let (address, declarations) = self.evaluator.symbols_to(id);
         let own_symbol = address.last().and_then(|symbol| symbol.rsplit(['.', ':']).next());
-        let label = self.evaluator.label_of(id).filter(|_| instance.provenance != Provenance::StandIn).or(own_symbol);
+        let label =
+            self.evaluator.instances.label_of(id).filter(|_| instance.provenance != Provenance::StandIn).or(own_symbol);
         let label = label.filter(|label| !label.starts_with('$')).unwrap_or("").to_owned();
         let is_script = SCRIPTS.iter().any(|script| script.eq_ignore_ascii_case(&instance.type_name));
-        wiring::Resource {
+        wiring::WiredResource {
             type_name: shape.type_name,
             api_version: instance.api_version.clone(),
             label,
@@ -131,7 +132,7 @@ impl Graph<'_, '_> {
             || body.read(EXTRAS).get("imageOwner").is_some()
     }
 
-    fn shape_of_known(&mut self, resource: &Resource) -> Shape {
+    fn shape_of_known(&mut self, resource: &ShapedResource) -> Shape {
         let Instance { dialect, type_name, .. } = self.evaluator.instances[resource.id].clone();
         let (mut body, mut holder) = (resource.body.clone(), resource.anchor.clone());
         if resource.kind.is_workload() {
@@ -174,7 +175,7 @@ impl Graph<'_, '_> {
         }
     }
 
-    fn note_gap(&mut self, id: usize, resource: &wiring::Resource) {
+    fn note_gap(&mut self, id: usize, resource: &wiring::WiredResource) {
         let Instance { provenance, type_name, body, .. } = &self.evaluator.instances[id];
         let (gap, message) = match provenance {
             _ if !resource.may_be_created() || type_name.is_empty() => return,

@@ -13,7 +13,7 @@ use stowplan_core::schema::{is_secret_of_backend, syntax};
 use stowplan_core::words::code;
 use stowplan_core::{Finding, Target};
 
-use super::Part;
+use super::ConvertedStage;
 use crate::compare::{BLOCK_NAMES, Change, Comparison, Item, PROJECT};
 use crate::evaluate::Dialect;
 use crate::syntax::ProviderBlock;
@@ -70,7 +70,7 @@ impl Entry {
 
 pub fn add_section(
     document: &mut Node,
-    parts: &[Part],
+    parts: &[ConvertedStage],
     comparisons: &mut [Comparison],
     is_terraform: bool,
 ) -> Vec<Finding> {
@@ -199,7 +199,7 @@ fn written(entry: &Entry) -> Option<Node> {
 }
 
 /// The blocks that hold anything which is not moved. A module from which nothing is moved stands for all in it.
-fn left_behind(parts: &[Part], moved: &BTreeMap<String, String>) -> Vec<String> {
+fn left_behind(parts: &[ConvertedStage], moved: &BTreeMap<String, String>) -> Vec<String> {
     let moved_blocks: HashSet<String> = moved.keys().map(|address| syntax::block_of(address)).collect();
     let items = parts.iter().flat_map(|part| &part.source.items);
     let addresses =

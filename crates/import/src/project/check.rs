@@ -9,7 +9,7 @@ use stowplan_core::words::no_such_stage;
 use stowplan_core::{Definition, Finding, Occurrence, Options, ReadError, Severity, silences};
 
 use super::repeats::{said_once, without_lesser_twins, worded_alike};
-use super::{Job, Mode, Part, distinct, nothing_found};
+use super::{ConvertedStage, Job, Mode, distinct, nothing_found};
 use crate::azd::Azd;
 use crate::checked::Checked;
 use crate::coverage::{self, Gap, NotChecked};
@@ -103,7 +103,8 @@ impl Checker<'_> {
         if let Content::Definition(document) = &root.content {
             self.checked.definitions.push(root.path.clone());
             self.checked.read.insert(root.path.clone(), "definition");
-            let findings = self.check_part(root, Part { document: document.clone(), ..Part::default() });
+            let findings =
+                self.check_part(root, ConvertedStage { document: document.clone(), ..ConvertedStage::default() });
             self.checked.findings.extend(findings);
             return Ok(());
         }
@@ -167,7 +168,7 @@ impl Checker<'_> {
         self.options.stage.is_none() || stage.is_none() || self.options.stage == *stage
     }
 
-    fn check_part(&mut self, root: &Root, part: Part) -> Vec<Finding> {
+    fn check_part(&mut self, root: &Root, part: ConvertedStage) -> Vec<Finding> {
         self.has_parts = true;
         let definition = Definition { document: part.document };
         self.stages.extend(definition.stages().into_iter().map(String::from));

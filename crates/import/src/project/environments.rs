@@ -5,19 +5,19 @@ use std::rc::Rc;
 use stowplan_core::resources::{Attribute, ResourceKind};
 
 use crate::evaluate::is_same;
-use crate::graph::Graph;
-use crate::shapes::Resource;
+use crate::graph::SourceGraph;
+use crate::shapes::ShapedResource;
 use crate::value::Val;
 
 pub struct Group {
     /// The id of the environment.
     pub id: Val,
-    pub members: Vec<Rc<Resource>>,
+    pub members: Vec<Rc<ShapedResource>>,
     /// The instances of the members whose environment may be another.
     pub doubtful: Vec<usize>,
 }
 
-pub fn groups(graph: &mut Graph, workloads: &[Rc<Resource>]) -> Vec<Group> {
+pub fn groups(graph: &mut SourceGraph, workloads: &[Rc<ShapedResource>]) -> Vec<Group> {
     let kinds = [ResourceKind::Environment, ResourceKind::Storage, ResourceKind::DaprComponent];
     let contents = kinds.map(|kind| graph.created(kind)).concat();
     let mut groups: Vec<Group> = Vec::new();
@@ -50,7 +50,7 @@ impl Choice {
     }
 
     /// Gives the chosen group, with the workloads of each other one that may be the same environment.
-    pub fn choose(&mut self, graph: &mut Graph, mut groups: Vec<Group>) -> Option<Group> {
+    pub fn choose(&mut self, graph: &mut SourceGraph, mut groups: Vec<Group>) -> Option<Group> {
         groups.sort_by_key(|it| {
             (it.members.is_empty(), it.id.attribute_of(Attribute::ID).is_none(), usize::MAX - it.members.len())
         });
@@ -84,17 +84,17 @@ impl Choice {
     }
 }
 
-fn spelling(graph: &mut Graph, id: &Val) -> Option<String> {
+fn spelling(graph: &mut SourceGraph, id: &Val) -> Option<String> {
     let name = id.attribute_of(Attribute::ID).map(|instance| graph.evaluator.argument_of(instance, "name"));
     graph.evaluator.identity_of(name.as_ref().unwrap_or(id))
 }
 
 /// What a user may call an environment, the most telling first. The last is the same in every stage.
-fn names_of(graph: &mut Graph, id: &Val) -> Vec<String> {
+fn names_of(graph: &mut SourceGraph, id: &Val) -> Vec<String> {
     let Some(instance) = id.attribute_of(Attribute::ID) else {
         return Vec::from_iter(id.text().map(|id| crate::paths::name_of(&id).to_owned()));
     };
     let name = graph.evaluator.argument_of(instance, "name").text().map(|name| name.to_string());
-    let label = graph.evaluator.label_of(instance).map(String::from);
+    let label = graph.evaluator.instances.label_of(instance).map(String::from);
     [name, label, Some(graph.evaluator.instances[instance].address.clone())].into_iter().flatten().collect()
 }

@@ -8,7 +8,7 @@ use stowplan_core::words::{code, one_of};
 use stowplan_core::{Definition, Finding, Options, ReadError, Target};
 
 use super::choice::{Chosen, choose};
-use super::{Job, Mode, Part, adopt, distinct, nothing_found, report, switches};
+use super::{ConvertedStage, Job, Mode, adopt, distinct, nothing_found, report, switches};
 use crate::Imported;
 use crate::compare::{Change, Comparison, PROJECT, compare};
 use crate::convert::{drop_unused_inputs, in_order, without_secret_values};
@@ -24,7 +24,7 @@ const MAX_ROUNDS: usize = 6;
 /// A definition before it is compared with its source.
 struct Draft {
     document: Node,
-    parts: Vec<Part>,
+    parts: Vec<ConvertedStage>,
     findings: Vec<Finding>,
     conflicts: Vec<Conflict>,
     environments: Vec<(String, bool)>,
@@ -151,7 +151,7 @@ fn convert(
 }
 
 /// What differs, though no comparison of resources can see it.
-fn add_unseen_changes(comparisons: &mut [Comparison], parts: &[Part], conflicts: &[Conflict]) {
+fn add_unseen_changes(comparisons: &mut [Comparison], parts: &[ConvertedStage], conflicts: &[Conflict]) {
     // A stage without such an output only lacks it.
     let is_deployed = |conflict: &&Conflict| conflict.path.steps()[0].key() != Some("outputs");
     for Conflict { stage, path } in conflicts.iter().filter(is_deployed) {
@@ -165,7 +165,8 @@ fn add_unseen_changes(comparisons: &mut [Comparison], parts: &[Part], conflicts:
     for (comparison, part) in comparisons.iter_mut().zip(parts) {
         if let Some((id, origin)) = &part.source.subscription {
             let sentence = format!(
-                "The source deploys to the subscription {}, and the output to the one that `ARM_SUBSCRIPTION_ID` names.",
+                "The source deploys to the subscription {}, and the output to the one that `ARM_SUBSCRIPTION_ID` \
+                 names.",
                 code(id)
             );
             comparison.changes.push(Change { home: PROJECT.to_owned(), sentence, origin: origin.clone() });

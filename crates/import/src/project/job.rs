@@ -14,14 +14,14 @@ use stowplan_core::{Finding, ReadError, Severity, Target};
 use super::environments::{self, Group};
 use super::switches::Steering;
 use crate::compare::{Inventory, Item};
-use crate::convert::{Converted, Converter, KeptName, Keys, Purpose};
+use crate::convert::{Converted, KeptName, Keys, Purpose, Subject, convert};
 use crate::coverage::{Gap, NotChecked};
-use crate::evaluate::{Dialect, Env, Evaluator};
+use crate::evaluate::{Dialect, Env, Evaluator, Given, InputUses};
 use crate::files::Loader;
-use crate::graph::Graph;
+use crate::graph::SourceGraph;
 use crate::options::ImportOptions;
 use crate::roots::Root;
-use crate::shapes::Resource;
+use crate::shapes::ShapedResource;
 use crate::syntax::ProviderBlock;
 use crate::value::Val;
 
@@ -29,17 +29,17 @@ const MAX_WORKLOADS: usize = 1000;
 
 /// One stage of the workloads of one environment.
 #[derive(Default)]
-pub struct Part {
+pub struct ConvertedStage {
     pub stage: Option<String>,
     pub document: Node,
     pub findings: Vec<Finding>,
     pub steering: Steering,
-    pub source: Source,
+    pub source: SourceFacts,
 }
 
 /// What an import needs of a stage, once its evaluation is over.
 #[derive(Default)]
-pub struct Source {
+pub struct SourceFacts {
     pub items: Vec<Item>,
     /// The keys of the inputs that stand for values of each instance.
     pub stand_ins: HashMap<usize, Vec<String>>,
@@ -105,14 +105,15 @@ impl<'j> Job<'j> {
         }
     }
 
-    pub fn parts(&mut self) -> Result<Vec<Part>, ReadError> {
+    pub fn parts(&mut self) -> Result<Vec<ConvertedStage>, ReadError> {
         let stages: BTreeSet<_> =
             self.roots.iter().flat_map(|root| root.stages()).map(|stage| Some(stage.clone())).collect();
         let stages = if stages.is_empty() { BTreeSet::from([None]) } else { stages };
         loop {
             let parts = stages.iter().map(|stage| self.stage(stage, &[])).collect::<Result<Vec<_>, _>>()?;
             let parts: Vec<_> = parts.into_iter().flatten().collect();
-            let has_workloads = |part: &Part| part.document.get("apps").or(part.document.get("jobs")).is_some();
+            let has_workloads =
+                |part: &ConvertedStage| part.document.get("apps").or(part.document.get("jobs")).is_some();
             if self.with_disabled || parts.iter().any(has_workloads) {
                 return Ok(parts);
             }
@@ -128,14 +129,16 @@ impl<'j> Job<'j> {
         Some(parts.ok()?.pop()?.document)
     }
 
-    fn stage(&mut self, stage: &Option<String>, tried: &[(String, Val)]) -> Result<Vec<Part>, ReadError> {
+    fn stage(&mut self, stage: &Option<String>, tried: &[(String, Val)]) -> Result<Vec<ConvertedStage>, ReadError> {
         let mut evaluator = Evaluator::new(self.loader);
-        evaluator.found_secrets.clone_from(&self.secrets);
-        evaluator.workspace.clone_from(&self.options.workspace);
-        evaluator.takes_managed_services = self.options.managed_services;
+        evaluator.given = Given {
+            secrets: self.secrets.clone(),
+            workspace: self.options.workspace.clone(),
+            takes_managed_services: self.options.managed_services,
+        };
         let envs: Vec<_> =
             self.roots.iter().filter_map(|root| root.add_to(&mut evaluator, stage.as_deref(), tried)).collect();
-        let mut graph = Graph::new(&mut evaluator, self.services.clone());
+        let mut graph = SourceGraph::new(&mut evaluator, self.services.clone());
         let workloads = graph.workloads(self.with_disabled);
         if workloads.len() > MAX_WORKLOADS {
             let message = "There are more than 1,000 apps and jobs here, the most that Stowplan takes.";
@@ -152,8 +155,8 @@ impl<'j> Job<'j> {
         for group in &groups {
             parts.push(self.part(&mut graph, group, &envs, stage));
         }
-        if graph.evaluator.found_secrets != self.secrets {
-            self.secrets = evaluator.found_secrets;
+        if graph.evaluator.given.secrets != self.secrets {
+            self.secrets = evaluator.given.secrets;
             return self.stage(stage, tried);
         }
         if self.mode == Mode::Check && !self.wirings.contains_key(stage) {
@@ -162,7 +165,13 @@ impl<'j> Job<'j> {
         evaluator.failure.map_or(Ok(parts), Err)
     }
 
-    fn part(&mut self, graph: &mut Graph, group: &Group, roots: &[Env], stage: &Option<String>) -> Part {
+    fn part(
+        &mut self,
+        graph: &mut SourceGraph,
+        group: &Group,
+        roots: &[Env],
+        stage: &Option<String>,
+    ) -> ConvertedStage {
         let name = project_name(self.roots, telling_name(graph, group, stage), self.options.folder_name.as_ref());
         let (purpose, mut outputs) = match self.mode {
             Mode::Check => (Purpose::Check, Val::default()),
@@ -170,19 +179,26 @@ impl<'j> Job<'j> {
                 (Purpose::Import { adopts: self.options.adopt, outside: &self.outside }, Val::map([]))
             }
         };
-        // What an output computes steers no deployment.
-        let steering = |evaluator: &Evaluator| (evaluator.folded.clone(), evaluator.unset.clone());
         if self.mode == Mode::Import {
-            let before = steering(graph.evaluator);
+            // What an output computes steers no deployment.
+            let InputUses { folded, unset, .. } = graph.evaluator.uses.clone();
             let all: Vec<_> = roots.iter().map(|root| graph.evaluator.outputs_of(root)).collect();
             outputs = Val::map(all.iter().flat_map(Val::entries).cloned());
-            (graph.evaluator.folded, graph.evaluator.unset) = before;
+            (graph.evaluator.uses.folded, graph.evaluator.uses.unset) = (folded, unset);
         }
-        let converter = Converter::new(graph, &mut self.keys, stage.as_deref(), purpose);
-        let Converted { mut document, mut findings, owners, stand_ins, kept_names, lost_outputs, input_keys } =
-            converter.convert(&name, &group.id, &group.members, &outputs);
+        let subject = Subject {
+            name: &name,
+            stage: stage.as_deref(),
+            environment: &group.id,
+            workloads: &group.members,
+            outputs: &outputs,
+        };
+        let converted = convert(graph, &mut self.keys, &subject, purpose);
+        let Converted { mut document, mut findings, owners, stand_ins, kept_names, lost_outputs, input_keys, .. } =
+            converted;
+        graph.evaluator.given.secrets.extend(converted.rewritten_secrets);
         let steering = Steering::of(graph.evaluator, &input_keys, self.roots);
-        let mut source = Source { stand_ins, kept_names, lost_outputs, ..Source::default() };
+        let mut source = SourceFacts { stand_ins, kept_names, lost_outputs, ..SourceFacts::default() };
         if self.mode == Mode::Check {
             keep_providers(&mut document, graph.evaluator, &group.members);
             findings.retain(|finding| finding.rule != LEFT_BEHIND.name);
@@ -200,11 +216,11 @@ impl<'j> Job<'j> {
             source.subscription = roots.first().and_then(|root| graph.evaluator.subscription_of(root));
             source.backend = roots.first().and_then(|root| graph.evaluator.backend_of(root));
         }
-        Part { stage: stage.clone(), document, findings, steering, source }
+        ConvertedStage { stage: stage.clone(), document, findings, steering, source }
     }
 
     /// The wiring evaluates more than the workloads need. If that fails, they are checked all the same.
-    fn add_wiring(&mut self, graph: &mut Graph, root: Option<&Env>, stage: &Option<String>) {
+    fn add_wiring(&mut self, graph: &mut SourceGraph, root: Option<&Env>, stage: &Option<String>) {
         let has_failed = graph.evaluator.failure.is_some();
         let mut wiring = graph.wiring(root);
         if graph.evaluator.failure.is_some() {
@@ -221,7 +237,7 @@ impl<'j> Job<'j> {
 }
 
 /// The project's name as its environment gives it away, or else the name of its only workload.
-fn telling_name(graph: &mut Graph, group: &Group, stage: &Option<String>) -> Option<String> {
+fn telling_name(graph: &mut SourceGraph, group: &Group, stage: &Option<String>) -> Option<String> {
     let environment = group.id.attribute_of(Attribute::ID).filter(|id| graph.is_created(*id));
     let environment = environment.and_then(|id| graph.evaluator.argument_of(id, "name").text());
     let only = if let [only] = &group.members[..] { only.name.text() } else { None };
@@ -232,8 +248,8 @@ fn telling_name(graph: &mut Graph, group: &Group, stage: &Option<String>) -> Opt
 }
 
 /// What is not written for azurerm is not held to azurerm's limits.
-fn keep_providers(document: &mut Node, evaluator: &Evaluator, members: &[Rc<Resource>]) {
-    let components = evaluator.of_kind(ResourceKind::DaprComponent);
+fn keep_providers(document: &mut Node, evaluator: &Evaluator, members: &[Rc<ShapedResource>]) {
+    let components = evaluator.instances.of_kind(ResourceKind::DaprComponent);
     if components.iter().any(|id| evaluator.instances[*id].dialect == Dialect::Azapi) {
         *document.entry("environment").entry("provider") = Node::text("azapi");
     }

@@ -14,7 +14,7 @@ use std::collections::HashMap;
 
 pub use check::{Project, check};
 pub use import::import;
-use job::{Job, Mode, Part};
+use job::{ConvertedStage, Job, Mode};
 use stowplan_core::{Finding, ReadError};
 
 use crate::paths::{folder_of, name_of};

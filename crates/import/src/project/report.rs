@@ -10,7 +10,7 @@ use stowplan_core::schema::{At, Input};
 use stowplan_core::words::{code, series};
 use stowplan_core::{Finding, Severity};
 
-use super::Part;
+use super::ConvertedStage;
 use crate::compare::{Comparison, Item};
 use crate::shapes::UNDOES_CHANGES;
 use crate::syntax::ProviderBlock;
@@ -18,7 +18,7 @@ use crate::syntax::ProviderBlock;
 /// Writes what would change into the definition, and gives the rest of the report, which ends with `findings`.
 pub fn write(
     document: &mut Node,
-    parts: &[Part],
+    parts: &[ConvertedStage],
     comparisons: &[Comparison],
     mut findings: Vec<Finding>,
     adopts: bool,
@@ -36,7 +36,7 @@ pub fn write(
 }
 
 /// Gives each sentence that it has written.
-fn write_changes<'c>(document: &mut Node, parts: &[Part], comparisons: &'c [Comparison]) -> HashSet<&'c str> {
+fn write_changes<'c>(document: &mut Node, parts: &[ConvertedStage], comparisons: &'c [Comparison]) -> HashSet<&'c str> {
     type Sentences<'s> = Vec<(&'s str, Vec<&'s str>)>;
     let mut homes: BTreeMap<&str, (Option<Origin>, Sentences)> = BTreeMap::new();
     for (part, comparison) in parts.iter().zip(comparisons) {
@@ -68,7 +68,7 @@ fn write_changes<'c>(document: &mut Node, parts: &[Part], comparisons: &'c [Comp
     comparisons.iter().flat_map(|comparison| &comparison.changes).map(|change| change.sentence.as_str()).collect()
 }
 
-fn outside(document: &Node, parts: &[Part], comparisons: &[Comparison], adopts: bool) -> Vec<Finding> {
+fn outside(document: &Node, parts: &[ConvertedStage], comparisons: &[Comparison], adopts: bool) -> Vec<Finding> {
     let is_declared = |key: &&String| document.get("inputs").is_some_and(|inputs| inputs.get(key).is_some());
     let mut types: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
     let (mut looked_up, mut by_inputs) = (BTreeSet::new(), BTreeSet::new());

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use stowplan_core::document::{Node, Origin, Path};
 use stowplan_core::inputs::inputs_in;
-use stowplan_core::reference::{Part as TextPart, is_key};
+use stowplan_core::reference::{Part, is_key};
 use stowplan_core::rules::sources::LEFT_BEHIND;
 use stowplan_core::words::{code, series};
 use stowplan_core::{Finding, Severity};
 
-use super::{Job, Mode, Part};
+use super::{ConvertedStage, Job, Mode};
 use crate::evaluate::Evaluator;
 use crate::files::Loader;
 use crate::options::ImportOptions;
@@ -51,7 +51,7 @@ enum Role {
 impl Steering {
     pub fn of(evaluator: &Evaluator, input_keys: &HashMap<usize, String>, roots: &[&Root]) -> Self {
         let mut variables = Vec::new();
-        for position in &evaluator.folded {
+        for position in &evaluator.uses.folded {
             let input = &evaluator.inputs[*position];
             let role = match (input.value().and_then(Val::flag), input_keys.get(position)) {
                 (Some(is_on), Some(key)) if input.is_switch() => Role::Switch { key: key.clone(), is_on },
@@ -60,7 +60,8 @@ impl Steering {
             };
             variables.push(Variable { name: input.name.clone(), origin: input.origin.clone(), role });
         }
-        for parameter in roots.iter().flat_map(|root| root.parameters()).filter(|it| evaluator.unset.contains(&it.name))
+        for parameter in
+            roots.iter().flat_map(|root| root.parameters()).filter(|it| evaluator.uses.unset.contains(&it.name))
         {
             let role = match parameter.type_name.trim_end_matches('?') {
                 "number" | "int" => Role::Unset(1.0.into()),
@@ -70,7 +71,7 @@ impl Steering {
             };
             variables.push(Variable { name: parameter.name.clone(), origin: parameter.origin.clone(), role });
         }
-        Self { variables, cost: evaluator.spent() }
+        Self { variables, cost: evaluator.budget.spent() }
     }
 }
 
@@ -78,7 +79,7 @@ impl Steering {
 type LeftOut = BTreeMap<String, (Option<Origin>, Vec<String>)>;
 
 /// Gives `enabled` to all that a switch turns on, where that is all that it does. Names each other variable.
-pub fn carry(job: &mut Job, parts: &mut [Part]) -> Vec<Finding> {
+pub fn carry(job: &mut Job, parts: &mut [ConvertedStage]) -> Vec<Finding> {
     let mut left_out: LeftOut = BTreeMap::new();
     let mut frozen: BTreeMap<String, Option<Origin>> = BTreeMap::new();
     // A switch that is half carried would deploy what the source never did, so it must work in every stage.
@@ -130,7 +131,7 @@ pub fn carry(job: &mut Job, parts: &mut [Part]) -> Vec<Finding> {
     }
     for (part, own) in parts.iter_mut().zip(gates) {
         for (name, key, found) in own.iter().filter(|(name, ..)| !frozen.contains_key(name)).collect::<Vec<_>>() {
-            let switch = Node::text(TextPart::Input(key).to_string());
+            let switch = Node::text(Part::Input(key).to_string());
             // An item has one `enabled`, and cannot wait for two switches.
             if !gates::apply(&mut part.document, found, &switch) {
                 frozen.insert(name.clone(), None);
@@ -143,7 +144,7 @@ pub fn carry(job: &mut Job, parts: &mut [Part]) -> Vec<Finding> {
 }
 
 /// Names what is there only if several of the empty variables have a value.
-fn left_out_together(job: &mut Job, part: &Part, by_one: &LeftOut) -> Option<Finding> {
+fn left_out_together(job: &mut Job, part: &ConvertedStage, by_one: &LeftOut) -> Option<Finding> {
     let (mut values, mut origin) = (Vec::new(), None);
     for variable in &part.steering.variables {
         if let Role::Unset(value) = &variable.role {
@@ -172,7 +173,7 @@ fn left_out_together(job: &mut Job, part: &Part, by_one: &LeftOut) -> Option<Fin
 }
 
 /// A switch that is frozen in one place and still an input in another would deploy what the source never did.
-fn half_live(parts: &[Part], frozen: &BTreeMap<String, Option<Origin>>) -> Vec<Finding> {
+fn half_live(parts: &[ConvertedStage], frozen: &BTreeMap<String, Option<Origin>>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for part in parts {
         let mut used = HashSet::new();
@@ -195,7 +196,7 @@ fn half_live(parts: &[Part], frozen: &BTreeMap<String, Option<Origin>>) -> Vec<F
 type Carried = (String, String, Vec<Gate>);
 
 /// Whether the switches do together just what each does alone. An item may need two of them.
-fn are_independent(job: &mut Job, part: &Part, switches: &[Carried]) -> bool {
+fn are_independent(job: &mut Job, part: &ConvertedStage, switches: &[Carried]) -> bool {
     let mut whole = part.document.clone();
     let placeholder = Node::bare(true);
     if !switches.iter().all(|(.., found)| gates::apply(&mut whole, found, &placeholder)) {
@@ -247,7 +248,8 @@ pub fn add_stages_for_allowed_values(loader: &Loader, roots: &mut [Root], found:
         let mut staged = root.clone();
         parameter.limits.allowed.iter().for_each(|stage| staged.add_stage_for(&parameter.name, stage));
         let parts = Job::new(loader, &[&staged], &found.services, options, Mode::Sketch).parts().ok()?;
-        let steers = |part: &Part| part.steering.variables.iter().any(|variable| variable.name == parameter.name);
+        let steers =
+            |part: &ConvertedStage| part.steering.variables.iter().any(|variable| variable.name == parameter.name);
         parts.iter().any(steers).then_some(staged)
     };
     if root.stages().next().is_none()

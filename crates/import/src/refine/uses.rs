@@ -76,7 +76,9 @@ fn find(document: &Node, workload: &Node, service: &At<BackingService>) -> Optio
     let identity = held.into_iter().find_map(|name| Some((name, document.get("identities")?.get(name)?)));
     let (mut access, mut grants) = (Vec::new(), Vec::new());
     if service.has_password() {
-        variables(workload).iter().chain(secrets(workload)).any(mentions).then_some(())?;
+        if !variables(workload).iter().chain(secrets(workload)).any(mentions) {
+            return None;
+        }
         access.push(declared.levels.first()?.name);
     } else {
         let (name, identity) = identity?;

@@ -4,10 +4,10 @@ use stowplan_core::Finding;
 use stowplan_core::azure::api_versions::missing_in;
 use stowplan_core::rules::sources::API_VERSION;
 
-use super::Resource;
+use super::ShapedResource;
 use crate::value::Val;
 
-pub fn check(resource: &Resource, version: &str, findings: &mut Vec<Finding>) {
+pub fn check(resource: &ShapedResource, version: &str, findings: &mut Vec<Finding>) {
     for (path, stable) in missing_in(version) {
         let key = path.rsplit('.').next().unwrap_or(path);
         let mut values = vec![resource.body.read("properties")];

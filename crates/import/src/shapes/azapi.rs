@@ -2,7 +2,7 @@
 
 use stowplan_core::resources::Attribute;
 
-use super::Resource;
+use super::ShapedResource;
 use crate::evaluate::Evaluator;
 use crate::value::Val;
 
@@ -11,8 +11,8 @@ pub fn body(source: &Val) -> Val {
 }
 
 /// Merges each `azapi_update_resource` that names the resource by id. People add this way what azurerm lacks.
-pub fn apply_updates(evaluator: &mut Evaluator, resource: &mut Resource) {
-    for update in evaluator.of_foreign_type("azapi_update_resource") {
+pub fn apply_updates(evaluator: &mut Evaluator, resource: &mut ShapedResource) {
+    for update in evaluator.instances.of_foreign_type("azapi_update_resource") {
         let is_own = evaluator.argument_of(update, "resource_id").attribute_of(Attribute::ID) == Some(resource.id);
         if is_own && evaluator.instances[update].enabled.flag() != Some(false) {
             let changes = body(&evaluator.body_of(update));

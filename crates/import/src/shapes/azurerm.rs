@@ -74,7 +74,7 @@ fn subnet(source: &Val) -> Val {
 }
 
 fn workload(mapper: &mut Mapper, kind: ResourceKind, source: &Val, body: Val) -> Val {
-    const HANDLED: [&str; 17] = [
+    const HANDLED: [&str; 16] = [
         "name",
         "resource_group_name",
         "resource_group_id",
@@ -91,14 +91,18 @@ fn workload(mapper: &mut Mapper, kind: ResourceKind, source: &Val, body: Val) ->
         "role_assignments",
         "container_type",
         "enable_telemetry",
-        "revision_mode",
     ];
     let read = |key: &str| source.read(key);
     let is_app = kind == ResourceKind::App;
     let shape = if is_app { schema::App::KIND } else { schema::Job::KIND };
     let is_verified_job = !is_app && mapper.dialect == Dialect::VerifiedTerraform;
     let source = &if is_verified_job { with_verified_job_defaults(source) } else { source.clone() };
-    let mut properties = mapper.object(shape, source, &HANDLED[..HANDLED.len() - usize::from(is_app)]);
+    let mut handled = HANDLED.to_vec();
+    if !is_app {
+        // A module that makes apps and jobs takes it for both, and a job has no use for it.
+        handled.push("revision_mode");
+    }
+    let mut properties = mapper.object(shape, source, &handled);
     if !is_app {
         let configuration = properties.read("configuration");
         let triggers =

@@ -21,7 +21,7 @@ use crate::value::{Piece, Val};
 pub const EXTRAS: &str = "$stowplan";
 
 #[derive(Clone)]
-pub struct Resource {
+pub struct ShapedResource {
     pub id: usize,
     pub kind: ResourceKind,
     pub name: Val,
@@ -37,19 +37,19 @@ pub struct Resource {
     pub unmapped: Vec<String>,
 }
 
-impl Resource {
+impl ShapedResource {
     pub fn property(&self, path: &str) -> Val {
         self.body.read("properties").read(path)
     }
 }
 
-pub fn normalise(evaluator: &mut Evaluator, id: usize) -> Option<Resource> {
+pub fn normalise(evaluator: &mut Evaluator, id: usize) -> Option<ShapedResource> {
     let instance = evaluator.instances[id].clone();
     let kind = instance.kind?;
     let source = evaluator.body_of(id);
     evaluator.keep(&source);
     let earlier_findings = evaluator.findings.len();
-    let mut resource = Resource {
+    let mut resource = ShapedResource {
         id,
         kind,
         name: source.read("name"),
@@ -107,7 +107,7 @@ pub fn normalise(evaluator: &mut Evaluator, id: usize) -> Option<Resource> {
 }
 
 /// A child is tied to its parent by `parent`, or by a name of two parts. An extension has a `scope`.
-fn arm_anchor(evaluator: &mut Evaluator, resource: &mut Resource) -> Val {
+fn arm_anchor(evaluator: &mut Evaluator, resource: &mut ShapedResource) -> Val {
     let id_of = |id| Val::from(Piece::Attribute(id, Attribute::ID));
     let scope = resource.body.read("scope");
     if resource.kind.is_extension() {
@@ -144,7 +144,7 @@ fn by_relative_id(evaluator: &mut Evaluator, scope: &Val) -> Option<usize> {
 
 fn find(evaluator: &mut Evaluator, type_name: &str, name: &Val) -> Option<usize> {
     let kind = ResourceKind::of_arm_type(type_name)?;
-    let alike = evaluator.of_kind(kind).to_vec();
+    let alike = evaluator.instances.of_kind(kind).to_vec();
     let found = alike.into_iter().find(|id| crate::evaluate::is_same(&evaluator.argument_of(*id, "name"), name));
     found.or_else(|| {
         Some(evaluator.add_known(Some(kind), Dialect::Arm, "", Val::object([("name", name.clone())]), true))

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use stowplan_core::resources::ResourceKind;
 
 use crate::files::Loader;
-use crate::syntax::{Expr, Kind, Unit, bicep};
+use crate::syntax::{Syntax, SyntaxKind, Unit, bicep};
 
 /// What every module takes.
 const COMMON: &str = "
@@ -94,7 +94,9 @@ pub fn unit_for(address: &str, loader: &Loader) -> Option<Rc<Unit>> {
 }
 
 /// The arguments of a call that its stand-in does not take, as one object.
-pub fn other_arguments(unit: &Unit, call: &Expr) -> Expr {
-    let is_other = |(key, _): &&(Expr, Expr)| key.as_text().is_some_and(|name| !unit.symbols.contains_key(&*name));
-    call.with(Kind::Object(call.get("params").into_iter().flat_map(Expr::entries).filter(is_other).cloned().collect()))
+pub fn other_arguments(unit: &Unit, call: &Syntax) -> Syntax {
+    let is_other = |(key, _): &&(Syntax, Syntax)| key.as_text().is_some_and(|name| !unit.symbols.contains_key(&*name));
+    call.with(SyntaxKind::Object(
+        call.get("params").into_iter().flat_map(Syntax::entries).filter(is_other).cloned().collect(),
+    ))
 }

@@ -8,7 +8,9 @@ use stowplan_core::outline::{Form, Item, Outline, Spelling, Text};
 
 use super::bicep_expression::Parser;
 use super::bicep_lexer::Token;
-use super::{Binding, Declaration, Declared, Expr, Kind, Language, Loop, Parameter, Repeat, Source, Symbol, Unit};
+use super::{
+    Binding, Declaration, Declared, Language, Loop, Parameter, Repeat, SourceFile, Symbol, Syntax, SyntaxKind, Unit,
+};
 use crate::value::Val;
 
 /// Reads JSON in which comments and tabs may stand.
@@ -96,7 +98,9 @@ pub fn unit(template: &Node, folder: &str) -> Unit {
         let is_nullable = text(node, "nullable") == "true";
         let parameter = Parameter {
             name: name.to_string(),
-            default: get(node, "defaultValue").map(expr).or_else(|| is_nullable.then(|| Expr::literal(Val::default()))),
+            default: get(node, "defaultValue")
+                .map(expr)
+                .or_else(|| is_nullable.then(|| Syntax::literal(Val::default()))),
             constraint: None,
             description: get(node, "metadata").and_then(|it| get(it, "description")?.scalar()).map(Rc::from),
             is_secret: type_name.starts_with("secure"),
@@ -107,7 +111,7 @@ pub fn unit(template: &Node, folder: &str) -> Unit {
         };
         unit.symbols.insert(format!("parameters.{}", name.to_lowercase()), Symbol::Parameter(parameter));
     }
-    for (name, value) in get(template, "variables").map(expr).iter().flat_map(Expr::entries) {
+    for (name, value) in get(template, "variables").map(expr).iter().flat_map(Syntax::entries) {
         let name = name.as_text().unwrap_or_default().to_lowercase();
         unit.symbols.insert(format!("variables.{name}"), Symbol::Variable(value.clone()));
     }
@@ -170,28 +174,28 @@ fn declare_all(unit: &mut Unit, owner: &Node, parent: Option<(&str, &str)>) {
 }
 
 fn copy_loop(copy: &Node, unnamed: &str) -> Loop {
-    let count = get(copy, "count").map_or(Expr::literal(0.0), expr);
+    let count = get(copy, "count").map_or(Syntax::literal(0.0), expr);
     let binding = Binding::Names {
         key: Some(format!("copyindex.{}", text(copy, "name").to_lowercase())),
         value: unnamed.to_owned(),
     };
-    Loop { over: count.call("range", [Expr::literal(0.0), count.clone()]), binding, condition: None }
+    Loop { over: count.call("range", [Syntax::literal(0.0), count.clone()]), binding, condition: None }
 }
 
-fn expr(node: &Node) -> Expr {
-    let at = |kind| Expr::new(kind, node.origin.clone());
+fn expr(node: &Node) -> Syntax {
+    let at = |kind| Syntax::new(kind, node.origin.clone());
     match &node.value {
         Value::Text(text) => string(text).at(&node.origin),
-        Value::List(items) => at(Kind::List(items.iter().map(expr).collect())),
+        Value::List(items) => at(SyntaxKind::List(items.iter().map(expr).collect())),
         Value::Map(entries) => {
-            at(Kind::Object(entries.iter().flat_map(|(key, value)| properties(key, value)).collect()))
+            at(SyntaxKind::Object(entries.iter().flat_map(|(key, value)| properties(key, value)).collect()))
         }
-        _ => Expr::literal(node),
+        _ => Syntax::literal(node),
     }
 }
 
 /// The entry itself, or the lists that a `copy` builds.
-fn properties(key: &str, value: &Node) -> Vec<(Expr, Expr)> {
+fn properties(key: &str, value: &Node) -> Vec<(Syntax, Syntax)> {
     let key_at = |key: &str, node: &Node| string(key).at(&node.origin);
     if key != "copy" || !value.is_list() {
         return vec![(key_at(key, value), expr(value))];
@@ -200,21 +204,21 @@ fn properties(key: &str, value: &Node) -> Vec<(Expr, Expr)> {
         let header = copy_loop(copy, "$index");
         Some((
             key_at(text(copy, "name"), copy),
-            header.over.with(Kind::For(header.clone(), None, expr(get(copy, "input")?))),
+            header.over.with(SyntaxKind::For(header.clone(), None, expr(get(copy, "input")?))),
         ))
     };
     value.items().iter().filter_map(list).collect()
 }
 
-fn string(text: &str) -> Expr {
+fn string(text: &str) -> Syntax {
     let Some(inside) = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) else {
-        return Expr::literal(text);
+        return Syntax::literal(text);
     };
     if inside.starts_with('[') {
-        return Expr::literal(&text[1..]);
+        return Syntax::literal(&text[1..]);
     }
-    let source = Source::new("", inside);
+    let source = SourceFile::new("", inside);
     let parsed = Parser::new(&source, true)
         .and_then(|mut parser| Ok(Some(parser.expression()?).filter(|_| *parser.token() == Token::End)));
-    parsed.ok().flatten().unwrap_or_else(|| source.expr(Kind::Unsupported, 0..source.text.len()))
+    parsed.ok().flatten().unwrap_or_else(|| source.expr(SyntaxKind::Unsupported, 0..source.text.len()))
 }

@@ -4,12 +4,12 @@ use stowplan_core::ReadError;
 
 use super::bicep_expression::{Parsed, Parser};
 use super::bicep_lexer::Token;
-use super::{Declaration, Declared, Expr, Kind, Language, Parameter, Repeat, Source, Symbol, Unit};
+use super::{Declaration, Declared, Language, Parameter, Repeat, SourceFile, Symbol, Syntax, SyntaxKind, Unit};
 use crate::paths::folder_of;
 
 /// The unit, and for a parameter file the template that it is `using`.
 pub fn parse(file: &str, text: &str) -> Result<(Unit, Option<String>), ReadError> {
-    let source = Source::new(file, text);
+    let source = SourceFile::new(file, text);
     let mut unit = Unit::new(Language::Bicep, folder_of(file));
     let using = Parser::new(&source, false).and_then(|mut parser| parser.statements(&mut unit));
     let using = using.map_err(|(at, problem)| {
@@ -21,7 +21,7 @@ pub fn parse(file: &str, text: &str) -> Result<(Unit, Option<String>), ReadError
 /// Inside its parent, a nested resource goes by the end of its path. The first to have that name keeps it.
 fn add_short_names(unit: &mut Unit, path: &str) {
     for (at, separator) in path.match_indices("::") {
-        let alias = Symbol::Variable(Expr::new(Kind::Name(path.to_owned()), None));
+        let alias = Symbol::Variable(Syntax::new(SyntaxKind::Name(path.to_owned()), None));
         unit.symbols.entry(path[at + separator.len()..].to_owned()).or_insert(alias);
     }
 }
@@ -98,7 +98,8 @@ impl Parser<'_> {
         if self.take("from") {
             let path = self.string()?.as_text().unwrap_or_default();
             for (name, alias) in names {
-                let member = Kind::Index(Expr::new(Kind::Name(namespace.clone()), None), Expr::literal(name));
+                let member =
+                    SyntaxKind::Index(Syntax::new(SyntaxKind::Name(namespace.clone()), None), Syntax::literal(name));
                 let member = self.since(start, member);
                 unit.symbols.insert(format!("func.{}", alias.to_lowercase()), Symbol::Variable(member.clone()));
                 unit.symbols.insert(alias.to_owned(), Symbol::Variable(member));
@@ -109,7 +110,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    pub fn decorators(&mut self) -> Parsed<Vec<Expr>> {
+    pub fn decorators(&mut self) -> Parsed<Vec<Syntax>> {
         let mut decorators = Vec::new();
         self.skip_newlines();
         while self.take("@") {
@@ -142,7 +143,7 @@ impl Parser<'_> {
         }
     }
 
-    fn assignment(&mut self) -> Parsed<(String, Expr)> {
+    fn assignment(&mut self) -> Parsed<(String, Syntax)> {
         self.advance();
         let name = self.name()?.to_owned();
         self.skip_until(&["="]);
@@ -150,21 +151,25 @@ impl Parser<'_> {
         Ok((name, self.expression()?))
     }
 
-    fn parameter(&mut self, decorators: &[Expr]) -> Parsed<Parameter> {
+    fn parameter(&mut self, decorators: &[Syntax]) -> Parsed<Parameter> {
         let origin = self.source.place(self.offset());
         self.advance();
         let name = self.name()?.to_owned();
         let start = self.offset();
         self.skip_until(&["="]);
-        let type_name = self.since(start, Kind::Unsupported).source().trim().to_owned();
+        let type_name = self.since(start, SyntaxKind::Unsupported).source().trim().to_owned();
         let default = if self.take("=") {
             Some(self.expression()?)
         } else {
-            type_name.ends_with('?').then(|| Expr::literal(crate::value::Val::default()))
+            type_name.ends_with('?').then(|| Syntax::literal(crate::value::Val::default()))
         };
         let decorator = |wanted: &str| {
             decorators.iter().find_map(|it| {
-                if let Kind::Call(name, arguments) = &it.kind { (name == wanted).then_some(arguments) } else { None }
+                if let SyntaxKind::Call(name, arguments) = &it.kind {
+                    (name == wanted).then_some(arguments)
+                } else {
+                    None
+                }
             })
         };
         let description = decorator("description").and_then(|arguments| arguments.first()?.as_text());
@@ -197,7 +202,7 @@ impl Parser<'_> {
         self.skip_until(&["=>"]);
         self.expect("=>")?;
         let body = self.expression()?;
-        Ok((format!("func.{name}"), Symbol::Variable(body.with(Kind::Lambda(parameters, body.clone())))))
+        Ok((format!("func.{name}"), Symbol::Variable(body.with(SyntaxKind::Lambda(parameters, body.clone())))))
     }
 
     /// A resource or a module. Resources written inside it are left in `nested`.

@@ -3,7 +3,7 @@
 use stowplan_core::document::MAX_DEPTH;
 
 use super::bicep_lexer::{SyntaxError, Token, Tokens, tokenize};
-use super::{Binding, Declaration, Expr, Kind, Loop, MAX_CHAIN, Source};
+use super::{Binding, Declaration, Loop, MAX_CHAIN, SourceFile, Syntax, SyntaxKind};
 
 pub type Parsed<T> = Result<T, SyntaxError>;
 
@@ -19,7 +19,7 @@ const OPERATORS: [&[(&str, &str)]; 7] = [
 ];
 
 pub struct Parser<'s> {
-    pub source: &'s Source,
+    pub source: &'s SourceFile,
     tokens: Tokens,
     position: usize,
     depth: usize,
@@ -30,7 +30,7 @@ pub struct Parser<'s> {
 }
 
 impl<'s> Parser<'s> {
-    pub fn new(source: &'s Source, is_arm: bool) -> Parsed<Self> {
+    pub fn new(source: &'s SourceFile, is_arm: bool) -> Parsed<Self> {
         Ok(Self {
             source,
             tokens: tokenize(&source.text, is_arm)?,
@@ -99,7 +99,7 @@ impl<'s> Parser<'s> {
         while self.take("\n") {}
     }
 
-    pub fn since(&self, start: usize, kind: Kind) -> Expr {
+    pub fn since(&self, start: usize, kind: SyntaxKind) -> Syntax {
         self.source.expr(kind, start..self.tokens[self.position.saturating_sub(1)].1.end.max(start))
     }
 
@@ -119,13 +119,13 @@ impl<'s> Parser<'s> {
         if self.links > MAX_CHAIN { Err((self.offset(), "the expression is too long".to_owned())) } else { Ok(()) }
     }
 
-    pub fn expression(&mut self) -> Parsed<Expr> {
+    pub fn expression(&mut self) -> Parsed<Syntax> {
         self.deeper(|this| {
             this.skip_newlines();
             let start = this.offset();
             if let Some(parameters) = this.lambda_head() {
                 let body = this.expression()?;
-                return Ok(this.since(start, Kind::Lambda(parameters, body)));
+                return Ok(this.since(start, SyntaxKind::Lambda(parameters, body)));
             }
             let condition = this.binary(0)?;
             if !this.take_continuation("?") {
@@ -134,7 +134,7 @@ impl<'s> Parser<'s> {
             let then = this.expression()?;
             this.expect(":")?;
             let otherwise = this.expression()?;
-            Ok(this.since(start, Kind::If(condition, then, otherwise)))
+            Ok(this.since(start, SyntaxKind::If(condition, then, otherwise)))
         })
     }
 
@@ -155,7 +155,7 @@ impl<'s> Parser<'s> {
         Some(names)
     }
 
-    fn binary(&mut self, loosest: usize) -> Parsed<Expr> {
+    fn binary(&mut self, loosest: usize) -> Parsed<Syntax> {
         let start = self.offset();
         let mut left = self.unary()?;
         loop {
@@ -174,11 +174,11 @@ impl<'s> Parser<'s> {
             self.take_continuation(mark);
             self.skip_newlines();
             let right = self.binary(level + 1)?;
-            left = self.since(start, Kind::Call((*function).to_owned(), vec![left, right]));
+            left = self.since(start, SyntaxKind::Call((*function).to_owned(), vec![left, right]));
         }
     }
 
-    fn unary(&mut self) -> Parsed<Expr> {
+    fn unary(&mut self) -> Parsed<Syntax> {
         let start = self.offset();
         if !matches!(self.word(), "!" | "-") {
             return self.postfix();
@@ -186,11 +186,11 @@ impl<'s> Parser<'s> {
         let is_not = self.advance() == "!";
         let operand = self.deeper(Self::unary)?;
         let (function, arguments) =
-            if is_not { ("not", vec![operand]) } else { ("sub", vec![Expr::literal(0.0), operand]) };
-        Ok(self.since(start, Kind::Call(function.to_owned(), arguments)))
+            if is_not { ("not", vec![operand]) } else { ("sub", vec![Syntax::literal(0.0), operand]) };
+        Ok(self.since(start, SyntaxKind::Call(function.to_owned(), arguments)))
     }
 
-    fn postfix(&mut self) -> Parsed<Expr> {
+    fn postfix(&mut self) -> Parsed<Syntax> {
         let start = self.offset();
         let mut base = self.primary()?;
         // After `.?`, the rest of the chain is null if the member is missing.
@@ -204,12 +204,12 @@ impl<'s> Parser<'s> {
                 "::" => {
                     self.advance();
                     let child = self.name()?;
-                    let path = if let Kind::Name(parent) = &base.kind {
+                    let path = if let SyntaxKind::Name(parent) = &base.kind {
                         format!("{parent}::{child}")
                     } else {
                         child.to_owned()
                     };
-                    base = self.since(start, Kind::Name(path));
+                    base = self.since(start, SyntaxKind::Name(path));
                     continue;
                 }
                 "." => {
@@ -220,7 +220,7 @@ impl<'s> Parser<'s> {
                         base = self.method(start, base, member)?;
                         continue;
                     }
-                    Expr::literal(member)
+                    Syntax::literal(member)
                 }
                 "[" => {
                     self.advance();
@@ -239,21 +239,25 @@ impl<'s> Parser<'s> {
             self.link()?;
             base = self.since(
                 start,
-                if is_safe { Kind::Call("tryget".to_owned(), vec![base, index]) } else { Kind::Index(base, index) },
+                if is_safe {
+                    SyntaxKind::Call("tryget".to_owned(), vec![base, index])
+                } else {
+                    SyntaxKind::Index(base, index)
+                },
             );
         }
     }
 
-    fn method(&mut self, start: usize, base: Expr, name: &str) -> Parsed<Expr> {
+    fn method(&mut self, start: usize, base: Syntax, name: &str) -> Parsed<Syntax> {
         self.link()?;
         let mut arguments = self.arguments()?;
-        if !matches!(&base.kind, Kind::Name(namespace) if namespace == "sys" || namespace == "az") {
+        if !matches!(&base.kind, SyntaxKind::Name(namespace) if namespace == "sys" || namespace == "az") {
             arguments.insert(0, base);
         }
-        Ok(self.since(start, Kind::Call(name.to_lowercase(), arguments)))
+        Ok(self.since(start, SyntaxKind::Call(name.to_lowercase(), arguments)))
     }
 
-    pub fn arguments(&mut self) -> Parsed<Vec<Expr>> {
+    pub fn arguments(&mut self) -> Parsed<Vec<Syntax>> {
         self.expect("(")?;
         self.separated(")", Self::expression)
     }
@@ -271,21 +275,21 @@ impl<'s> Parser<'s> {
         Ok(items)
     }
 
-    fn primary(&mut self) -> Parsed<Expr> {
+    fn primary(&mut self) -> Parsed<Syntax> {
         let start = self.offset();
         let kind = match (self.token().clone(), self.word()) {
             (Token::Text(..), _) => return self.string(),
             (Token::Number, digits) => {
                 self.advance();
-                digits.parse::<f64>().map_or(Kind::Unsupported, |number| Kind::Literal(number.into()))
+                digits.parse::<f64>().map_or(SyntaxKind::Unsupported, |number| SyntaxKind::Literal(number.into()))
             }
             (Token::Name, name) => {
                 self.advance();
                 match name {
-                    _ if self.word() == "(" => Kind::Call(name.to_lowercase(), self.arguments()?),
-                    "true" | "false" => Kind::Literal((name == "true").into()),
-                    "null" => Kind::Literal(Default::default()),
-                    _ => Kind::Name(name.to_owned()),
+                    _ if self.word() == "(" => SyntaxKind::Call(name.to_lowercase(), self.arguments()?),
+                    "true" | "false" => SyntaxKind::Literal((name == "true").into()),
+                    "null" => SyntaxKind::Literal(Default::default()),
+                    _ => SyntaxKind::Name(name.to_owned()),
                 }
             }
             (_, "(") => {
@@ -299,19 +303,19 @@ impl<'s> Parser<'s> {
                 Some(header) => {
                     let body = self.expression()?;
                     self.expect("]")?;
-                    Kind::For(header, None, body)
+                    SyntaxKind::For(header, None, body)
                 }
-                None => Kind::List(self.separated("]", Self::item)?),
+                None => SyntaxKind::List(self.separated("]", Self::item)?),
             },
             _ => return self.fail("a value"),
         };
         Ok(self.since(start, kind))
     }
 
-    fn item(&mut self) -> Parsed<Expr> {
+    fn item(&mut self) -> Parsed<Syntax> {
         let is_spread = self.take("...");
         let value = self.expression()?;
-        Ok(if is_spread { value.with(Kind::Spread(value.clone())) } else { value })
+        Ok(if is_spread { value.with(SyntaxKind::Spread(value.clone())) } else { value })
     }
 
     /// Takes `[`, and the head of a loop if one follows.
@@ -330,7 +334,7 @@ impl<'s> Parser<'s> {
         Ok(Some(Loop { over, binding, condition: self.condition()? }))
     }
 
-    pub fn condition(&mut self) -> Parsed<Option<Expr>> {
+    pub fn condition(&mut self) -> Parsed<Option<Syntax>> {
         if !self.take_continuation("if") {
             return Ok(None);
         }
@@ -340,15 +344,15 @@ impl<'s> Parser<'s> {
         Ok(Some(condition))
     }
 
-    pub fn object(&mut self) -> Parsed<Expr> {
+    pub fn object(&mut self) -> Parsed<Syntax> {
         self.skip_newlines();
         let start = self.offset();
         self.expect("{")?;
         let entries = self.separated("}", Self::property)?;
-        Ok(self.since(start, Kind::Object(entries.into_iter().flatten().collect())))
+        Ok(self.since(start, SyntaxKind::Object(entries.into_iter().flatten().collect())))
     }
 
-    fn property(&mut self) -> Parsed<Option<(Expr, Expr)>> {
+    fn property(&mut self) -> Parsed<Option<(Syntax, Syntax)>> {
         self.decorators()?;
         if self.is_declaration("resource") {
             let child = self.deeper(Self::resource)?;
@@ -362,21 +366,25 @@ impl<'s> Parser<'s> {
         let start = self.offset();
         let key = match self.token() {
             Token::Text(..) => self.string()?,
-            _ => self.name().map(|name| self.since(start, Kind::Literal(name.into())))?,
+            _ => self.name().map(|name| self.since(start, SyntaxKind::Literal(name.into())))?,
         };
         self.expect(":")?;
         Ok(Some((key, self.expression()?)))
     }
 
-    pub fn string(&mut self) -> Parsed<Expr> {
+    pub fn string(&mut self) -> Parsed<Syntax> {
         let start = self.offset();
         let mut parts = Vec::new();
         loop {
             let Token::Text(text, is_open) = self.token().clone() else { return self.fail("a string") };
             self.advance();
-            parts.push(self.since(start, Kind::Literal(text.into())));
+            parts.push(self.since(start, SyntaxKind::Literal(text.into())));
             if !is_open {
-                return Ok(if parts.len() == 1 { parts.remove(0) } else { self.since(start, Kind::Template(parts)) });
+                return Ok(if parts.len() == 1 {
+                    parts.remove(0)
+                } else {
+                    self.since(start, SyntaxKind::Template(parts))
+                });
             }
             parts.push(self.expression()?);
             self.skip_newlines();

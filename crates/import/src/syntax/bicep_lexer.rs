@@ -48,14 +48,18 @@ pub fn tokenize(text: &str, is_arm: bool) -> Result<Tokens, SyntaxError> {
             }
             '\'' | '}' if c == '\'' || braces.pop() == Some(true) => {
                 let (text, is_open, length) = string_part(&rest[1..]).map_err(|problem| (at, problem.to_owned()))?;
-                braces.extend(is_open.then_some(true));
+                if is_open {
+                    braces.push(true);
+                }
                 (Some(Token::Text(text, is_open)), length + 1)
             }
             '"' => return Err((at, "strings take single quotes".to_owned())),
             c if c.is_ascii_digit() => (Some(Token::Number), run(|c| c.is_ascii_digit())),
             c if c.is_alphabetic() || c == '_' => (Some(Token::Name), run(|c| c.is_alphanumeric() || c == '_')),
             c => {
-                braces.extend((c == '{').then_some(false));
+                if c == '{' {
+                    braces.push(false);
+                }
                 (
                     Some(Token::Mark),
                     LONG_MARKS.iter().find(|mark| rest.starts_with(**mark)).map_or(c.len_utf8(), |mark| mark.len()),

@@ -3,7 +3,7 @@
 use stowplan_core::document::Origin;
 use stowplan_core::outline::{Form, Item, Key, Layout, Outline, Spelling, Text};
 
-use super::{Declared, Expr, Kind, Symbol, bicep};
+use super::{Declared, Symbol, Syntax, SyntaxKind, bicep};
 
 pub fn read(text: Text) -> Option<Outline> {
     let (unit, _) = bicep::parse(&text.file, &text.plain).ok()?;
@@ -26,7 +26,7 @@ pub fn read(text: Text) -> Option<Outline> {
     Some(Outline { text, root, spelling: &Spelling::BICEP })
 }
 
-fn statement(keyword: &str, name: &str, origin: &Option<Origin>, value: Option<&Expr>, text: &Text) -> Option<Item> {
+fn statement(keyword: &str, name: &str, origin: &Option<Origin>, value: Option<&Syntax>, text: &Text) -> Option<Item> {
     let start = origin.as_ref().and_then(|origin| text.offset(origin.line, origin.column))?;
     let item = match value.filter(|value| !value.range.is_empty()) {
         Some(value) => expression(value),
@@ -49,15 +49,15 @@ fn nest(parent: &mut Item, item: Item) {
     }
 }
 
-fn expression(expr: &Expr) -> Item {
+fn expression(expr: &Syntax) -> Item {
     let is_number = |text: &str| text.parse::<f64>().is_ok();
     // Bicep has no fractions but those of `json`.
     let fraction = expr.source().strip_prefix("json('").and_then(|rest| rest.strip_suffix("')"));
     let (form, children) = match &expr.kind {
-        Kind::Literal(_) => (Form::Scalar, Vec::new()),
+        SyntaxKind::Literal(_) => (Form::Scalar, Vec::new()),
         _ if is_number(fraction.unwrap_or(expr.source())) => (Form::Scalar, Vec::new()),
-        Kind::List(items) => (Form::List(Layout::Bracketed), items.iter().map(expression).collect()),
-        Kind::Object(entries) => (Form::Map(Layout::Bracketed), entries.iter().map(entry).collect()),
+        SyntaxKind::List(items) => (Form::List(Layout::Bracketed), items.iter().map(expression).collect()),
+        SyntaxKind::Object(entries) => (Form::Map(Layout::Bracketed), entries.iter().map(entry).collect()),
         _ => {
             let inner = expr.children().into_iter().map(expression);
             let holds_values = |item: &Item| item.form != Form::Scalar && !item.children.is_empty();
@@ -67,7 +67,7 @@ fn expression(expr: &Expr) -> Item {
     Item { start: expr.range.start, value: expr.range.clone(), form, children, ..Item::default() }
 }
 
-fn entry((key, value): &(Expr, Expr)) -> Item {
+fn entry((key, value): &(Syntax, Syntax)) -> Item {
     let Some(name) = key.as_text() else { return Item { start: key.range.start, ..expression(value) } };
     Item {
         start: key.range.start,

@@ -1,6 +1,6 @@
 //! The values that a parameter takes, as far as a definition can say the same.
 
-use super::{Expr, Kind};
+use super::{Syntax, SyntaxKind};
 
 #[derive(Clone, Debug, Default)]
 pub struct Limits {
@@ -13,7 +13,7 @@ pub struct Limits {
 
 impl Limits {
     /// `find` gives a decorator of Bicep, or the key of ARM, by its name in lower case.
-    pub(super) fn of_template(find: &dyn Fn(&str) -> Option<Expr>) -> Self {
+    pub(super) fn of_template(find: &dyn Fn(&str) -> Option<Syntax>) -> Self {
         let number = |name: &str| whole_number(&find(name)?);
         Self {
             allowed: find("allowed").or_else(|| find("allowedvalues")).and_then(|it| texts(&it)).unwrap_or_default(),
@@ -25,10 +25,13 @@ impl Limits {
     }
 
     /// Adds what the condition of a Terraform `validation` demands of `variable`, such as `var.size`.
-    pub(super) fn add_condition(&mut self, condition: &Expr, variable: &str) {
-        let Kind::Call(function, arguments) = &condition.kind else { return };
+    pub(super) fn add_condition(&mut self, condition: &Syntax, variable: &str) {
+        let SyntaxKind::Call(function, arguments) = &condition.kind else { return };
         let [left, right] = &arguments[..] else { return };
-        let is_length = matches!(&left.kind, Kind::Call(name, inner) if name == "length" && inner.iter().any(|it| it.source() == variable));
+        let is_length = match &left.kind {
+            SyntaxKind::Call(name, inner) => name == "length" && inner.iter().any(|it| it.source() == variable),
+            _ => false,
+        };
         let (least, most) = match function.as_str() {
             "and" => return arguments.iter().for_each(|part| self.add_condition(part, variable)),
             "contains" if right.source() == variable => return self.allowed = texts(left).unwrap_or_default(),
@@ -46,11 +49,11 @@ impl Limits {
     }
 }
 
-fn whole_number(expr: &Expr) -> Option<i64> {
+fn whole_number(expr: &Syntax) -> Option<i64> {
     expr.as_text()?.parse::<i32>().ok().map(i64::from)
 }
 
-fn texts(list: &Expr) -> Option<Vec<String>> {
-    let Kind::List(items) = &list.kind else { return None };
+fn texts(list: &Syntax) -> Option<Vec<String>> {
+    let SyntaxKind::List(items) = &list.kind else { return None };
     items.iter().map(|item| item.as_text().map(|text| text.to_string())).collect()
 }

@@ -32,9 +32,9 @@ pub enum Language {
 
 /// One pointer, so that a [`Kind`] that holds several stays small.
 #[derive(Clone, Debug)]
-pub struct Expr(Rc<Located>);
+pub struct Syntax(Rc<Located>);
 
-impl Deref for Expr {
+impl Deref for Syntax {
     type Target = Located;
 
     fn deref(&self) -> &Located {
@@ -44,35 +44,35 @@ impl Deref for Expr {
 
 #[derive(Debug)]
 pub struct Located {
-    pub kind: Kind,
+    pub kind: SyntaxKind,
     pub origin: Option<Origin>,
     text: Rc<str>,
     range: Range<usize>,
 }
 
 #[derive(Clone, Debug)]
-pub enum Kind {
+pub enum SyntaxKind {
     Literal(Val),
-    Template(Vec<Expr>),
-    List(Vec<Expr>),
-    Object(Vec<(Expr, Expr)>),
+    Template(Vec<Syntax>),
+    List(Vec<Syntax>),
+    Object(Vec<(Syntax, Syntax)>),
     /// An item or key that stands for all the items or entries of its value.
-    Spread(Expr),
+    Spread(Syntax),
     Name(String),
-    Index(Expr, Expr),
+    Index(Syntax, Syntax),
     /// Functions and operators alike, by their name in lower case.
-    Call(String, Vec<Expr>),
-    If(Expr, Expr, Expr),
-    For(Loop, Option<Expr>, Expr),
-    Lambda(Vec<String>, Expr),
+    Call(String, Vec<Syntax>),
+    If(Syntax, Syntax, Syntax),
+    For(Loop, Option<Syntax>, Syntax),
+    Lambda(Vec<String>, Syntax),
     Unsupported,
 }
 
 #[derive(Clone, Debug)]
 pub struct Loop {
-    pub over: Expr,
+    pub over: Syntax,
     pub binding: Binding,
-    pub condition: Option<Expr>,
+    pub condition: Option<Syntax>,
 }
 
 /// The names that a loop gives to each key or index, and to each value.
@@ -86,20 +86,20 @@ pub enum Binding {
     Pair(String),
 }
 
-impl Expr {
+impl Syntax {
     /// An expression that no file spells out.
-    pub fn new(kind: Kind, origin: Option<Origin>) -> Self {
+    pub fn new(kind: SyntaxKind, origin: Option<Origin>) -> Self {
         Self(Rc::new(Located { kind, origin, text: "".into(), range: 0..0 }))
     }
 
     pub fn literal(value: impl Into<Val>) -> Self {
         let value = value.into();
         let origin = value.origin.clone();
-        Self::new(Kind::Literal(value), origin)
+        Self::new(SyntaxKind::Literal(value), origin)
     }
 
     /// Another expression at the same place.
-    pub fn with(&self, kind: Kind) -> Self {
+    pub fn with(&self, kind: SyntaxKind) -> Self {
         self.changed(kind, &self.origin)
     }
 
@@ -108,12 +108,12 @@ impl Expr {
         self.changed(self.kind.clone(), origin)
     }
 
-    fn changed(&self, kind: Kind, origin: &Option<Origin>) -> Self {
+    fn changed(&self, kind: SyntaxKind, origin: &Option<Origin>) -> Self {
         Self(Rc::new(Located { kind, origin: origin.clone(), text: self.text.clone(), range: self.range.clone() }))
     }
 
-    pub fn call(&self, function: &str, arguments: impl Into<Vec<Expr>>) -> Self {
-        self.with(Kind::Call(function.to_owned(), arguments.into()))
+    pub fn call(&self, function: &str, arguments: impl Into<Vec<Syntax>>) -> Self {
+        self.with(SyntaxKind::Call(function.to_owned(), arguments.into()))
     }
 
     pub fn source(&self) -> &str {
@@ -121,14 +121,14 @@ impl Expr {
     }
 
     pub fn as_text(&self) -> Option<Rc<str>> {
-        if let Kind::Literal(value) = &self.kind { value.text() } else { None }
+        if let SyntaxKind::Literal(value) = &self.kind { value.text() } else { None }
     }
 
-    pub fn entries(&self) -> &[(Expr, Expr)] {
-        if let Kind::Object(entries) = &self.kind { entries } else { &[] }
+    pub fn entries(&self) -> &[(Syntax, Syntax)] {
+        if let SyntaxKind::Object(entries) = &self.kind { entries } else { &[] }
     }
 
-    pub fn get(&self, key: &str) -> Option<&Expr> {
+    pub fn get(&self, key: &str) -> Option<&Syntax> {
         self.entries()
             .iter()
             .find(|(name, _)| name.as_text().is_some_and(|it| it.eq_ignore_ascii_case(key)))
@@ -136,35 +136,37 @@ impl Expr {
     }
 
     /// The expressions directly inside it, but for those in the head of a loop.
-    pub fn children(&self) -> Vec<&Expr> {
+    pub fn children(&self) -> Vec<&Syntax> {
         match &self.kind {
-            Kind::Literal(_) | Kind::Name(_) | Kind::Unsupported => Vec::new(),
-            Kind::Template(items) | Kind::List(items) | Kind::Call(_, items) => items.iter().collect(),
-            Kind::Object(entries) => entries.iter().flat_map(|(key, value)| [key, value]).collect(),
-            Kind::Spread(inner) | Kind::Lambda(_, inner) => vec![inner],
-            Kind::Index(base, index) => vec![base, index],
-            Kind::If(condition, then, otherwise) => vec![condition, then, otherwise],
-            Kind::For(_, key, value) => key.iter().chain([value]).collect(),
+            SyntaxKind::Literal(_) | SyntaxKind::Name(_) | SyntaxKind::Unsupported => Vec::new(),
+            SyntaxKind::Template(items) | SyntaxKind::List(items) | SyntaxKind::Call(_, items) => {
+                items.iter().collect()
+            }
+            SyntaxKind::Object(entries) => entries.iter().flat_map(|(key, value)| [key, value]).collect(),
+            SyntaxKind::Spread(inner) | SyntaxKind::Lambda(_, inner) => vec![inner],
+            SyntaxKind::Index(base, index) => vec![base, index],
+            SyntaxKind::If(condition, then, otherwise) => vec![condition, then, otherwise],
+            SyntaxKind::For(_, key, value) => key.iter().chain([value]).collect(),
         }
     }
 
     /// This object without some of its keys.
     pub fn without(&self, keys: &[&str]) -> Self {
-        let is_kept = |(key, _): &&(Expr, Expr)| {
+        let is_kept = |(key, _): &&(Syntax, Syntax)| {
             key.as_text().is_none_or(|key| !keys.iter().any(|it| it.eq_ignore_ascii_case(&key)))
         };
-        self.with(Kind::Object(self.entries().iter().filter(is_kept).cloned().collect()))
+        self.with(SyntaxKind::Object(self.entries().iter().filter(is_kept).cloned().collect()))
     }
 }
 
 /// A file's text, with the means to turn offsets into lines.
-pub struct Source {
+pub struct SourceFile {
     file: Rc<str>,
     pub text: Rc<str>,
     line_starts: Vec<usize>,
 }
 
-impl Source {
+impl SourceFile {
     pub fn new(file: &str, text: &str) -> Self {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
@@ -184,8 +186,8 @@ impl Source {
         (!self.file.is_empty()).then(|| self.origin(offset))
     }
 
-    pub fn expr(&self, kind: Kind, range: Range<usize>) -> Expr {
-        Expr(Rc::new(Located { kind, origin: self.place(range.start), text: self.text.clone(), range }))
+    pub fn expr(&self, kind: SyntaxKind, range: Range<usize>) -> Syntax {
+        Syntax(Rc::new(Located { kind, origin: self.place(range.start), text: self.text.clone(), range }))
     }
 }
 
@@ -198,15 +200,15 @@ pub struct Unit {
     pub symbols: HashMap<String, Symbol>,
     /// The names of its resources and modules, in the order of the file.
     pub declarations: Vec<String>,
-    pub outputs: HashMap<String, Expr>,
+    pub outputs: HashMap<String, Syntax>,
     /// The `depends_on` of each output that has one.
-    pub outputs_wait_for: HashMap<String, Expr>,
+    pub outputs_wait_for: HashMap<String, Syntax>,
     /// It is deployed to a subscription, or to something wider.
     pub is_above_groups: bool,
     /// It says what a remote module deploys, and is none of the user's files.
     pub is_stand_in: bool,
     /// The type and the body of Terraform's `backend` block. A `cloud` block has the type `cloud`.
-    pub backend: Option<(String, Expr)>,
+    pub backend: Option<(String, Syntax)>,
     pub providers: Vec<ProviderBlock>,
     /// The names of the outputs that are marked as secrets.
     pub secret_outputs: Vec<String>,
@@ -217,7 +219,7 @@ pub struct Unit {
 pub struct ProviderBlock {
     /// With its alias, if it has one.
     pub name: String,
-    pub subscription: Option<Expr>,
+    pub subscription: Option<Syntax>,
     /// The blocks of azurerm's `features`.
     pub features: Vec<String>,
     pub origin: Option<Origin>,
@@ -233,7 +235,7 @@ impl ProviderBlock {
 #[derive(Debug)]
 pub enum Symbol {
     Parameter(Parameter),
-    Variable(Expr),
+    Variable(Syntax),
     Declaration(Rc<Declaration>),
     /// The path of a Bicep file whose variables and functions are imported.
     Import(String),
@@ -242,9 +244,9 @@ pub enum Symbol {
 #[derive(Debug, Default)]
 pub struct Parameter {
     pub name: String,
-    pub default: Option<Expr>,
+    pub default: Option<Syntax>,
     /// Terraform's type expression, whose `optional` gives defaults to attributes.
-    pub constraint: Option<Expr>,
+    pub constraint: Option<Syntax>,
     pub type_name: String,
     pub description: Option<Rc<str>>,
     pub is_secret: bool,
@@ -258,15 +260,15 @@ pub struct Parameter {
 pub struct Declaration {
     pub label: String,
     pub what: Declared,
-    pub body: Expr,
+    pub body: Syntax,
     pub is_existing: bool,
-    pub condition: Option<Expr>,
+    pub condition: Option<Syntax>,
     pub repeat: Option<Repeat>,
     /// The name of the resource inside which it is written.
     pub parent: Option<String>,
     /// Its `depends_on` or `dependsOn`, where that is not in the body.
-    pub waits_for: Option<Expr>,
-    pub provisioners: Option<Expr>,
+    pub waits_for: Option<Syntax>,
+    pub provisioners: Option<Syntax>,
     /// The other configuration of a Terraform provider that it names, such as `azurerm.hub`.
     pub provider_alias: Option<String>,
 }
@@ -282,7 +284,7 @@ pub enum Declared {
 
 #[derive(Debug)]
 pub enum Repeat {
-    Count(Expr),
+    Count(Syntax),
     Each(Loop),
 }
 
@@ -335,7 +337,7 @@ impl Declaration {
         key.as_ref()?.strip_prefix("copyindex.")
     }
 
-    pub fn new(label: &str, what: Declared, body: Expr) -> Self {
+    pub fn new(label: &str, what: Declared, body: Syntax) -> Self {
         Self {
             label: label.to_owned(),
             what,

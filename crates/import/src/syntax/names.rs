@@ -1,6 +1,6 @@
 //! Finds the names that an expression reads, without evaluating it.
 
-use super::{Binding, Expr, Kind, Loop};
+use super::{Binding, Loop, Syntax, SyntaxKind};
 
 /// A name with the members that are read of it, as far as those are written out, such as `module.app.url`.
 pub type Chain = Vec<String>;
@@ -9,7 +9,7 @@ pub type Chain = Vec<String>;
 pub const UNREAD: &str = "$unread";
 
 /// Adds each chain in `expr` that does not start with one of the names in `bound`.
-pub fn collect(expr: &Expr, bound: &mut Vec<String>, chains: &mut Vec<Chain>) {
+pub fn collect(expr: &Syntax, bound: &mut Vec<String>, chains: &mut Vec<Chain>) {
     if let Some(chain) = chain_of(expr) {
         if !bound.contains(&chain[0]) {
             chains.push(chain);
@@ -18,9 +18,9 @@ pub fn collect(expr: &Expr, bound: &mut Vec<String>, chains: &mut Vec<Chain>) {
     }
     let outer = bound.len();
     match &expr.kind {
-        Kind::Unsupported => chains.push(vec![UNREAD.to_owned()]),
-        Kind::For(header, ..) => enter_loop(header, bound, chains),
-        Kind::Lambda(parameters, _) => bound.extend(parameters.iter().cloned()),
+        SyntaxKind::Unsupported => chains.push(vec![UNREAD.to_owned()]),
+        SyntaxKind::For(header, ..) => enter_loop(header, bound, chains),
+        SyntaxKind::Lambda(parameters, _) => bound.extend(parameters.iter().cloned()),
         _ => {}
     }
     for child in expr.children() {
@@ -41,10 +41,10 @@ pub fn enter_loop(header: &Loop, bound: &mut Vec<String>, chains: &mut Vec<Chain
     }
 }
 
-fn chain_of(expr: &Expr) -> Option<Chain> {
+fn chain_of(expr: &Syntax) -> Option<Chain> {
     match &expr.kind {
-        Kind::Name(name) => Some(vec![name.clone()]),
-        Kind::Index(base, index) => {
+        SyntaxKind::Name(name) => Some(vec![name.clone()]),
+        SyntaxKind::Index(base, index) => {
             let member = index.as_text()?.to_string();
             let mut chain = chain_of(base)?;
             chain.push(member);

@@ -9,14 +9,14 @@ use stowplan_core::ReadError;
 
 use super::terraform_expression::Reader;
 use super::{
-    Binding, Declaration, Declared, Expr, Kind, Language, Limits, Loop, Parameter, ProviderBlock, Repeat, Source,
-    Symbol, Unit,
+    Binding, Declaration, Declared, Language, Limits, Loop, Parameter, ProviderBlock, Repeat, SourceFile, Symbol,
+    Syntax, SyntaxKind, Unit,
 };
 
 struct TopBlock {
     /// Its type, then its labels.
     header: Vec<String>,
-    body: Expr,
+    body: Syntax,
 }
 
 /// The unit of a folder, from the paths and texts of its files.
@@ -66,14 +66,14 @@ fn is_override(path: &str) -> bool {
 }
 
 /// Each argument and each type of nested block replaces its namesake whole.
-fn overridden(base: &Expr, over: &Expr) -> Expr {
+fn overridden(base: &Syntax, over: &Syntax) -> Syntax {
     let names: Vec<_> = over.entries().iter().filter_map(|(key, _)| key.as_text()).collect();
     let kept = base.without(&names.iter().map(|name| &**name).collect::<Vec<_>>());
-    base.with(Kind::Object([kept.entries(), over.entries()].concat()))
+    base.with(SyntaxKind::Object([kept.entries(), over.entries()].concat()))
 }
 
 fn top_blocks(file: &str, text: &str) -> Result<Vec<TopBlock>, ReadError> {
-    let source = Source::new(file, text);
+    let source = SourceFile::new(file, text);
     let read = |block: &Block| {
         let labels = block.labels.iter().map(|label| label.as_str());
         let header = std::iter::once(block.ident.as_str()).chain(labels).map(String::from).collect();
@@ -99,7 +99,7 @@ fn declare(unit: &mut Unit, TopBlock { header, body }: &TopBlock) {
         }
         ["output", name] => {
             unit.outputs.extend(body.get("value").map(|value| (name.to_owned(), value.clone())));
-            if body.get("sensitive").and_then(Expr::as_text).as_deref() == Some("true") {
+            if body.get("sensitive").and_then(Syntax::as_text).as_deref() == Some("true") {
                 unit.secret_outputs.push(name.to_owned());
             }
             unit.outputs_wait_for.extend(body.get("depends_on").map(|list| (name.to_owned(), list.clone())));
@@ -112,8 +112,8 @@ fn declare(unit: &mut Unit, TopBlock { header, body }: &TopBlock) {
             unit.declare(format!("data.{kind}.{name}"), lookup);
         }
         ["module", name] => {
-            let address = body.get("source").and_then(Expr::as_text).unwrap_or_default().to_string();
-            let passed = body.get("providers").map(Expr::entries).unwrap_or_default();
+            let address = body.get("source").and_then(Syntax::as_text).unwrap_or_default().to_string();
+            let passed = body.get("providers").map(Syntax::entries).unwrap_or_default();
             let mut passed = passed.iter().map(|(_, provider)| provider.source());
             let provider_alias = passed.find(|it| it.starts_with("azurerm.") || it.starts_with("azapi."));
             let call = declaration(name, Declared::Module(address), &body.without(&["source", "version", "providers"]));
@@ -124,10 +124,10 @@ fn declare(unit: &mut Unit, TopBlock { header, body }: &TopBlock) {
     }
 }
 
-fn provider(name: &str, body: &Expr) -> ProviderBlock {
-    let alias = body.get("alias").and_then(Expr::as_text);
+fn provider(name: &str, body: &Syntax) -> ProviderBlock {
+    let alias = body.get("alias").and_then(Syntax::as_text);
     let mut features = Vec::new();
-    for block in body.get("features").map(Expr::children).unwrap_or_default() {
+    for block in body.get("features").map(Syntax::children).unwrap_or_default() {
         let names = block.entries().iter().filter_map(|(key, _)| key.as_text());
         // The output sets this one itself.
         features.extend(names.filter(|name| &**name != "storage").map(|name| format!("features.{name}")));
@@ -137,12 +137,12 @@ fn provider(name: &str, body: &Expr) -> ProviderBlock {
 }
 
 /// The arguments of a `.tfvars` file, as one object.
-pub fn parse_values(file: &str, text: &str) -> Result<Expr, ReadError> {
-    let source = Source::new(file, text);
+pub fn parse_values(file: &str, text: &str) -> Result<Syntax, ReadError> {
+    let source = SourceFile::new(file, text);
     Ok(Reader(&source).body(&parse(&source)?, None))
 }
 
-fn parse(source: &Source) -> Result<Body, ReadError> {
+fn parse(source: &SourceFile) -> Result<Body, ReadError> {
     // The parser's own message would quote the line, which may hold a secret.
     hcl_edit::parser::parse_body(&source.text).map_err(|error| {
         ReadError::of_syntax(
@@ -153,9 +153,9 @@ fn parse(source: &Source) -> Result<Body, ReadError> {
     })
 }
 
-fn parameter(name: &str, body: &Expr) -> Parameter {
+fn parameter(name: &str, body: &Syntax) -> Parameter {
     let mut limits = Limits::default();
-    for validation in body.get("validation").map(Expr::children).unwrap_or_default() {
+    for validation in body.get("validation").map(Syntax::children).unwrap_or_default() {
         if let Some(condition) = validation.get("condition") {
             limits.add_condition(condition, &format!("var.{name}"));
         }
@@ -165,23 +165,23 @@ fn parameter(name: &str, body: &Expr) -> Parameter {
         name: name.to_owned(),
         default: body.get("default").cloned(),
         constraint: body.get("type").cloned(),
-        type_name: body.get("type").map(Expr::source).unwrap_or_default().to_owned(),
-        description: body.get("description").and_then(Expr::as_text),
-        is_secret: body.get("sensitive").and_then(Expr::as_text).as_deref() == Some("true"),
-        takes_null: body.get("nullable").and_then(Expr::as_text).as_deref() != Some("false"),
+        type_name: body.get("type").map(Syntax::source).unwrap_or_default().to_owned(),
+        description: body.get("description").and_then(Syntax::as_text),
+        is_secret: body.get("sensitive").and_then(Syntax::as_text).as_deref() == Some("true"),
+        takes_null: body.get("nullable").and_then(Syntax::as_text).as_deref() != Some("false"),
         origin: body.origin.clone(),
     }
 }
 
-fn declaration(label: &str, what: Declared, body: &Expr) -> Declaration {
-    let each = |over: &Expr| {
+fn declaration(label: &str, what: Declared, body: &Syntax) -> Declaration {
+    let each = |over: &Syntax| {
         Repeat::Each(Loop { over: over.clone(), binding: Binding::Pair("each".to_owned()), condition: None })
     };
     let repeat = body.get("count").cloned().map(Repeat::Count).or(body.get("for_each").map(each));
     Declaration {
         repeat,
         waits_for: body.get("depends_on").cloned(),
-        provider_alias: body.get("provider").map(Expr::source).filter(|it| it.contains('.')).map(String::from),
+        provider_alias: body.get("provider").map(Syntax::source).filter(|it| it.contains('.')).map(String::from),
         provisioners: body.get("provisioner").cloned(),
         ..Declaration::new(label, what, body.without(&["count", "for_each", "depends_on", "provider", "provisioner"]))
     }

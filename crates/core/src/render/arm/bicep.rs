@@ -88,7 +88,9 @@ fn files(deployment: &Deployment, main_terms: &[Term], main_path: &str) -> Vec<F
         |module: &usize| is_foreign_grant(&deployment.plan.resources[deployment.modules[*module].resources[0]]);
     let (grants, others): (Vec<_>, Vec<_>) = (0..deployment.modules.len()).partition(is_grant);
     let mut files: Vec<_> = others.into_iter().map(|module| module_file(deployment, module, main_terms)).collect();
-    files.extend((!grants.is_empty()).then(|| grant_template(GRANT_MODULE)));
+    if !grants.is_empty() {
+        files.push(grant_template(GRANT_MODULE));
+    }
     files.push(main_file(deployment, main_terms, main_path));
     files
 }

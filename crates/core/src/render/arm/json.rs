@@ -78,7 +78,9 @@ fn expression(term: &Term) -> String {
                 format += &part
                     .as_text()
                     .map_or(format!("{{{}}}", arguments.len()), |it| it.replace('{', "{{").replace('}', "}}"));
-                arguments.extend(part.as_text().is_none().then_some(part));
+                if part.as_text().is_none() {
+                    arguments.push(part);
+                }
             }
             call("format", std::iter::once(&Term::text(format)).chain(arguments))
         }

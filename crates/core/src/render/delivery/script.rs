@@ -190,7 +190,10 @@ impl Steps<'_> {
             let (location, group) = (self.script.value("LOCATION", &plan.location), self.script.name_of(GROUP));
             lines.extend([
                 "export AZURE_ENV_NAME=\"$STAGE\"".to_owned(),
-                format!("[ -d \".azure/$STAGE\" ] || azd env new \"$STAGE\" --location {location} --subscription \"$AZURE_SUBSCRIPTION_ID\" --no-prompt"),
+                format!(
+                    "[ -d \".azure/$STAGE\" ] || azd env new \"$STAGE\" --location {location} --subscription \
+                         \"$AZURE_SUBSCRIPTION_ID\" --no-prompt"
+                ),
                 format!("azd env set AZURE_RESOURCE_GROUP {group}"),
                 format!("give_azd {} \"$GITHUB_SHA\"", azd::tag_variable(plan)),
             ]);

@@ -54,8 +54,8 @@ impl Readme<'_> {
                  `STATE_SUBSCRIPTION_ID` to the one that holds the state.",
             );
             self.paragraph(
-                "If a stage is deployed already, take its state along. Run `terraform state pull >old.tfstate` with the \
-                 earlier files. Then run `terraform init` as below, and `terraform state push old.tfstate`.",
+                "If a stage is deployed already, take its state along. Run `terraform state pull >old.tfstate` with \
+                 the earlier files. Then run `terraform init` as below, and `terraform state push old.tfstate`.",
             );
         }
     }

@@ -55,7 +55,10 @@ impl Readme<'_> {
     fn registration(&mut self, app: &Resource, settings: &Resource) {
         let entra = |path: &str| settings.properties().get_at("identityProviders.azureActiveDirectory")?.get_at(path);
         self.heading(&format!("## Sign-in of {}", app.label));
-        self.paragraph("No template can register the application in Entra. Register it first, and after the first deployment add these:");
+        self.paragraph(
+            "No template can register the application in Entra. Register it first, and after the first \
+                        deployment add these:",
+        );
         let redirect = format!(
             "The output `{}`, and `https://HOST{}` for each custom domain or route",
             self.output_name(app, "redirect uri"),

@@ -200,7 +200,9 @@ impl Configuration {
             }
         }
         for parameter in added {
-            self.plan.parameters.extend(self.plan.parameter(&parameter.name).is_none().then_some(parameter));
+            if self.plan.parameter(&parameter.name).is_none() {
+                self.plan.parameters.push(parameter);
+            }
         }
         order::sort_by_key(&mut lookups, |(id, _)| *id);
         let mut front = self.client_config().into_iter().map(|block| (Home::Main, block)).collect::<Vec<_>>();
@@ -440,7 +442,9 @@ fn references(term: &Term) -> Vec<Expr> {
                 | Expr::Attribute(..)
                 | Expr::Function(Function::TenantId | Function::SubscriptionId | Function::DeployerId, _)
         );
-        found.extend(is_reference.then(|| expr.clone()));
+        if is_reference {
+            found.push(expr.clone());
+        }
     });
     found
 }

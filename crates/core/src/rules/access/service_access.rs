@@ -59,7 +59,8 @@ pub const RULES: &[Rule] = &[
                 };
                 if let Some(other) = others.iter().find(is_apart) {
                     let message = format!(
-                        "`{}` and `{}` have different identities, and a component has one. Let them share an identity, or give each a component.",
+                        "`{}` and `{}` have different identities, and a component has one. Let them share an \
+                         identity, or give each a component.",
                         first.key(),
                         other.key()
                     );
@@ -95,7 +96,8 @@ pub const RULES: &[Rule] = &[
                 && !workload.grants().items().is_empty()
             {
                 let message = format!(
-                    "`uses` sets `{CLIENT_ID_VARIABLE}`, so the code no longer signs in as the system identity that holds these."
+                    "`uses` sets `{CLIENT_ID_VARIABLE}`, so the code no longer signs in as the system identity that \
+                     holds these."
                 );
                 report.add(&workload.grants(), message);
             }
@@ -136,12 +138,14 @@ pub const RULES: &[Rule] = &[
                 let message = match (need.permit, need.holder) {
                     (Permit::SharedIdentity(_), _) => {
                         format!(
-                            "Stowplan adds an identity for `{key}`. The server's owner must make it a user of the database."
+                            "Stowplan adds an identity for `{key}`. The server's owner must make it a user of the \
+                             database."
                         )
                     }
                     (permit, Holder::Identity(holder)) if !need.is_granted(&project) => {
                         format!(
-                            "Check that `{holder}` holds {} on `{key}`. Both exist already, so Stowplan grants nothing.",
+                            "Check that `{holder}` holds {} on `{key}`. Both exist already, so Stowplan grants \
+                             nothing.",
                             permit.title()
                         )
                     }

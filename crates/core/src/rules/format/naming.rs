@@ -175,8 +175,8 @@ pub const RULES: &[Rule] = &[
     Rule {
         name: "foreign-name-format",
         level: Level::StricterInAzurerm,
-        why: "A storage account's name has 3 to 24 lower-case letters and digits, an infrastructure group is named like \
-              any group, and a delegated identity is given by its full id.",
+        why: "A storage account's name has 3 to 24 lower-case letters and digits, an infrastructure group is named \
+              like any group, and a delegated identity is given by its full id.",
         source: NAME_RULES,
         check: Check::Field(|place, report| match place.field.key {
             "accountName" if place.enclosing::<SmbShare>().is_some() => {

@@ -15,7 +15,8 @@ pub const RULES: &[Rule] = &[
     Rule {
         name: "key-format",
         level: Level::TypeError,
-        why: "The keys of inputs, outputs, stages, identities, services and workloads become identifiers and file names.",
+        why: "The keys of inputs, outputs, stages, identities, services and workloads become identifiers and file \
+              names.",
         source: MANUAL,
         check: Check::Project(|project, report| {
             let sections: [&Place; 7] = [

@@ -13,7 +13,8 @@ pub const RULES: &[Rule] = &[
     Rule {
         name: "stages-share-global-name",
         level: Level::Warning,
-        why: "The names of registries, vaults and services are unique in all of Azure, so only one stage can create each.",
+        why: "The names of registries, vaults and services are unique in all of Azure, so only one stage can create \
+              each.",
         source: NAME_RULES,
         check: Check::Project(|project, report| {
             let is_global = |kind: ResourceKind| kind.declaration().naming.is_some_and(|naming| naming.is_global);

@@ -1,7 +1,8 @@
 //! What follows from the declarations alone: types, options and ranges.
 
 use super::keys::unknown_keys;
-use crate::document::{Edit, Node};
+use crate::document::{Edit, Node, Path};
+use crate::inputs::MAX_STAGES;
 use crate::rules::*;
 use crate::schema::{
     Any, FORMAT_VERSION, Kind, Narrowed, Probe, REST, Range, Read, ScaleRule, Storage, UNLIMITED, parse_decimal,
@@ -10,6 +11,7 @@ use crate::schema::{
 use crate::words::{closest, did_you_mean, one_of};
 
 const MAX_WORKLOADS: usize = 1000;
+const MAX_ENTRIES: usize = 10_000;
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -32,7 +34,8 @@ pub const RULES: &[Rule] = &[
     Rule {
         name: "project-size",
         level: Level::TypeError,
-        why: "Stowplan takes at most 1,000 apps and jobs in one project.",
+        why: "Stowplan takes at most 1,000 apps and jobs in one project, 1,000 stages, and 10,000 entries in any other \
+              list or map.",
         source: MANUAL,
         check: Check::Project(|project, report| {
             let count = project.apps().keys().len() + project.jobs().keys().len();
@@ -41,6 +44,15 @@ pub const RULES: &[Rule] = &[
                     &project.apps(),
                     format!("The project has {count} workloads, and the most is {MAX_WORKLOADS}. Split it."),
                 );
+            }
+            let count = project.stages().keys().len();
+            if count > MAX_STAGES {
+                let message = format!("The project has {count} stages, and the most is {MAX_STAGES}. Split it.");
+                report.add(&project.stages(), message);
+            }
+            for (path, count) in overlong(project.scope.document, &Path::root()) {
+                let message = format!("This has {count} entries, and the most is {MAX_ENTRIES}.");
+                report.add(&path.ancestors().find_map(|path| project.descend(path)).unwrap_or(project.cast()), message);
             }
         }),
     },
@@ -207,6 +219,22 @@ pub const RULES: &[Rule] = &[
         }),
     },
 ];
+
+/// Each list or map with too many entries, and their number.
+fn overlong(node: &Node, path: &Path) -> Vec<(Path, usize)> {
+    let count = node.items().len() + node.entries().len();
+    if count > MAX_ENTRIES {
+        return vec![(path.clone(), count)];
+    }
+    let mut found = Vec::new();
+    for (index, item) in node.items().iter().enumerate().filter(|(_, item)| item.scalar().is_none()) {
+        found.extend(overlong(item, &path.index(index)));
+    }
+    for (key, child) in node.entries().iter().filter(|(_, child)| child.scalar().is_none()) {
+        found.extend(overlong(child, &path.key(key.clone())));
+    }
+    found
+}
 
 fn check_type(place: &Place, report: &mut Report) {
     let Some(node) = place.node else { return };

@@ -12,8 +12,8 @@ pub const RULES: &[Rule] = &[
     Rule {
         name: "identity-switched-off",
         level: Level::Error,
-        why: "An identity with `enabled` is not there in every deployment. So only workloads with the same `enabled` can \
-          hold it or refer to it.",
+        why: "An identity with `enabled` is not there in every deployment. So only workloads with the same `enabled` \
+              can hold it or refer to it.",
         source: MANUAL,
         check: Check::Field(|place, report| {
             let Some(text) = place.raw().filter(|_| place.kind.is_scalar() && !place.is_added()) else { return };
@@ -40,7 +40,8 @@ pub const RULES: &[Rule] = &[
     Rule {
         name: "item-cannot-be-switched",
         level: Level::Error,
-        why: "Something else counts on the item in every deployment, or the CloudAstro module has no way to leave it out.",
+        why: "Something else counts on the item in every deployment, or the CloudAstro module has no way to leave it \
+              out.",
         source: MANUAL,
         check: Check::Field(|list, report| {
             if !matches!(list.kind, Kind::List(_)) {

@@ -111,7 +111,8 @@ pub const RULES: &[Rule] = &[
             };
             if report.is_azurerm && is_closed(&vault, vault.private()) && !vault.secrets().keys().is_empty() {
                 let message = "azurerm cannot store these secrets from outside the network. List your agent in \
-                               `allowedIps`, or use the target azapi or bicep, which go through Azure Resource Manager.";
+                               `allowedIps`, or use the target azapi or bicep, which go through Azure Resource \
+                               Manager.";
                 report.add(&vault.secrets(), message).only_warn_if(!is_new);
             }
             let built: Vec<_> =
@@ -125,8 +126,8 @@ pub const RULES: &[Rule] = &[
                                runner in its network under `pipeline.runner`.";
                 report.add(&registry.private(), message);
             } else if is_closed(&registry, registry.private()) && (is_new || !is_built_by_pipeline) {
-                let message = "Nothing outside the network can push an image to this registry. List your build agent in \
-                               `allowedIps`, or run it in the network.";
+                let message = "Nothing outside the network can push an image to this registry. List your build agent \
+                               in `allowedIps`, or run it in the network.";
                 report.add(&registry.private(), message).only_warn_if(!(is_new && is_built_by_azd));
             } else if registry.private().is_on() && is_built_by_azd {
                 for remote in built.iter().map(|source| source.remote_build()).filter(|remote| remote.is_on()) {

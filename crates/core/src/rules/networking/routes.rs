@@ -90,8 +90,8 @@ fn check_sign_in(route: &At<Route>, report: &mut Report) {
         };
         if app.sign_in().is_set() && app.sign_in().unauthenticated().is("RedirectToLoginPage") {
             let message = format!(
-                "`{}` sends browsers to sign in, and this route does not lead `/.auth` back to it. Add a rule with that \
-                 prefix, before any for `/`.",
+                "`{}` sends browsers to sign in, and this route does not lead `/.auth` back to it. Add a rule with \
+                 that prefix, before any for `/`.",
                 app.key()
             );
             report.add(&rule.app(), message);

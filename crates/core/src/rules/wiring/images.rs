@@ -28,8 +28,8 @@ pub(super) const RULES: &[Rule] = &[
                 }
                 if let Some((at, port)) = probed_ports(container).into_iter().find(|(_, it)| *it != PLACEHOLDER_PORT) {
                     let message = format!(
-                        "This probe calls port {port}, but the placeholder image listens on port {PLACEHOLDER_PORT}, so \
-                         a deployment with it times out. Leave the probes out until the real image is there."
+                        "This probe calls port {port}, but the placeholder image listens on port {PLACEHOLDER_PORT}, \
+                         so a deployment with it times out. Leave the probes out until the real image is there."
                     );
                     report.add_at(at, message);
                 }

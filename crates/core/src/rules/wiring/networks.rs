@@ -3,7 +3,7 @@
 use super::*;
 use crate::document::{Edit, Node};
 use crate::rules::networking::network::range_problem;
-use crate::wiring::{Read, Resource};
+use crate::wiring::{Read, WiredResource};
 
 const PRIVATE_DNS: &str = "https://learn.microsoft.com/azure/private-link/private-endpoint-dns";
 
@@ -130,7 +130,7 @@ fn internal_dns(survey: &Survey, report: &mut Report) {
         };
         // A zone of another name may serve a custom suffix, and a private link needs no zone.
         let may_serve = |zone: &Id| !survey.name(*zone).outline().contains("privatelink.");
-        let leads_there = |(id, resource): (Id, &Resource)| {
+        let leads_there = |(id, resource): (Id, &WiredResource)| {
             let is_address = |read: &&Read| read.resource == environment && read.attribute.contains("staticip");
             let is_front_door =
                 resource.type_name.contains("frontdoor") || resource.type_name.starts_with("Microsoft.Cdn/");

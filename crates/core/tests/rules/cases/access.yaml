@@ -204,6 +204,8 @@ timeout-format:
 registry-new-and-empty:
   - note: { registry.name: crshop, container.image: "${{ registry.loginServer }}/web:1.0" }
     near: { registry.existing: true }
+  - note: { registry.name: crshop, container.image: "${{ registry.loginServer }}/web:1.0" }
+    near: { adopt.leave: [azurerm_dns_zone.old] }
 
 role-assignment-twice:
   - error:

@@ -199,3 +199,6 @@ existing-in-new-group:
   - warning: { environment: { existing: true, name: cae-platform } }
     near: { environment.resourceGroup: rg-platform }
     fixes: [The project's group exists already]
+  - warning: { environment: { existing: true, name: cae-platform } }
+    near: { adopt.leave: [azurerm_dns_zone.old] }
+    fixes: [The project's group exists already]
