@@ -38,7 +38,7 @@ test("a keystroke shows its own finding and its line at once, and is saved at th
     stored: stored(),
   }));
   assert.match(seen.code, /Not An Image/);
-  assert.match(seen.findings, /1 error/);
+  assert.match(seen.findings, /Not An Image has a space/);
   assert.doesNotMatch(seen.stored, /Not An Image/);
   await eventually(async () =>
     assert.match(await designer.page.evaluate(() => Object.values(localStorage).join()), /Not An Image/),

@@ -80,9 +80,15 @@ function detailOf(draft, target) {
       definition ??= draft.definition();
       return definition;
     },
+    set definition(value) {
+      definition = value;
+    },
     get findings() {
       findings ??= draft.findings();
       return findings;
+    },
+    set findings(value) {
+      findings = value;
     },
     target,
   };
@@ -95,7 +101,7 @@ export class StowplanDesigner extends HTMLElement {
   #settings = {};
   /** @type {Designer | undefined} */
   #designer;
-  /** @type {{ definition: string } | undefined} The last keystroke's event, until its definition is asked for. */
+  /** @type {Draft | undefined} The last keystroke, until the property `definition` is read or set. */
   #typed;
   /** @type {Promise<void> | undefined} */
   #mounting;
@@ -177,7 +183,7 @@ export class StowplanDesigner extends HTMLElement {
   #takeInTyping() {
     const typed = this.#typed;
     this.#typed = undefined;
-    if (typed) this.#settings.definition = typed.definition;
+    if (typed) this.#settings.definition = typed.definition();
   }
 
   /** @param {Setting} name */
@@ -221,8 +227,8 @@ export class StowplanDesigner extends HTMLElement {
         this.#emit("stowplan-change", { definition, findings, target });
       },
       typed: (/** @type {Draft} */ draft, /** @type {string} */ target) => {
-        this.#typed = detailOf(draft, target);
-        this.#emit("stowplan-change", this.#typed);
+        this.#typed = draft;
+        this.#emit("stowplan-change", detailOf(draft, target));
       },
       exported: (/** @type {unknown} */ files, /** @type {string} */ target) =>
         this.#emit("stowplan-export", { files, target, definition: this.#get("definition") }) &&

@@ -32,8 +32,12 @@ pub fn entry(severity: &str, body: Vec<Html>) -> Html {
 }
 
 fn view(ui: &Ui, finding: &Finding, place: Html) -> Html {
-    let fix =
-        |fix: &stowplan_core::Fix| ui.button(fix.title.clone(), Change::Apply(fix.edits.clone())).class("fix").view();
+    let fix = |fix: &stowplan_core::Fix| {
+        let button = ui.button(fix.title.clone(), Change::Apply(fix.edits.clone())).class("fix").view();
+        // Pressing a button ends the typing, which renews the findings. The click must not land on another fix.
+        let key = format!("{} {} {}", finding.rule, finding.path, fix.title);
+        html! { <>{ for [html! { <key={key}>{ button }</> }] }</> }
+    };
     let fixes = finding.fixes.iter().filter(|_| ui.can_edit()).map(fix).collect();
     let why = ui.button("Why?", Dialog::Why(finding.rule, finding.path.clone())).class("link").view();
     entry(finding.severity.name(), vec![prose("", &finding.message), div("finding-buttons", [fixes, place, why])])

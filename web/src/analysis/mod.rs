@@ -44,20 +44,27 @@ struct Lag {
 }
 
 impl Analysis {
-    /// Brings the results up to the state, and says whether the files may have changed.
+    /// Brings the results up to the state, and says whether the file on screen may have changed.
     pub fn catch_up(&mut self, state: &State) -> bool {
-        let is_new = self.revision.replace(state.revision) != Some(state.revision);
-        match &state.typing {
-            Some(typing) if is_new => self.follow_keystroke(state, typing),
-            None if is_new || self.lag.is_some() => self.renew(state, is_new),
-            _ => {
-                if self.priced_stage != state.stage {
-                    self.price(state);
-                }
-                return false;
+        let is_edited = self.revision != Some(state.revision);
+        let was_outdated = self.is_shown_file_outdated();
+        self.revision = Some(state.revision);
+        if let Some(typing) = &state.typing {
+            if is_edited {
+                self.follow_keystroke(state, typing);
             }
+            return is_edited;
         }
-        true
+        if is_edited {
+            self.earlier_files = std::mem::take(&mut self.files);
+        }
+        // A pause alone keeps the earlier files, so the lines that the typing has changed stay marked.
+        if is_edited || self.lag.is_some() {
+            self.renew(state);
+        } else if self.priced_stage != state.stage {
+            self.price(state);
+        }
+        is_edited || was_outdated
     }
 
     /// False while some findings may be missing or outdated.
@@ -69,14 +76,9 @@ impl Analysis {
         self.lag.as_ref().is_some_and(|lag| lag.printed.is_none())
     }
 
-    fn renew(&mut self, state: &State, is_new_edit: bool) {
+    fn renew(&mut self, state: &State) {
         self.findings = findings_of(state.now(), &state.options());
-        let files = render::preview(state.document(), state.target).into_iter().map(Rc::new).collect();
-        let shown = std::mem::replace(&mut self.files, files);
-        // At a pause, the lines that the typing has changed stay marked.
-        if is_new_edit {
-            self.earlier_files = shown;
-        }
+        self.files = render::preview(state.document(), state.target).into_iter().map(Rc::new).collect();
         let subject = Some((state.project.id.clone(), state.target));
         if subject != self.subject {
             self.earlier_files.clear();

@@ -56,7 +56,7 @@ impl Designer {
 
     fn fresh(&self) -> Analysis {
         let mut fresh = Analysis::default();
-        fresh.renew(&self.state, true);
+        fresh.renew(&self.state);
         fresh
     }
 
@@ -144,4 +144,18 @@ fn the_cost_follows_the_chosen_stage() {
     let in_dev = designer.analysis.cost.monthly;
     designer.act(Action::SetStage("prod".to_owned()));
     assert!(designer.analysis.cost.monthly.idle > in_dev.idle);
+}
+
+#[test]
+fn a_closing_page_saves_without_waiting_and_meets_no_conflict_if_it_lives_on() {
+    let mut designer = Designer::with_large(template("web-app"));
+    designer.type_in(&path("apps.web.name"), "typed");
+    assert!(!designer.tab.load().project.saved.yaml.contains("typed"));
+
+    designer.state.save_typing_at_once();
+    assert!(designer.tab.load().project.saved.yaml.contains("typed"));
+
+    let id = designer.state.project.id.clone();
+    designer.act(Action::Pause);
+    assert_eq!((&designer.state.project.id, &designer.state.warning), (&id, &None));
 }

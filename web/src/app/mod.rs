@@ -68,7 +68,7 @@ impl Component for App {
         let on_storage = send.reform(|()| Action::StorageChanged);
         let listeners = vec![
             EventListener::new(&gloo::utils::window(), "storage", move |_| on_storage.emit(())),
-            ends_typing(&gloo::utils::window(), "pagehide", &send),
+            saves_on_leaving(context.link().clone()),
             ends_typing(&gloo::utils::document(), "visibilitychange", &send),
             ends_typing(root, "focusout", &send),
             // A touch may leave the focus where it is.
@@ -164,6 +164,16 @@ impl Component for App {
     }
 }
 
+/// A busy Yew handles a message only after a timer, which a closing page no longer runs.
+fn saves_on_leaving(link: yew::html::Scope<App>) -> EventListener {
+    EventListener::new(&gloo::utils::window(), "pagehide", move |_| {
+        if let Some(app) = link.get_component() {
+            app.state.save_typing_at_once();
+        }
+        link.send_message(Action::Pause);
+    })
+}
+
 fn ends_typing(target: &EventTarget, event: &'static str, send: &Callback<Action>) -> EventListener {
     let send = send.clone();
     EventListener::new(target, event, move |_| send.emit(Action::Pause))
@@ -172,12 +182,11 @@ fn ends_typing(target: &EventTarget, event: &'static str, send: &Callback<Action
 impl App {
     /// Brings the findings and the files up to the state.
     fn catch_up(&mut self) {
-        let start = js_sys::Date::now();
-        if self.analysis.catch_up(&self.state) {
-            self.must_scroll = true;
-            if self.analysis.is_complete() {
-                self.analysis_milliseconds = js_sys::Date::now() - start;
-            }
+        let (start, was_behind) = (js_sys::Date::now(), !self.analysis.is_complete());
+        let has_changed = self.analysis.catch_up(&self.state);
+        self.must_scroll |= has_changed;
+        if (has_changed || was_behind) && self.analysis.is_complete() {
+            self.analysis_milliseconds = js_sys::Date::now() - start;
         }
         let Self { state, analysis, .. } = self;
         let field = state.focused.clone().unwrap_or_else(|| state.page.subject());

@@ -116,7 +116,8 @@ impl State {
         if matches!(&project.standing, Standing::Stored(own) | Standing::Withheld(own) if *own == project.saved) {
             return;
         }
-        if store.read(&project.id).is_some_and(|stored| Some(&stored) != project.last_seen()) {
+        let is_anothers = |stored: Saved| Some(&stored) != project.last_seen() && stored != project.saved;
+        if store.read(&project.id).is_some_and(is_anothers) {
             project.id = self.browser.new_project_id();
             self.warning =
                 Some("Another tab changed this project too. Both versions are kept, under Projects.".to_owned());
@@ -128,6 +129,16 @@ impl State {
         } else {
             project.standing = Standing::Refused(store.read(&project.id));
             self.warning = Some(CANNOT_SAVE.to_owned());
+        }
+    }
+
+    /// For a page that is closing. It changes no state, so it need not wait for an action's turn.
+    pub fn save_typing_at_once(&self) {
+        let Self { store: Some(store), typing: Some(_), project, .. } = self else { return };
+        let is_changed_elsewhere = store.read(&project.id).as_ref() != project.last_seen();
+        let id = if is_changed_elsewhere { self.browser.new_project_id() } else { project.id.clone() };
+        if store.write(&id, &self.now().to_saved()) {
+            store.prefer("current", &id);
         }
     }
 

@@ -111,50 +111,27 @@ impl Change {
         }
     }
 
-    /// The declared place that it needs. None if it works on the document alone.
-    fn path(&self) -> Option<&Path> {
-        match self {
-            Self::Type { path, .. }
-            | Self::Choose(path, _)
-            | Self::SetInStage(path, _)
-            | Self::Slide(path, _)
-            | Self::Resize(path, _)
-            | Self::Add(path)
-            | Self::Duplicate(path)
-            | Self::Rename(path, _)
-            | Self::RenameDeployed(path, _)
-            | Self::Remove(path)
-            | Self::Answer(Question { path, .. }, _)
-            | Self::PasteEnv(path, ..)
-            | Self::SetCheck(path, _)
-            | Self::SetScaler(path, _)
-            | Self::SignIn(path, _)
-            | Self::SetTraffic(path, _) => Some(path),
-            Self::Apply(_)
-            | Self::Push(..)
-            | Self::AddWorkload(_)
-            | Self::AddService(..)
-            | Self::Use(..)
-            | Self::Move(..)
-            | Self::Merge(_)
-            | Self::FixAll => None,
-        }
-    }
-
     fn apply_to(&self, outcome: &mut Outcome, scope: &Scope, options: &Options) {
-        let Some(place) = scope.project().descend(self.path().unwrap_or(&Path::root())) else { return };
+        // A change to a field that the definition no longer has does nothing.
+        let at = |path: &Path, change: &mut dyn FnMut(&Place)| {
+            if let Some(place) = scope.project().descend(path) {
+                change(&place);
+            }
+        };
         match self {
-            Self::Type { text, keeps_empty, .. } => outcome.type_in(&place, text, *keeps_empty),
-            Self::Choose(_, value) => outcome.choose(&place, value),
+            Self::Type { path, text, keeps_empty } => at(path, &mut |it| outcome.type_in(it, text, *keeps_empty)),
+            Self::Choose(path, value) => at(path, &mut |it| outcome.choose(it, value)),
             Self::Apply(edits) => outcome.document.apply(edits),
-            Self::SetInStage(_, value) => stage_values::set_together(outcome, &[(&place, value.clone())]),
-            Self::Slide(_, weights) => traffic::weigh(outcome, &place.cast(), weights),
-            Self::Resize(_, size) => {
-                let resources = place.cast::<Resources>();
+            Self::SetInStage(path, value) => {
+                at(path, &mut |it| stage_values::set_together(outcome, &[(it, value.clone())]));
+            }
+            Self::Slide(path, weights) => at(path, &mut |it| traffic::weigh(outcome, &it.cast(), weights)),
+            Self::Resize(path, size) => at(path, &mut |it| {
+                let resources = it.cast::<Resources>();
                 let (cpu, memory) = (resources.cpu(), resources.memory());
                 stage_values::set_together(outcome, &[(&cpu, size.cpu_text()), (&memory, size.memory_text())]);
-            }
-            Self::Add(_) => starters::add(outcome, &place),
+            }),
+            Self::Add(path) => at(path, &mut |it| starters::add(outcome, it)),
             Self::Push(list, item) => outcome.push(list, item.clone()),
             Self::AddWorkload(blueprint) => blueprint.add(outcome),
             Self::AddService(type_name, user) => {
@@ -163,21 +140,21 @@ impl Change {
                 }
             }
             Self::Use(workload, key) => services::start_using(outcome, workload, key),
-            Self::Duplicate(_) => outcome.duplicate(&place),
-            Self::Rename(_, key) => outcome.rename(&place, key, false),
-            Self::RenameDeployed(_, key) => outcome.rename(&place, key, true),
-            Self::Remove(_) => outcome.remove(&place),
+            Self::Duplicate(path) => at(path, &mut |it| outcome.duplicate(it)),
+            Self::Rename(path, key) => at(path, &mut |it| outcome.rename(it, key, false)),
+            Self::RenameDeployed(path, key) => at(path, &mut |it| outcome.rename(it, key, true)),
+            Self::Remove(path) => at(path, &mut |it| outcome.remove(it)),
             Self::Move(item, to) => outcome.edit(Edit::Move(item.clone(), *to)),
-            Self::Answer(question, answer) => question.answer(outcome, &place, answer),
-            Self::PasteEnv(_, text, secret_names) => {
+            Self::Answer(question, answer) => at(&question.path, &mut |it| question.answer(outcome, it, answer)),
+            Self::PasteEnv(path, text, secret_names) => {
                 if let Ok(variables) = env_file::parse(text) {
-                    env_file::add(outcome, &place.cast(), &variables, secret_names);
+                    at(path, &mut |it| env_file::add(outcome, &it.cast(), &variables, secret_names));
                 }
             }
-            Self::SetCheck(_, check) => starters::set_check(outcome, &place.cast(), check),
-            Self::SetScaler(_, kind) => scalers::set_kind(outcome, &place, kind),
-            Self::SignIn(_, way) => scalers::sign_in(outcome, &place.cast(), *way),
-            Self::SetTraffic(_, preset) => preset.apply(outcome, &place.cast()),
+            Self::SetCheck(path, check) => at(path, &mut |it| starters::set_check(outcome, &it.cast(), check)),
+            Self::SetScaler(path, kind) => at(path, &mut |it| scalers::set_kind(outcome, it, kind)),
+            Self::SignIn(path, way) => at(path, &mut |it| scalers::sign_in(outcome, &it.cast(), *way)),
+            Self::SetTraffic(path, preset) => at(path, &mut |it| preset.apply(outcome, &it.cast())),
             Self::Merge(other) => merge::merge(outcome, other.clone()),
             Self::FixAll => {
                 let mut definition = Definition { document: scope.document.clone() };

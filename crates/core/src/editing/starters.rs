@@ -49,8 +49,8 @@ pub const BLUEPRINTS: &[Blueprint] = &[
         description: "Runs at set times, such as every night.",
         list: "jobs",
         key: "nightly",
-        configuration: "triggerType: Schedule\nscheduleTriggerConfig: { cronExpression: 0 2 * * * }\nreplicaTimeout: \
-                        1800",
+        configuration: "triggerType: Schedule\nscheduleTriggerConfig: { cronExpression: 0 2 * * * }\n\
+                        replicaTimeout: 1800",
         scales_on_queue: false,
     },
     Blueprint {

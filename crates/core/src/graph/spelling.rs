@@ -136,10 +136,8 @@ impl<'g> Spelling<'g> {
             }
             Expr::Null => "null".to_owned(),
             Expr::Text(_) | Expr::Template(_) => format!("'{}'", self.spell(term, Reader::Person)),
-            _ => {
-                let text = self.spell(term, Reader::Person);
-                text.strip_prefix("${{ ").and_then(|rest| rest.strip_suffix(" }}")).unwrap_or(&text).to_owned()
-            }
+            Expr::Input(key) => format!("inputs.{}", self.aliases.get(key).unwrap_or(key)),
+            _ => self.spell(term, Reader::Person),
         }
     }
 

@@ -8,8 +8,6 @@ mod readme;
 pub(crate) mod terraform;
 mod writer;
 
-use std::cell::LazyCell;
-
 use terraform::Configuration;
 pub(crate) use terraform::azurerm_block;
 pub(crate) use terraform::hcl::Block;
@@ -24,11 +22,12 @@ use crate::plan::Plan;
 /// The files of `target`, whatever is wrong with the definition. [`crate::render`] checks it first.
 pub fn preview(document: &Node, target: Target) -> Vec<File> {
     let plan = lower(document, target);
-    let configuration = LazyCell::new(|| Configuration::new(&plan, target));
-    let mut files = code_of(&plan, target, &|| &configuration);
-    let parameters =
-        if target.is_terraform() { configuration.variables().cloned().collect() } else { arm::used_parameters(&plan) };
-    let uses_azapi = target.is_terraform() && configuration.has_provider("azapi");
+    let configuration = target.is_terraform().then(|| Configuration::new(&plan, target));
+    let mut files = code_of(&plan, target, configuration.as_ref());
+    let (parameters, uses_azapi) = match &configuration {
+        Some(configuration) => (configuration.variables().cloned().collect(), configuration.has_provider("azapi")),
+        None => (arm::used_parameters(&plan), false),
+    };
     files.extend(delivery::files(&plan, target, &parameters));
     files.push(readme::readme(&plan, target, parameters, uses_azapi));
     files.into_iter().map(manifest::with_notice).collect()
@@ -37,14 +36,15 @@ pub fn preview(document: &Node, target: Target) -> Vec<File> {
 /// Those files of [`preview`] that hold the resources: all but the README and the pipeline.
 pub(crate) fn code(document: &Node, target: Target) -> Vec<File> {
     let plan = lower(document, target);
-    let configuration = LazyCell::new(|| Configuration::new(&plan, target));
-    code_of(&plan, target, &|| &configuration).into_iter().map(manifest::with_notice).collect()
+    let configuration = target.is_terraform().then(|| Configuration::new(&plan, target));
+    code_of(&plan, target, configuration.as_ref()).into_iter().map(manifest::with_notice).collect()
 }
 
-fn code_of<'c>(plan: &Plan, target: Target, configuration: &dyn Fn() -> &'c Configuration) -> Vec<File> {
+/// Every Terraform target has a `configuration`.
+fn code_of(plan: &Plan, target: Target, configuration: Option<&Configuration>) -> Vec<File> {
     match target {
-        Target::Terraform | Target::Azapi | Target::CloudAstro => terraform::root(configuration()),
-        Target::TerraformModule => terraform::module(configuration()),
+        Target::Terraform | Target::Azapi | Target::CloudAstro => configuration.map_or(Vec::new(), terraform::root),
+        Target::TerraformModule => configuration.map_or(Vec::new(), terraform::module),
         Target::Bicep => arm::bicep(plan),
         Target::Arm => arm::template(plan),
         Target::Marketplace => arm::marketplace(plan),

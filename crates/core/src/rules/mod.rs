@@ -38,6 +38,7 @@ pub(crate) use workloads::dapr::app_id;
 use crate::finding::{Finding, Severity};
 use crate::plan::Plan;
 use crate::reference::Part;
+use crate::resources::ResourceKind;
 use crate::schema::{App, At, BaseContainer, EnvVar, Job, Place, Project, Text, Workload};
 use crate::{Options, Target};
 
@@ -242,6 +243,12 @@ fn repeats<T, K: Eq + std::hash::Hash>(items: &[T], key: impl Fn(&T) -> Option<K
 }
 
 impl<'a> At<'a, Project> {
+    /// Whether `adopt` takes over a running resource of this kind.
+    fn adopts(&self, kind: ResourceKind) -> bool {
+        let is_of_kind = |address: &&str| address.split('.').next() == kind.declaration().azurerm_type;
+        self.adopt().resources().keys().iter().any(is_of_kind)
+    }
+
     /// The apps that are known to be deployed in this stage.
     fn deployed_apps(&self) -> Vec<At<'a, App>> {
         self.apps().values().into_iter().filter(|app| app.base().enabled().is_on()).collect()

@@ -132,7 +132,7 @@ impl Rules {
         Self::that(&|_| true, Some(workload.clone()))
     }
 
-    /// Those among them that say what cannot be understood.
+    /// The rules that say what cannot be understood, for the same part of the project.
     pub fn of_types(&self) -> Self {
         Self::that(&|rule| !rule.can_be_switched_off(), self.only_in.clone())
     }

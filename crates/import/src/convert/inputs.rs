@@ -8,7 +8,7 @@ use stowplan_core::reference::{STAGE, escape, fold_key};
 use stowplan_core::schema::Field;
 use stowplan_core::secrets::is_credential_name;
 
-use super::{Converter, Room};
+use super::{Additions, Converter};
 use crate::evaluate::{Input, describe};
 use crate::paths::stem;
 use crate::syntax::Limits;
@@ -127,9 +127,9 @@ impl Converter<'_, '_, '_> {
         let identity = format!("{} {}", opaque.context, opaque.source);
         let is_declared = |key: &&String| self.document.get("inputs").is_some_and(|inputs| inputs.get(key).is_some());
         match self.keys.has("inputs", &identity).filter(is_declared) {
-            Some(key) if !is_secret || self.room != Room::Open => return key.clone(),
-            None if self.room != Room::Open => {
-                self.room = Room::Lacking;
+            Some(key) if !is_secret || self.additions != Additions::Allowed => return key.clone(),
+            None if self.additions != Additions::Allowed => {
+                self.additions = Additions::Refused;
                 return "unknown".to_owned();
             }
             Some(_) | None => {}
@@ -154,10 +154,16 @@ impl Converter<'_, '_, '_> {
     fn names_of_input(&self, opaque: &Opaque, hint: &str) -> Vec<String> {
         let name = opaque.name.as_deref().filter(|name| !GENERIC_NAMES.contains(name));
         let is_suffix = opaque.source.starts_with("uniqueString") && name.is_none();
-        let owner = self.workload_key.as_deref().unwrap_or_default();
-        let names = [name.map(String::from), is_suffix.then(|| "suffix".to_owned()), Some(hint.to_owned())];
-        let names = names.into_iter().flatten().chain([format!("{owner} {}", name.unwrap_or(hint))]);
-        names.chain([format!("{owner} {hint} value")]).map(|name| input_key(&name)).collect()
+        let mut names: Vec<String> = name.map(String::from).into_iter().collect();
+        if is_suffix {
+            names.push("suffix".to_owned());
+        }
+        names.push(hint.to_owned());
+        match &self.workload_key {
+            Some(key) => names.extend([format!("{key} {}", name.unwrap_or(hint)), format!("{key} {hint} value")]),
+            None => names.push(format!("{hint} value")),
+        }
+        names.iter().map(|name| input_key(name)).collect()
     }
 }
 

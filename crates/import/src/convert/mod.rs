@@ -79,11 +79,11 @@ pub struct Converted {
 
 /// Whether a value may bring another neighbour or input into the definition.
 #[derive(Clone, Copy, PartialEq)]
-enum Room {
-    Open,
-    Closed,
-    /// It is closed, and a value has needed it.
-    Lacking,
+enum Additions {
+    Allowed,
+    Forbidden,
+    /// They are forbidden, and a value has asked for one.
+    Refused,
 }
 
 /// A definition under construction, with the means to convert a value for it and to carry what that refers to.
@@ -111,7 +111,7 @@ struct Converter<'c, 'e, 'l> {
     stand_ins: HashMap<usize, Vec<String>>,
     /// The service whose password each `random_password` is.
     passwords: HashMap<usize, usize>,
-    room: Room,
+    additions: Additions,
     findings: Vec<Finding>,
 }
 
@@ -221,17 +221,17 @@ impl<'c, 'e, 'l> Converter<'c, 'e, 'l> {
             switched: HashSet::new(),
             stand_ins: HashMap::new(),
             passwords: HashMap::new(),
-            room: Room::Open,
+            additions: Additions::Allowed,
             findings: Vec::new(),
         }
     }
 
     /// What `convert` gives, unless that would take another input or neighbour.
     fn on_trial<T>(&mut self, convert: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        self.room = Room::Closed;
+        self.additions = Additions::Forbidden;
         let result = convert(self);
-        let room = std::mem::replace(&mut self.room, Room::Open);
-        result.filter(|_| room != Room::Lacking)
+        let additions = std::mem::replace(&mut self.additions, Additions::Allowed);
+        result.filter(|_| additions != Additions::Refused)
     }
 
     fn is_import(&self) -> bool {

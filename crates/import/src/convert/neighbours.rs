@@ -9,7 +9,7 @@ use stowplan_core::resources::{Attribute, ResourceKind, Section, SettingValue};
 use stowplan_core::rules::sources::OTHER_REGION;
 use stowplan_core::schema::{self, Declared, Kind};
 
-use super::{Converter, Room, services};
+use super::{Additions, Converter, services};
 use crate::evaluate::{AMBIENT_GROUP, is_same};
 use crate::shapes::ShapedResource;
 use crate::value::{Data, Piece, Val};
@@ -39,7 +39,7 @@ impl Converter<'_, '_, '_> {
             return Some(owner.clone());
         }
         let instance = self.graph.evaluator.instances[id].clone();
-        if self.room != Room::Open {
+        if self.additions != Additions::Allowed {
             return None;
         } else if instance.kind.is_none() {
             return services::service_owner(self, id);

@@ -46,7 +46,7 @@ pub(super) fn convert_private_endpoints(converter: &mut Converter) {
     for endpoint in converter.graph.created_of_type(ResourceKind::Endpoint.arm_type()) {
         let target = converter.graph.target_of(&endpoint).filter(|target| converter.takes_over(*target));
         let Some(owner) = target.and_then(|target| converter.owners.get(&target).cloned()) else { continue };
-        if owner == "environment" || owner.is_empty() {
+        if owner == "environment" {
             continue;
         }
         *converter.section(&owner.splitn(2, '.').collect::<Vec<_>>()).entry("private") = Node::bare(true);

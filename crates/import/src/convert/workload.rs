@@ -141,9 +141,8 @@ fn steers_releases(converter: &Converter, properties: &Val) -> bool {
     let pieces = properties.read("template.revisionSuffix").pieces().unwrap_or_default();
     let [Piece::Input(suffix)] = pieces[..] else { return false };
     let inputs = &converter.graph.evaluator.inputs;
-    let is_named = |input: &Input, word: &str| {
-        fold_key(&input.name) == fold_key(&format!("{}{word}", converter.workload_key.as_deref().unwrap_or_default()))
-    };
+    let Some(key) = &converter.workload_key else { return false };
+    let is_named = |input: &Input, word: &str| fold_key(&input.name) == fold_key(&format!("{key}{word}"));
     is_named(&inputs[suffix], "release")
         && properties
             .read("configuration.ingress.traffic")

@@ -42,7 +42,7 @@ struct Builder<'b, 'l> {
     evaluator: &'b mut Evaluator<'l>,
     order: Order,
     /// What each step stands for, in the order of the steps.
-    parts: Vec<(usize, Milestone)>,
+    milestones: Vec<(usize, Milestone)>,
     steps: HashMap<(usize, Milestone), usize>,
     /// The frames that each call of a module has made, by the calling frame and the call's symbol.
     called: HashMap<(usize, Rc<str>), Vec<usize>>,
@@ -59,11 +59,14 @@ impl Evaluator<'_> {
             let instance = &builder.evaluator.instances[id];
             (!instance.symbol.is_empty()).then(|| (instance.env.frame, Milestone::Symbol(instance.symbol.clone())))
         };
-        let parts: Vec<_> = (0..builder.evaluator.instances.len()).map(declared).collect();
-        let steps = parts.into_iter().map(|part| part.map(|(frame, part)| builder.step(frame, part))).collect();
+        let milestones: Vec<_> = (0..builder.evaluator.instances.len()).map(declared).collect();
+        let steps = milestones
+            .into_iter()
+            .map(|milestone| milestone.map(|(frame, milestone)| builder.step(frame, milestone)))
+            .collect();
         let mut next = 0;
-        while let Some((frame, part)) = builder.parts.get(next).cloned() {
-            builder.order.steps[next] = builder.describe(frame, &part);
+        while let Some((frame, milestone)) = builder.milestones.get(next).cloned() {
+            builder.order.steps[next] = builder.describe(frame, &milestone);
             next += 1;
         }
         Ordering { order: builder.order, steps }
@@ -97,7 +100,7 @@ impl<'b, 'l> Builder<'b, 'l> {
         Self {
             evaluator,
             order: Order::default(),
-            parts: Vec::new(),
+            milestones: Vec::new(),
             steps: HashMap::new(),
             called,
             instances,
@@ -106,22 +109,22 @@ impl<'b, 'l> Builder<'b, 'l> {
     }
 
     /// The number of a step. What it needs is worked out in its turn, so that no cycle leads to recursion.
-    fn step(&mut self, frame: usize, part: Milestone) -> usize {
-        *self.steps.entry((frame, part.clone())).or_insert_with(|| {
-            self.parts.push((frame, part));
+    fn step(&mut self, frame: usize, milestone: Milestone) -> usize {
+        *self.steps.entry((frame, milestone.clone())).or_insert_with(|| {
+            self.milestones.push((frame, milestone));
             self.order.steps.push(Step::default());
             self.order.steps.len() - 1
         })
     }
 
-    fn wait(&mut self, step: &mut Step, frame: usize, part: Milestone) {
-        step.needs.push(self.step(frame, part));
+    fn wait(&mut self, step: &mut Step, frame: usize, milestone: Milestone) {
+        step.needs.push(self.step(frame, milestone));
     }
 
-    fn describe(&mut self, frame: usize, part: &Milestone) -> Step {
+    fn describe(&mut self, frame: usize, milestone: &Milestone) -> Step {
         let unit = self.evaluator.frames[frame].unit.clone();
         let mut step = Step::default();
-        match part {
+        match milestone {
             Milestone::Start => self.describe_start(frame, &mut step),
             Milestone::Output(name) => {
                 self.wait(&mut step, frame, Milestone::Start);

@@ -1,5 +1,7 @@
 //! Bicep's declarations, in `.bicep` and `.bicepparam` files. Types are skipped, not understood.
 
+use std::collections::HashSet;
+
 use stowplan_core::ReadError;
 
 use super::bicep_expression::{Parsed, Parser};
@@ -29,16 +31,27 @@ fn add_short_names(unit: &mut Unit, path: &str) {
 impl Parser<'_> {
     fn statements(&mut self, unit: &mut Unit) -> Parsed<Option<String>> {
         let mut using = None;
+        let mut declared = HashSet::new();
         loop {
             let decorators = self.decorators()?;
+            let start = self.offset();
+            let mut claim = |name: &str| {
+                if declared.insert(name.to_owned()) {
+                    Ok(())
+                } else {
+                    Err((start, format!("`{name}` is declared twice")))
+                }
+            };
             match self.word() {
                 _ if *self.token() == Token::End => return Ok(using),
                 "param" => {
                     let parameter = self.parameter(&decorators)?;
+                    claim(&parameter.name)?;
                     unit.symbols.insert(parameter.name.clone(), Symbol::Parameter(parameter));
                 }
                 "var" => {
                     let (name, value) = self.assignment()?;
+                    claim(&name)?;
                     unit.symbols.insert(name, Symbol::Variable(value));
                 }
                 "output" => {
@@ -50,11 +63,8 @@ impl Parser<'_> {
                 }
                 "func" => unit.symbols.extend([self.function()?]),
                 "resource" | "module" => {
-                    let start = self.offset();
                     let (name, declaration) = self.resource()?;
-                    if unit.declaration(&name).is_some() {
-                        return Err((start, format!("`{name}` is declared twice")));
-                    }
+                    claim(&name)?;
                     unit.declare(name, declaration);
                     for (name, child) in std::mem::take(&mut self.nested) {
                         add_short_names(unit, &name);

@@ -21,7 +21,9 @@ struct TopBlock {
 
 /// The unit of a folder, from the paths and texts of its files.
 pub fn unit(folder: &str, files: &[(&str, Rc<str>)]) -> Result<Unit, ReadError> {
-    let (overrides, ordinary): (Vec<_>, Vec<_>) = files.iter().partition(|(path, _)| is_override(path));
+    // Terraform passes over hidden files, such as an editor's backups.
+    let visible = files.iter().filter(|(path, _)| !crate::paths::name_of(path).starts_with('.'));
+    let (overrides, ordinary): (Vec<_>, Vec<_>) = visible.partition(|(path, _)| is_override(path));
     let mut blocks = Vec::new();
     for (path, text) in ordinary {
         blocks.extend(top_blocks(path, text)?);

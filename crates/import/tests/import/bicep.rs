@@ -268,7 +268,11 @@ fn a_storage_is_missed_only_if_it_is_surely_elsewhere() {
 }
 
 #[test]
-fn a_resource_that_is_declared_twice_is_refused() {
+fn a_name_that_is_declared_twice_is_refused() {
     let app = "resource app 'Microsoft.App/containerApps@2025-01-01' = {\n  name: 'app'\n}\n";
     refuses(&[("main.bicep", &app.repeat(2))], &["main.bicep:4:", "`app` is declared twice"]);
+    refuses(
+        &[("main.bicep", &format!("{app}param a string\nvar a = 1\n"))],
+        &["main.bicep:5:", "`a` is declared twice"],
+    );
 }

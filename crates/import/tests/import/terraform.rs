@@ -237,6 +237,11 @@ fn a_block_that_is_declared_twice_is_refused_with_both_places() {
 }
 
 #[test]
+fn a_hidden_file_is_passed_over() {
+    x_is(&[("main.tf", &terraform_x("", "\"a\"")), (".main.tf", &terraform_x("", "\"b\""))], "a");
+}
+
+#[test]
 fn every_escaped_marker_is_text() {
     x_is(&[("main.tf", &terraform_x("", r#""$${A} +%s$${B} $1%%{C}""#))], "${A} +%s${B} $1%{C}");
     x_is(&[("main.tf", &terraform_x("", r#""${"x"}$${A} 5% $${B}""#))], "x${A} 5% ${B}");

@@ -77,7 +77,7 @@ pub const RULES: &[Rule] = &[
         check: Check::Container(|workload, container, report| {
             let is_first = workload.all_containers().first().is_some_and(|first| first.path == container.path);
             let project = workload.project();
-            let is_new = !project.registry().base().is_existing() && !project.adopt().is_set();
+            let is_new = !project.registry().base().is_existing() && !project.adopts(ResourceKind::Registry);
             if is_new && registry::holds(&container.image()) && !(is_first && workload.has_foreign_image()) {
                 let problem = "The registry is new, so the first deployment stops at this image.";
                 let other_way = if report.is_source {

@@ -109,7 +109,7 @@ pub const RULES: &[Rule] = &[
         check: Check::Project(|project, report| {
             let group = project.resource_group().existing();
             // An adopted group is there already, with all that it holds.
-            if !group.is_off() || project.adopt().is_set() {
+            if !group.is_off() || project.adopts(ResourceKind::Group) {
                 return;
             }
             for (kind, neighbour) in &project.neighbours() {

@@ -204,8 +204,11 @@ timeout-format:
 registry-new-and-empty:
   - note: { registry.name: crshop, container.image: "${{ registry.loginServer }}/web:1.0" }
     near: { registry.existing: true }
-  - note: { registry.name: crshop, container.image: "${{ registry.loginServer }}/web:1.0" }
-    near: { adopt.leave: [azurerm_dns_zone.old] }
+  - note:
+      registry.name: crshop
+      container.image: "${{ registry.loginServer }}/web:1.0"
+      adopt.leave: [azurerm_dns_zone.old]
+    near: { adopt.resources: { azurerm_container_registry.main: azurerm_container_registry.old } }
 
 role-assignment-twice:
   - error:

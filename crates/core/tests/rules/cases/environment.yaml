@@ -199,6 +199,6 @@ existing-in-new-group:
   - warning: { environment: { existing: true, name: cae-platform } }
     near: { environment.resourceGroup: rg-platform }
     fixes: [The project's group exists already]
-  - warning: { environment: { existing: true, name: cae-platform } }
-    near: { adopt.leave: [azurerm_dns_zone.old] }
+  - warning: { environment: { existing: true, name: cae-platform }, adopt.leave: [azurerm_dns_zone.old] }
+    near: { adopt.resources: { azurerm_resource_group.main: azurerm_resource_group.old } }
     fixes: [The project's group exists already]
