@@ -77,3 +77,26 @@ test("a reload before the pause loses nothing", async (t) => {
   await loaded;
   await holds(designer.field("Image"), "nginx:1.29");
 });
+
+test("a fix that is clicked straight after typing is applied", async (t) => {
+  const designer = await openLarge(t);
+  await designer.tab("Scale");
+  await designer.field("Maximum replicas").selectText();
+  await designer.page.keyboard.type("0");
+  const { x, y } = await designer.form.getByRole("button", { name: "Use 1" }).first().boundingBox();
+  await designer.page.mouse.click(x + 5, y + 5, { delay: 50 });
+  await holds(designer.field("Maximum replicas"), "1");
+});
+
+test("a host that gives each definition back late loses no key", async (t) => {
+  const designer = await openLarge(t);
+  await designer.page.evaluate(() =>
+    addEventListener("stowplan-change", ({ target, detail: { definition } }) =>
+      setTimeout(() => Object.assign(target, { definition }), 150),
+    ),
+  );
+  await designer.field("Image").selectText();
+  await designer.page.keyboard.type("ghcr.io/acme/a:1", { delay: 60 });
+  await designer.page.waitForTimeout(400);
+  await holds(designer.field("Image"), "ghcr.io/acme/a:1");
+});

@@ -25,6 +25,9 @@ const ATTRIBUTES = {
   shareBase: "share-base",
 };
 
+/** For this long, a host that gives a typed definition back is taken to be echoing it. */
+const ECHO_MILLISECONDS = 2000;
+
 /** @typedef {keyof typeof ATTRIBUTES} Setting */
 const SETTINGS = /** @type {Setting[]} */ (Object.keys(ATTRIBUTES));
 
@@ -67,24 +70,25 @@ function asText(name, value) {
 
 /**
  * The detail of a change. Writing and checking a large project take time, so each waits until a listener reads it.
- * @param {Draft} draft
+ * @param {() => string} write
+ * @param {() => unknown} check
  * @param {string} target
  */
-function detailOf(draft, target) {
+function detailOf(write, check, target) {
   /** @type {string | undefined} */
   let definition;
   /** @type {unknown} */
   let findings;
   return {
     get definition() {
-      definition ??= draft.definition();
+      definition ??= write();
       return definition;
     },
     set definition(value) {
       definition = value;
     },
     get findings() {
-      findings ??= draft.findings();
+      findings ??= check();
       return findings;
     },
     set findings(value) {
@@ -103,6 +107,8 @@ export class StowplanDesigner extends HTMLElement {
   #designer;
   /** @type {Draft | undefined} The last keystroke, until the property `definition` is read or set. */
   #typed;
+  /** @type {Set<string>} What the host has lately been told of the user's typing. */
+  #lately = new Set();
   /** @type {Promise<void> | undefined} */
   #mounting;
   #shadow = this.attachShadow({ mode: "open" });
@@ -180,6 +186,17 @@ export class StowplanDesigner extends HTMLElement {
     /** @type {HTMLElement | null} */ (this.#shadow.querySelector(".designer"))?.focus(options);
   }
 
+  #isInField() {
+    return this.#shadow.activeElement?.matches("input, textarea") ?? false;
+  }
+
+  /** @param {string} definition */
+  #expectEcho(definition) {
+    if (!this.#isInField()) return;
+    this.#lately.add(definition);
+    setTimeout(() => this.#lately.delete(definition), ECHO_MILLISECONDS);
+  }
+
   #takeInTyping() {
     const typed = this.#typed;
     this.#typed = undefined;
@@ -198,6 +215,8 @@ export class StowplanDesigner extends HTMLElement {
    */
   #set(name, value) {
     const text = asText(name, value);
+    // An echo that comes late would undo the keys that were pressed since.
+    if (name === "definition" && text !== undefined && this.#isInField() && this.#lately.has(text)) return;
     const isSame = text === asText(name, this.#get(name));
     this.#settings[name] = value;
     if (isSame) return;
@@ -224,11 +243,20 @@ export class StowplanDesigner extends HTMLElement {
       changed: (/** @type {string} */ definition, /** @type {unknown} */ findings, /** @type {string} */ target) => {
         this.#typed = undefined;
         this.#settings.definition = definition;
+        this.#expectEcho(definition);
         this.#emit("stowplan-change", { definition, findings, target });
       },
       typed: (/** @type {Draft} */ draft, /** @type {string} */ target) => {
         this.#typed = draft;
-        this.#emit("stowplan-change", detailOf(draft, target));
+        const write = () => {
+          const definition = draft.definition();
+          this.#expectEcho(definition);
+          return definition;
+        };
+        this.#emit(
+          "stowplan-change",
+          detailOf(write, () => draft.findings(), target),
+        );
       },
       exported: (/** @type {unknown} */ files, /** @type {string} */ target) =>
         this.#emit("stowplan-export", { files, target, definition: this.#get("definition") }) &&

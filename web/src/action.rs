@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use js_sys::Promise;
 use serde::Serialize;
-use stowplan_core::document::{Node, Path};
+use stowplan_core::document::{Edit, Node, Path};
 use stowplan_core::editing::{Change, Question};
 use wasm_bindgen::JsValue;
 
@@ -21,6 +21,11 @@ pub enum Action {
     TypeText(String),
     /// The user has stopped typing, or is leaving the field or the page.
     Pause,
+    /// A pointer goes down. That is a pause too, but the screen must stay as it is until the click has come.
+    Press,
+    Release,
+    /// The edits of a finding's fix, as its button was drawn.
+    Fix(Vec<Edit>),
     DiscardText,
     /// It asks first if the open project could not be saved.
     Open(Destination),

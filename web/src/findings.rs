@@ -6,14 +6,14 @@ use stowplan_core::names::name_of;
 use stowplan_core::rules::sources::SYNTAX;
 use stowplan_core::schema::Place;
 use stowplan_core::words::count;
-use stowplan_core::{Finding, Severity};
+use stowplan_core::{Finding, Fix, Severity};
 use yew::prelude::*;
 
 use crate::action::{Action, Dialog};
 use crate::dom;
 use crate::pages::Page;
 use crate::ui::Ui;
-use crate::widgets::{Icon, div, prose, tag, text};
+use crate::widgets::{Button, Icon, div, prose, tag, text};
 
 /// A longer list helps nobody, and would slow every keystroke.
 const MAX_LISTED: usize = 100;
@@ -32,12 +32,7 @@ pub fn entry(severity: &str, body: Vec<Html>) -> Html {
 }
 
 fn view(ui: &Ui, finding: &Finding, place: Html) -> Html {
-    let fix = |fix: &stowplan_core::Fix| {
-        let button = ui.button(fix.title.clone(), Change::Apply(fix.edits.clone())).class("fix").view();
-        // Pressing a button ends the typing, which renews the findings. The click must not land on another fix.
-        let key = format!("{} {} {}", finding.rule, finding.path, fix.title);
-        html! { <>{ for [html! { <key={key}>{ button }</> }] }</> }
-    };
+    let fix = |fix: &Fix| ui.button(fix.title.clone(), Action::Fix(fix.edits.clone())).class("fix").view();
     let fixes = finding.fixes.iter().filter(|_| ui.can_edit()).map(fix).collect();
     let why = ui.button("Why?", Dialog::Why(finding.rule, finding.path.clone())).class("link").view();
     entry(finding.severity.name(), vec![prose("", &finding.message), div("finding-buttons", [fixes, place, why])])
@@ -47,8 +42,17 @@ pub fn at_field(ui: &Ui, path: &Path, findings: &[&Finding]) -> Html {
     if findings.is_empty() {
         return Html::default();
     }
-    let entries = findings.iter().take(MAX_LISTED).map(|finding| view(ui, finding, Html::default()));
+    let entries = findings.iter().take(MAX_LISTED).map(|finding| {
+        // An input's value shows the findings that it causes in the fields that use it.
+        let is_here = finding.path.starts_with(path);
+        let place = if is_here { Html::default() } else { link_to(ui, &finding.path).class("link").view() };
+        view(ui, finding, place)
+    });
     html! { <ul class="at-field" id={format!("{}:findings", dom::id_of(path))}>{ for entries }</ul> }
+}
+
+fn link_to(ui: &Ui, field: &Path) -> Button {
+    ui.button(whereabouts(ui, field), Action::Go(field.clone()))
 }
 
 pub fn pane(ui: &Ui) -> Html {
@@ -67,7 +71,7 @@ pub fn pane(ui: &Ui) -> Html {
     let listed = |finding: &&Finding| {
         let place = match finding.line.filter(|_| finding.rule == SYNTAX.name) {
             Some(line) => ui.button("Show it in the text", Action::GoToLine(line)),
-            None => ui.button(whereabouts(ui, &finding.path), Action::Go(finding.path.clone())),
+            None => link_to(ui, &finding.path),
         };
         view(ui, finding, place.class("link").view())
     };

@@ -106,6 +106,8 @@ fn text_that_cannot_be_parsed_loses_its_secrets_and_nothing_else() {
         ("stages: { dev: { inputs: { pw: @ }", "{ name: db }"),
         ("tags: { a: b", "{ name: db }\n        # - { name: old, value: @ }"),
         ("", "name: db\n          value: [x]@"),
+        ("", "{ name: other }\n- { name: db, value: @ }"),
+        ("", "{ name: other }\n- name: db\nvalue: @"),
         ("", "{ name: db, value: \"ab\"@\" }"),
         ("tags: { a: b", "{ name: db, value: '${{ inputs.db }} @' }"),
         ("tags: { a: b", "name: db\n          value: |\n            @:x\n            ab{@"),

@@ -8,7 +8,8 @@ use std::rc::Rc;
 use draft::Draft;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
-use stowplan_core::document::Path;
+use stowplan_core::document::{Edit, Path};
+use stowplan_core::editing::Change;
 use web_sys::{Element, EventTarget};
 use yew::prelude::*;
 
@@ -26,6 +27,7 @@ use crate::web_storage::WebStorage;
 const TOAST_MILLISECONDS: u32 = 8000;
 /// How long the keys must rest before the whole of a large project is checked and saved.
 const PAUSE_MILLISECONDS: f64 = 300.0;
+const CLICK_MILLISECONDS: u32 = 400;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -53,6 +55,8 @@ pub struct App {
     had_focus: bool,
     toast_timer: Option<Timeout>,
     pause_timer: Option<Timeout>,
+    /// Runs after a press that has ended the typing. Drawing the whole results would move what is being clicked.
+    release_timer: Option<Timeout>,
     /// How long the last whole analysis took. No key is heard meanwhile, so a slow one waits for a longer pause.
     analysis_milliseconds: f64,
     _listeners: Vec<EventListener>,
@@ -65,14 +69,12 @@ impl Component for App {
     fn create(context: &Context<Self>) -> Self {
         let Props { root, host } = context.props();
         let send = context.link().callback(|action| action);
-        let on_storage = send.reform(|()| Action::StorageChanged);
         let listeners = vec![
-            EventListener::new(&gloo::utils::window(), "storage", move |_| on_storage.emit(())),
+            sends_on(&gloo::utils::window(), "storage", Action::StorageChanged, &send),
             saves_on_leaving(context.link().clone()),
-            ends_typing(&gloo::utils::document(), "visibilitychange", &send),
-            ends_typing(root, "focusout", &send),
-            // A touch may leave the focus where it is.
-            ends_typing(root, "pointerdown", &send),
+            sends_on(&gloo::utils::document(), "visibilitychange", Action::Pause, &send),
+            sends_on(root, "focusout", Action::Pause, &send),
+            sends_on(root, "pointerdown", Action::Press, &send),
         ];
         let given = host.definition().map(|text| version::Version::given(&text)).transpose();
         let mut state = State::new(host.settings(), Rc::new(WebStorage), given.clone().unwrap_or(None));
@@ -97,6 +99,7 @@ impl Component for App {
             had_focus: false,
             toast_timer: None,
             pause_timer: None,
+            release_timer: None,
             analysis_milliseconds: 0.0,
             _listeners: listeners,
         };
@@ -105,9 +108,11 @@ impl Component for App {
     }
 
     fn update(&mut self, _: &Context<Self>, action: Action) -> bool {
-        if matches!(action, Action::Pause) && self.state.typing.is_none() {
+        if matches!(action, Action::Pause | Action::Press) && self.state.typing.is_none() {
             return false;
         }
+        let is_press = matches!(action, Action::Press);
+        let follows_press = self.release_timer.is_some() && matches!(action, Action::Focused(_));
         let typing = self.state.typing.clone();
         let (toast, active) = (self.state.toast.clone(), self.dom.active_element());
         self.had_focus = active.is_some();
@@ -119,6 +124,7 @@ impl Component for App {
                 self.catch_up();
                 self.obey(command);
             }
+            Action::Fix(edits) => self.apply_fix(edits),
             action => self.state.reduce(action),
         }
         if !had_dialog && self.state.dialog.is_some() {
@@ -133,7 +139,13 @@ impl Component for App {
         }
         self.catch_up();
         self.wait_for_pause();
-        true
+        if is_press {
+            let send = self.send.clone();
+            self.release_timer = Some(Timeout::new(CLICK_MILLISECONDS, move || send.emit(Action::Release)));
+        } else if !follows_press {
+            self.release_timer = None;
+        }
+        self.release_timer.is_none()
     }
 
     fn view(&self, _: &Context<Self>) -> Html {
@@ -174,9 +186,9 @@ fn saves_on_leaving(link: yew::html::Scope<App>) -> EventListener {
     })
 }
 
-fn ends_typing(target: &EventTarget, event: &'static str, send: &Callback<Action>) -> EventListener {
+fn sends_on(target: &EventTarget, event: &'static str, action: Action, send: &Callback<Action>) -> EventListener {
     let send = send.clone();
-    EventListener::new(target, event, move |_| send.emit(Action::Pause))
+    EventListener::new(target, event, move |_| send.emit(action.clone()))
 }
 
 impl App {
@@ -196,6 +208,17 @@ impl App {
             let file = analysis.file_for(&field, &state.file).or(analysis.files.first().filter(|_| is_gone));
             state.file = file.map_or(&state.file, |file| &file.path).clone();
             self.must_scroll = true;
+        }
+    }
+
+    /// A button that was drawn during typing may offer a fix that the whole check no longer does.
+    fn apply_fix(&mut self, edits: Vec<Edit>) {
+        self.state.finish_typing();
+        self.catch_up();
+        if self.analysis.findings.iter().flat_map(|finding| &finding.fixes).any(|fix| fix.edits == edits) {
+            self.state.reduce(Change::Apply(edits).into());
+        } else {
+            self.state.tell("That fix no longer applies, because of what you have just typed.");
         }
     }
 

@@ -22,7 +22,7 @@ pub fn view(ui: &Ui) -> Html {
         Err(message) => return prose("objection", &message),
     };
     if saved(&now.document).document != now.document {
-        diff.not_compared.push("Secret values that are typed here. They are not kept, and reach no output.".to_owned());
+        diff.not_compared.push("The secret values that you typed, which are not saved or exported.".to_owned());
     }
     let scope = ui.state.stage.as_ref().map_or(String::new(), |stage| format!(" in the stage {stage}"));
     let mut parts = vec![prose(

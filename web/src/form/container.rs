@@ -18,7 +18,7 @@ pub fn size(form: &Form, resources: &At<Resources>) -> Html {
         gibibytes.choices = sizes.iter().map(|size| Choice::plain(&size.memory_text())).collect();
         (cores.help, gibibytes.help) = ("Cores for each replica.", "Any amount that fits the node.");
         if matches!(room.hardware, Hardware::Consumption { .. }) {
-            gibibytes.help = "On Consumption it goes with the CPU.";
+            gibibytes.help = "On Consumption, the CPU decides the memory.";
             let pairs: Vec<_> = sizes.iter().map(|size| Change::Resize(resources.path.clone(), *size)).collect();
             (cores.changes, gibibytes.changes) = (pairs.clone(), pairs);
         }

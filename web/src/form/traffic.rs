@@ -11,9 +11,8 @@ use crate::dom;
 use crate::pictures::{self, SERIES};
 use crate::widgets::{div, prose, tag, text};
 
-const BLUE_GREEN: &str = "Each deployment is told the release, the live label and its weight, so the split is not \
-                          written here. The README of the output has the commands to stage, shift, promote and roll \
-                          back.";
+const BLUE_GREEN: &str = "You give the release, the live label and its weight at each deployment, so the split is not \
+                          set here. The README of the output has the commands to stage, shift, promote and roll back.";
 
 struct Share {
     name: String,

@@ -58,7 +58,11 @@ fn cost(ui: &Ui) -> Html {
         return Html::default();
     }
     let start = if ui.analysis.cost.without_price.is_empty() { "" } else { "Over " };
-    let label = format!("{start}{} a month", dollars(ui.analysis.cost.monthly.active));
+    let mut label = format!("{start}{} a month", dollars(ui.analysis.cost.monthly.active));
+    // Beside "All" stages, the price of the first would be taken for their sum.
+    if let (None, Some(first)) = (&ui.state.stage, ui.project.scope.stage()) {
+        label += &format!(" in {first}");
+    }
     ui.button(label, Action::ShowPage(Page { owner: Path::root(), section: &COST })).class("tool total").view()
 }
 

@@ -42,7 +42,7 @@ pub fn view(ui: &Ui) -> Html {
     let (own, resources): (Vec<_>, Vec<_>) = all
         .into_iter()
         .filter(|section| section.name != "services")
-        .partition(|it| matches!(it.name, "project" | "map" | "inputs" | "outputs"));
+        .partition(|it| matches!(it.name, "project" | "map" | "cost" | "inputs" | "outputs"));
     html! {
         <nav class="outline" aria-label="Outline">
             { part(ui.project.name().raw().unwrap_or("Unnamed"), Html::default(), sections(&own)) }

@@ -31,7 +31,7 @@ pub fn view(ui: &Ui) -> Html {
         let line = error.line.max(1);
         let jump = ui.button(format!("Line {line}"), Action::GoToLine(line)).class("link").view();
         let is_saved_whole = now.to_saved().text() == now.text();
-        let loss = if is_saved_whole { "" } else { " What may be a secret's value is left out of saves and copies." };
+        let loss = if is_saved_whole { "" } else { " Text that may be a secret is left out of saves and copies." };
         let message = prose("", &format!("{} The forms and exports wait until it is mended.{loss}", error.message));
         let discard = ui.button("Discard my text", Action::DiscardText).disabled(ui.is_read_only()).view();
         html! { <div class="syntax-error" role="alert">{ jump }{ message }{ discard }</div> }

@@ -153,7 +153,7 @@ impl State {
         }
         self.typing = typing.filter(|_| self.project.saved.yaml.len() >= LARGE_PROJECT);
         match action {
-            Action::Pause => {}
+            Action::Pause | Action::Press | Action::Release => {}
             Action::TypeText(_) | Action::DiscardText | Action::Undo | Action::Redo | Action::DeleteSaved(_)
                 if self.settings.is_read_only => {}
             Action::Change(_) if !self.can_use_forms() => {}
@@ -168,7 +168,10 @@ impl State {
             Action::TypeText(text) => self.type_text(text),
             Action::DiscardText => {
                 self.record(self.now().with_document(self.document().clone()), None);
-                self.toast = Some(Toast { text: "The text is the last that could be read.".into(), offers_undo: true });
+                self.toast = Some(Toast {
+                    text: "The text is back at its last version without a syntax error.".into(),
+                    offers_undo: true,
+                });
             }
             Action::MarkReviewed => {
                 self.record(self.now().marked_as_reviewed(), None);
@@ -206,8 +209,8 @@ impl State {
             Action::Tell(None) => self.toast = None,
             Action::Warn(message) => self.warning = Some(message),
             Action::Dismiss => self.warning = None,
-            // These need the browser, so the root component handles them.
-            Action::Command(_) => {}
+            // These need the browser or the findings, so the root component handles them.
+            Action::Command(_) | Action::Fix(_) => {}
         }
         self.forget_what_is_gone();
     }

@@ -10,7 +10,7 @@ shape!(Identity: Neighbour {
     enabled: Flag = field(
         "enabled",
         "Deployed",
-        "For an identity whose workloads only some stages have: the input that switches those.",
+        "If its workloads are deployed in some stages only, give it the same input as theirs.",
     )
     .default("true")
     .inputs_only()

@@ -3,11 +3,11 @@
 use super::*;
 
 shape!(Adoption {
-    backend: Backend = field("backend", "Terraform backend", "Where the state is that the output takes over.");
+    backend: Backend = field("backend", "Terraform backend", "Where the running system's Terraform state is kept.");
     resources: Map<Adopted> = field(
         "resources",
         "Resources",
-        "Each by the address that the target terraform gives it.",
+        "The running resources, each under its address in the generated Terraform.",
     );
     leave: List<Text> = field("leave", "Left running", "Addresses that leave Terraform's state, and are not destroyed.")
         .literal();
@@ -20,9 +20,14 @@ shape!(Backend {
 });
 
 shape!(Adopted {
-    from: List<Text> = field("from", "Earlier address", "Where the state has it now. Stages may each have their own.")
-        .literal().one_or_many();
-    import: Flag = field("import", "Import", "It is running, and no state has it yet.").default("false").literal();
+    from: List<Text> = field(
+        "from",
+        "Earlier address",
+        "Its address in the present state. Each stage may have another.",
+    )
+    .literal().one_or_many();
+    import: Flag = field("import", "Import", "Import it, because it is running and no Terraform state has it \
+                                              yet.").default("false").literal();
     name: Text = field("name", "Name", "The name that it has in Azure, where Stowplan would choose another.")
         .inputs_only();
     guid_of: List<Text> = field(

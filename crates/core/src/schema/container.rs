@@ -44,9 +44,14 @@ shape!(
         name: Text = field("name", "Name", "Lower-case letters, digits and hyphens.").required();
         image: Text = field("image", "Image", "The registry, repository and tag.");
         resources: Resources = field("resources", "Size", "CPU and memory for each replica.").written("").flattened();
-        command: List<Text> = field("command", "Command", "Replaces the image's entry point. One item to a word.")
-            .advanced();
-        args: List<Text> = field("args", "Arguments", "Replaces the image's arguments. One item to a word.").advanced();
+        command: List<Text> = field(
+            "command",
+            "Command",
+            "Replaces the image's entry point. Give each word as its own item.",
+        )
+        .advanced();
+        args: List<Text> = field("args", "Arguments", "Replaces the image's arguments. Give each word as its own \
+                                                       item.").advanced();
         env: List<EnvVar> = field("env", "Environment variables", "Plain values, or references to secrets.");
         volume_mounts: List<VolumeMount> = field("volumeMounts", "Mounts", "Where the workload's volumes appear.")
             .advanced();
@@ -63,7 +68,7 @@ shape!(Container: BaseContainer {
     startup_seconds: Integer = field(
         "startupSeconds",
         "Seconds that my app takes to start",
-        "Stowplan holds the probes against it. It is not deployed.",
+        "Stowplan checks that the probes wait this long. It is not deployed.",
     )
     .range(0, 86_400)
     .ours();
@@ -76,7 +81,7 @@ shape!(Resources {
 
 shape!(EnvVar {
     name: Text = field("name", "Name", "The name of the variable.").required();
-    value: Text = field("value", "Value", "Plain text that anyone who can read the resource sees.");
+    value: Text = field("value", "Value", "Plain text, visible to anyone who can read the resource.");
     secret_ref: Text = field("secretRef", "From secret", "One of the workload's secrets, in place of a value.")
         .azurerm("secret_name").refers(Names::Secret);
     enabled: Flag = ITEM_ENABLED;

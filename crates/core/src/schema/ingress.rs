@@ -70,7 +70,7 @@ shape!(Traffic {
 
 shape!(IpRule {
     name: Text = field("name", "Name", "Names the rule.").required();
-    action: Text = field("action", "Action", "All rules of an app must have the same.")
+    action: Text = field("action", "Action", "All rules of an app must have the same action.")
         .one_of(&["Allow", "Deny"]).required();
     ip_address_range: Text = field("ipAddressRange", "Addresses", "An IPv4 address, or a range such as 203.0.113.0/24.")
         .required();

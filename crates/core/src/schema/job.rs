@@ -48,7 +48,7 @@ shape!(Trigger {
     completions: Integer = field(
         "replicaCompletionCount",
         "Replicas that must succeed",
-        "The run succeeds when this many have.",
+        "The run succeeds once this many replicas have succeeded.",
     ).written("1").range(1, UNLIMITED).advanced();
 });
 

@@ -16,7 +16,7 @@ shape!(Project {
     import_changes: Map<List<Text>> = field(
         "importChanges",
         "Changes by the import",
-        "What would be deployed differently than the source did. Mend or accept each, and delete its entry.",
+        "Where the output would differ from the imported files. Mend or accept each difference, and delete its entry.",
     )
     .literal()
     .advanced();
@@ -177,7 +177,7 @@ pub(crate) const MOVED_FROM: Field = field(
 .advanced();
 
 pub const ITEM_ENABLED: Field =
-    field("enabled", "Deployed", "Bind it to a boolean input for an item that only some stages have.")
+    field("enabled", "Deployed", "Use a true/false input to deploy it in some stages only.")
         .default("true")
         .inputs_only()
         .ours()

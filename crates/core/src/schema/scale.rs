@@ -43,8 +43,12 @@ shape!(ConcurrencyRule {
 
 shape!(QueueRule {
     queue_name: Text = field("queueName", "Queue", "The name of the queue.").required();
-    queue_length: Integer = field("queueLength", "Messages per replica", "One more replica starts for each this many.")
-        .written("5").likely_range(1, UNLIMITED);
+    queue_length: Integer = field(
+        "queueLength",
+        "Messages per replica",
+        "The number of waiting messages for which one more replica starts.",
+    )
+    .written("5").likely_range(1, UNLIMITED);
     account_name: Text = field("accountName", "Storage account", "Needed when signing in with an identity.")
         .not_in_azurerm();
     auth: List<ScaleAuth> = AUTH;

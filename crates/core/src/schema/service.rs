@@ -16,7 +16,7 @@ shape!(BackingService {
     private: Flag = PRIVATE;
     auth: Text = AUTH_BY_IDENTITY;
     protect: Flag = UNPROTECTED;
-    enabled: Flag = field("enabled", "Deployed", "Bind it to a boolean input for a service that only some stages have.")
+    enabled: Flag = field("enabled", "Deployed", "Use a true/false input to deploy the service in some stages only.")
         .default("true")
         .inputs_only()
         .also_for_existing()
@@ -46,12 +46,15 @@ pub(crate) const ALLOWED_IPS: Field = field(
 .literal()
 .advanced();
 
-pub(crate) const AUTH_BY_IDENTITY: Field =
-    field("auth", "Workloads sign in with", "A managed identity, or else a password or key that they get as a secret.")
-        .one_of(&["identity", "password"])
-        .default("identity")
-        .literal()
-        .also_for_existing();
+pub(crate) const AUTH_BY_IDENTITY: Field = field(
+    "auth",
+    "Workloads sign in with",
+    "Workloads sign in with a managed identity, or get a password or key as a secret.",
+)
+.one_of(&["identity", "password"])
+.default("identity")
+.literal()
+.also_for_existing();
 pub(crate) const AUTH_BY_PASSWORD: Field = AUTH_BY_IDENTITY.default("password");
 
 const UNPROTECTED: Field = field(
@@ -110,7 +113,7 @@ shape!(ServiceUse {
     per_replica: Integer = field(
         "perReplica",
         "Messages per replica",
-        "One more replica or run starts for each this many.",
+        "The number of waiting messages for which one more replica or run starts.",
     )
     .range(1, UNLIMITED);
     checkpoints: BlobPlace = field(
@@ -118,18 +121,22 @@ shape!(ServiceUse {
         "Checkpoints",
         "Where a consumer of Event Hubs notes how far it has read.",
     );
-    database: Text = field("database", "Database", "The one that its variables name. Left out, it is the first.")
-        .literal();
+    database: Text = field(
+        "database",
+        "Database",
+        "The database that the variables point to. Left out, it is the first.",
+    )
+    .literal();
     env: Map<Text> = field(
         "env",
         "Variables",
-        "A name of your own, and the value that it gets in place of the customary variable.",
+        "Variable names of your own, and the service's value for each. They replace the usual names.",
     )
     .literal();
     prefix: Text = field(
         "prefix",
         "Prefix",
-        "Put before each customary name, so that two services of one type can be told apart.",
+        "Put before each variable's name, so that two services of one type can be told apart.",
     )
     .literal()
     .advanced();

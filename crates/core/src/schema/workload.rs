@@ -46,7 +46,7 @@ shape!(Workload {
     enabled: Flag = field(
         "enabled",
         "Deployed",
-        "Bind it to a boolean input for a workload that only some stages have.",
+        "Use a true/false input to deploy it in some stages only.",
     ).default("true").inputs_only().advanced();
     provider: Text = PROVIDER;
     moved_from: Text = MOVED_FROM;
@@ -160,8 +160,12 @@ shape!(Registry {
 shape!(IdentitySetting {
     identity: Text = field("identity", "Identity", "One of the workload's identities.")
         .required().refers(Names::Identity);
-    lifecycle: Text = field("lifecycle", "Available to", "None keeps it for pulling images and reading secrets.")
-        .one_of(&["All", "Main", "Init", "None"]).default("All");
+    lifecycle: Text = field(
+        "lifecycle",
+        "Available to",
+        "With None, no container can use it, but Azure still pulls images and reads secrets with it.",
+    )
+    .one_of(&["All", "Main", "Init", "None"]).default("All");
     enabled: Flag = ITEM_ENABLED;
 });
 
@@ -255,7 +259,7 @@ shape!(Lock {
     level: Text = field("level", "Level", "ReadOnly also blocks every later deployment.")
         .one_of(&["CanNotDelete", "ReadOnly"]).written("CanNotDelete").azurerm("lock_level");
     name: Text = field("name", "Name", "The name of the lock.").default("lock").inputs_only().ours();
-    notes: Text = field("notes", "Notes", "Shown to whoever meets the lock.");
+    notes: Text = field("notes", "Notes", "Shown to anyone whom the lock stops.");
 });
 
 shape!(Timeouts {

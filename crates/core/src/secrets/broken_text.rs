@@ -111,7 +111,10 @@ impl<'a> Reader<'a> {
             return String::new();
         }
         self.open_value = None;
-        let is_inside = self.home.is_some_and(|column| indent > column || indent == column && body.starts_with('-'));
+        // After Enter, the caret is at the margin, where neither an item nor a value can belong to anything else.
+        let lacks_indentation = indent == 0 && (body.starts_with('-') || first_key == Some("value"));
+        let is_under = |column: usize| indent > column || indent == column && body.starts_with('-');
+        let is_inside = self.home.is_some_and(|column| is_under(column) || lacks_indentation);
         // Only a line that opens a block ends the list. Any other may be a stray one in the middle of it.
         if !is_inside && (body.ends_with(':') || body.starts_with('-')) {
             self.home = None;

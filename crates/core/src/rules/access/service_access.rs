@@ -84,8 +84,9 @@ pub const RULES: &[Rule] = &[
             for var in
                 vars.iter().filter(|var| var.value().parts() != crate::reference::parse(&expected).unwrap_or_default())
             {
-                let message =
-                    format!("The roles of `uses` go to another identity than this `{CLIENT_ID_VARIABLE}` names.");
+                let message = format!(
+                    "This `{CLIENT_ID_VARIABLE}` names one identity, but the roles that `uses` brings go to another."
+                );
                 let finding = report.add(var, message);
                 if var.path.starts_with(&workload.path) {
                     finding.fix("Remove it", [var.remove()]);
@@ -96,8 +97,8 @@ pub const RULES: &[Rule] = &[
                 && !workload.grants().items().is_empty()
             {
                 let message = format!(
-                    "`uses` sets `{CLIENT_ID_VARIABLE}`, so the code no longer signs in as the system identity that \
-                     holds these."
+                    "`uses` sets `{CLIENT_ID_VARIABLE}`, so the code no longer signs in as the system identity, which \
+                     holds these roles."
                 );
                 report.add(&workload.grants(), message);
             }
@@ -116,7 +117,8 @@ pub const RULES: &[Rule] = &[
                     |level: &&services::Level| level.is_wider || level.name == "read" && named.service.has_password();
                 if levels.iter().any(is_wider) && levels.iter().all(|level| level.name != "write") {
                     let message = format!(
-                        "`read` lets the {} change `{}` too, since a deployment can give it nothing less.",
+                        "`read` lets the {} change `{}` too, because a deployment cannot set up read-only access to \
+                         it.",
                         workload.noun(),
                         named.key
                     );

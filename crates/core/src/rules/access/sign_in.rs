@@ -53,7 +53,7 @@ pub const RULES: &[Rule] = &[
                         .add(&path, "An open path starts with `/`.")
                         .safe_fix("Add the slash", [path.set(format!("/{text}"))]);
                 } else if path.get().is_some_and(|text| text.contains('*')) {
-                    report.add(&path, "No source says that `*` matches anything here. List each path.");
+                    report.add(&path, "Azure does not document `*` as a wildcard here. List each path.");
                 }
             }
         }),

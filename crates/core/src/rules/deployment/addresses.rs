@@ -45,8 +45,8 @@ pub const RULES: &[Rule] = &[
                 let (Some(before), Some(after)) = (before, project.default_name(owner)) else { continue };
                 if before != after && name.is_absent() && !project.place_of(owner).is_existing() {
                     let message = format!(
-                        "The name in Azure follows the key from `{before}` to `{after}`, so this becomes a new {}. \
-                         To keep the one that runs, keep its name.",
+                        "Renaming the key changes the name in Azure from `{before}` to `{after}`, so this becomes a \
+                         new {}. To keep the one that runs, keep its name.",
                         project.kind_of(owner).noun()
                     );
                     let mut keep = vec![name.replace(Node::text(&before))];
@@ -83,8 +83,8 @@ pub const RULES: &[Rule] = &[
                     let is_taken = |key: &str| entries.iter().any(|it| fold_key(it.key()) == fold_key(key));
                     let key = free_key(&input_key(entry.key()), is_taken);
                     let message = format!(
-                        "`{}` and `{}` become the same identifier, so each depends on the other being there. Rename \
-                         the newer one.",
+                        "`{}` and `{}` become the same identifier, so removing one would change the other's address. \
+                         Rename the newer one.",
                         first.key(),
                         entry.key()
                     );
@@ -122,7 +122,7 @@ fn problem_with_move(project: &At<Project>, owner: Owner, keys: &[&str], claimed
         } else if earlier == owner {
             Some(format!("`{key}` is the key that this {noun} has now."))
         } else if project.holds(earlier) {
-            Some(format!("There is still `{earlier}`, so nothing can be moved from there."))
+            Some(format!("The project still has `{earlier}`, so nothing can be moved from that key."))
         } else if claimed.contains(&earlier) {
             Some(format!("Another {noun} is moved from `{key}` already."))
         } else {

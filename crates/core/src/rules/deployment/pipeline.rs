@@ -29,8 +29,10 @@ pub const RULES: &[Rule] = &[
             let timeout = job.configuration().replica_timeout();
             let is_awaited = !job.run_before().items().is_empty() && has_pipeline(&job.project(), report);
             if is_awaited && timeout.get().is_some_and(|seconds| seconds > LONGEST_WAIT) {
-                report
-                    .add(&timeout, "A run of this length would outlast the pipeline, which would then deploy no app.");
+                report.add(
+                    &timeout,
+                    "The pipeline would time out before a run of this length ends, and would then deploy no app.",
+                );
             }
         }),
     },
@@ -73,7 +75,7 @@ fn check_source(workload: &At<Workload>, report: &mut Report) {
         };
         if let Some(place) = outside {
             let message = format!(
-                "This lies outside the repository. A source is found from `pipeline.folder`, which is `{output}`."
+                "This lies outside the repository. A source's path starts from `pipeline.folder`, which is `{output}`."
             );
             report.add(&place, message);
         }

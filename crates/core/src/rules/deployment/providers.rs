@@ -57,8 +57,8 @@ pub const RULES: &[Rule] = &[
                 offer_azapi(&provider, finding);
             } else if let Some(feature) = project.workloads().iter().find_map(refused_by_express) {
                 let message = format!(
-                    "Some subscriptions give azurerm an Express environment, which refuses {feature}. azapi can name \
-                     the mode. The README shows how to see which you got."
+                    "In some subscriptions, azurerm creates the environment in Express mode, which refuses {feature}. \
+                     With azapi, the mode is set. The generated README shows how to check yours."
                 );
                 offer_azapi(&provider, report.add(&provider, message));
             }

@@ -69,7 +69,7 @@ pub const RULES: &[Rule] = &[
             if grace.get() == Some(0) {
                 offer_azapi(
                     &grace,
-                    report.add(&grace, "azurerm takes a grace period of 0 for none, so Azure will wait 30 s."),
+                    report.add(&grace, "azurerm does not send a grace period of 0, so Azure will wait 30 s."),
                 );
             }
             let ingress = app.ingress();
@@ -159,8 +159,7 @@ pub const RULES: &[Rule] = &[
             if is_lost && (says_something(place) || place.field.is_written) {
                 offer_azapi(
                     place,
-                    report
-                        .add(place, format!("The CloudAstro module would drop `{}` without a word.", place.field.key)),
+                    report.add(place, format!("The CloudAstro module would silently drop `{}`.", place.field.key)),
                 );
             }
         }),

@@ -148,7 +148,7 @@ pub const RULES: &[Rule] = &[
             let keys = one_of(&kinds.iter().map(|kind| kind.field.key).collect::<Vec<_>>());
             let set: Vec<_> = kinds.iter().filter(|kind| kind.is_set()).collect();
             if set.is_empty() && place.is_complete() && unknown_keys(place).is_empty() {
-                report.add(place, format!("This {noun} is of no kind. Give it {keys}."));
+                report.add(place, format!("This {noun} does not say which kind it is. Give it {keys}."));
             } else if let [first, others @ ..] = &set[..]
                 && !others.is_empty()
             {

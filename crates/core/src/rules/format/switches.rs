@@ -69,7 +69,10 @@ fn objection(list: &Place, position: usize, item: &Place, switch: &At<Flag>) -> 
     if is_first && item.kind.is::<Container>() {
         Some("The first container cannot be switched off. Give the workload itself an `enabled`.")
     } else if is_first && is_default_part(list, switch) {
-        Some("A workload that names none of these gets the first. Put one that is always there before it.")
+        Some(
+            "The first of these is the default, so it cannot be switched off. Put an item that is always deployed \
+             before it.",
+        )
     } else if item.kind.is::<EnvVar>() && is_set_elsewhere(&item.cast()) {
         Some("A shared set or a `uses` has a variable of this name. Give this one an input as its value instead.")
     } else if item.kind.is::<Grant>() && has_twin(list, position) {

@@ -87,8 +87,7 @@ pub const RULES: &[Rule] = &[
                     report.add(later, "This address is listed twice.").safe_fix("Remove it", [later.remove()]);
                 }
                 if is_open && !is_server && !resource.is_existing() {
-                    let message =
-                        "This is open to every address, so the list does nothing. It counts once `private` is on.";
+                    let message = "This is open to every address, so the list has no effect until `private` is on.";
                     report.add(place, message).only_warn().fix("Remove it", [place.remove()]);
                 }
             }
@@ -285,7 +284,10 @@ fn check_reach(project: &At<Project>, report: &mut Report) {
             .add(&subnet, "Workloads run in a new network, which has no route to this subnet until you peer the two.");
     } else if creates_network(project) && created.len() < needed_zones(project).len() {
         let place: &Place = if group.is_set() { &group } else { &zones };
-        report.add(place, "Workloads run in a new network, which asks none of these zones until you link it to them.");
+        report.add(
+            place,
+            "Workloads run in a new network, which cannot resolve names in these zones until you link it to them.",
+        );
     } else if let Some(zone) = created.first().filter(|_| !creates_network(project) && subnet.is_set()) {
         let message = format!(
             "Stowplan links a new zone `{zone}` to your network. If that has one already, or its own DNS servers, \

@@ -233,7 +233,7 @@ fn check_only(named: &Named, usage: &At<ServiceUse>, levels: &[&crate::services:
     if let Some(level) = levels.iter().find(|level| !applies(level)).filter(|_| report.findings.len() == before) {
         report.add(
             &only,
-            format!("`only` names nothing to which `{}` applies, so that would give no access.", level.name),
+            format!("`only` lists nothing that `{}` applies to, so the workload would get no such access.", level.name),
         );
     }
 }
@@ -295,7 +295,7 @@ fn check_scaler(scaler: &At<Scaler>, report: &mut Report) {
         kinds.dedup();
         if scaler.kind().raw().is_some_and(|kind| !has_reference(kind)) {
             let advice = if kinds.is_empty() { String::new() } else { format!(" Its scaler is {}.", one_of(&kinds)) };
-            let message = format!("Stowplan cannot lead this scaler to {}.{advice}", named.declared.title);
+            let message = format!("Stowplan cannot connect this scaler to {}.{advice}", named.declared.title);
             report.add(&scaler.service(), message);
         }
         return;
@@ -311,7 +311,7 @@ fn check_scaler(scaler: &At<Scaler>, report: &mut Report) {
 
 fn check_volume(volume: &At<Volume>, report: &mut Report) {
     if volume.share().is_set() && volume.service().is_absent() {
-        report.add(&volume.share(), "`share` is one of a service's, so the volume must name the `service` too.");
+        report.add(&volume.share(), "`share` names a share of a storage service, so the volume needs a `service` too.");
     }
     let Some(named) = volume.named_service() else { return };
     let shares = named.service.names_in(storage::SHARES);
@@ -333,14 +333,14 @@ fn check_component(component: &At<DaprComponent>, report: &mut Report) {
             if kinds.is_empty() { String::new() } else { format!(" Its type must start with {}.", one_of(&kinds)) };
         report.add(
             &component.service(),
-            format!("Stowplan cannot lead this component to {}.{advice}", named.declared.title),
+            format!("Stowplan cannot connect this component to {}.{advice}", named.declared.title),
         );
     }
     for app in component.project().apps().values().iter().filter(|app| !component.reaches(app)) {
         let Some(id) = app_id(app) else { continue };
         if let Some(scope) = component.scopes().items().iter().find(|scope| scope.is(&id)) {
             let message = format!(
-                "Write this as the Dapr id of `{}` is written, so that the app can be given access.",
+                "Use the same text as in the Dapr app id of `{}`, so that Stowplan can give that app access.",
                 app.key()
             );
             report.add(scope, message);

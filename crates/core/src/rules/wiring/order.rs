@@ -211,7 +211,7 @@ fn offer_to_wait(survey: &Survey, finding: &mut Finding, later: Id, awaited: &[I
 /// Names the two where their modules part, since a dependency cannot reach into a module.
 fn how_to_wait(survey: &Survey, later: Id, earlier: Id) -> String {
     if survey.may_wait_for(earlier, later) {
-        return "As written, the order is the other way round. Remove the reference that makes it so.".to_owned();
+        return "A reference makes these two wait in the opposite order. Remove that reference.".to_owned();
     }
     let (later, earlier) = (&survey.resources[later], &survey.resources[earlier]);
     let keyword = if later.is_terraform { "depends_on" } else { "dependsOn" };

@@ -68,7 +68,7 @@ pub const RULES: &[Rule] = &[
             let is_sidecars = |port: &At<crate::schema::Integer>| matches!(port.get(), Some(3500 | 50001));
             if let Some(port) = [dapr.app_port(), app.ingress().target_port()].into_iter().find(is_sidecars) {
                 let message = format!(
-                    "Port {} is the sidecar's own, so the app cannot have it. `{}` is where your app listens.",
+                    "Port {} is the sidecar's own, so the app cannot listen on it. `{}` is where your app listens.",
                     port.get().unwrap_or_default(),
                     port.field.key
                 );
