@@ -96,7 +96,7 @@ test("what would change comes first, and nothing is exported until it is accepte
   const designer = await visit(t);
   const text = read(root, "tests/outputs/adopted/template/main.bicep");
   await designer.paste(text.replace("retentionInDays: 30", "workspaceCapping: { dailyQuotaGb: 2 }"));
-  await shows(designer.dialog, /What would change.*dailyQuotaGb is 2 in the source.*Start a new project/s);
+  await shows(designer.dialog, /What would change.*dailyQuotaGb is 2 in your files.*Start a new project/s);
   await designer.click("Start a new project");
   assert.ok((await designer.definition()).importChanges.workspace);
   await designer.click("Accept the change");

@@ -52,21 +52,21 @@ fn all_text(definition: &Definition, target: Target) -> String {
 #[test]
 fn default_names_are_valid_and_distinct_in_every_stage() {
     // Azure's patterns, written out again.
-    let patterns = [
-        "[a-z0-9]+(-[a-z0-9]+)*;3;63",
-        "[a-z0-9]+;3;24",
-        "[a-z][a-z0-9-]*[a-z0-9];6;50",
-        "[a-z0-9]+(-[a-z0-9]+)*;3;60",
-        "[a-z0-9]+(-[a-z0-9]+)*;3;44",
-        "[a-z0-9][a-z0-9-]*[a-z0-9];1;63",
-        "[a-z][a-z0-9-]*[a-z0-9];8;50",
-        "[a-z0-9][a-z0-9-]*[a-z0-9];2;64",
-    ];
-    assert_eq!(patterns.len(), services::NAMES.len());
+    let rule_of = |kind: &str| match kind {
+        "postgres" => ("[a-z0-9]+(-[a-z0-9]+)*", 3..=63),
+        "storage" => ("[a-z0-9]+", 3..=24),
+        "serviceBus" => ("[a-z][a-z0-9-]*[a-z0-9]", 6..=50),
+        "redis" => ("[a-z0-9]+(-[a-z0-9]+)*", 3..=60),
+        "cosmos" => ("[a-z0-9]+(-[a-z0-9]+)*", 3..=44),
+        "sql" => ("[a-z0-9][a-z0-9-]*[a-z0-9]", 1..=63),
+        "eventHubs" => ("[a-z][a-z0-9-]*[a-z0-9]", 8..=50),
+        "openAi" => ("[a-z0-9][a-z0-9-]*[a-z0-9]", 2..=64),
+        _ => panic!("Add Azure's pattern and lengths for the name of {kind} here"),
+    };
     let long = "aVeryLongKey_that-goes-on-and-on-until-it-has-sixty-characters";
     let keys = ["a".to_owned(), "x_".to_owned(), "myDB2".to_owned(), format!("{long}1"), format!("{long}2")];
-    for (kind, pattern) in services::NAMES.iter().zip(patterns) {
-        let [pattern, least, most] = pattern.split(';').collect::<Vec<_>>()[..] else { unreachable!() };
+    for kind in services::NAMES {
+        let (pattern, lengths) = rule_of(kind);
         let pattern = regex_lite::Regex::new(&format!("^{pattern}$")).unwrap();
         for (project, unique) in [("ab", "abc"), ("customer-portal-for-europe-one", "abcd1234")] {
             let entries: String = keys.iter().map(|key| format!("  {key}: {{ type: {kind} }}\n")).collect();
@@ -81,7 +81,7 @@ fn default_names_are_valid_and_distinct_in_every_stage() {
                         .replace("${{ stage.short }}", scope.value("stage.short").unwrap())
                         .replace("${{ unique }}", unique);
                     assert!(pattern.is_match(&name), "{name}");
-                    assert!((least.parse().unwrap()..=most.parse().unwrap()).contains(&name.len()), "{name}");
+                    assert!(lengths.contains(&name.len()), "{name}");
                     assert!(seen.insert(name.clone()), "{name}");
                 }
             }
@@ -104,7 +104,14 @@ fn each_type_starts_without_a_finding_and_its_passwords_are_secrets() {
         assert_eq!(definition.check(&Options::for_target(Target::Bicep)), [], "{name}");
         let key = definition.document.get("services").unwrap().entries().last().unwrap().0.clone();
         definition = changed(&definition, Change::Choose(path("services").key(key).key("auth"), "password".to_owned()));
-        assert_eq!(definition.check(&Options::for_target(Target::Bicep)), [], "{name}");
+        let mut findings = definition.check(&Options::for_target(Target::Bicep));
+        findings.retain(|finding| finding.rule != "use-access-wider");
+        assert_eq!(findings, [], "{name} with `auth: password`");
+        let secrets = |definition: &Definition| all_text(definition, Target::Terraform).matches("secret_name").count();
+        assert!(
+            secrets(&definition) > secrets(&parse(PROJECT)),
+            "With `auth: password`, {name} must bring a secret variable"
+        );
         let terraform = all_text(&definition, Target::Terraform);
         let variables = terraform.split("env {").skip(1).map(|block| block.split_once("}\n").unwrap().0);
         for variable in variables {

@@ -40,7 +40,7 @@ fn cell(variable: Option<&Variable>) -> String {
 
 /// What an app with every level of access is offered by a new service of this type.
 fn offered_with(type_name: &str, declared: &ServiceType, auth: &str) -> Vec<Variable> {
-    let mut service = document::read("starter.yaml", declared.starter.1).expect("each starter is YAML");
+    let mut service = document::read(type_name, declared.starter.1).expect("a starter is a YAML map, `{}` at least");
     *service.entry("type") = Node::text(type_name);
     *service.entry("auth") = Node::text(auth);
     let levels = Node::list(declared.levels.iter().map(|level| Node::text(level.name)));

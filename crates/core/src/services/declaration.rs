@@ -11,7 +11,7 @@ pub struct ServiceType {
     pub title: &'static str,
     /// What a picker says of it.
     pub summary: &'static str,
-    /// The key of a new one, and its settings in YAML.
+    /// The key of a new one, and its settings as a YAML map. `{}` gives none.
     pub starter: (&'static str, &'static str),
     /// Its fields, which extend those of [`BackingService`].
     pub shape: Kind,
@@ -54,6 +54,7 @@ pub(super) const fn list(key: &'static str, resource: &'static ResourceType) -> 
 }
 
 pub struct Level {
+    /// A password gives all access, so with one, a use of `read` without `write` gets a warning.
     pub name: &'static str,
     /// What a workload then does to the service, as in "sends to".
     pub verb: &'static str,

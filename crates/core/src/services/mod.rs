@@ -1,7 +1,7 @@
 //! The types of backing service, each declared in a file of its own.
 //!
-//! The schema, lowering, rules, forms, the map, `diff` and the manual read these declarations. So a new type is one
-//! file, with its `mod` and its line in the list below.
+//! The schema, lowering, rules, forms, the map, `diff` and the manual read these declarations. The steps for a new
+//! type are in `docs/architecture.md`.
 
 pub mod cosmos;
 mod declaration;

@@ -159,7 +159,8 @@ pub const RULES: &[Rule] = &[
             if is_lost && (says_something(place) || place.field.is_written) {
                 offer_azapi(
                     place,
-                    report.add(place, format!("The CloudAstro module would silently drop `{}`.", place.field.key)),
+                    report
+                        .add(place, format!("The CloudAstro module would drop `{}` without a word.", place.field.key)),
                 );
             }
         }),
