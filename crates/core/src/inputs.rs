@@ -1,6 +1,6 @@
 //! The inputs of a definition, and their values in one stage.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
@@ -31,8 +31,16 @@ pub struct Scope<'a> {
     pub(crate) hides_items: bool,
     /// The names that are plainly written in a list or map, by its address. Every reference to one asks for them.
     pub(crate) declared: RefCell<HashMap<*const Node, HashSet<String>>>,
-    /// By a label and an input: whether any stage gives it a credential. The scopes of all stages share it.
-    pub(crate) credentials: Rc<RefCell<HashMap<(String, String), bool>>>,
+    pub(crate) shared: Rc<AcrossStages>,
+}
+
+/// Answers that take a look at every stage. The scopes of all stages share them, or a check would be quadratic.
+#[derive(Default)]
+pub(crate) struct AcrossStages {
+    /// By a label and an input: whether any stage gives it a credential.
+    pub credentials: RefCell<HashMap<(String, String), bool>>,
+    /// Whether each stage's name is its own short form.
+    pub are_stages_short: OnceCell<bool>,
 }
 
 impl<'a> Scope<'a> {
@@ -45,7 +53,7 @@ impl<'a> Scope<'a> {
             look_ups: Cell::new(0),
             hides_items: false,
             declared: RefCell::default(),
-            credentials: Rc::default(),
+            shared: Rc::default(),
         }
     }
 
@@ -71,8 +79,8 @@ impl<'a> Scope<'a> {
 
     /// One scope for each stage, or one with the defaults if there are no stages.
     pub fn of_each_stage(document: &'a Node) -> Vec<Self> {
-        let credentials = Rc::default();
-        let in_stage = |stage| Self { credentials: Rc::clone(&credentials), ..Self::new(document, Some(stage)) };
+        let shared = Rc::default();
+        let in_stage = |stage| Self { shared: Rc::clone(&shared), ..Self::new(document, Some(stage)) };
         match document.get("stages").map_or(&[][..], Node::entries) {
             [] => vec![Self::new(document, None)],
             stages => stages.iter().take(MAX_STAGES).map(|(stage, _)| in_stage(stage)).collect(),

@@ -4,6 +4,7 @@ use heck::ToKebabCase;
 
 use super::Owner;
 use crate::checksum::tag;
+use crate::document::Node;
 use crate::reference::{Part, SHORT_STAGE, SHORT_STAGE_LENGTH, STAGE, UNIQUE, is_key, shortened};
 use crate::schema::{At, Project};
 
@@ -83,8 +84,10 @@ impl At<'_, Project> {
     /// The same for a resource that the project need not have under this key.
     pub fn default_name_as(&self, kind: super::ResourceKind, key: Option<&str>) -> Option<String> {
         let default = kind.declaration().naming?.default?;
-        let stages = self.stages().keys();
-        let short_stage = if stages.iter().all(|stage| shortened(stage) == *stage) { STAGE } else { SHORT_STAGE };
+        let stages = self.stages().node.map_or(&[][..], Node::entries);
+        let are_all_short = || stages.iter().all(|(stage, _)| shortened(stage) == **stage);
+        let short_stage =
+            if *self.scope.shared.are_stages_short.get_or_init(are_all_short) { STAGE } else { SHORT_STAGE };
         Some(default(&Stems {
             project: self.usable_name().to_lowercase().replace('_', "-"),
             key: key.unwrap_or_default().to_kebab_case(),

@@ -51,7 +51,7 @@ pub(crate) fn looks_secret(place: &Place) -> bool {
     match place.sole_input() {
         Some(key) => {
             let judge = || values_of(key).iter().any(|value| is_credential(label, value) || is_credential(key, value));
-            *place.scope.credentials.borrow_mut().entry((label.to_owned(), key.to_owned())).or_insert_with(judge)
+            *place.scope.shared.credentials.borrow_mut().entry((label.to_owned(), key.to_owned())).or_insert_with(judge)
         }
         None => {
             let has_value = |key: &&str| values_of(key).iter().any(|value| !value.is_empty());

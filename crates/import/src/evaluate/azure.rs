@@ -244,6 +244,10 @@ impl Evaluator<'_> {
 }
 
 pub fn is_same(a: &Val, b: &Val) -> bool {
+    // Every environment is compared with what is in every other, so the usual case must cost little.
+    if let (Some(a), Some(b)) = (a.attribute_of(Attribute::ID), b.attribute_of(Attribute::ID)) {
+        return a == b;
+    }
     let spelling = |value: &Val| {
         let pieces = value.pieces()?.into_iter();
         // The same expression in two modules of one deployment nearly always names the same thing.

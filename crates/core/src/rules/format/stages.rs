@@ -1,5 +1,6 @@
 //! What two stages must not share.
 
+use crate::document::Node;
 use crate::inputs::Scope;
 use crate::reference::has_reference;
 use crate::resources::ResourceKind;
@@ -114,8 +115,8 @@ fn check_zones(project: &At<Project>, report: &mut Report) {
 
 fn earlier_stages<'a>(project: &At<'a, Project>) -> impl Iterator<Item = Scope<'a>> {
     let scope = project.scope;
-    let earlier =
-        project.stages().keys().into_iter().take_while(|stage| scope.stage().is_some_and(|own| own != *stage));
+    let stages = project.stages().node.into_iter().flat_map(Node::entries).map(|(stage, _)| &**stage);
+    let earlier = stages.take_while(|stage| scope.stage().is_some_and(|own| own != *stage));
     earlier.take(MAX_COMPARED).map(|stage| Scope::new(scope.document, Some(stage)))
 }
 

@@ -15,7 +15,9 @@ pub(super) const RULES: &[Rule] = &[
         source: ROLES,
         check: Check::Wiring(|survey, report| {
             for (role, guid) in survey.grants.all.iter().filter_map(guid_of) {
-                if let Some((name, right)) = role_like(guid).filter(|_| role_name(guid).is_none()) {
+                if role_name(guid).is_none()
+                    && let Some((name, right)) = role_like(guid)
+                {
                     let message =
                         format!("The role `{guid}` seems not to exist. Did you mean {name}? That is `{right}`.");
                     report.add_at(role, message);
