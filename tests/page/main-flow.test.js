@@ -19,7 +19,9 @@ test("a new image appears in every target, and nothing is requested after the pa
     await shows(designer.code, new RegExp(`ghcr.io/acme/shop:for-${target}["']`));
   }
   await designer.download("Download zip");
-  assert.deepEqual(site.requests.slice(loaded), []);
+  // The browser asks for the tab's icon whenever it finds the time.
+  const later = site.requests.slice(loaded).filter((name) => !name.endsWith("/icon.svg"));
+  assert.deepEqual(later, []);
 });
 
 test("a broken traffic split is reported at its field and in the list, and one click mends it", async (t) => {
