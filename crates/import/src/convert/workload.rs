@@ -212,7 +212,7 @@ fn convert_domains(converter: &mut Converter, app: &ShapedResource, path: &[&str
         |name: &Val| certificates.iter().find(|it| crate::evaluate::is_same(&it.property("subjectName"), name));
     let ingress = [path, &["configuration", "ingress"]].concat();
     let mut domains = app.property("configuration.ingress.customDomains").items().to_vec();
-    for (_, body) in converter.graph.domains_of(app.id) {
+    for body in converter.graph.domains_of(app.id) {
         if app.property("configuration.ingress").is_null() {
             converter.findings.push(
                 DOMAIN_WITHOUT_INGRESS.finding(body.origin.as_ref(), "A custom domain needs an app with ingress."),

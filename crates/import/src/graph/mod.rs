@@ -27,7 +27,7 @@ pub struct SourceGraph<'e, 'l> {
     names: HashMap<String, any::NameIndex>,
     children: Option<HashMap<Option<usize>, Vec<Rc<AnyResource>>>>,
     /// Each environment is converted alone, and asks for these again.
-    domains: Option<HashMap<usize, Vec<(usize, Val)>>>,
+    domains: Option<HashMap<usize, Vec<Val>>>,
     parties: HashMap<usize, (Option<usize>, Option<usize>)>,
     /// The build settings that an `azure.yaml` gives to each service.
     pub services: Val,
@@ -50,8 +50,8 @@ impl<'e, 'l> SourceGraph<'e, 'l> {
         }
     }
 
-    /// The custom domains that azurerm declares apart from this app, each with its body.
-    pub fn domains_of(&mut self, app: usize) -> Vec<(usize, Val)> {
+    /// The bodies of the custom domains that azurerm declares apart from this app.
+    pub fn domains_of(&mut self, app: usize) -> Vec<Val> {
         let evaluator = &mut *self.evaluator;
         let gather = || {
             let mut domains: HashMap<_, Vec<_>> = HashMap::new();
@@ -61,7 +61,7 @@ impl<'e, 'l> SourceGraph<'e, 'l> {
                 {
                     let body = evaluator.body_of(id);
                     if let Some(app) = body.read("container_app_id").attribute_of(Attribute::ID) {
-                        domains.entry(app).or_default().push((id, body));
+                        domains.entry(app).or_default().push(body);
                     }
                 }
             }
