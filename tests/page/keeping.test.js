@@ -1,11 +1,10 @@
 // With real keys and clicks: typed work stays, and an edit changes only what it shows.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Designer, eventually, shows, useSite } from "../support/browser.js";
+import { Designer, eventually, holds, shows, useSite } from "../support/browser.js";
 import { example, fixture, read } from "../support/tools.js";
 
 const { visit, address } = await useSite();
-const holds = (field, value) => eventually(async () => assert.equal(await field.inputValue(), value));
 const webApp = read(example("web-app"));
 const staged = `${webApp.replace("cpu: 0.5, memory: 1Gi", 'cpu: "${{ inputs.cpu }}", memory: "${{ inputs.memory }}"')}
 inputs: { cpu: { default: 0.5 }, memory: { default: 1Gi } }

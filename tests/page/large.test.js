@@ -2,10 +2,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { project } from "../bench/shared.js";
-import { eventually, shows, useSite } from "../support/browser.js";
+import { eventually, holds, shows, useSite } from "../support/browser.js";
 
 const { visit } = await useSite();
-const holds = (field, value) => eventually(async () => assert.equal(await field.inputValue(), value));
 const IMAGE = "field:apps.api0.template.containers[0].image";
 
 async function openLarge(t) {

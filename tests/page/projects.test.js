@@ -2,12 +2,11 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { Designer, dist, eventually, fragmentOf, shows, useSite } from "../support/browser.js";
+import { Designer, dist, fragmentOf, holds, shows, useSite } from "../support/browser.js";
 import { serve } from "../support/site.js";
 import { example, folder, read, write } from "../support/tools.js";
 
 const { visit, address } = await useSite();
-const holds = (field, value) => eventually(async () => assert.equal(await field.inputValue(), value));
 
 test("several projects are kept, and a deleted one comes back with undo", async (t) => {
   const designer = await visit(t);

@@ -33,6 +33,8 @@ export async function eventually(assertion) {
 export const shows = (locator, pattern) =>
   eventually(async () => assert.match((await locator.allTextContents()).join("\n"), pattern));
 
+export const holds = (field, value) => eventually(async () => assert.equal(await field.inputValue(), value));
+
 export class Designer {
   /** `scope` is a page, a frame or the element. */
   constructor(page, scope = page) {
