@@ -8,28 +8,48 @@ import { percentile, project, report } from "./shared.js";
 
 const command = path.join(binaries, "../release/stowplan");
 
-/** The median time of a whole process in ms, and its peak memory in MB. */
-function measure(words, cwd, rounds) {
-  const script = `for _ in $(seq ${rounds}); do a=$EPOCHREALTIME; "$@" >/dev/null 2>&1 || exit; echo $a $EPOCHREALTIME; done`;
+/** The times of whole processes, in ms. */
+function timesOf({ words, cwd, runs = 1 }) {
+  const script = `for _ in $(seq ${runs}); do a=$EPOCHREALTIME; "$@" >/dev/null 2>&1 || exit; echo $a $EPOCHREALTIME; done`;
   const { status, stdout } = spawnSync("bash", ["-c", script, "-", ...words], { cwd, encoding: "utf8" });
   if (status !== 0) throw new Error(`${words.join(" ")} failed`);
-  const times = stdout
+  return stdout
     .trim()
     .split("\n")
     .map((line) => line.split(" ").reduce((start, end) => (end - start) * 1000));
-  const { stderr } = spawnSync("time", ["-f", "%M", ...words], { cwd, encoding: "utf8", maxBuffer: 2 ** 28 });
-  return { time: percentile(times, 0.5), memory: Number(stderr.trim().split("\n").at(-1)) / 1000 };
 }
 
+/** The median time of each. They take turns, so that a slow spell of the machine does not bend their ratio. */
+function medianTimes(rounds, contenders) {
+  const times = contenders.map(() => []);
+  for (let round = 0; round < rounds; round++) {
+    for (const [at, contender] of contenders.entries()) times[at].push(...timesOf(contender));
+  }
+  return times.map((own) => percentile(own, 0.5));
+}
+
+/** In MB. */
+function peakMemory({ words, cwd }) {
+  const { stderr } = spawnSync("time", ["-f", "%M", ...words], { cwd, encoding: "utf8", maxBuffer: 2 ** 28 });
+  return Number(stderr.trim().split("\n").at(-1)) / 1000;
+}
+
+const stowplan = (line, cwd) => ({ words: [command, ...line.split(" ")], cwd });
+const growthOf = ([small, large], unit) =>
+  `${small.toFixed(0)} and ${large.toFixed(0)} ${unit} (${(large / small).toFixed(1)} times)`;
+
 async function besidePeers() {
-  const out = folder();
-  await run(command, ["render", example("web-app"), "--target", "terraform", "--out", out]);
-  await init(out);
-  const own = measure([command, "check", "."], out, 200).time;
+  const cwd = folder();
+  await run(command, ["render", example("web-app"), "--target", "terraform", "--out", cwd]);
+  await init(cwd);
+  const peers = ["terraform validate", "tflint"];
+  const [own, ...others] = medianTimes(21, [
+    { ...stowplan("check .", cwd), runs: 20 },
+    ...peers.map((peer) => ({ words: peer.split(" "), cwd })),
+  ]);
   report("`stowplan check`, one Terraform app", `${own.toFixed(1)} ms`);
-  for (const peer of ["terraform validate", "tflint"]) {
-    const { time } = measure(peer.split(" "), out, 10);
-    report(`\`${peer}\``, `${time.toFixed(0)} ms, ${(time / own).toFixed(0)} times as long`);
+  for (const [at, time] of others.entries()) {
+    report(`\`${peers[at]}\``, `${time.toFixed(0)} ms, ${(time / own).toFixed(0)} times as long`);
   }
 }
 
@@ -41,12 +61,10 @@ function scaling() {
     "import infra",
     "check infra",
   ]) {
-    const [small, large] = folders.map((cwd) => measure([command, ...step.split(" ")], cwd, 7));
-    const ratio = (key, unit) =>
-      `${small[key].toFixed(0)} and ${large[key].toFixed(0)} ${unit} (${(large[key] / small[key]).toFixed(1)} times)`;
+    const sizes = folders.map((cwd) => stowplan(step, cwd));
     report(
       `\`${step.split(" ", 2).join(" ")}\`, 32 and 320 workloads`,
-      `${ratio("time", "ms")}, ${ratio("memory", "MB")}`,
+      `${growthOf(medianTimes(7, sizes), "ms")}, ${growthOf(sizes.map(peakMemory), "MB")}`,
     );
   }
 }
@@ -54,17 +72,16 @@ function scaling() {
 /** Each app has its own identity, role and edges, in a module. */
 function wiring() {
   const system = read(root, "crates/import/tests/import/systems/main.tf");
-  const [small, large] = [50, 500].map((copies) => {
+  const sizes = [50, 500].map((copies) => {
     const cwd = folder();
     const named = system
       .replace(/^( {2}name += "[\w-]+| +storage_name += "[\w-]+)"/gm, '$1${var.at}"')
       .replace('"mail${var.at}"', '"mail"');
     write(cwd, "system/main.tf", `variable "at" {}\n${named}`);
     write(cwd, "main.tf", `module "system" {\n source = "./system"\n count = ${copies}\n at = count.index\n}\n`);
-    return measure([command, "check", "."], cwd, 5).time;
+    return stowplan("check .", cwd);
   });
-  const figure = `${small.toFixed(0)} and ${large.toFixed(0)} ms (${(large / small).toFixed(1)} times)`;
-  report("`check`, 50 and 500 systems of 21 resources", figure);
+  report("`check`, 50 and 500 systems of 21 resources", growthOf(medianTimes(7, sizes), "ms"));
 }
 
 function growth() {
@@ -84,13 +101,12 @@ function growth() {
     },
   };
   for (const [axis, grow] of Object.entries(axes)) {
-    const [small, large] = [100, 1000].map((count) => {
+    const sizes = [100, 1000].map((count) => {
       const definition = YAML.parse(project(6, 8));
       grow(definition, count);
-      return measure([command, "check", write(folder(), "stowplan.json", definition)], root, 5).time;
+      return stowplan("check stowplan.json", path.dirname(write(folder(), "stowplan.json", definition)));
     });
-    const figure = `${small.toFixed(0)} and ${large.toFixed(0)} ms (${(large / small).toFixed(1)} times)`;
-    report(`\`check\`, 100 and 1,000 ${axis}`, figure);
+    report(`\`check\`, 100 and 1,000 ${axis}`, growthOf(medianTimes(7, sizes), "ms"));
   }
 }
 
@@ -98,9 +114,7 @@ function comparing() {
   const older = project(32, 48);
   const cwd = path.dirname(write(folder(), "old.yaml", older));
   write(cwd, "new.yaml", `${older.replaceAll("value 7", "another")}environment: { name: cae-new }\n`);
-  const [check, diff] = ["check new.yaml", "diff old.yaml new.yaml"].map(
-    (step) => measure([command, ...step.split(" ")], cwd, 21).time,
-  );
+  const [check, diff] = medianTimes(21, [stowplan("check new.yaml", cwd), stowplan("diff old.yaml new.yaml", cwd)]);
   report("`diff`, 32 workloads", `${diff.toFixed(0)} ms, ${(diff / check).toFixed(1)} times one \`check\``);
 }
 

@@ -66,14 +66,18 @@ async function loading(browser, site) {
 }
 
 async function typing(browser, site, workloads, variables) {
-  const page = await open(browser, site, { definition: project(workloads, variables) });
-  await page.getByRole("button", { name: "api3", exact: true }).click();
-  const times = await page.evaluate(type, { count: 200, app: "api3", fields: ["image"] });
-  const [median, slow] = [0.5, 0.95].map((share) => percentile(times, share).toFixed(0));
+  const [times, wholeChecks] = [[], []];
+  for (let round = 0; round < 5; round++) {
+    const page = await open(browser, site, { definition: project(workloads, variables) });
+    await page.getByRole("button", { name: "api3", exact: true }).click();
+    times.push(...(await page.evaluate(type, { count: 200, app: "api3", fields: ["image"] })));
+    wholeChecks.push(await page.evaluate(leaveField));
+    await page.close();
+  }
+  const [median, slow] = [0.5, 0.95].map((share) => percentile(times, share).toFixed(1));
   const subject = `${workloads} workloads of ${variables} env vars`;
   report(`Keystroke in the page, ${subject}`, `${slow} ms, median ${median} ms`);
-  report(`Whole check and save after typing, ${subject}`, `${(await page.evaluate(leaveField)).toFixed(0)} ms`);
-  await page.close();
+  report(`Whole check and save after typing, ${subject}`, `${percentile(wholeChecks, 0.5).toFixed(0)} ms`);
 }
 
 async function memory(browser, site) {
