@@ -240,16 +240,21 @@ pub fn add_profiles(project: &At<Project>, bill: &mut Bill) {
             Some(kind) if sizes::has_gpu(&kind) || sizes::node_of(&kind).is_none() => {
                 bill.lacks_price(profile, &format!("nodes of the type {kind}"));
             }
-            _ if add_nodes(profile, bill).is_some() => {}
-            _ => bill.lacks_value(profile),
+            _ => match price_of_nodes(profile) {
+                Some((description, monthly)) => {
+                    let (least, most) = (profile.minimum_count(), profile.maximum_count());
+                    bill.add(profile, description, monthly, &[&profile.kind(), &least, &most]);
+                }
+                None => bill.lacks_value(profile),
+            },
         }
     }
     let fee = Monthly::always(prices::of("management"));
     bill.add(&environment, "Management fee for dedicated profiles".to_owned(), fee, &[&profiles[0].name()]);
 }
 
-/// A node is billed whole, whatever runs on it.
-fn add_nodes(profile: &At<WorkloadProfile>, bill: &mut Bill) -> Option<()> {
+/// The nodes in words, and their price. A node is billed whole, whatever runs on it.
+fn price_of_nodes(profile: &At<WorkloadProfile>) -> Option<(String, Monthly)> {
     let (kind, name) = (profile.kind().get()?, profile.name().get()?);
     let node = sizes::node_of(&kind)?;
     let mut filled = [0.0; 3];
@@ -271,6 +276,5 @@ fn add_nodes(profile: &At<WorkloadProfile>, bill: &mut Bill) -> Option<()> {
     let each =
         (node.cpu as f64 * prices::of("dedicated-vcpu") + node.memory as f64 * prices::of("dedicated-memory")) / 100.0;
     let description = format!("{} to {maximum} nodes of the type {kind}", nodes[0]);
-    bill.add(profile, description, Monthly::new(nodes.map(|count| count * each)), &[&profile.kind(), &least, &most]);
-    Some(())
+    Some((description, Monthly::new(nodes.map(|count| count * each))))
 }

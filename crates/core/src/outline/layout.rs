@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::patch::{Addition, Member, Patch};
+use super::patch::{Addition, Member, Patch, Unpatchable};
 use super::spelling::indented;
 use super::{Form, Item, Layout, Text};
 use crate::document::{self, Node, quote_json};
@@ -36,12 +36,12 @@ impl<'o> Patch<'o> {
         }
     }
 
-    pub(super) fn replace(&mut self, item: &Item, parent: Option<&Item>, new: &Node) -> Option<()> {
+    pub(super) fn replace(&mut self, item: &Item, parent: Option<&Item>, new: &Node) -> Result<(), Unpatchable> {
         let (spelling, old) = (self.outline.spelling, &self.text().plain[item.value.clone()]);
         let is_indented = parent.and_then(layout_of) == Some(Layout::Indented);
         let is_one_word = item.form == Form::Scalar && !old.is_empty() && !old.contains('\n');
         match new.scalar() {
-            _ if item.is_block() || parent.is_none() => return None,
+            _ if item.is_block() || parent.is_none() => return Err(Unpatchable),
             Some(text) if is_one_word && !(is_indented && text.contains('\n')) => {
                 let quoted = self.quoted_like(&item.value, text).filter(|_| *new == Node::text(text));
                 self.put(item.value.clone(), quoted.unwrap_or_else(|| spelling.scalar(new, !is_indented)));
@@ -53,7 +53,7 @@ impl<'o> Patch<'o> {
                 self.put(item.value.clone(), if old.is_empty() { format!(" {value}") } else { value });
             }
         }
-        Some(())
+        Ok(())
     }
 
     /// Writes all that follows the key or the dash again. A comment beside it stays on its first line.
@@ -95,10 +95,10 @@ impl<'o> Patch<'o> {
         parent: Option<&Item>,
         is_kept: &[bool],
         additions: &[Addition],
-    ) -> Option<()> {
-        let layout = layout_of(item)?;
+    ) -> Result<(), Unpatchable> {
+        let layout = layout_of(item).ok_or(Unpatchable)?;
         if additions.is_empty() && !is_kept.contains(&false) {
-            return Some(());
+            return Ok(());
         }
         let has_lines = item.children.iter().enumerate().all(|(position, child)| {
             let is_after_dash = position == 0 && layout == Layout::Indented;
@@ -106,7 +106,7 @@ impl<'o> Patch<'o> {
         });
         if item.children.is_empty() && layout == Layout::Bracketed && self.text().starts_line(item.value.end - 1) {
             self.add_above_bracket(item, additions);
-            return Some(());
+            return Ok(());
         }
         if !is_kept.contains(&true) && (layout != Layout::Body || !has_lines || item.children.is_empty()) {
             return self.fill(item, parent, additions);
@@ -116,9 +116,9 @@ impl<'o> Patch<'o> {
         } else if layout == Layout::Bracketed {
             self.rearrange_inline(item, is_kept, additions);
         } else {
-            return None;
+            return Err(Unpatchable);
         }
-        Some(())
+        Ok(())
     }
 
     /// For a map or list whose lines hold comments at most.
@@ -131,7 +131,7 @@ impl<'o> Patch<'o> {
     }
 
     /// Gives a map or list that keeps none of its children these.
-    fn fill(&mut self, item: &Item, parent: Option<&Item>, additions: &[Addition]) -> Option<()> {
+    fn fill(&mut self, item: &Item, parent: Option<&Item>, additions: &[Addition]) -> Result<(), Unpatchable> {
         let parts = additions.iter().map(|addition| addition.part);
         let mut new = if item.is_map() {
             Node::map(parts.map(|(key, node)| (key.unwrap_or_default(), node.clone())))
@@ -141,7 +141,7 @@ impl<'o> Patch<'o> {
         if item.is_block() {
             let spelt = self.outline.spelling.in_body("", &new, "  ");
             self.put(item.value.clone(), indented(spelt.trim_start(), self.text().indentation(item.start)));
-            return Some(());
+            return Ok(());
         }
         if layout_of(item) == Some(Layout::Bracketed) && !item.children.is_empty() {
             new = new.inline();

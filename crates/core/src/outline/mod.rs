@@ -12,7 +12,7 @@ mod yaml;
 
 use std::ops::Range;
 
-pub use patch::{Patch, rewritten};
+pub use patch::{Patch, Unpatchable, rewritten};
 pub use spelling::Spelling;
 pub use text::{Position, Replacement, Text, TextEdit, TextRange, replaced};
 

@@ -6,6 +6,10 @@ use crate::document::{self, Node, Value};
 
 const MERGE_KEY: &str = "<<";
 
+/// The text is laid out in a way in which the change cannot be made safely.
+#[derive(Debug)]
+pub struct Unpatchable;
+
 pub struct Patch<'o> {
     pub(super) outline: &'o Outline,
     pub(super) replacements: Vec<Replacement>,
@@ -35,7 +39,7 @@ pub fn rewritten(text: &str, present: &Node, wanted: &Node) -> Option<String> {
         }
         let outline = Outline::of_yaml("", &text)?;
         let mut patch = Patch { moves_comments: true, spells_out_aliases: round > 0, ..Patch::new(&outline) };
-        patch.change(&outline.root, None, &present, wanted)?;
+        patch.change(&outline.root, None, &present, wanted).ok()?;
         let edits: Vec<_> = patch.finish()?.iter().map(|it| outline.text.edit(it)).collect();
         text = TextEdit::apply_all(&text, &edits)?;
         present = document::read("", &text).ok()?;
@@ -63,12 +67,12 @@ impl<'o> Patch<'o> {
         replaced(&self.outline.text.plain, &self.replacements).map(|_| self.replacements)
     }
 
-    /// Makes `item`, which reads as `old`, read as `new`. What only the item holds stays. None if it cannot be done.
-    pub fn change(&mut self, item: &Item, parent: Option<&Item>, old: &Node, new: &Node) -> Option<()> {
+    /// Makes `item`, which reads as `old`, read as `new`. What only the item holds stays.
+    pub fn change(&mut self, item: &Item, parent: Option<&Item>, old: &Node, new: &Node) -> Result<(), Unpatchable> {
         match (item.form, &old.value, &new.value) {
-            _ if old == new => Some(()),
-            (Form::Computed, ..) => None,
-            (Form::Alias, ..) if !self.spells_out_aliases => Some(()),
+            _ if old == new => Ok(()),
+            (Form::Computed, ..) => Err(Unpatchable),
+            (Form::Alias, ..) if !self.spells_out_aliases => Ok(()),
             (Form::Map(_), Value::Map(_), Value::Map(_)) | (Form::List(_), Value::List(_), Value::List(_)) => {
                 self.change_children(item, parent, old, new)
             }
@@ -76,25 +80,37 @@ impl<'o> Patch<'o> {
         }
     }
 
-    pub fn rename(&mut self, item: &Item, parent: &Item, name: &str) -> Option<()> {
-        let range = item.key.as_ref().filter(|_| !item.is_block())?.range.clone();
+    pub fn rename(&mut self, item: &Item, parent: &Item, name: &str) -> Result<(), Unpatchable> {
+        let range = item.key.as_ref().filter(|_| !item.is_block()).ok_or(Unpatchable)?.range.clone();
         let spelt = (self.outline.spelling.key)(name, parent.form != Form::Map(Layout::Indented));
         self.replacements.push((range.clone(), self.quoted_like(&range, name).unwrap_or(spelt)));
-        Some(())
+        Ok(())
     }
 
     /// Adds an entry, or without a key an item, after all others.
-    pub fn append(&mut self, item: &Item, parent: Option<&Item>, key: Option<&str>, node: &Node) -> Option<()> {
+    pub fn append(
+        &mut self,
+        item: &Item,
+        parent: Option<&Item>,
+        key: Option<&str>,
+        node: &Node,
+    ) -> Result<(), Unpatchable> {
         let addition = Addition { after: item.children.len().checked_sub(1), part: (key, node) };
         self.rearrange(item, parent, &vec![true; item.children.len()], &[addition])
     }
 
-    pub fn remove(&mut self, child: &Item, item: &Item, parent: Option<&Item>) -> Option<()> {
+    pub fn remove(&mut self, child: &Item, item: &Item, parent: Option<&Item>) -> Result<(), Unpatchable> {
         let is_kept: Vec<_> = item.children.iter().map(|other| other.start != child.start).collect();
         self.rearrange(item, parent, &is_kept, &[])
     }
 
-    fn change_children(&mut self, item: &Item, parent: Option<&Item>, old: &Node, new: &Node) -> Option<()> {
+    fn change_children(
+        &mut self,
+        item: &Item,
+        parent: Option<&Item>,
+        old: &Node,
+        new: &Node,
+    ) -> Result<(), Unpatchable> {
         let (before, after) = (parts(old), parts(new));
         let is_same = |a: usize, b: usize| {
             before[a].0 == after[b].0 && (old.is_map() && !item.is_block() || before[a].1 == after[b].1)
@@ -118,7 +134,7 @@ impl<'o> Patch<'o> {
                 (Some(was), Some(now), Some(position)) => {
                     let child = &item.children[position];
                     if was.0 != now.0 {
-                        self.rename(child, item, now.0?)?;
+                        self.rename(child, item, now.0.ok_or(Unpatchable)?)?;
                     }
                     self.change(child, Some(item), was.1, now.1)?;
                     (previous, settled) = (Some(position), additions.len());
@@ -134,7 +150,7 @@ impl<'o> Patch<'o> {
                 (Some(was), Some(part), None) if was.1.scalar().is_some() && item.is_map() => {
                     additions.push(Addition { after: previous, part });
                 }
-                _ => return None,
+                _ => return Err(Unpatchable),
             }
         }
         // What comes last in the value comes last in the text, whose order may be another.

@@ -2,6 +2,7 @@
 
 use granit_parser::{Event, Parser, ScalarStyle, StructureStyle};
 
+use super::patch::Unpatchable;
 use super::{Form, Item, Key, Layout, Outline, Spelling, Text};
 use crate::document::MAX_DEPTH;
 
@@ -36,7 +37,7 @@ fn root_of(text: &str) -> Option<Item> {
     let mut builder = Builder { text, open: Vec::new(), documents: Vec::new(), cursor: 0 };
     for event in Parser::new_from_str(text) {
         let (event, span) = event.ok()?;
-        builder.take(event, span.byte_range().unwrap_or(builder.cursor..builder.cursor))?;
+        builder.take(event, span.byte_range().unwrap_or(builder.cursor..builder.cursor)).ok()?;
     }
     let mut documents = builder.documents;
     if documents.len() == 1 {
@@ -46,12 +47,12 @@ fn root_of(text: &str) -> Option<Item> {
 }
 
 impl Builder<'_> {
-    fn take(&mut self, event: Event, span: std::ops::Range<usize>) -> Option<()> {
+    fn take(&mut self, event: Event, span: std::ops::Range<usize>) -> Result<(), Unpatchable> {
         let layout = |style| if matches!(style, StructureStyle::Flow) { Layout::Bracketed } else { Layout::Indented };
         match event {
             Event::Scalar { value, style, anchor_id, .. } => {
                 let is_empty = matches!(style, ScalarStyle::Plain { implicit: true, .. });
-                let span = span.start..span.start + self.text.get(span)?.trim_end().len();
+                let span = span.start..span.start + self.text.get(span).ok_or(Unpatchable)?.trim_end().len();
                 match self.open.last_mut() {
                     Some((parent, key @ None)) if parent.is_map() => {
                         self.cursor = span.end;
@@ -83,8 +84,8 @@ impl Builder<'_> {
                 self.open(Form::Map(layout(style)), anchor_id, span.start)?;
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
-                let (mut item, _) = self.open.pop()?;
-                let has_bracket = self.text.get(span.start..)?.starts_with([']', '}']);
+                let (mut item, _) = self.open.pop().ok_or(Unpatchable)?;
+                let has_bracket = self.text.get(span.start..).ok_or(Unpatchable)?.starts_with([']', '}']);
                 if matches!(item.form, Form::Map(Layout::Bracketed) | Form::List(Layout::Bracketed)) && has_bracket {
                     item.value.end = span.start + 1;
                 } else if let Some((first, last)) = item.children.first().zip(item.children.last()) {
@@ -94,7 +95,7 @@ impl Builder<'_> {
             }
             _ => {}
         }
-        Some(())
+        Ok(())
     }
 
     /// Where the next thing is that is no space, comment, anchor or tag.
@@ -125,13 +126,13 @@ impl Builder<'_> {
         Item { start, key, form, is_anchored: anchor != 0, ..Item::default() }
     }
 
-    fn open(&mut self, form: Form, anchor: usize, start: usize) -> Option<()> {
+    fn open(&mut self, form: Form, anchor: usize, start: usize) -> Result<(), Unpatchable> {
         if self.open.len() > MAX_DEPTH {
-            return None;
+            return Err(Unpatchable);
         }
         let item = Item { value: start..start, ..self.begin(form, anchor) };
         self.open.push((item, None));
-        Some(())
+        Ok(())
     }
 
     fn close(&mut self, mut item: Item) {

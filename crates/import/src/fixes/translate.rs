@@ -57,10 +57,10 @@ fn in_place(outlines: &Outlines, document: &Node, edits: &[Edit]) -> Option<Gues
         let (item, parent) = (ancestor(&way, 0)?, ancestor(&way, 1)?);
         match edit {
             Edit::Set(_, new) if new.scalar().is_some() && item.form == Form::Scalar => {
-                patch.change(item, Some(parent), old, new)?;
+                patch.change(item, Some(parent), old, new).ok()?;
             }
-            Edit::Remove(_) => patch.remove(item, parent, ancestor(&way, 2))?,
-            Edit::RenameKey(_, key) => patch.rename(item, parent, key)?,
+            Edit::Remove(_) => patch.remove(item, parent, ancestor(&way, 2)).ok()?,
+            Edit::RenameKey(_, key) => patch.rename(item, parent, key).ok()?,
             Edit::Set(..) | Edit::Push(..) | Edit::Move(..) => return None,
         }
     }
@@ -92,9 +92,9 @@ fn in_objects(outlines: &Outlines, document: &Node, mended: &Node, edits: &[Edit
         let (item, parent) = (ancestor(&way, 0)?, ancestor(&way, 1));
         if item.is_block() {
             let kind = kind_at(path)?;
-            patch.change(item, parent, &azurerm_tree(kind, old), &azurerm_tree(kind, new))?;
+            patch.change(item, parent, &azurerm_tree(kind, old), &azurerm_tree(kind, new)).ok()?;
         } else {
-            patch.change(item, parent, old, new)?;
+            patch.change(item, parent, old, new).ok()?;
         }
     }
     formatted(outline.clone(), patch.finish()?)
@@ -125,9 +125,9 @@ pub fn order(outlines: &Outlines, dependencies: &[Dependency]) -> Option<Guess> 
     match declaration.child(key) {
         Some(list) => {
             let old = vec![Node::default(); list.children.len()];
-            patch.change(list, Some(declaration), &Node::list(old.clone()), &Node::list([old, names].concat()))?;
+            patch.change(list, Some(declaration), &Node::list(old.clone()), &Node::list([old, names].concat())).ok()?;
         }
-        None => patch.append(declaration, ancestor(&way, 1), Some(key), &Node::list(names))?,
+        None => patch.append(declaration, ancestor(&way, 1), Some(key), &Node::list(names)).ok()?,
     }
     formatted(outline.clone(), patch.finish()?)
 }

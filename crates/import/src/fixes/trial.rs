@@ -90,7 +90,7 @@ impl<'t> Trial<'t> {
         let (outline, wanted) = (self.outlines.of(&part.root)?, mended(part, finding, fix));
         self.spent += outline.text.saved.len() / BYTES_PER_VALUE;
         let mut patch = Patch::new(&outline);
-        patch.change(&outline.root, None, &part.document, &wanted)?;
+        patch.change(&outline.root, None, &part.document, &wanted).ok()?;
         let (edits, text) = made(&outline, &patch.finish()?, fix)?;
         let is_json = part.root.to_lowercase().contains(".json");
         let read = if is_json { crate::syntax::arm::read_json("", &text) } else { document::read("", &text) };

@@ -87,7 +87,7 @@ impl Typed {
     /// None if an alias shares what is to change, or if that stands on a line which was left out.
     pub(super) fn edits_to(&self, wanted: &Node) -> Option<Vec<TextEdit>> {
         let mut patch = Patch::new(&self.outline);
-        patch.change(&self.outline.root, None, &self.document, wanted)?;
+        patch.change(&self.outline.root, None, &self.document, wanted).ok()?;
         let replacements = patch.finish()?;
         let is_right = document::read("", &replaced(&self.outline.text.plain, &replacements)?).ok()? == *wanted;
         let edits: Vec<_> = replacements.iter().map(|it| self.outline.text.edit(it)).collect();
