@@ -99,12 +99,11 @@ fn parse_reference(text: &str) -> Result<Part<'_>, String> {
              the characters {OPEN} themselves, write {ESCAPED_OPEN}."
         ));
     };
-    let attributes = owner.attributes();
-    let attribute = attributes.iter().find(|attribute| attribute.key == key).ok_or_else(|| {
-        let keys: Vec<_> = attributes.iter().map(|attribute| attribute.key).collect();
+    let attribute = owner.attribute(key).ok_or_else(|| {
+        let keys: Vec<_> = owner.attributes().iter().map(|attribute| attribute.key).collect();
         format!("`{owner}` has no such attribute. Use {}.", crate::words::one_of(&keys))
     })?;
-    Ok(Part::Attribute(owner, *attribute))
+    Ok(Part::Attribute(owner, attribute))
 }
 
 /// Whether `text` may be the key of an input, stage, identity or workload. Keys become identifiers and file names.

@@ -47,7 +47,7 @@ pub use files::{MAX_FILES, Overlay, is_dockerfile, is_relevant, is_skipped_folde
 pub use fixes::Fixed;
 pub use options::ImportOptions;
 #[doc(hidden)]
-pub use paths::resolve as resolve_path;
+pub use paths::{name_of, resolve as resolve_path};
 #[doc(hidden)]
 pub use project::NOTHING_FOUND;
 use project::Project;

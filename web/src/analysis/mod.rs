@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use stowplan_core::document::{Node, Origin, Path};
+use stowplan_core::document::{Node, Path};
 use stowplan_core::editing::one_workload;
 use stowplan_core::rules::sources::SYNTAX;
 use stowplan_core::{Cost, Definition, File, Finding, Options, ReadError, Target, cost, order, render};
@@ -201,7 +201,7 @@ fn sort_gravest_first(findings: &mut [Finding]) {
 }
 
 fn syntax_finding(error: &ReadError) -> Finding {
-    let origin = Origin { file: error.file.as_str().into(), line: error.line.max(1), column: error.column };
+    let origin = error.origin();
     SYNTAX.finding(Some(&origin), format!("The text cannot be read at line {}. {}", origin.line, error.message))
 }
 

@@ -4,12 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::rc::Rc;
 
-use stowplan_core::document::Origin;
 use stowplan_core::editing::text::Typed;
 use stowplan_core::outline::Text;
 use stowplan_core::rules::sources::SYNTAX;
 use stowplan_core::{Finding, Fix, Options, ReadError};
-use stowplan_import::{Files, Overlay, Sources, check_definition};
+use stowplan_import::{Files, Overlay, Sources, check_definition, name_of};
 
 use crate::disk::{self, Disk};
 
@@ -56,10 +55,6 @@ impl Files for Buffers {
     }
 }
 
-fn name_of(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
 fn is_source(path: &str) -> bool {
     let name = name_of(path).to_lowercase();
     [".tf", ".tfvars", ".tfvars.json", ".bicep", ".bicepparam"].iter().any(|ending| name.ends_with(ending))
@@ -84,8 +79,7 @@ fn mentions_container_apps(text: &str) -> bool {
 }
 
 fn finding_of(error: &ReadError) -> Finding {
-    let origin = Origin { file: error.file.as_str().into(), line: error.line.max(1), column: error.column.max(1) };
-    SYNTAX.finding(Some(&origin), &error.message)
+    SYNTAX.finding(Some(&error.origin()), &error.message)
 }
 
 impl Workspace {

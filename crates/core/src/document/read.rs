@@ -28,6 +28,12 @@ impl ReadError {
         Self { file: origin.file.to_string(), line: origin.line, column: origin.column, message: message.into() }
     }
 
+    /// Where a finding about it stands. A fault of the whole file stands at its start.
+    #[doc(hidden)]
+    pub fn origin(&self) -> Origin {
+        Origin { file: self.file.as_str().into(), line: self.line.max(1), column: self.column.max(1) }
+    }
+
     /// A syntax error, with its cause if that came along when the text was pasted.
     #[doc(hidden)]
     pub fn of_syntax(origin: &Origin, text: &str, message: String) -> Self {

@@ -52,12 +52,24 @@ impl<'a> Owner<'a> {
 
     /// What a reference may name. For a service, that is what any type has.
     pub fn attributes(self) -> Vec<Attribute> {
+        let mut attributes: Vec<Attribute> = Vec::new();
+        for attribute in self.attributes_with_repeats() {
+            if attributes.iter().all(|known| known.key != attribute.key) {
+                attributes.push(attribute);
+            }
+        }
+        attributes
+    }
+
+    pub fn attribute(self, key: &str) -> Option<Attribute> {
+        self.attributes_with_repeats().into_iter().find(|attribute| attribute.key == key)
+    }
+
+    fn attributes_with_repeats(self) -> Vec<Attribute> {
         let mut attributes = self.kind().declaration().attributes.to_vec();
         if self.kind() == ResourceKind::Service {
-            for export in crate::services::TYPES.iter().flat_map(|declared| declared.exports) {
-                if attributes.iter().all(|known| known.key != export.attribute.key) {
-                    attributes.push(export.attribute);
-                }
+            for declared in crate::services::TYPES {
+                attributes.extend(declared.exports.iter().map(|export| export.attribute));
             }
         } else if self.kind().is_workload() {
             attributes.extend(workload::OF_IDENTITY.map(|(own, _)| own));

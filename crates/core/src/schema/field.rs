@@ -233,6 +233,12 @@ impl Field {
         }
     }
 
+    /// Whether `name` is its key in snake case.
+    pub fn has_snake_case_key(&self, name: &str) -> bool {
+        // Changing the case is slow, and the first letter rules most fields out.
+        self.key.bytes().next() == name.bytes().next() && self.key.to_snake_case() == name
+    }
+
     /// The option that `text` spells. Azure reads them without regard to case.
     pub fn option(&self, text: &str) -> Option<&'static str> {
         self.options.iter().copied().find(|option| option.eq_ignore_ascii_case(text))

@@ -56,7 +56,7 @@ pub struct Samples {
 
 /// Users' text, made fit to stand beside holes.
 pub fn literal(text: &str) -> String {
-    text.replace([OPEN, CLOSE], "\u{fffd}")
+    if text.is_ascii() { text.to_owned() } else { text.replace([OPEN, CLOSE], "\u{fffd}") }
 }
 
 impl Wiring {
@@ -96,7 +96,7 @@ impl Wiring {
 }
 
 pub(crate) fn is_known(text: &str) -> bool {
-    !text.contains(OPEN)
+    text.is_ascii() || !text.contains(OPEN)
 }
 
 /// A place in a body. It may be absent, and then still knows the nearest place that is there.
@@ -227,7 +227,8 @@ impl<'w> Value<'w> {
 
     /// All that goes into it.
     pub fn reads(self) -> Vec<&'w Read> {
-        let holes = self.scalars().into_iter().flat_map(Self::parts).filter_map(|(_, hole)| hole);
+        let unknown = self.scalars().into_iter().filter(|scalar| !is_known(scalar.outline()));
+        let holes = unknown.flat_map(Self::parts).filter_map(|(_, hole)| hole);
         holes.flat_map(|hole| &hole.reads).collect()
     }
 

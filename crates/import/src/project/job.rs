@@ -227,9 +227,8 @@ impl<'j> Job<'j> {
             wiring = wiring.order_alone();
         }
         if let Some(error) = graph.evaluator.failure.take_if(|_| !has_failed) {
-            let origin = Origin { file: error.file.into(), line: error.line.max(1), column: 1 };
             let message = format!("{} So what is around the apps and jobs is not checked.", error.message);
-            self.gaps.push(NotChecked::new(Gap::Expression, Some(&origin), message));
+            self.gaps.push(NotChecked::new(Gap::Expression, Some(&error.origin()), message));
         }
         self.gaps.append(&mut graph.evaluator.gaps);
         self.wirings.insert(stage.clone(), wiring);

@@ -203,9 +203,8 @@ impl Finder<'_> {
             .iter()
             .any(|mark| text.contains(mark));
         if is_related || stem(&error.file) == "azure" || !error.file.contains(".y") && !error.file.ends_with("json") {
-            let origin =
-                document::Origin { file: error.file.into(), line: error.line.max(1), column: error.column.max(1) };
-            let mut finding = LEFT_BEHIND.finding(Some(&origin), format!("This file is not read. {}", error.message));
+            let message = format!("This file is not read. {}", error.message);
+            let mut finding = LEFT_BEHIND.finding(Some(&error.origin()), message);
             finding.severity = Severity::Warning;
             self.found.findings.push(finding);
         }
@@ -254,7 +253,9 @@ impl Finder<'_> {
             || has_own_keys
             || stem(path) == "stowplan" && !path.contains("policy") && !path.contains("schema")
         {
-            Content::Definition(if is_json { first.clone() } else { document::read(path, text)? })
+            // A second reading refuses what was let through for az's files: placeholders, and further documents.
+            let is_plain = is_json || documents.len() == 1 && resources.is_empty();
+            Content::Definition(if is_plain { first.clone() } else { document::read(path, text)? })
         } else if arm::is_template(first) {
             Content::Unit(
                 self.loader.module(Language::Arm, path)?.unwrap_or_else(|| Rc::new(Unit::new(Language::Arm, ""))),

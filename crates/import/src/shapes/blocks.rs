@@ -2,7 +2,6 @@
 //!
 //! The CloudAstro module and the Azure Verified Modules use nearly the same names, with maps for some lists.
 
-use heck::ToSnakeCase;
 use stowplan_core::Finding;
 use stowplan_core::rules::sources::{
     ARGUMENT_MISSING, ARGUMENT_UNKNOWN, LEFT_BEHIND, SECOND_SCALE_BLOCK, TCP_PROBE_PATH,
@@ -94,9 +93,11 @@ impl Mapper<'_> {
     /// The fields from `kind` down to the one that has this name, through flattened objects.
     fn find(&self, kind: Kind, name: &str) -> Option<Vec<&'static Field>> {
         let is_lenient = self.dialect != Dialect::Azurerm;
-        let is_named = |field: &Field| {
-            field.azurerm_name().as_deref() == Some(name)
-                || is_lenient && field.azurerm != Azurerm::Flattened && field.key.to_snake_case() == name
+        let is_named = |field: &Field| match field.azurerm {
+            Azurerm::Named(own) if own == name => true,
+            Azurerm::SnakeCase => field.has_snake_case_key(name),
+            Azurerm::Named(_) | Azurerm::Reshaped | Azurerm::Lacks => is_lenient && field.has_snake_case_key(name),
+            Azurerm::Flattened => false,
         };
         let direct = kind.shape()?.fields().find(|field| !field.is_ours && is_named(field)).map(|field| vec![field]);
         let mut flattened = kind.shape()?.fields().filter(|field| field.azurerm == Azurerm::Flattened);
