@@ -16,8 +16,8 @@ pub fn is_own(finding: &Finding, workload: &Path) -> bool {
 ///
 /// A whole check drops what only follows from a misspelt key, or from a fault in what the workload uses.
 pub fn can_be_checked(workload: &Path, findings: &[Finding]) -> bool {
-    let is_type_error = |finding: &Finding| Rule::named(finding.rule).is_some_and(|rule| !rule.can_be_switched_off());
-    !findings.iter().any(|it| it.rule == rules::UNKNOWN_KEY || is_type_error(it) && !it.path.starts_with(workload))
+    let is_fault_elsewhere = |finding: &Finding| rules::is_type_error(finding) && !finding.path.starts_with(workload);
+    !findings.iter().any(|finding| finding.rule == rules::UNKNOWN_KEY || is_fault_elsewhere(finding))
 }
 
 pub fn check(definition: &Definition, workload: &Path, options: &Options) -> Vec<Finding> {

@@ -17,17 +17,12 @@ pub use writer::{File, Token};
 use crate::Target;
 use crate::document::Node;
 use crate::lower::lower;
-use crate::plan::Plan;
+use crate::plan::{Parameter, Plan};
 
-/// The files of `target`, whatever is wrong with the definition. [`crate::render`] checks it first.
+/// The files of `target`, whatever is wrong with the definition. [`crate::Definition::render`] checks it first.
 pub fn preview(document: &Node, target: Target) -> Vec<File> {
     let plan = lower(document, target);
-    let configuration = target.is_terraform().then(|| Configuration::new(&plan, target));
-    let mut files = code_of(&plan, target, configuration.as_ref());
-    let (parameters, uses_azapi) = match &configuration {
-        Some(configuration) => (configuration.variables().cloned().collect(), configuration.has_provider("azapi")),
-        None => (arm::used_parameters(&plan), false),
-    };
+    let Code { mut files, parameters, uses_azapi } = Code::new(&plan, target);
     files.extend(delivery::files(&plan, target, &parameters));
     files.push(readme::readme(&plan, target, parameters, uses_azapi));
     files.into_iter().map(manifest::with_notice).collect()
@@ -35,21 +30,36 @@ pub fn preview(document: &Node, target: Target) -> Vec<File> {
 
 /// Those files of [`preview`] that hold the resources: all but the README and the pipeline.
 pub(crate) fn code(document: &Node, target: Target) -> Vec<File> {
-    let plan = lower(document, target);
-    let configuration = target.is_terraform().then(|| Configuration::new(&plan, target));
-    code_of(&plan, target, configuration.as_ref()).into_iter().map(manifest::with_notice).collect()
+    Code::new(&lower(document, target), target).files.into_iter().map(manifest::with_notice).collect()
 }
 
-/// Every Terraform target has a `configuration`.
-fn code_of(plan: &Plan, target: Target, configuration: Option<&Configuration>) -> Vec<File> {
-    match target {
-        Target::Terraform | Target::Azapi | Target::CloudAstro => configuration.map_or(Vec::new(), terraform::root),
-        Target::TerraformModule => configuration.map_or(Vec::new(), terraform::module),
-        Target::Bicep => arm::bicep(plan),
-        Target::Arm => arm::template(plan),
-        Target::Marketplace => arm::marketplace(plan),
-        Target::AzdBicep => azd::with_bicep(plan),
-        Target::AzdTerraform => azd::with_terraform(plan),
+/// The files that hold the resources, and what the README and the pipeline must know of them.
+struct Code {
+    files: Vec<File>,
+    parameters: Vec<Parameter>,
+    uses_azapi: bool,
+}
+
+impl Code {
+    fn new(plan: &Plan, target: Target) -> Self {
+        let in_terraform = |print: &dyn Fn(&Configuration) -> Vec<File>| {
+            let configuration = Configuration::new(plan, target);
+            Self {
+                files: print(&configuration),
+                parameters: configuration.variables().cloned().collect(),
+                uses_azapi: configuration.has_provider("azapi"),
+            }
+        };
+        let in_template = |files| Self { files, parameters: arm::used_parameters(plan), uses_azapi: false };
+        match target {
+            Target::Terraform | Target::Azapi | Target::CloudAstro => in_terraform(&terraform::root),
+            Target::TerraformModule => in_terraform(&terraform::module),
+            Target::AzdTerraform => in_terraform(&|_| azd::with_terraform(plan)),
+            Target::Bicep => in_template(arm::bicep(plan)),
+            Target::Arm => in_template(arm::template(plan)),
+            Target::Marketplace => in_template(arm::marketplace(plan)),
+            Target::AzdBicep => in_template(azd::with_bicep(plan)),
+        }
     }
 }
 

@@ -194,6 +194,11 @@ impl Rule {
     }
 }
 
+/// Whether a finding says that part of the definition cannot be understood.
+pub(crate) fn is_type_error(finding: &Finding) -> bool {
+    finding.is_error() && Rule::named(finding.rule).is_some_and(|rule| rule.level == Level::TypeError)
+}
+
 /// Collects the findings of one stage.
 struct Report {
     rule: &'static Rule,

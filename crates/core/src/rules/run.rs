@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::format::keys::UNKNOWN_KEY;
 use super::visit::{Rules, Settled};
-use super::{Check, Report, Rule};
+use super::{Check, Report, Rule, is_type_error};
 use crate::document::{Edit, Node, Path};
 use crate::finding::Finding;
 use crate::graph::Graph;
@@ -162,9 +162,8 @@ fn check_stages(document: &Node, options: &Options, rules: &Rules, items: Items)
 
 /// Moves findings from what the expansion added to the fields behind it. No fix can edit what is in no file.
 fn brought_back(mut findings: Vec<Finding>, expanded: &Node) -> Vec<Finding> {
-    let is_type_error =
-        |it: &&Finding| it.is_error() && Rule::named(it.rule).is_some_and(|rule| !rule.can_be_switched_off());
-    let faulty: HashSet<Path> = findings.iter().filter(is_type_error).map(|finding| finding.path.clone()).collect();
+    let faulty: HashSet<Path> =
+        findings.iter().filter(|it| is_type_error(it)).map(|finding| finding.path.clone()).collect();
     let is_added = |edit: &Edit| expanded.cause_near(edit.path()).is_some();
     findings.retain_mut(|finding| {
         if let Some(cause) = expanded.cause_near(&finding.path) {
