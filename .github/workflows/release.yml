@@ -9,8 +9,8 @@ jobs:
     strategy:
       matrix:
         include:
-          - { platform: linux-x64, runner: ubuntu-24.04, target: x86_64-unknown-linux-musl }
-          - { platform: linux-arm64, runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl }
+          - { platform: linux-x64, runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
+          - { platform: linux-arm64, runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
           - { platform: darwin-x64, runner: macos-15, target: x86_64-apple-darwin }
           - { platform: darwin-arm64, runner: macos-15, target: aarch64-apple-darwin }
           - { platform: win32-x64, runner: windows-2025, target: x86_64-pc-windows-msvc }
@@ -22,13 +22,17 @@ jobs:
       - shell: bash
         env:
           TARGET: ${{ matrix.target }}
+          RUSTUP_TOOLCHAIN: "1.96"
         run: |
-          rustup toolchain install 1.96 --profile minimal --target "$TARGET"
-          cargo +1.96 install --locked --path crates/cli --target "$TARGET" --root built
+          rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET"
+          tools/build-command.sh --target "$TARGET"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.platform }}
-          path: built/bin
+          path: |
+            target/${{ matrix.target }}/release/stowplan
+            target/${{ matrix.target }}/release/stowplan.exe
+          if-no-files-found: error
   publish:
     needs: binary
     runs-on: ubuntu-24.04

@@ -4,16 +4,13 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use stowplan_core::editing::gallery;
-use stowplan_core::rules::sources::LEFT_BEHIND;
-use stowplan_core::words::{closest, did_you_mean};
-use stowplan_core::{Effect, Finding, Options, Policy, Rule, Severity};
+use stowplan_core::inputs::Scope;
+use stowplan_core::words::{closest, count, did_you_mean};
+use stowplan_core::{Definition, Finding, Options, Policy, Rule, Severity};
 use stowplan_import::{ImportOptions, Imported, changes_first};
 
 use crate::out_folder::OutFolder;
-use crate::{
-    Cost, CostFormat, Diff, DiffFormat, Failure, Gate, Import, Init, Outcome, Render, SchemaFormat, changes, disk,
-    generate, report,
-};
+use crate::{Cost, CostFormat, Failure, Import, Init, Outcome, Render, SchemaFormat, disk, generate, report};
 
 pub fn policy(path: Option<&PathBuf>) -> Result<Option<Rc<Policy>>, Failure> {
     path.map(|path| Ok(Rc::new(Policy::parse(&disk::name(path), &disk::read(path)?)?))).transpose()
@@ -52,6 +49,7 @@ pub fn render(arguments: &Render) -> Result<Outcome, Failure> {
     }
     let folder = OutFolder::survey(&arguments.out, rendered.files);
     outcome.stderr += &folder.warnings();
+    outcome.stderr.extend(misplaced_pipeline(&definition, arguments));
     if arguments.check {
         outcome.stdout = folder.stale_files();
         outcome.has_errors = !outcome.stdout.is_empty() || !folder.warnings().is_empty();
@@ -61,7 +59,29 @@ pub fn render(arguments: &Render) -> Result<Outcome, Failure> {
     Ok(outcome)
 }
 
-fn imported(path: &Path, mut options: ImportOptions) -> Result<Imported, Failure> {
+/// A warning if the workflow would look for the files in another folder of the repository than they are written to.
+fn misplaced_pipeline(definition: &Definition, arguments: &Render) -> Option<String> {
+    let scope = Scope::unresolved(&definition.document);
+    let pipeline = scope.project().pipeline();
+    if !pipeline.is_set() || !arguments.target.can_have_pipeline() {
+        return None;
+    }
+    let expected = pipeline.folder().get()?;
+    let out = disk::absolute(&arguments.out);
+    let repository = out.ancestors().find(|folder| folder.join(".git").exists())?;
+    if out == disk::absolute(&repository.join(&*expected)) {
+        return None;
+    }
+    let actual = disk::name(out.strip_prefix(repository).ok()?);
+    let actual = if actual.is_empty() { "." } else { &actual };
+    let message = format!(
+        "warning: The workflow looks for these files in `{expected}` of the repository, but `--out` is `{actual}`. Set \
+         `pipeline.folder` to that, or render into `{expected}`."
+    );
+    Some(report::printable(&message) + "\n")
+}
+
+pub fn imported(path: &Path, mut options: ImportOptions) -> Result<Imported, Failure> {
     let folder = std::fs::canonicalize(path)
         .ok()
         .and_then(|path| if path.is_dir() { Some(path) } else { path.parent().map(Into::into) });
@@ -93,25 +113,6 @@ pub fn import(arguments: &Import) -> Result<Outcome, Failure> {
     Ok(outcome)
 }
 
-pub fn diff(arguments: &Diff) -> Result<Outcome, Failure> {
-    let (old, new) =
-        (imported(&arguments.old, ImportOptions::default())?, imported(&arguments.new, ImportOptions::default())?);
-    let mut diff = old.definition.diff(&new.definition, arguments.target, arguments.stage.as_deref())?;
-    for (path, imported) in [(&arguments.old, &old), (&arguments.new, &new)] {
-        note_import(path, imported, &mut diff);
-    }
-    let stdout = match arguments.format {
-        DiffFormat::Text => changes::text(&diff, arguments.target),
-        DiffFormat::Json => format!("{:#}\n", serde_json::json!(diff)),
-        DiffFormat::Markdown => changes::markdown(&diff, arguments.target),
-    };
-    let stops = |effect: Effect, gate: Gate| {
-        matches!(effect, Effect::Destroy | Effect::Replace) || gate == Gate::Restart && effect == Effect::Restart
-    };
-    let fails = |gate| !diff.is_complete || diff.changes.iter().any(|change| stops(change.effect, gate));
-    Ok(Outcome { stdout, has_errors: arguments.fail_on.is_some_and(fails), ..Outcome::default() })
-}
-
 pub fn cost(arguments: &Cost) -> Result<Outcome, Failure> {
     let imported = imported(&arguments.path, ImportOptions::default())?;
     let mut estimate = imported.definition.cost(arguments.stage.as_deref())?;
@@ -124,24 +125,15 @@ pub fn cost(arguments: &Cost) -> Result<Outcome, Failure> {
         CostFormat::Text => crate::cost::text(&estimate),
         CostFormat::Json => format!("{:#}\n", serde_json::json!(estimate)),
     };
-    Ok(Outcome { stdout, has_errors: !estimate.is_complete, ..Outcome::default() })
-}
-
-/// A change to what an import leaves behind cannot be seen.
-fn note_import(path: &Path, imported: &Imported, diff: &mut stowplan_core::Diff) {
-    if imported.is_definition {
-        return;
-    }
-    let path = path.display();
-    diff.not_compared.push(format!(
-        "The addresses and `moved` blocks in {path}. It was imported, and compared as Stowplan would render it. If it \
-         was rendered from a definition, compare that."
-    ));
-    let changes = imported.definition.clone().accept_import_changes();
-    for finding in changes.iter().chain(imported.report.iter().filter(|finding| finding.rule == LEFT_BEHIND.name)) {
-        diff.is_complete = false;
-        diff.not_compared.push(format!("Part of {path}. {}", finding.message));
-    }
+    let errors = imported.definition.check(&Options::default()).iter().filter(|it| it.is_error()).count();
+    let stderr = match errors > 0 && imported.is_definition {
+        true => format!(
+            "The definition has {}, so it cannot be deployed yet. Run `stowplan check`.\n",
+            count(errors, "error")
+        ),
+        false => String::new(),
+    };
+    Ok(Outcome { stdout, stderr, has_errors: !estimate.is_complete })
 }
 
 pub fn explain(name: Option<&str>) -> Result<Outcome, Failure> {

@@ -5,6 +5,7 @@ mod changes;
 mod check;
 mod commands;
 mod cost;
+mod diff;
 mod disk;
 mod generate;
 mod github;
@@ -21,6 +22,10 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use stowplan_core::Target;
 use stowplan_core::editing::gallery;
+
+/// A check is mostly small allocations.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Checks, renders and imports definitions of Azure Container Apps and jobs.
 ///
@@ -249,7 +254,7 @@ fn main() -> ExitCode {
         Command::Check(arguments) => check::run(&arguments),
         Command::Render(arguments) => commands::render(&arguments),
         Command::Import(arguments) => commands::import(&arguments),
-        Command::Diff(arguments) => commands::diff(&arguments),
+        Command::Diff(arguments) => diff::run(&arguments),
         Command::Cost(arguments) => commands::cost(&arguments),
         Command::Lsp { .. } => lsp::serve(),
         Command::Explain { rule } => commands::explain(rule.as_deref()),

@@ -71,7 +71,8 @@ impl Target {
         self.is_terraform() && self != Self::TerraformModule
     }
 
-    pub(crate) fn can_have_pipeline(self) -> bool {
+    #[doc(hidden)]
+    pub fn can_have_pipeline(self) -> bool {
         matches!(self, Self::Terraform | Self::Azapi | Self::Bicep | Self::AzdBicep | Self::AzdTerraform)
     }
 

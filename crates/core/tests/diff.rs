@@ -259,3 +259,13 @@ fn a_condition_is_shown_as_one_formula() {
     let suffix = details.into_iter().find(|detail| detail.starts_with("template.revisionSuffix")).unwrap();
     assert!(suffix.ends_with("${{ (inputs.release == '') ? null : inputs.release }}"), "{suffix}");
 }
+
+#[test]
+fn what_adopt_leaves_running_is_not_destroyed() {
+    let without_job = &PROJECT[..PROJECT.find("jobs:").unwrap()];
+    let after_leaving = |address: &str| {
+        lines(&diff(PROJECT, &format!("{without_job}adopt: {{ leave: [{address}] }}\n"), Target::Terraform))
+    };
+    assert_eq!(after_leaving("azurerm_container_app_job.task"), ["Orphan container_app_job.task"]);
+    assert_eq!(after_leaving("azurerm_container_app_job.other"), ["Destroy container_app_job.task"]);
+}

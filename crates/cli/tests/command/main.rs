@@ -297,3 +297,43 @@ fn the_cost_is_a_table_or_json_and_says_whose_prices_it_has() {
     assert!(text.contains("list prices") && text.contains(estimate["pricesOf"].as_str().unwrap()), "{text}");
     assert_eq!(folder.run("cost stowplan.yaml --stage nowhere").status, 2);
 }
+
+#[test]
+fn diff_from_a_source_to_its_adoption_destroys_nothing() {
+    let folder = Folder::with(WEB_APP);
+    assert_eq!(folder.run(RENDER).status, 0);
+    // A definition cannot express the quota, so an adoption leaves the workspace running.
+    let opening = "resource \"azurerm_log_analytics_workspace\" \"this\" {";
+    let main = folder.read("infra/main.tf").unwrap();
+    folder.write("infra/main.tf", main.replace(opening, &format!("{opening}\n  daily_quota_gb = 1")));
+    folder.run("import infra --adopt --out adopted.yaml");
+    let adopted = folder.read("adopted.yaml").unwrap();
+    assert!(adopted.contains("- azurerm_log_analytics_workspace.this"), "{adopted}");
+
+    let said = folder.run("diff infra adopted.yaml").stdout;
+    assert!(!said.contains("destroys"), "{said}");
+
+    folder.write("adopted.yaml", adopted.replace("- azurerm_log_analytics_workspace.this", "- module.other"));
+    let ran = folder.run("diff infra adopted.yaml --fail-on destroy");
+    assert!(ran.status == 1 && ran.stdout.contains("`adopt` differs"), "{}", ran.stdout);
+}
+
+#[test]
+fn render_warns_if_the_workflow_would_not_find_the_files() {
+    let shipping = "state: { storageAccount: stshopstate }\npipeline: { github: acme/shop, folder: deploy/infra }\n";
+    let folder = Folder::with(&format!("{WEB_APP}{shipping}"));
+    let warns = |out: &str| {
+        let ran = folder.run(&format!("render stowplan.yaml --target terraform --out {out}"));
+        assert_eq!(ran.status, 0, "{}", ran.stderr);
+        ran.stderr.contains("`pipeline.folder`")
+    };
+    assert!(!warns("infra"), "outside a repository, the files may be copied anywhere");
+    folder.write(".git/HEAD", "");
+    assert_eq!(["infra", "deploy/infra", "./deploy/../deploy/infra/"].map(warns), [true, false, false]);
+}
+
+#[test]
+fn cost_says_that_a_definition_with_an_error_cannot_be_deployed() {
+    assert_eq!(Folder::with(WEB_APP).run("cost stowplan.yaml").stderr, "");
+    assert!(Folder::with(&broken()).run("cost stowplan.yaml").stderr.contains("has 1 error"));
+}

@@ -128,8 +128,11 @@ fn departure(old: &Spelling, id: ResourceId, new: &Spelling, fates: &[Fate]) -> 
     let absorbs = |(_, other): &(ResourceId, &Vertex)| {
         other.state.as_ref().zip(vertex.state.as_ref()).is_some_and(|(it, own)| it.absorbs.contains(&own.address))
     };
-    if vertex.state.is_none() || new.graph.vertices.is_empty() {
+    let is_own = |(address, _): &&(String, Path)| vertex.state.as_ref().is_some_and(|own| own.address == *address);
+    let left_by = new.graph.left_running.iter().find(is_own).map(|(_, field)| field.clone());
+    if vertex.state.is_none() || new.graph.vertices.is_empty() || left_by.is_some() {
         departure.effect = Effect::Orphan;
+        departure.causes.extend(left_by);
         departure.advice.extend(advice::on_orphan(old, id, new));
     } else if vertex.kind == ResourceKind::Domain
         && let Some((holder, _)) = deployed(new).find(absorbs)

@@ -25,6 +25,8 @@ pub struct Graph {
     pub outputs: Vec<(String, Term)>,
     /// The inputs that have no value in this stage, by their keys.
     pub unknown_inputs: BTreeMap<String, UnknownInput>,
+    /// The addresses that `adopt.leave` takes out of Terraform's state, each with its field.
+    pub left_running: Vec<(String, Path)>,
     /// The vertex of each kind and label.
     by_label: HashMap<(ResourceKind, String), ResourceId>,
 }
@@ -137,7 +139,14 @@ impl Graph {
         }
         let labelled = vertices.iter().enumerate().filter(|(_, it)| !(it.is_found && it.kind.is_workload()));
         let by_label = labelled.map(|(id, vertex)| ((vertex.kind, vertex.label.clone()), id)).collect();
-        Self { vertices, reaches: plan.reaches.clone(), outputs, unknown_inputs: evaluator.unknown_inputs, by_label }
+        Self {
+            vertices,
+            reaches: plan.reaches.clone(),
+            outputs,
+            unknown_inputs: evaluator.unknown_inputs,
+            left_running: plan.adoption.as_ref().map_or(Vec::new(), |adoption| adoption.left.clone()),
+            by_label,
+        }
     }
 
     /// The vertex that stands for the same part of a definition as one of another graph, deployed or looked up.

@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Builds the command as it is released. Any arguments go to Cargo.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+build=(cargo rustc --release --locked --package stowplan --bin stowplan "$@")
+if [ "$(uname)" = Linux ]; then
+  # It then runs on any distribution. Loading libraries and relocating would also be a quarter of a small check.
+  build+=(-- -C target-feature=+crt-static -C relocation-model=static)
+fi
+"${build[@]}"
