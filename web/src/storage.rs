@@ -7,16 +7,16 @@ const DRAFT: &str = "draft:";
 const BASELINE: &str = "baseline:";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Area {
+pub enum StorageArea {
     Lasting,
     OfThisTab,
 }
 
 /// What saving needs of a browser. Tests have one of their own.
 pub trait Browser {
-    fn get(&self, area: Area, key: &str) -> Option<String>;
+    fn get(&self, area: StorageArea, key: &str) -> Option<String>;
     /// None removes the key. It is false if storage is full or blocked.
-    fn set(&self, area: Area, key: &str, value: Option<&str>) -> bool;
+    fn set(&self, area: StorageArea, key: &str, value: Option<&str>) -> bool;
     fn lasting_keys(&self) -> Vec<String>;
     /// A later id sorts after an earlier one.
     fn new_project_id(&self) -> String;
@@ -55,11 +55,13 @@ impl Store {
 
     /// What this tab last chose, or else what any tab did.
     pub fn preference(&self, name: &str) -> Option<String> {
-        [Area::OfThisTab, Area::Lasting].into_iter().find_map(|area| self.browser.get(area, &self.key(name, "")))
+        [StorageArea::OfThisTab, StorageArea::Lasting]
+            .into_iter()
+            .find_map(|area| self.browser.get(area, &self.key(name, "")))
     }
 
     pub fn prefer(&self, name: &str, value: &str) {
-        for area in [Area::OfThisTab, Area::Lasting] {
+        for area in [StorageArea::OfThisTab, StorageArea::Lasting] {
             // A choice that is forgotten costs a click, and saving the project reports the cause.
             self.browser.set(area, &self.key(name, ""), Some(value));
         }
@@ -74,13 +76,13 @@ impl Store {
     }
 
     pub fn read(&self, id: &str) -> Option<Saved> {
-        let get = |kind| self.browser.get(Area::Lasting, &self.key(kind, id));
+        let get = |kind| self.browser.get(StorageArea::Lasting, &self.key(kind, id));
         Some(Saved { yaml: get(PROJECT)?, draft: get(DRAFT), baseline: get(BASELINE) })
     }
 
     /// It is false if storage is full or blocked.
     pub fn write(&self, id: &str, saved: &Saved) -> bool {
-        let set = |kind, value| self.browser.set(Area::Lasting, &self.key(kind, id), value);
+        let set = |kind, value| self.browser.set(StorageArea::Lasting, &self.key(kind, id), value);
         set(PROJECT, Some(&saved.yaml))
             && set(DRAFT, saved.draft.as_deref())
             && set(BASELINE, saved.baseline.as_deref())
@@ -88,7 +90,7 @@ impl Store {
 
     pub fn delete(&self, id: &str) {
         for kind in [PROJECT, DRAFT, BASELINE] {
-            self.browser.set(Area::Lasting, &self.key(kind, id), None);
+            self.browser.set(StorageArea::Lasting, &self.key(kind, id), None);
         }
     }
 }

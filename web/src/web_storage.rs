@@ -2,25 +2,25 @@
 
 use web_sys::Storage;
 
-use crate::storage::{Area, Browser};
+use crate::storage::{Browser, StorageArea};
 
 pub struct WebStorage;
 
 // gloo's own accessors throw where storage is blocked.
-fn storage(area: Area) -> Option<Storage> {
+fn storage(area: StorageArea) -> Option<Storage> {
     let window = gloo::utils::window();
     match area {
-        Area::Lasting => window.local_storage().ok()?,
-        Area::OfThisTab => window.session_storage().ok()?,
+        StorageArea::Lasting => window.local_storage().ok()?,
+        StorageArea::OfThisTab => window.session_storage().ok()?,
     }
 }
 
 impl Browser for WebStorage {
-    fn get(&self, area: Area, key: &str) -> Option<String> {
+    fn get(&self, area: StorageArea, key: &str) -> Option<String> {
         storage(area)?.get_item(key).ok()?
     }
 
-    fn set(&self, area: Area, key: &str, value: Option<&str>) -> bool {
+    fn set(&self, area: StorageArea, key: &str, value: Option<&str>) -> bool {
         let Some(storage) = storage(area) else { return false };
         match value {
             Some(value) => storage.set_item(key, value).is_ok(),
@@ -29,7 +29,7 @@ impl Browser for WebStorage {
     }
 
     fn lasting_keys(&self) -> Vec<String> {
-        let Some(storage) = storage(Area::Lasting) else { return Vec::new() };
+        let Some(storage) = storage(StorageArea::Lasting) else { return Vec::new() };
         (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?).collect()
     }
 

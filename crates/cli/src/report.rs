@@ -38,7 +38,7 @@ pub fn with_excerpts(checked: &Checked) -> String {
         let level = if finding.is_error() { Level::ERROR } else { Level::WARNING };
         let mut group = Group::with_title(level.primary_title(printable(&finding.message)).id(finding.rule));
         if let Some((file, line)) = finding.file.as_deref().zip(finding.line) {
-            let place = Place { file, line, column: finding.column.unwrap_or(1), range: finding.underlined() };
+            let place = ExcerptPlace { file, line, column: finding.column.unwrap_or(1), range: finding.underlined() };
             group = group.element(excerpts.of(finding, &place));
         }
         let fixes = finding.fixes.iter().map(|fix| {
@@ -47,7 +47,7 @@ pub fn with_excerpts(checked: &Checked) -> String {
         });
         let mut groups = vec![group.elements(fixes)];
         for Related { message, file, line, column, span, .. } in &finding.related {
-            let place = Place { file, line: *line, column: *column, range: span.as_ref().map(Span::underlined) };
+            let place = ExcerptPlace { file, line: *line, column: *column, range: span.as_ref().map(Span::underlined) };
             groups.push(Group::with_title(Level::NOTE.secondary_title(message)).element(excerpts.of(finding, &place)));
         }
         out += &(renderer.render(&groups) + "\n\n");
@@ -55,7 +55,7 @@ pub fn with_excerpts(checked: &Checked) -> String {
     out + &in_brief(&notes)
 }
 
-struct Place<'p> {
+struct ExcerptPlace<'p> {
     file: &'p str,
     line: u32,
     column: u32,
@@ -69,8 +69,8 @@ struct Excerpts<'c> {
 
 impl Excerpts<'_> {
     /// The line of a place with its value underlined, or the place alone.
-    fn of<'p>(&mut self, finding: &Finding, place: &Place<'p>) -> Element<'p> {
-        let Place { file, line: number, column, range } = *place;
+    fn of<'p>(&mut self, finding: &Finding, place: &ExcerptPlace<'p>) -> Element<'p> {
+        let ExcerptPlace { file, line: number, column, range } = *place;
         let read = || Text::new(file, &crate::disk::read(Path::new(file)).unwrap_or_default());
         let text = self.texts.entry(file.to_owned()).or_insert_with(read);
         let line = text.offset(number, 1).map(|start| text.after(start));

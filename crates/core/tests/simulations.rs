@@ -2,7 +2,7 @@
 
 use stowplan_core::document::{self, Node};
 use stowplan_core::inputs::Scope;
-use stowplan_core::simulate::probes::{Outcome, Probes};
+use stowplan_core::simulate::probes::{ProbeOutcome, Probes};
 use stowplan_core::simulate::scale::Scaling;
 use stowplan_core::simulate::schedule::Schedule;
 use stowplan_core::simulate::traffic;
@@ -39,25 +39,25 @@ const QUEUE: &str = "rules: [{ name: q, custom: { type: azure-servicebus, metada
 #[test]
 fn default_probes_come_with_ingress_and_allow_four_minutes() {
     let defaults = probes(INGRESS, "");
-    assert_eq!(defaults.outcome(20), Outcome::Ready { started: 20, traffic: 23 });
-    assert!(matches!(defaults.outcome(240), Outcome::Ready { .. }));
-    assert_eq!(defaults.outcome(241), Outcome::Killed { at: 240, by: "startup" });
+    assert_eq!(defaults.outcome(20), ProbeOutcome::Ready { started: 20, traffic: 23 });
+    assert!(matches!(defaults.outcome(240), ProbeOutcome::Ready { .. }));
+    assert_eq!(defaults.outcome(241), ProbeOutcome::Killed { at: 240, by: "startup" });
     assert_eq!(probes("", ""), Probes::default());
 }
 
 #[test]
 fn liveness_kills_a_slow_starter_unless_a_startup_probe_holds_it_back() {
     let liveness = "{ type: Liveness, tcpSocket: { port: 80 } }";
-    assert_eq!(probes("", liveness).outcome(45), Outcome::Killed { at: 20, by: "liveness" });
+    assert_eq!(probes("", liveness).outcome(45), ProbeOutcome::Killed { at: 20, by: "liveness" });
     assert_eq!(probes("", liveness).hang_unnoticed(), Some(31));
     let both = format!("{liveness}, {{ type: Startup, tcpSocket: {{ port: 80 }}, failureThreshold: 10 }}");
-    assert_eq!(probes("", &both).outcome(45), Outcome::Ready { started: 50, traffic: 50 });
+    assert_eq!(probes("", &both).outcome(45), ProbeOutcome::Ready { started: 50, traffic: 50 });
 }
 
 #[test]
 fn readiness_waits_for_its_successes() {
     let readiness = "{ type: Readiness, tcpSocket: { port: 80 }, periodSeconds: 5, successThreshold: 3 }";
-    assert_eq!(probes("", readiness).outcome(12), Outcome::Ready { started: 0, traffic: 25 });
+    assert_eq!(probes("", readiness).outcome(12), ProbeOutcome::Ready { started: 0, traffic: 25 });
 }
 
 #[test]

@@ -48,9 +48,9 @@ pub use fixes::Fixed;
 pub use options::ImportOptions;
 #[doc(hidden)]
 pub use paths::{name_of, resolve as resolve_path};
+use project::CheckRequest;
 #[doc(hidden)]
 pub use project::NOTHING_FOUND;
-use project::Project;
 use stowplan_core::words::{count, series};
 use stowplan_core::{Definition, Finding, Fix, Options, ReadError};
 #[doc(hidden)]
@@ -120,7 +120,7 @@ impl Sources {
         options: &Options,
         is_wanted: &dyn Fn(&Finding, &Fix) -> bool,
     ) -> Result<Checked, ReadError> {
-        let project = Project { files: &*self.files, paths: &self.paths, options, is_hasty: false };
+        let project = CheckRequest { files: &*self.files, paths: &self.paths, options, is_hasty: false };
         let mut checked = project::check(&project)?;
         checked.note_sensitive_lines();
         Ok(fixes::with_spans_and_edits(checked, &project, is_wanted))
@@ -129,7 +129,7 @@ impl Sources {
     /// For an editor, between two keystrokes: the findings of each root's first stage.
     #[doc(hidden)]
     pub fn check_first_stage(&self, options: &Options) -> Result<Vec<Finding>, ReadError> {
-        let project = Project { files: &*self.files, paths: &self.paths, options, is_hasty: true };
+        let project = CheckRequest { files: &*self.files, paths: &self.paths, options, is_hasty: true };
         let mut checked = project::check(&project)?;
         places::add_spans(&mut checked, &outlines::Outlines::new(project.files));
         Ok(checked.findings)
@@ -137,7 +137,7 @@ impl Sources {
 
     /// The files as they are after all safe fixes. Nothing is written.
     pub fn fix(&self, options: &Options) -> Result<Fixed, ReadError> {
-        fixes::fix_all(&Project { files: &*self.files, paths: &self.paths, options, is_hasty: false })
+        fixes::fix_all(&CheckRequest { files: &*self.files, paths: &self.paths, options, is_hasty: false })
     }
 }
 
@@ -158,7 +158,7 @@ pub fn check_definition(
     let files = BTreeMap::from([(file.to_owned(), text.to_owned())]);
     Ok(fixes::with_spans_and_edits(
         checked,
-        &Project { files: &files, paths: &[file.to_owned()], options, is_hasty: false },
+        &CheckRequest { files: &files, paths: &[file.to_owned()], options, is_hasty: false },
         is_wanted,
     )
     .findings)

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::evaluate::{Evaluator, Input};
+use crate::evaluate::{Evaluator, RootInput};
 use crate::value::{Data, Piece, Val};
 
 /// What [`without_braces`] puts around a name. No real file has it, so it is a placeholder wherever it stands.
@@ -173,7 +173,7 @@ pub fn input(evaluator: &mut Evaluator, name: &str, default: Option<&str>, place
     let position = evaluator.inputs.iter().position(|input| input.name == name).unwrap_or_else(|| {
         let is_secret = stowplan_core::secrets::is_credential_name(name);
         let (default, origin) = (default.map(Val::from), place.origin.clone());
-        evaluator.inputs.push(Input {
+        evaluator.inputs.push(RootInput {
             name: name.to_owned(),
             type_name: "string".to_owned(),
             description: None,

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use stowplan_core::document::{Node, Origin, Value};
 use stowplan_core::resources::Attribute;
 use stowplan_core::schema::REST;
-use stowplan_core::wiring::{Read, Samples};
+use stowplan_core::wiring::{AttributeRead, Samples};
 
 #[derive(Clone, Debug, Default)]
 pub struct Val {
@@ -66,7 +66,7 @@ pub struct Opaque {
     /// It is neither null nor empty, whatever else it is.
     pub is_something: bool,
     /// The attributes of resources that go into it.
-    pub reads: Rc<[Read]>,
+    pub reads: Rc<[AttributeRead]>,
     /// It is exactly what its one read names.
     pub is_attribute: bool,
     pub samples: Option<Samples>,

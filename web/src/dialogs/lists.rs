@@ -9,7 +9,7 @@ use stowplan_core::reference::{escape, has_reference};
 use stowplan_core::schema::{Place, Read};
 
 use super::Dialog;
-use super::picker::Item;
+use super::picker::PickerItem;
 use crate::action::{Action, Command};
 use crate::findings::whereabouts;
 use crate::form::{own_fields, places_of};
@@ -17,7 +17,7 @@ use crate::pages::Page;
 use crate::ui::Ui;
 
 /// Every field that has a control now, those of the open workload first.
-pub fn fields(ui: &Ui) -> Vec<Item> {
+pub fn fields(ui: &Ui) -> Vec<PickerItem> {
     let open = &ui.state.page.owner;
     let others = ui.project.workloads().into_iter().map(|workload| workload.path.clone()).chain([Path::root()]);
     let mut items = Vec::new();
@@ -31,11 +31,11 @@ pub fn fields(ui: &Ui) -> Vec<Item> {
     items
 }
 
-fn collect(ui: &Ui, place: &Place, items: &mut Vec<Item>) {
+fn collect(ui: &Ui, place: &Place, items: &mut Vec<PickerItem>) {
     if place.path.last().is_some_and(|step| step.key().is_some()) {
         let detail = place.raw().filter(|_| !place.field.is_secret).unwrap_or_default().chars().take(60).collect();
         let (label, key) = (whereabouts(ui, &place.path), place.key().to_owned());
-        items.push(Item { label, key, detail, action: Action::Go(place.path.clone()) });
+        items.push(PickerItem { label, key, detail, action: Action::Go(place.path.clone()) });
     }
     if place.is_set() || is_always_shown(place) {
         own_fields(place).iter().for_each(|child| collect(ui, child, items));
@@ -43,10 +43,14 @@ fn collect(ui: &Ui, place: &Place, items: &mut Vec<Item>) {
 }
 
 /// Ways to move the value itself into an input, or out of one.
-fn conversions(place: &Place, selection: Option<&Range<usize>>) -> Vec<Item> {
+fn conversions(place: &Place, selection: Option<&Range<usize>>) -> Vec<PickerItem> {
     let raw = place.raw().unwrap_or_default();
-    let item =
-        |label: String, detail: &str, action| Item { label, key: String::new(), detail: detail.to_owned(), action };
+    let item = |label: String, detail: &str, action| PickerItem {
+        label,
+        key: String::new(),
+        detail: detail.to_owned(),
+        action,
+    };
     let ask = |topic| Dialog::Ask(Question { topic, path: place.path.clone() }).into();
     let mut items = Vec::new();
     if let Some(part) = selection.filter(|part| !part.is_empty() && part.len() < raw.len() && is_literal(raw, part)) {
@@ -72,7 +76,7 @@ fn is_literal(text: &str, part: &Range<usize>) -> bool {
 }
 
 /// What the field at `path` may refer to.
-pub fn references(ui: &Ui, path: &Path, selection: Option<&Range<usize>>) -> Vec<Item> {
+pub fn references(ui: &Ui, path: &Path, selection: Option<&Range<usize>>) -> Vec<PickerItem> {
     let Some(place) = ui.project.descend(path) else { return Vec::new() };
     let mut items = conversions(&place, selection);
     for (reference, detail) in suggestions::references(&place) {
@@ -81,7 +85,7 @@ pub fn references(ui: &Ui, path: &Path, selection: Option<&Range<usize>>) -> Vec
             Some(_) => Command::Insert(path.clone(), reference).into(),
             None => Change::Choose(path.clone(), reference).into(),
         };
-        items.push(Item { label, key: String::new(), detail, action });
+        items.push(PickerItem { label, key: String::new(), detail, action });
     }
     items
 }

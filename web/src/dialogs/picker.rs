@@ -12,7 +12,7 @@ use crate::widgets::{prose, tag, text};
 
 const MAX_SHOWN: usize = 60;
 
-pub struct Item {
+pub struct PickerItem {
     pub label: String,
     /// What the definition and its findings call it.
     pub key: String,
@@ -20,14 +20,14 @@ pub struct Item {
     pub action: Action,
 }
 
-pub fn view(ui: &Ui, label: &'static str, items: Vec<Item>) -> Html {
-    html! { <Picker {label} items={Rc::<[Item]>::from(items)} send={ui.send.clone()} /> }
+pub fn view(ui: &Ui, label: &'static str, items: Vec<PickerItem>) -> Html {
+    html! { <Picker {label} items={Rc::<[PickerItem]>::from(items)} send={ui.send.clone()} /> }
 }
 
 #[derive(Properties)]
 struct Props {
     label: &'static str,
-    items: Rc<[Item]>,
+    items: Rc<[PickerItem]>,
     send: Callback<Action>,
 }
 
@@ -52,10 +52,10 @@ enum Message {
 
 impl Picker {
     /// The items that hold every word, the closest to the last word first.
-    fn matches<'p>(&self, items: &'p [Item]) -> Vec<&'p Item> {
+    fn matches<'p>(&self, items: &'p [PickerItem]) -> Vec<&'p PickerItem> {
         let query = self.query.to_lowercase();
         let last = query.split_whitespace().last().unwrap_or_default();
-        let is_match = |item: &&Item| {
+        let is_match = |item: &&PickerItem| {
             let haystack = format!("{} {} {}", item.label, item.key, item.detail).to_lowercase();
             query.split_whitespace().all(|word| haystack.contains(word))
         };
@@ -65,7 +65,7 @@ impl Picker {
     }
 }
 
-fn distance(item: &Item, word: &str) -> u8 {
+fn distance(item: &PickerItem, word: &str) -> u8 {
     let own = item.label.rsplit('›').next().unwrap_or(&item.label).to_lowercase();
     if word.is_empty() || item.key.eq_ignore_ascii_case(word) || own.split(' ').any(|own| own == word) {
         0
@@ -105,7 +105,7 @@ impl Component for Picker {
     fn view(&self, context: &Context<Self>) -> Html {
         let (props, link) = (context.props(), context.link());
         let matches = self.matches(&props.items);
-        let option = |(index, item): (usize, &&Item)| {
+        let option = |(index, item): (usize, &&PickerItem)| {
             html! {
                 <li
                     role="option"

@@ -3,7 +3,7 @@
 use stowplan_core::azure::scalers::{SCALERS, ScalerSpec};
 use stowplan_core::cost::ReplicaPrice;
 use stowplan_core::editing::Change;
-use stowplan_core::editing::scalers::{SignIn, spec_of};
+use stowplan_core::editing::scalers::{ScalerAuth, spec_of};
 use stowplan_core::names::name_of;
 use stowplan_core::schema::{Any, At, BackingService, Map, Place, Scale, ScaleRule, Scaler, Text};
 use stowplan_core::simulate::scale::Scaling;
@@ -115,14 +115,14 @@ fn known_keys(form: &Form, metadata: &At<Map<Text>>, spec: &ScalerSpec, uses_ide
 }
 
 fn sign_in(form: &Form, scaler: &At<Scaler>) -> Html {
-    let value = SignIn::of(scaler).map_or("", SignIn::name);
+    let value = ScalerAuth::of(scaler).map_or("", ScalerAuth::name);
     let mut choices = vec![Choice::new("secret", "A secret"), Choice::new("identity", "A managed identity")];
     if value.is_empty() {
         choices.push(Choice::new("", "Choose…"));
     }
     let path = scaler.path.clone();
     let onchoose = form.ui.send.reform(move |value: String| {
-        Change::SignIn(path.clone(), if value == "identity" { SignIn::Identity } else { SignIn::Secret }).into()
+        Change::SignIn(path.clone(), if value == "identity" { ScalerAuth::Identity } else { ScalerAuth::Secret }).into()
     });
     labelled("Signs in with", select(value, choices, onchoose).view())
 }

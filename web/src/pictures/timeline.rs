@@ -1,6 +1,6 @@
 //! What the probes do while a container starts.
 
-use stowplan_core::simulate::probes::{Outcome, Probes, Timing};
+use stowplan_core::simulate::probes::{ProbeOutcome, Probes, Timing};
 use stowplan_core::words::duration;
 use yew::prelude::*;
 
@@ -18,7 +18,7 @@ pub fn timeline(probes: Option<Probes>, start: Option<i64>) -> Html {
     let Some((probes, start)) = probes.zip(start) else {
         return prose("help", "The timeline needs valid numbers that are known before deployment.");
     };
-    let is_fatal = matches!(probes.outcome(start), Outcome::Killed { .. });
+    let is_fatal = matches!(probes.outcome(start), ProbeOutcome::Killed { .. });
     let verdict = prose(if is_fatal { "verdict fatal" } else { "verdict" }, &probes.in_words(start));
     Html::from_iter([draw(&probes, start), verdict, prose("help", ASSUMED)])
 }
@@ -26,9 +26,9 @@ pub fn timeline(probes: Option<Probes>, start: Option<i64>) -> Html {
 fn draw(probes: &Probes, start: i64) -> Html {
     let outcome = probes.outcome(start);
     let (moment, started, killed) = match outcome {
-        Outcome::Ready { started, traffic } => (traffic, started, None),
-        Outcome::Killed { at, by: "startup" } => (at, i64::MAX, Some(at)),
-        Outcome::Killed { at, .. } => (at, 0, Some(at)),
+        ProbeOutcome::Ready { started, traffic } => (traffic, started, None),
+        ProbeOutcome::Killed { at, by: "startup" } => (at, i64::MAX, Some(at)),
+        ProbeOutcome::Killed { at, .. } => (at, 0, Some(at)),
     };
     let length = (moment.max(start) * 3 / 2).max(30);
     let x = |second: i64| second as f64 / length as f64;

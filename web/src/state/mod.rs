@@ -4,7 +4,7 @@ mod projects;
 
 use std::rc::Rc;
 
-pub use projects::{Project, cannot_open};
+pub use projects::{OpenProject, cannot_open};
 use stowplan_core::document::{Node, Path};
 use stowplan_core::editing::{Change, Shelf};
 use stowplan_core::inputs::Scope;
@@ -37,12 +37,12 @@ pub struct State {
     pub settings: Settings,
     browser: Rc<dyn Browser>,
     pub store: Option<Store>,
-    pub project: Project,
+    pub project: OpenProject,
     /// Projects that were deleted since the last edit, which Undo brings back.
     deleted: Vec<(String, Saved)>,
     /// Counts the changes of the document and of the options under which it is checked.
     pub revision: u64,
-    /// Where the user is typing in a large project. What is typed is not yet in [`Project::saved`] or in storage.
+    /// Where the user is typing in a large project. What is typed is not yet in [`OpenProject::saved`] or in storage.
     pub typing: Option<Typing>,
     pub target: Target,
     pub stage: Option<String>,

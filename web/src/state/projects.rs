@@ -18,7 +18,7 @@ const CANNOT_SAVE: &str = "This browser's storage is full or blocked, so your ch
 const DELETED_ELSEWHERE: &str = "Another tab has deleted this project. It is saved again only if you change it.";
 
 /// The open project. Nothing here outlives a switch to another.
-pub struct Project {
+pub struct OpenProject {
     pub id: String,
     pub history: History,
     pub shelf: Shelf,
@@ -44,7 +44,7 @@ enum Standing {
     Withheld(Saved),
 }
 
-impl Project {
+impl OpenProject {
     fn new(id: String, version: Version) -> Self {
         Self {
             id,
@@ -95,19 +95,22 @@ pub fn first(
     browser: &dyn Browser,
     store: Option<&Store>,
     given: Option<Version>,
-) -> (Project, Option<String>) {
-    let given = given.map(|version| Project::new(browser.new_project_id(), version));
+) -> (OpenProject, Option<String>) {
+    let given = given.map(|version| OpenProject::new(browser.new_project_id(), version));
     let Some((store, id)) = store.and_then(|store| Some((store, store.preference("current")?))) else {
-        return (given.unwrap_or_else(|| Project { is_welcome: true, ..Project::template(settings, browser) }), None);
+        return (
+            given.unwrap_or_else(|| OpenProject { is_welcome: true, ..OpenProject::template(settings, browser) }),
+            None,
+        );
     };
-    let warning = match Project::load(store, &id) {
+    let warning = match OpenProject::load(store, &id) {
         Some(Ok(project)) => return (project, None),
         Some(Err(cause)) => {
             format!("Your last project cannot be opened. {cause} It is kept as it was, under Projects.")
         }
         None => "The project that was last open here is no longer saved in this browser.".to_owned(),
     };
-    (given.unwrap_or_else(|| Project::substitute(settings, browser, store)), Some(warning))
+    (given.unwrap_or_else(|| OpenProject::substitute(settings, browser, store)), Some(warning))
 }
 
 impl State {
@@ -161,7 +164,7 @@ impl State {
         self.deleted.clear();
         match destination {
             Destination::Saved(id) if id == self.project.id => {}
-            Destination::Saved(id) => match self.store.as_ref().and_then(|store| Project::load(store, &id)) {
+            Destination::Saved(id) => match self.store.as_ref().and_then(|store| OpenProject::load(store, &id)) {
                 Some(Ok(project)) => self.switch_to(project),
                 Some(Err(cause)) => self.warning = Some(cannot_open(&cause)),
                 None => self.warning = Some(cannot_open("Another tab has deleted it.")),
@@ -192,10 +195,10 @@ impl State {
     }
 
     fn start(&mut self, version: Version) {
-        self.switch_to(Project::new(self.browser.new_project_id(), version));
+        self.switch_to(OpenProject::new(self.browser.new_project_id(), version));
     }
 
-    fn switch_to(&mut self, project: Project) {
+    fn switch_to(&mut self, project: OpenProject) {
         self.project = project;
         (self.stage, self.toast) = (None, None);
         self.warning.take_if(|warning| [CANNOT_SAVE, DELETED_ELSEWHERE].contains(&warning.as_str()));
@@ -238,7 +241,7 @@ impl State {
         store.delete(id);
         if id == self.project.id {
             self.deleted.push((id.to_owned(), self.project.saved.clone()));
-            self.switch_to(Project::substitute(&self.settings, &*self.browser, &store));
+            self.switch_to(OpenProject::substitute(&self.settings, &*self.browser, &store));
         } else {
             self.deleted.push((id.to_owned(), stored));
             // There may be room for it now.
@@ -267,14 +270,14 @@ impl State {
         if matches!(project.standing, Standing::Refused(_)) || stored.as_ref() == project.last_seen() {
             return;
         }
-        match Project::load(store, &project.id) {
+        match OpenProject::load(store, &project.id) {
             None => {
                 project.standing = Standing::Withheld(project.saved.clone());
                 self.warning = Some(DELETED_ELSEWHERE.to_owned());
             }
             Some(Ok(theirs)) => {
                 let published = project.published.clone();
-                *project = Project { published, has_followed_other_tab: true, ..theirs };
+                *project = OpenProject { published, has_followed_other_tab: true, ..theirs };
                 self.revision += 1;
                 self.warning.take_if(|warning| warning == DELETED_ELSEWHERE);
                 self.tell("Another tab changed this project, and this one follows.");

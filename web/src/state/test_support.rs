@@ -7,7 +7,7 @@ use stowplan_core::editing::{Question, Topic, gallery};
 
 use super::*;
 use crate::action::Destination;
-use crate::storage::Area;
+use crate::storage::StorageArea;
 
 /// What the tabs of one browser share.
 #[derive(Default)]
@@ -32,17 +32,17 @@ impl Tab {
         State::new(Settings { storage_key: Some("stowplan".to_owned()), ..settings() }, self.clone(), None)
     }
 
-    fn area(&self, area: Area) -> &RefCell<BTreeMap<String, String>> {
-        if area == Area::Lasting { &self.profile.lasting } else { &self.own }
+    fn area(&self, area: StorageArea) -> &RefCell<BTreeMap<String, String>> {
+        if area == StorageArea::Lasting { &self.profile.lasting } else { &self.own }
     }
 }
 
 impl Browser for Tab {
-    fn get(&self, area: Area, key: &str) -> Option<String> {
+    fn get(&self, area: StorageArea, key: &str) -> Option<String> {
         self.area(area).borrow().get(key).cloned()
     }
 
-    fn set(&self, area: Area, key: &str, value: Option<&str>) -> bool {
+    fn set(&self, area: StorageArea, key: &str, value: Option<&str>) -> bool {
         match value {
             Some(_) if self.profile.is_full.get() => return false,
             Some(value) => self.area(area).borrow_mut().insert(key.to_owned(), value.to_owned()),

@@ -51,13 +51,13 @@ struct Demand {
 
 /// The seconds of Consumption in each case, against which the free grant is set.
 #[derive(Default)]
-pub struct Usage {
+pub struct ConsumptionSeconds {
     idle_cores: f64,
     active_cores: [f64; 3],
     memory: [f64; 3],
 }
 
-impl Usage {
+impl ConsumptionSeconds {
     fn add(&mut self, size: Size, demand: &Demand) {
         for (case, replicas) in demand.replicas.into_iter().enumerate() {
             let seconds = |replicas: f64, hundredths: i64| replicas * hundredths as f64 / 100.0 * SECONDS;
@@ -83,8 +83,8 @@ impl Usage {
     }
 }
 
-pub fn add_workloads(project: &At<Project>, bill: &mut Bill) -> Usage {
-    let mut usage = Usage::default();
+pub fn add_workloads(project: &At<Project>, bill: &mut Bill) -> ConsumptionSeconds {
+    let mut usage = ConsumptionSeconds::default();
     let mut takes_requests = false;
     for workload in project.workloads().iter().filter(|workload| !is_off(workload)) {
         let hardware = sizes::hardware(workload);

@@ -2,7 +2,7 @@
 
 use heck::ToKebabCase;
 
-use super::Outcome;
+use super::EditOutcome;
 use crate::document::Node;
 use crate::reference::escape;
 use crate::schema::{At, EnvVar, List};
@@ -62,7 +62,12 @@ fn quoted<'t>(quote: &str, lines: impl Iterator<Item = &'t str>) -> Result<Strin
     Err("opens a quote that never closes")
 }
 
-pub(super) fn add(outcome: &mut Outcome, env: &At<List<EnvVar>>, vars: &[(String, String)], secret_names: &[String]) {
+pub(super) fn add(
+    outcome: &mut EditOutcome,
+    env: &At<List<EnvVar>>,
+    vars: &[(String, String)],
+    secret_names: &[String],
+) {
     let entry =
         |name: &str, key, value: &str| Node::map([("name", Node::text(name)), (key, Node::text(value))]).inline();
     let mut paths = Vec::new();

@@ -13,7 +13,7 @@ const EXAMPLES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/examples.r
 const EMPTY: &str =
     "# Empty project\n# Add apps and jobs one by one.\nstowplan: 1\nname: project\nlocation: westeurope\n";
 
-pub struct Template {
+pub struct StarterTemplate {
     pub name: &'static str,
     pub title: &'static str,
     pub description: &'static str,
@@ -21,15 +21,15 @@ pub struct Template {
 }
 
 /// The usual first choice comes first.
-pub fn templates() -> Vec<Template> {
+pub fn templates() -> Vec<StarterTemplate> {
     EXAMPLES.iter().chain(&[("empty", EMPTY)]).filter_map(|(name, text)| template(name, text)).collect()
 }
 
 /// An example's first two comments are its title and description.
-fn template(name: &'static str, text: &'static str) -> Option<Template> {
+fn template(name: &'static str, text: &'static str) -> Option<StarterTemplate> {
     let mut parts = text.splitn(3, '\n');
     let mut comment = || Some(parts.next()?.trim_start_matches('#').trim());
-    Some(Template { name, title: comment()?, description: comment()?, definition: parts.next()? })
+    Some(StarterTemplate { name, title: comment()?, description: comment()?, definition: parts.next()? })
 }
 
 /// The policy's own templates, then the examples that it allows, with its presets. The empty one is always there.
@@ -52,7 +52,7 @@ fn holds_forbidden_value(document: &Node, policy: &Rc<Policy>) -> bool {
     findings.iter().any(|it| it.rule == POLICY.name && it.is_error() && has_value(&it.path))
 }
 
-fn starter(template: &Template, policy: Option<&Policy>) -> Option<Starter> {
+fn starter(template: &StarterTemplate, policy: Option<&Policy>) -> Option<Starter> {
     let mut document = document::read("stowplan.yaml", template.definition).ok()?;
     apply_presets(&mut document, &Path::root(), policy);
     Some(Starter { title: template.title.to_owned(), description: template.description.to_owned(), document })

@@ -1,12 +1,12 @@
 //! Adds an imported project to the open one. Where both say something, the open one wins, and the user is told.
 
-use super::Outcome;
+use super::EditOutcome;
 use crate::document::{Edit, Node, Path};
 use crate::inputs::{Scope, free_key};
 use crate::names::rename_key;
 use crate::words::series;
 
-pub(super) fn merge(outcome: &mut Outcome, mut other: Node) {
+pub(super) fn merge(outcome: &mut EditOutcome, mut other: Node) {
     let mut renamed = Vec::new();
     for section in ["inputs", "identities", "sharedEnv", "apps", "jobs"] {
         let map = Path::root().key(section);
@@ -38,7 +38,7 @@ pub(super) fn merge(outcome: &mut Outcome, mut other: Node) {
     outcome.message = Some(message + renaming);
 }
 
-fn take(outcome: &mut Outcome, path: &Path, node: &Node, kept: &mut Vec<String>) {
+fn take(outcome: &mut EditOutcome, path: &Path, node: &Node, kept: &mut Vec<String>) {
     let is_collection = |path: &Path| {
         let scope = Scope::unresolved(&outcome.document);
         scope
@@ -68,7 +68,7 @@ fn take(outcome: &mut Outcome, path: &Path, node: &Node, kept: &mut Vec<String>)
 }
 
 /// Takes what a resource holds, such as its file shares, and leaves its settings.
-fn take_collections(outcome: &mut Outcome, path: &Path, node: &Node, kept: &mut Vec<String>) {
+fn take_collections(outcome: &mut EditOutcome, path: &Path, node: &Node, kept: &mut Vec<String>) {
     let (collections, settings): (Vec<_>, Vec<_>) =
         node.entries().iter().partition(|(_, node)| node.scalar().is_none());
     for (key, node) in collections {

@@ -68,7 +68,7 @@ pub enum Change {
     /// A probe's `httpGet` or `tcpSocket`.
     SetCheck(Path, &'static str),
     SetScaler(Path, String),
-    SignIn(Path, scalers::SignIn),
+    SignIn(Path, scalers::ScalerAuth),
     SetTraffic(Path, traffic::Preset),
     Merge(Node),
     FixAll,
@@ -76,7 +76,7 @@ pub enum Change {
 
 /// A definition on its way through a change.
 #[derive(Default)]
-pub struct Outcome {
+pub struct EditOutcome {
     pub document: Node,
     pub focus: Option<Path>,
     pub message: Option<String>,
@@ -92,8 +92,8 @@ impl Change {
         if let Self::Type { path, .. } | Self::Slide(path, _) = self { Some(path) } else { None }
     }
 
-    pub fn apply(&self, scope: &Scope, options: &Options) -> Outcome {
-        let mut outcome = Outcome { document: scope.document.clone(), ..Outcome::default() };
+    pub fn apply(&self, scope: &Scope, options: &Options) -> EditOutcome {
+        let mut outcome = EditOutcome { document: scope.document.clone(), ..EditOutcome::default() };
         self.apply_to(&mut outcome, scope, options);
         if let Self::SetScaler(path, _) | Self::SignIn(path, _) | Self::Choose(path, _) = self
             && let Some(place) =
@@ -111,7 +111,7 @@ impl Change {
         }
     }
 
-    fn apply_to(&self, outcome: &mut Outcome, scope: &Scope, options: &Options) {
+    fn apply_to(&self, outcome: &mut EditOutcome, scope: &Scope, options: &Options) {
         // A change to a field that the definition no longer has does nothing.
         let at = |path: &Path, change: &mut dyn FnMut(&Place)| {
             if let Some(place) = scope.project().descend(path) {
@@ -165,7 +165,7 @@ impl Change {
     }
 }
 
-impl Outcome {
+impl EditOutcome {
     /// Adds to the message what has gone since `before`, but for the field that the user has emptied.
     fn naming_losses(mut self, before: &Scope, field: &Path) -> Self {
         if let Some(losses) = losses::in_words(&before.project(), &self.document, field) {

@@ -1,12 +1,12 @@
 //! Clears away the secrets that a change leaves unused, so that nobody is asked for them at deployment.
 
-use super::{Outcome, scalers};
+use super::{EditOutcome, scalers};
 use crate::document::{Edit, Node};
 use crate::inputs::{Scope, inputs_in};
 use crate::schema::{At, Names, Place, Workload};
 
 /// `changed` is a place in the definition as it was before. Only a secret that came with a scale rule goes.
-pub(super) fn drop_secrets(outcome: &mut Outcome, changed: &Place) {
+pub(super) fn drop_secrets(outcome: &mut EditOutcome, changed: &Place) {
     let Some(before) = changed.workload() else { return };
     let document = outcome.document.clone();
     let scope = Scope::unresolved(&document);
@@ -32,7 +32,7 @@ pub(super) fn drop_secrets(outcome: &mut Outcome, changed: &Place) {
 }
 
 /// Brings back from `earlier` each secret that the workload of `changed` uses again, with its input.
-pub(super) fn restore_secrets(outcome: &mut Outcome, changed: &Place, earlier: &Node) {
+pub(super) fn restore_secrets(outcome: &mut EditOutcome, changed: &Place, earlier: &Node) {
     let Some(path) = changed.workload().map(|workload| workload.path.clone()) else { return };
     let document = outcome.document.clone();
     let (now, then) = (Scope::unresolved(&document), Scope::unresolved(earlier));

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Outcome, yaml};
+use super::{EditOutcome, yaml};
 use crate::document::{Edit, Node, Path};
 use crate::inputs::input_key;
 use crate::reference::{self, Part};
@@ -98,7 +98,7 @@ impl Question {
         }
     }
 
-    pub(super) fn answer(&self, outcome: &mut Outcome, place: &Place, answer: &str) {
+    pub(super) fn answer(&self, outcome: &mut EditOutcome, place: &Place, answer: &str) {
         let name = answer.trim();
         match self.topic {
             Topic::Input => to_input(outcome, place, name),
@@ -129,7 +129,7 @@ pub fn noun_of(place: &Place) -> &'static str {
     }
 }
 
-fn to_input(outcome: &mut Outcome, place: &Place, key: &str) {
+fn to_input(outcome: &mut EditOutcome, place: &Place, key: &str) {
     let mut input = Node::empty_map().inline();
     match place.kind {
         _ if place.field.is_secret => *input.entry("secret") = Node::bare(true),
@@ -147,7 +147,7 @@ fn to_input(outcome: &mut Outcome, place: &Place, key: &str) {
     outcome.focus = Some(place.path.clone());
 }
 
-fn part_to_input(outcome: &mut Outcome, place: &Place, part: Range<usize>, key: &str) {
+fn part_to_input(outcome: &mut EditOutcome, place: &Place, part: Range<usize>, key: &str) {
     let Some(mut text) = place.raw().map(String::from) else { return };
     let Some(value) = text.get(part.clone()) else { return };
     let setting = if place.field.is_secret { ("secret", Node::bare(true)) } else { ("default", Node::text(value)) };
@@ -158,7 +158,7 @@ fn part_to_input(outcome: &mut Outcome, place: &Place, part: Range<usize>, key: 
     outcome.focus = Some(place.path.clone());
 }
 
-fn refer_to_new(outcome: &mut Outcome, place: &Place, name: &str) {
+fn refer_to_new(outcome: &mut EditOutcome, place: &Place, name: &str) {
     let Some(choices) = place.choices() else { return };
     let is_in_existing_environment = place.project().environment().base().is_existing();
     let Some(names) = place.field.refers else { return };
@@ -191,7 +191,7 @@ fn refer_to_new(outcome: &mut Outcome, place: &Place, name: &str) {
     outcome.choose(place, name);
 }
 
-fn add_vault_secret(outcome: &mut Outcome, secrets: &Place, name: &str) {
+fn add_vault_secret(outcome: &mut EditOutcome, secrets: &Place, name: &str) {
     let vault = secrets.project().key_vault();
     let Some(workload) = secrets.workload() else { return };
     outcome.identity_for(&workload);

@@ -2,19 +2,19 @@
 
 use heck::ToKebabCase;
 
-use super::Outcome;
+use super::EditOutcome;
 use crate::azure::scalers::{SCALERS, ScalerSpec};
 use crate::document::Node;
 use crate::inputs::Scope;
 use crate::schema::{At, Place, ScaleRule, Scaler};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum SignIn {
+pub enum ScalerAuth {
     Secret,
     Identity,
 }
 
-impl SignIn {
+impl ScalerAuth {
     pub fn of(scaler: &At<Scaler>) -> Option<Self> {
         if scaler.identity().is_set() {
             return Some(Self::Identity);
@@ -49,7 +49,7 @@ pub(super) fn is_generated_secret(name: &str) -> bool {
 }
 
 /// Starts the rule afresh, under its name. A kind without a form of its own gets free metadata.
-pub(super) fn set_kind(outcome: &mut Outcome, rule: &Place, kind: &str) {
+pub(super) fn set_kind(outcome: &mut EditOutcome, rule: &Place, kind: &str) {
     let spec = ScalerSpec::named(kind);
     let metadata = spec.iter().flat_map(|spec| spec.keys).filter_map(|key| {
         let value = match (kind, key.name) {
@@ -75,14 +75,14 @@ pub(super) fn set_kind(outcome: &mut Outcome, rule: &Place, kind: &str) {
     if let Some(scaler) =
         scope.project().descend(&scaler).filter(|_| spec.is_some_and(|it| !it.needs_without_identity.is_empty()))
     {
-        sign_in(outcome, &scaler.cast(), SignIn::Secret);
+        sign_in(outcome, &scaler.cast(), ScalerAuth::Secret);
     }
 }
 
-pub(super) fn sign_in(outcome: &mut Outcome, scaler: &At<Scaler>, way: SignIn) {
+pub(super) fn sign_in(outcome: &mut EditOutcome, scaler: &At<Scaler>, way: ScalerAuth) {
     let Some(workload) = scaler.workload() else { return };
     let Some(spec) = scaler.kind().raw().and_then(ScalerSpec::named) else { return };
-    if way == SignIn::Identity {
+    if way == ScalerAuth::Identity {
         outcome.edit(scaler.auth().remove());
         let identity = outcome.identity_for(&workload);
         outcome.edit(scaler.identity().replace(Node::text(identity)));

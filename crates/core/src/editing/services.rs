@@ -1,13 +1,13 @@
 //! Adding a service, and making a workload use one.
 
-use super::{Outcome, yaml};
+use super::{EditOutcome, yaml};
 use crate::document::{Edit, Node, Path};
 use crate::expand::offered_variables;
 use crate::schema::{At, BlobPlace, Place, Scaler, ServiceUse, Volume, Workload};
 use crate::services::{self, Named, Usage, storage};
 
 /// Adds a service of the type with this name, and gives its key.
-pub(super) fn add(outcome: &mut Outcome, type_name: &str) -> Option<String> {
+pub(super) fn add(outcome: &mut EditOutcome, type_name: &str) -> Option<String> {
     let (_, declared) = services::all().find(|(name, _)| *name == type_name)?;
     let section = Path::root().key("services");
     let (wanted, settings) = declared.starter;
@@ -22,7 +22,7 @@ pub(super) fn add(outcome: &mut Outcome, type_name: &str) -> Option<String> {
 }
 
 /// Gives a workload the service's first level of access. A second service of one type gets a prefix.
-pub(super) fn start_using(outcome: &mut Outcome, workload: &Path, key: &str) {
+pub(super) fn start_using(outcome: &mut EditOutcome, workload: &Path, key: &str) {
     let document = outcome.document.clone();
     let scope = crate::inputs::Scope::unresolved(&document);
     let Some(workload) = scope.project().descend(workload).map(|place| place.cast::<Workload>()) else { return };
@@ -37,7 +37,7 @@ pub(super) fn start_using(outcome: &mut Outcome, workload: &Path, key: &str) {
 }
 
 /// Puts `uses` above the workload's long sections, where a reader looks for it.
-fn put_use(outcome: &mut Outcome, workload: &Path, key: &str, usage: Node) {
+fn put_use(outcome: &mut EditOutcome, workload: &Path, key: &str, usage: Node) {
     let uses = workload.key("uses");
     let is_first = outcome.document.at(&uses).is_none();
     outcome.set(&uses.key(key), usage);
@@ -48,7 +48,7 @@ fn put_use(outcome: &mut Outcome, workload: &Path, key: &str, usage: Node) {
 }
 
 /// Makes a new workload work off the first Service Bus queue, which is added if the project has none.
-pub(super) fn scale_on_queue(outcome: &mut Outcome, workload: &Path) {
+pub(super) fn scale_on_queue(outcome: &mut EditOutcome, workload: &Path) {
     let first_queue = |document: &Node| {
         let scope = crate::inputs::Scope::unresolved(document);
         let mut buses = scope.project().services().values().into_iter().filter(|it| it.kind().is("serviceBus"));
@@ -67,7 +67,7 @@ pub(super) fn scale_on_queue(outcome: &mut Outcome, workload: &Path) {
 }
 
 /// A rule that names a service no longer needs the address and the sign-in that were typed for it.
-pub(super) fn drop_own_connection(outcome: &mut Outcome, scaler: &At<Scaler>, named: &Named) {
+pub(super) fn drop_own_connection(outcome: &mut EditOutcome, scaler: &At<Scaler>, named: &Named) {
     let Some(watch) = scaler.watch(named) else { return };
     outcome.edit(scaler.auth().remove());
     for setting in (watch.scaling.connect)(&Usage::of(named.service.clone(), None)) {

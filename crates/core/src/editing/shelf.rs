@@ -1,8 +1,8 @@
 //! Keeps what a switch of kind takes away, so that switching back restores it.
 
-use super::scalers::{self, SignIn};
+use super::scalers::{self, ScalerAuth};
 use super::traffic::Preset;
-use super::{Change, Outcome, orphans};
+use super::{Change, EditOutcome, orphans};
 use crate::Options;
 use crate::document::{Edit, Node, Path};
 use crate::inputs::Scope;
@@ -31,7 +31,7 @@ pub struct Shelf(Vec<Shelved>);
 
 impl Shelf {
     /// Like [`Change::apply`], but a switch to a kind that was there earlier brings back its settings.
-    pub fn apply(&mut self, change: &Change, scope: &Scope, options: &Options) -> Outcome {
+    pub fn apply(&mut self, change: &Change, scope: &Scope, options: &Options) -> EditOutcome {
         let Some(switch) = Switch::of(change, &scope.project()).filter(|it| it.from != it.to) else {
             return change.apply(scope, options);
         };
@@ -68,8 +68,8 @@ impl Switch {
             }
             Change::SignIn(path, way) => {
                 let scaler = project.descend(path)?.cast::<Scaler>();
-                let label = |way: SignIn| format!("{} by {}", scaler.kind().raw().unwrap_or_default(), way.name());
-                switch(path, &label(SignIn::of(&scaler)?), &label(*way), keys(path, &["auth", "identity"]))
+                let label = |way: ScalerAuth| format!("{} by {}", scaler.kind().raw().unwrap_or_default(), way.name());
+                switch(path, &label(ScalerAuth::of(&scaler)?), &label(*way), keys(path, &["auth", "identity"]))
             }
             Change::SetCheck(path, check) => {
                 let own = project.descend(path)?.cast::<Probe>().check_key();
@@ -94,12 +94,12 @@ impl Switch {
         }
     }
 
-    fn restore(&self, shelved: &Shelved, scope: &Scope) -> Outcome {
+    fn restore(&self, shelved: &Shelved, scope: &Scope) -> EditOutcome {
         if shelved.after == *scope.document {
-            return Outcome { document: shelved.before.clone(), ..Outcome::default() }
+            return EditOutcome { document: shelved.before.clone(), ..EditOutcome::default() }
                 .naming_losses(scope, &self.place);
         }
-        let mut outcome = Outcome { document: scope.document.clone(), ..Outcome::default() };
+        let mut outcome = EditOutcome { document: scope.document.clone(), ..EditOutcome::default() };
         for part in &self.parts {
             outcome.edit(match shelved.before.at(part) {
                 Some(node) => Edit::Set(part.clone(), node.clone()),

@@ -1,13 +1,13 @@
 //! Setting a value that differs from stage to stage changes the stage that is shown, and no other.
 
-use super::Outcome;
+use super::EditOutcome;
 use crate::document::Node;
 use crate::inputs::Scope;
 use crate::reference::{escape, has_reference};
 use crate::schema::{Kind, Place, Read};
 
 /// Sets values that belong together, such as CPU and memory. If one varies by stage, all then do.
-pub(super) fn set_together(outcome: &mut Outcome, values: &[(&Place, String)]) {
+pub(super) fn set_together(outcome: &mut EditOutcome, values: &[(&Place, String)]) {
     let Some((first, _)) = values.first() else { return };
     let varies = values.iter().any(|(place, _)| place.raw().is_some_and(has_reference));
     let has_other_stages = first.project().stages().keys().len() > 1;
@@ -29,7 +29,7 @@ pub(super) fn set_together(outcome: &mut Outcome, values: &[(&Place, String)]) {
 }
 
 /// Puts an input in the place of a value, with the value that each stage has now, and gives its key.
-fn give_own_input(outcome: &mut Outcome, place: &Place) -> String {
+fn give_own_input(outcome: &mut EditOutcome, place: &Place) -> String {
     let literal = place.raw().map(String::from).or_else(|| place.implied_value()).filter(|it| !has_reference(it));
     let input = Node::map(literal.as_ref().map(|value| ("default", scalar(place, value))));
     let owner = place.workload().map(|workload| workload.key().to_owned()).unwrap_or_default();

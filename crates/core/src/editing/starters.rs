@@ -1,6 +1,6 @@
 //! What a new workload, object or item starts as: valid where it can be, and empty where only the user can know.
 
-use super::{Outcome, scalers, services, yaml};
+use super::{EditOutcome, scalers, services, yaml};
 use crate::document::{Edit, Node, Path};
 use crate::inputs::Scope;
 use crate::renames::is_or_was_key;
@@ -72,7 +72,7 @@ pub const BLUEPRINTS: &[Blueprint] = &[
 ];
 
 impl Blueprint {
-    pub(super) fn add(&self, outcome: &mut Outcome) {
+    pub(super) fn add(&self, outcome: &mut EditOutcome) {
         let list = Path::root().key(self.list);
         let is_taken = |key: &str| {
             ["apps", "jobs"].iter().any(|list| outcome.document.get(list).is_some_and(|it| is_or_was_key(it, key)))
@@ -89,7 +89,7 @@ impl Blueprint {
     }
 }
 
-fn add_rule(outcome: &mut Outcome, rules: &Path, kind: &str) {
+fn add_rule(outcome: &mut EditOutcome, rules: &Path, kind: &str) {
     let name = outcome.free_name(rules, if kind == "http" { "requests" } else { "queue" });
     outcome.push(rules, Node::map([("name", Node::text(name))]));
     let document = outcome.document.clone();
@@ -99,7 +99,7 @@ fn add_rule(outcome: &mut Outcome, rules: &Path, kind: &str) {
     }
 }
 
-pub(super) fn set_trigger(outcome: &mut Outcome, job: &At<Job>, kind: &str) {
+pub(super) fn set_trigger(outcome: &mut EditOutcome, job: &At<Job>, kind: &str) {
     for (name, settings) in job.configuration().triggers() {
         match name {
             _ if name != kind => outcome.edit(settings.remove()),
@@ -120,7 +120,7 @@ impl At<'_, Probe> {
     }
 }
 
-pub(super) fn set_check(outcome: &mut Outcome, probe: &At<Probe>, check: &str) {
+pub(super) fn set_check(outcome: &mut EditOutcome, probe: &At<Probe>, check: &str) {
     let port = probe.port().node.map(|port| ("port", port.clone()));
     outcome.edit(Edit::Remove(probe.path.key(probe.check_key())));
     outcome.set(&probe.path.key(check), Node::map(port).inline());
@@ -142,7 +142,7 @@ pub fn probe(probes: &Place, kind: &str) -> Node {
     probe
 }
 
-pub(super) fn add(outcome: &mut Outcome, place: &Place) {
+pub(super) fn add(outcome: &mut EditOutcome, place: &Place) {
     let shape = place.kind.item().shape().map_or("", |shape| shape.name);
     if let Some(section) = place.path.steps().first().and_then(|step| step.key()) {
         outcome.add_section(section);

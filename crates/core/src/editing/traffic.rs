@@ -1,6 +1,6 @@
 //! Ready-made traffic splits.
 
-use super::{Outcome, stage_values, yaml};
+use super::{EditOutcome, stage_values, yaml};
 use crate::document::{Node, Path};
 use crate::schema::{App, At, List, Traffic};
 
@@ -38,7 +38,7 @@ impl Preset {
         [&app.ingress().traffic().path, &mode.path, &app.blue_green().path, &suffix.path].map(Path::clone).to_vec()
     }
 
-    pub(super) fn apply(self, outcome: &mut Outcome, app: &At<App>) {
+    pub(super) fn apply(self, outcome: &mut EditOutcome, app: &At<App>) {
         if Self::of(app) == Some(self) {
             return;
         }
@@ -67,7 +67,7 @@ impl Preset {
     }
 }
 
-pub(super) fn weigh(outcome: &mut Outcome, traffic: &At<List<Traffic>>, weights: &[i64]) {
+pub(super) fn weigh(outcome: &mut EditOutcome, traffic: &At<List<Traffic>>, weights: &[i64]) {
     let fields: Vec<_> = traffic.items().iter().map(|entry| entry.weight()).collect();
     let values: Vec<_> = fields.iter().zip(weights).map(|(field, weight)| (&**field, weight.to_string())).collect();
     stage_values::set_together(outcome, &values);

@@ -6,7 +6,7 @@ use crate::needs::Holder;
 use crate::reference::escape;
 use crate::resources::Attribute;
 use crate::schema::{At, Place, REST, ServiceUse, Workload};
-use crate::services::{Named, Scaling, Usage, Watch};
+use crate::services::{Named, ServiceScaler, Usage, Watch};
 
 pub(super) fn add(expansion: &mut Expansion, workload: &At<Workload>) {
     for scaler in workload.scalers() {
@@ -85,7 +85,7 @@ fn connect(
     workload: &At<Workload>,
     scaler: &Path,
     named: &Named,
-    scaling: &Scaling,
+    scaling: &ServiceScaler,
     cause: &Place,
 ) {
     let (auth, secrets) = (scaler.key("auth"), workload.configuration().secrets());

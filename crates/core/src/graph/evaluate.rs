@@ -8,7 +8,7 @@ use super::{Presence, UnknownInput};
 use crate::checksum::checksum;
 use crate::document::{Node, Path};
 use crate::inputs::Scope;
-use crate::plan::{Expr, Function, Operator, Parameter, Plan, Purpose, Term};
+use crate::plan::{Expr, Function, Operator, Parameter, ParameterPurpose, Plan, Term};
 use crate::resources::workload;
 use crate::schema::{parse_decimal, parse_flag};
 
@@ -100,7 +100,7 @@ impl<'p> StageValues<'p> {
 
     fn input(&mut self, name: &str) -> Term {
         let Some(parameter) = self.parameters.get(name).copied() else { return Term::input(name) };
-        if matches!(parameter.purpose, Purpose::Exists(_)) {
+        if matches!(parameter.purpose, ParameterPurpose::Exists(_)) {
             return true.into();
         }
         let given = self.stage.and_then(|stage| parameter.value_in(stage)).or(parameter.default.as_ref());

@@ -29,7 +29,7 @@ pub struct Spelling<'g> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Reader {
+enum Audience {
     /// Equal texts must mean equal values.
     Program,
     Person,
@@ -43,12 +43,12 @@ impl<'g> Spelling<'g> {
 
     /// Two values that are spelt alike are the same value.
     pub fn exact(&self, term: &Term) -> String {
-        self.spell(term, Reader::Program)
+        self.spell(term, Audience::Program)
     }
 
     /// Shorter, with resources by their names alone.
     pub fn brief(&self, term: &Term) -> String {
-        self.spell(term, Reader::Person)
+        self.spell(term, Audience::Person)
     }
 
     /// The resource's id in Azure.
@@ -85,7 +85,7 @@ impl<'g> Spelling<'g> {
         }
     }
 
-    fn spell(&self, term: &Term, reader: Reader) -> String {
+    fn spell(&self, term: &Term, reader: Audience) -> String {
         let all = |terms: &[Term]| terms.iter().map(|term| self.spell(term, reader)).collect::<Vec<_>>();
         match &term.expr {
             Expr::Null => String::new(),
@@ -98,7 +98,7 @@ impl<'g> Spelling<'g> {
                 let entry = |(key, value): &(Term, Term)| format!("{}: {}", self.exact(key), self.spell(value, reader));
                 format!("{{{}}}", entries.iter().map(entry).collect::<Vec<_>>().join(", "))
             }
-            Expr::If(_) | Expr::Binary(..) if reader == Reader::Person => computed(&self.formula(term)),
+            Expr::If(_) | Expr::Binary(..) if reader == Audience::Person => computed(&self.formula(term)),
             Expr::If(parts) => computed(&format!("if({})", all(&**parts).join(", "))),
             Expr::Binary(operator, operands) => computed(&all(&**operands).join(&format!(" {} ", operator.symbol()))),
             Expr::When(parts) => computed(&format!("when({})", all(&**parts).join(", "))),
@@ -107,7 +107,7 @@ impl<'g> Spelling<'g> {
             Expr::Name(name) if name == SUBSCRIPTION => self.subscription.clone().unwrap_or_else(|| computed(name)),
             Expr::Name(name) | Expr::Local(name) => computed(name),
             Expr::Attribute(id, attribute) => self.attribute(*id, *attribute, reader),
-            Expr::Call(TYPED_SECRET, _) if reader == Reader::Person => "(secret)".to_owned(),
+            Expr::Call(TYPED_SECRET, _) if reader == Audience::Person => "(secret)".to_owned(),
             Expr::Call(function, arguments) => computed(&format!("{function}({})", all(arguments).join(", "))),
             Expr::Access(base, suffix) => self.spell(base, reader) + suffix,
             Expr::Function(Function::RoleDefinition, _) if let Some(name) = role::named_by(term) => name.to_owned(),
@@ -135,23 +135,23 @@ impl<'g> Spelling<'g> {
                 format!("{} {} {}", operand(&operands[0]), operator.symbol(), operand(&operands[1]))
             }
             Expr::Null => "null".to_owned(),
-            Expr::Text(_) | Expr::Template(_) => format!("'{}'", self.spell(term, Reader::Person)),
+            Expr::Text(_) | Expr::Template(_) => format!("'{}'", self.spell(term, Audience::Person)),
             Expr::Input(key) => format!("inputs.{}", self.aliases.get(key).unwrap_or(key)),
-            _ => self.spell(term, Reader::Person),
+            _ => self.spell(term, Audience::Person),
         }
     }
 
-    fn attribute(&self, id: ResourceId, attribute: Attribute, reader: Reader) -> String {
+    fn attribute(&self, id: ResourceId, attribute: Attribute, reader: Audience) -> String {
         // A password has no name in Azure, and moves with its service.
         let vertex = &self.graph.vertices[id];
         let id = vertex.service.filter(|_| vertex.kind == ResourceKind::Password).unwrap_or(id);
         let name = || self.spell(&self.graph.vertices[id].name, reader);
         match (attribute, attribute.around_name, reader) {
-            (Attribute::NAME, ..) | (Attribute::ID, _, Reader::Person) => name(),
-            (Attribute::ID, _, Reader::Program) => self.id(id).to_owned(),
+            (Attribute::NAME, ..) | (Attribute::ID, _, Audience::Person) => name(),
+            (Attribute::ID, _, Audience::Program) => self.id(id).to_owned(),
             (_, Some((before, after)), _) => format!("{before}{}{after}", name().to_lowercase()),
-            (_, None, Reader::Program) => computed(&format!("{} of {}", attribute.key, self.id(id))),
-            (_, None, Reader::Person) => format!("({} of {})", attribute.key, name()),
+            (_, None, Audience::Program) => computed(&format!("{} of {}", attribute.key, self.id(id))),
+            (_, None, Audience::Person) => format!("({} of {})", attribute.key, name()),
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::{Lowering, delivery};
 use crate::azure::PLACEHOLDER_IMAGE;
 use crate::inputs::InputType;
-use crate::plan::{Existing, Expr, Operator, Provider, Purpose, Source, Term};
+use crate::plan::{Existing, Expr, Operator, ParameterPurpose, Provider, Source, Term};
 use crate::resources::workload;
 use crate::schema::{At, Workload};
 
@@ -62,7 +62,7 @@ fn running_image_or(lowering: &mut Lowering, position: usize, first_image: Term)
     let description = format!("Whether {} has been deployed before. If so, its running image is kept.", workload.label);
     let mut parameter =
         lowering.own_parameter(&format!("{} exists", workload.symbol), InputType::Boolean, &description);
-    parameter.purpose = Purpose::Exists(position);
+    parameter.purpose = ParameterPurpose::Exists(position);
     let exists = lowering.add_parameter(parameter);
 
     let words = format!("{} running", workload.symbol);

@@ -25,7 +25,7 @@ mod workload;
 use std::collections::HashMap;
 
 use addresses::Stem;
-use names::Names;
+use names::TakenNames;
 use readiness::Readiness;
 
 use crate::Target;
@@ -104,7 +104,7 @@ pub struct Lowering<'a> {
     pub(crate) project: At<'a, Project>,
     target: Target,
     pub(crate) plan: Plan,
-    names: Names,
+    names: TakenNames,
     /// What each resource's address is made from.
     stems: Vec<Stem>,
     /// The position of the parameter for each input's key.
@@ -126,7 +126,7 @@ impl<'a> Lowering<'a> {
             plan: empty_plan(&project, target),
             project,
             target,
-            names: Names::default(),
+            names: TakenNames::default(),
             stems: Vec::new(),
             inputs: HashMap::new(),
             owners: HashMap::new(),

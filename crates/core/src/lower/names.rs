@@ -75,7 +75,7 @@ const RESERVED: &[&str] = &[
 ];
 
 #[derive(Default)]
-pub(super) struct Names {
+pub(super) struct TakenNames {
     symbols: HashSet<String>,
     labels: HashSet<(ResourceKind, String)>,
 }
@@ -104,7 +104,7 @@ pub(super) fn plain_label(words: &str) -> String {
     letters_and_digits(words).to_snake_case()
 }
 
-impl Names {
+impl TakenNames {
     /// A name that differs from all others even when case and word breaks are lost.
     pub fn symbol(&mut self, words: &str) -> String {
         let symbol = crate::inputs::free_key(&plain_symbol(words), |name| self.symbols.contains(&name.to_lowercase()));

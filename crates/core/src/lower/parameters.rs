@@ -4,7 +4,7 @@ use heck::ToTitleCase;
 
 use super::Lowering;
 use crate::inputs::InputType;
-use crate::plan::{Expr, Parameter, Purpose, Term};
+use crate::plan::{Expr, Parameter, ParameterPurpose, Term};
 use crate::reference::{SHORT_STAGE, STAGE, UNIQUE, shortened};
 use crate::schema::{At, Input, Kind, Place, Text, parse_decimal, parse_flag, parse_integer};
 
@@ -13,13 +13,13 @@ impl Lowering<'_> {
     pub(super) fn input(&mut self, key: &str) -> Option<&Parameter> {
         if !self.inputs.contains_key(key) {
             let (purpose, description) = match key {
-                STAGE if self.target.is_azd() => (Purpose::Stage, "Name of the azd environment."),
-                STAGE => (Purpose::Stage, "Name of the stage."),
-                SHORT_STAGE => (Purpose::General, "The stage in at most four lower-case letters and digits."),
-                UNIQUE => (Purpose::Unique, UNIQUE_DESCRIPTION),
+                STAGE if self.target.is_azd() => (ParameterPurpose::Stage, "Name of the azd environment."),
+                STAGE => (ParameterPurpose::Stage, "Name of the stage."),
+                SHORT_STAGE => (ParameterPurpose::General, "The stage in at most four lower-case letters and digits."),
+                UNIQUE => (ParameterPurpose::Unique, UNIQUE_DESCRIPTION),
                 _ => return None,
             };
-            let options = if purpose == Purpose::Stage { self.plan.stages.clone() } else { Vec::new() };
+            let options = if purpose == ParameterPurpose::Stage { self.plan.stages.clone() } else { Vec::new() };
             let value_in =
                 |stage: &str| Term::text(if key == SHORT_STAGE { shortened(stage) } else { stage.to_owned() });
             let stages = self.plan.stages.iter().filter(|_| key != UNIQUE);
@@ -88,7 +88,7 @@ fn declared(lowering: &mut Lowering, input: &At<Input>) -> Parameter {
         options: if kind == InputType::String && !is_secret { input.allowed_values() } else { Vec::new() },
         reference: input.terraform_reference().filter(|_| lowering.target.is_terraform()).map(String::from),
         field: Some(input.path.clone()),
-        purpose: if is_unique { Purpose::Unique } else { Purpose::General },
+        purpose: if is_unique { ParameterPurpose::Unique } else { ParameterPurpose::General },
         ..Parameter::new(lowering.names.symbol(input.key()), kind, description)
     }
 }
@@ -133,7 +133,7 @@ fn location(lowering: &mut Lowering) -> Term {
         return lowering.value(&location).unwrap_or_default();
     }
     let mut parameter = lowering.own_parameter("location", InputType::String, "Azure region of the resources.");
-    parameter.purpose = Purpose::Location;
+    parameter.purpose = ParameterPurpose::Location;
     parameter.default = location.raw().filter(|text| !text.is_empty()).map(|text| Term::text(text).at(&location.path));
     parameter.field = Some(location.path.clone());
     lowering.add_parameter(parameter).at(&location.path)

@@ -18,7 +18,7 @@ impl SystemMap {
         let (document, stage) = (project.scope.document, project.scope.stage());
         let graph = Graph::new(document, &crate::lower::lower(document, Target::Bicep), Target::Bicep, stage);
         let mut reader =
-            Reader { project, spelling: Spelling::new(&graph), map: Self::default(), spot_of: HashMap::new() };
+            MapBuilder { project, spelling: Spelling::new(&graph), map: Self::default(), spot_of: HashMap::new() };
         reader.add_boxes();
         reader.add_calls();
         reader.add_needs();
@@ -36,7 +36,7 @@ impl SystemMap {
     }
 }
 
-struct Reader<'a> {
+struct MapBuilder<'a> {
     project: &'a At<'a, Project>,
     spelling: Spelling<'a>,
     map: SystemMap,
@@ -58,7 +58,7 @@ fn read_by(term: &Term) -> Vec<ResourceId> {
     read
 }
 
-impl<'a> Reader<'a> {
+impl<'a> MapBuilder<'a> {
     fn vertices(&self) -> impl Iterator<Item = (ResourceId, &'a Vertex)> + use<'a> {
         self.spelling.graph.vertices.iter().enumerate()
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{Area, Link, Spot, SystemMap};
 use crate::Finding;
-use crate::wiring::{Id, Presence, Purpose, Survey, Use, Wiring, types};
+use crate::wiring::{Existence, Id, Survey, UsedFor, WiredUse, Wiring, types};
 use crate::words::capitalised;
 
 impl SystemMap {
@@ -95,7 +95,7 @@ fn spot(survey: &Survey, id: Id) -> Spot {
         None => (Area::Environment, "app with ingress".to_owned()),
     };
     let mut spot = Spot::new(area, title(survey, id), vec![kind], None);
-    spot.is_existing = resource.presence == Presence::Found;
+    spot.is_existing = resource.presence == Existence::Found;
     spot.has_endpoint = area == Area::Resources && !survey.endpoints_of(id).is_empty();
     if resource.is_workload() {
         spot.identities = survey.identities(id).into_iter().flatten().map(|held| title(survey, held)).collect();
@@ -106,10 +106,10 @@ fn spot(survey: &Survey, id: Id) -> Spot {
     spot
 }
 
-fn how(survey: &Survey, usage: &Use) -> String {
+fn how(survey: &Survey, usage: &WiredUse) -> String {
     let grants = usage.signers.iter().flat_map(|signer| survey.grants.of(*signer));
     let role = grants.filter(|grant| grant.scope == Some(usage.service)).find_map(|grant| grant.role_name());
-    role.unwrap_or(if usage.purpose == Purpose::Key { "key" } else { "" }).to_owned()
+    role.unwrap_or(if usage.purpose == UsedFor::Key { "key" } else { "" }).to_owned()
 }
 
 /// The resource whose declaration is the last to start before a finding.

@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use super::patch::{Addition, Member, Patch, Unpatchable};
 use super::spelling::indented;
-use super::{Form, Item, Layout, Text};
+use super::{Item, ItemForm, Layout, Text};
 use crate::document::{self, Node, quote_json};
 
 fn layout_of(item: &Item) -> Option<Layout> {
     match item.form {
-        Form::Map(layout) | Form::List(layout) => Some(layout),
-        Form::Scalar | Form::Alias | Form::Computed => None,
+        ItemForm::Map(layout) | ItemForm::List(layout) => Some(layout),
+        ItemForm::Scalar | ItemForm::Alias | ItemForm::Computed => None,
     }
 }
 
@@ -39,7 +39,7 @@ impl<'o> Patch<'o> {
     pub(super) fn replace(&mut self, item: &Item, parent: Option<&Item>, new: &Node) -> Result<(), Unpatchable> {
         let (spelling, old) = (self.outline.spelling, &self.text().plain[item.value.clone()]);
         let is_indented = parent.and_then(layout_of) == Some(Layout::Indented);
-        let is_one_word = item.form == Form::Scalar && !old.is_empty() && !old.contains('\n');
+        let is_one_word = item.form == ItemForm::Scalar && !old.is_empty() && !old.contains('\n');
         match new.scalar() {
             _ if item.is_block() || parent.is_none() => return Err(Unpatchable),
             Some(text) if is_one_word && !(is_indented && text.contains('\n')) => {

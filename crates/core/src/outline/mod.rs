@@ -13,7 +13,7 @@ mod yaml;
 use std::ops::Range;
 
 pub use patch::{Patch, Unpatchable, rewritten};
-pub use spelling::Spelling;
+pub use spelling::Notation;
 pub use text::{Position, Replacement, Text, TextEdit, TextRange, replaced};
 
 use crate::finding::{Provenance, Span};
@@ -21,7 +21,7 @@ use crate::finding::{Provenance, Span};
 pub struct Outline {
     pub text: Text,
     pub root: Item,
-    pub spelling: &'static Spelling,
+    pub spelling: &'static Notation,
 }
 
 /// An entry of a map, an item of a list, or a block. Its offsets are those of [`Text::plain`].
@@ -31,7 +31,7 @@ pub struct Item {
     pub start: usize,
     pub key: Option<Key>,
     pub value: Range<usize>,
-    pub form: Form,
+    pub form: ItemForm,
     /// An alias elsewhere may stand for it.
     pub is_anchored: bool,
     pub children: Vec<Item>,
@@ -44,7 +44,7 @@ pub struct Key {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Form {
+pub enum ItemForm {
     #[default]
     Scalar,
     Map(Layout),
@@ -73,11 +73,11 @@ impl Item {
     }
 
     pub fn is_map(&self) -> bool {
-        matches!(self.form, Form::Map(_))
+        matches!(self.form, ItemForm::Map(_))
     }
 
     pub fn is_block(&self) -> bool {
-        self.form == Form::Map(Layout::Body)
+        self.form == ItemForm::Map(Layout::Body)
     }
 
     pub fn starts_at(&self, offset: usize) -> bool {
@@ -115,8 +115,8 @@ impl Outline {
         let Some(item) = self.items_around(offset).pop() else { return false };
         let value = &self.text.plain[item.value.clone()];
         let is_block_header = value.starts_with(['|', '>']) && offset < self.text.end_of_line(item.value.start);
-        let is_text = item.form == Form::Scalar && !is_block_header
-            || item.form == Form::Computed && value.starts_with(['"', '\'', '<']);
+        let is_text = item.form == ItemForm::Scalar && !is_block_header
+            || item.form == ItemForm::Computed && value.starts_with(['"', '\'', '<']);
         is_text && item.value.contains(&offset) || item.key.as_ref().is_some_and(|key| key.range.contains(&offset))
     }
 
@@ -137,8 +137,8 @@ impl Outline {
     /// The span of the last item of `way`.
     pub fn span(&self, way: &[&Item]) -> Span {
         let item = way[way.len() - 1];
-        let is_aliased = |item: &&Item| item.is_anchored || item.form == Form::Alias;
-        let kind = if item.form == Form::Computed {
+        let is_aliased = |item: &&Item| item.is_anchored || item.form == ItemForm::Alias;
+        let kind = if item.form == ItemForm::Computed {
             Provenance::Computed
         } else if way.iter().any(is_aliased) {
             Provenance::Shared
@@ -153,7 +153,8 @@ impl Outline {
     /// What tells an item from its siblings, wherever it stands among them.
     fn label(&self, item: &Item) -> Option<String> {
         let is_one_of_many = item.key.is_none() || item.is_block() && item.name().is_some_and(|it| !it.contains(' '));
-        let own_name = item.child("name").or(item.child("type")).filter(|it| is_one_of_many && it.form == Form::Scalar);
+        let own_name =
+            item.child("name").or(item.child("type")).filter(|it| is_one_of_many && it.form == ItemForm::Scalar);
         let own_name = own_name.map(|name| self.text.plain[name.value.clone()].trim_matches(['"', '\'']));
         // Someone may have typed a secret's value after its name.
         let own_name = own_name.and_then(|name| name.split(['=', ':']).next());

@@ -1,7 +1,7 @@
 //! Turns the difference between two values into replacements in the text that holds the first.
 
 use super::pairs::pairs;
-use super::{Form, Item, Layout, Outline, Replacement, TextEdit, replaced};
+use super::{Item, ItemForm, Layout, Outline, Replacement, TextEdit, replaced};
 use crate::document::{self, Node, Value};
 
 const MERGE_KEY: &str = "<<";
@@ -71,9 +71,9 @@ impl<'o> Patch<'o> {
     pub fn change(&mut self, item: &Item, parent: Option<&Item>, old: &Node, new: &Node) -> Result<(), Unpatchable> {
         match (item.form, &old.value, &new.value) {
             _ if old == new => Ok(()),
-            (Form::Computed, ..) => Err(Unpatchable),
-            (Form::Alias, ..) if !self.spells_out_aliases => Ok(()),
-            (Form::Map(_), Value::Map(_), Value::Map(_)) | (Form::List(_), Value::List(_), Value::List(_)) => {
+            (ItemForm::Computed, ..) => Err(Unpatchable),
+            (ItemForm::Alias, ..) if !self.spells_out_aliases => Ok(()),
+            (ItemForm::Map(_), Value::Map(_), Value::Map(_)) | (ItemForm::List(_), Value::List(_), Value::List(_)) => {
                 self.change_children(item, parent, old, new)
             }
             _ => self.replace(item, parent, new),
@@ -82,7 +82,7 @@ impl<'o> Patch<'o> {
 
     pub fn rename(&mut self, item: &Item, parent: &Item, name: &str) -> Result<(), Unpatchable> {
         let range = item.key.as_ref().filter(|_| !item.is_block()).ok_or(Unpatchable)?.range.clone();
-        let spelt = (self.outline.spelling.key)(name, parent.form != Form::Map(Layout::Indented));
+        let spelt = (self.outline.spelling.key)(name, parent.form != ItemForm::Map(Layout::Indented));
         self.replacements.push((range.clone(), self.quoted_like(&range, name).unwrap_or(spelt)));
         Ok(())
     }

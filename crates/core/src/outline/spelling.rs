@@ -4,7 +4,7 @@ use crate::document::{self, Node, Value, quote_json};
 use crate::plan::Term;
 use crate::render::{arm, terraform};
 
-pub struct Spelling {
+pub struct Notation {
     /// The second argument says whether brackets are around it.
     pub(super) key: fn(&str, bool) -> String,
     text: fn(&str, bool) -> String,
@@ -16,7 +16,7 @@ pub struct Spelling {
     pub(super) is_yaml: bool,
 }
 
-impl Spelling {
+impl Notation {
     pub const YAML: Self = Self { key: document::scalar, text: document::scalar, is_yaml: true, ..Self::JSON };
     pub const JSON: Self = Self {
         key: |key, _| quote_json(key),

@@ -3,7 +3,7 @@
 use granit_parser::{Event, Parser, ScalarStyle, StructureStyle};
 
 use super::patch::Unpatchable;
-use super::{Form, Item, Key, Layout, Outline, Spelling, Text};
+use super::{Item, ItemForm, Key, Layout, Notation, Outline, Text};
 use crate::document::MAX_DEPTH;
 
 impl Outline {
@@ -12,13 +12,13 @@ impl Outline {
         let text = Text::new(file, saved);
         let root = root_of(&text.plain)?;
         let first_key = root.children.first().and_then(|first| first.key.as_ref());
-        let is_json = root.form == Form::Map(Layout::Bracketed)
+        let is_json = root.form == ItemForm::Map(Layout::Bracketed)
             && first_key.is_some_and(|key| text.plain[key.range.clone()].starts_with('"'));
-        Some(Self { text, root, spelling: if is_json { &Spelling::JSON } else { &Spelling::YAML } })
+        Some(Self { text, root, spelling: if is_json { &Notation::JSON } else { &Notation::YAML } })
     }
 
     /// `parsed` is the plain text, with spaces in place of all that YAML would refuse.
-    pub fn of_json(text: Text, parsed: &str, spelling: &'static Spelling) -> Option<Self> {
+    pub fn of_json(text: Text, parsed: &str, spelling: &'static Notation) -> Option<Self> {
         Some(Self { root: root_of(parsed)?, text, spelling })
     }
 }
@@ -43,7 +43,7 @@ fn root_of(text: &str) -> Option<Item> {
     if documents.len() == 1 {
         return documents.pop();
     }
-    Some(Item { value: 0..text.len(), form: Form::Computed, children: documents, ..Item::default() })
+    Some(Item { value: 0..text.len(), form: ItemForm::Computed, children: documents, ..Item::default() })
 }
 
 impl Builder<'_> {
@@ -59,7 +59,7 @@ impl Builder<'_> {
                         *key = Some(Key { name: value.into_owned(), range: span });
                     }
                     _ => {
-                        let mut item = self.begin(Form::Scalar, anchor_id);
+                        let mut item = self.begin(ItemForm::Scalar, anchor_id);
                         item.value = match style {
                             _ if is_empty => self.cursor..self.cursor,
                             // The parser leaves out the header of a block.
@@ -74,19 +74,21 @@ impl Builder<'_> {
                 }
             }
             Event::Alias { .. } => {
-                let item = Item { value: span, ..self.begin(Form::Alias, 0) };
+                let item = Item { value: span, ..self.begin(ItemForm::Alias, 0) };
                 self.close(item);
             }
             Event::SequenceStart { style, anchor_id, .. } => {
-                self.open(Form::List(layout(style)), anchor_id, span.start)?;
+                self.open(ItemForm::List(layout(style)), anchor_id, span.start)?;
             }
             Event::MappingStart { style, anchor_id, .. } => {
-                self.open(Form::Map(layout(style)), anchor_id, span.start)?;
+                self.open(ItemForm::Map(layout(style)), anchor_id, span.start)?;
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
                 let (mut item, _) = self.open.pop().ok_or(Unpatchable)?;
                 let has_bracket = self.text.get(span.start..).ok_or(Unpatchable)?.starts_with([']', '}']);
-                if matches!(item.form, Form::Map(Layout::Bracketed) | Form::List(Layout::Bracketed)) && has_bracket {
+                if matches!(item.form, ItemForm::Map(Layout::Bracketed) | ItemForm::List(Layout::Bracketed))
+                    && has_bracket
+                {
                     item.value.end = span.start + 1;
                 } else if let Some((first, last)) = item.children.first().zip(item.children.last()) {
                     item.value = first.start..last.value.end;
@@ -109,10 +111,10 @@ impl Builder<'_> {
     }
 
     /// Takes the key and its colon, or the dash. The parser says of neither mark where it is.
-    fn begin(&mut self, form: Form, anchor: usize) -> Item {
+    fn begin(&mut self, form: ItemForm, anchor: usize) -> Item {
         let mark = self.next_token();
         let (is_listed, key) = match self.open.last_mut() {
-            Some((parent, key)) => (parent.form == Form::List(Layout::Indented), key.take()),
+            Some((parent, key)) => (parent.form == ItemForm::List(Layout::Indented), key.take()),
             None => (false, None),
         };
         if self.text[mark..].starts_with(if is_listed { '-' } else { ':' }) {
@@ -126,7 +128,7 @@ impl Builder<'_> {
         Item { start, key, form, is_anchored: anchor != 0, ..Item::default() }
     }
 
-    fn open(&mut self, form: Form, anchor: usize, start: usize) -> Result<(), Unpatchable> {
+    fn open(&mut self, form: ItemForm, anchor: usize, start: usize) -> Result<(), Unpatchable> {
         if self.open.len() > MAX_DEPTH {
             return Err(Unpatchable);
         }

@@ -88,7 +88,7 @@ pub struct Reach {
 pub struct Parameter {
     /// In camel case, and unique among all names of the plan in every case style.
     pub name: String,
-    pub purpose: Purpose,
+    pub purpose: ParameterPurpose,
     pub kind: InputType,
     pub description: String,
     pub is_secret: bool,
@@ -115,7 +115,7 @@ pub enum WhenEmpty {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
+pub enum ParameterPurpose {
     General,
     Location,
     Stage,
@@ -128,7 +128,7 @@ impl Parameter {
     pub fn new(name: String, kind: InputType, description: impl Into<String>) -> Self {
         Self {
             name,
-            purpose: Purpose::General,
+            purpose: ParameterPurpose::General,
             kind,
             description: description.into(),
             is_secret: false,
@@ -393,7 +393,7 @@ impl Plan {
         self.parameters.iter().find(|parameter| parameter.name == name)
     }
 
-    pub fn parameter_for(&self, purpose: Purpose) -> Option<&Parameter> {
+    pub fn parameter_for(&self, purpose: ParameterPurpose) -> Option<&Parameter> {
         self.parameters.iter().find(|parameter| parameter.purpose == purpose)
     }
 

@@ -12,7 +12,7 @@ use super::writer::{File, Token, Writer};
 use crate::Target;
 use crate::document::{self, Node};
 use crate::inputs::InputType;
-use crate::plan::{Expr, Function, GROUP, Local, Operator, Parameter, Plan, Purpose, Term, WhenEmpty};
+use crate::plan::{Expr, Function, GROUP, Local, Operator, Parameter, ParameterPurpose, Plan, Term, WhenEmpty};
 use crate::resources::APP_API_VERSION;
 
 pub fn with_bicep(plan: &Plan) -> Vec<File> {
@@ -56,13 +56,13 @@ pub fn tag_variable(plan: &Plan) -> String {
 
 /// An azd environment is a stage, so a stage's values become defaults that depend on the environment's name.
 fn fold_stages_into_defaults(plan: &mut Plan) {
-    let Some(stage) = plan.parameter_for(Purpose::Stage).map(|stage| Term::input(&stage.name)) else { return };
-    for parameter in plan.parameters.iter_mut().filter(|it| it.purpose != Purpose::Stage) {
+    let Some(stage) = plan.parameter_for(ParameterPurpose::Stage).map(|stage| Term::input(&stage.name)) else { return };
+    for parameter in plan.parameters.iter_mut().filter(|it| it.purpose != ParameterPurpose::Stage) {
         let mut values = parameter.stage_values.clone();
         let is_complete = values.len() == plan.stages.len();
         let last = if is_complete { values.pop().map(|(_, value)| value) } else { None };
         parameter.default =
-            last.or(parameter.default.take()).filter(|_| parameter.purpose != Purpose::Location).map(|last| {
+            last.or(parameter.default.take()).filter(|_| parameter.purpose != ParameterPurpose::Location).map(|last| {
                 values.into_iter().rev().fold(last, |otherwise, (name, value)| {
                     Term::choose(stage.clone().binary(Operator::Equal, Term::text(name)), value, otherwise)
                 })
@@ -115,8 +115,8 @@ fn pass_through_locals(plan: &mut Plan) {
 pub fn variable(plan: &Plan, parameter: &Parameter, target: Target) -> Option<String> {
     let name = parameter.name.to_shouty_snake_case();
     match parameter.purpose {
-        Purpose::Stage | Purpose::Location => None,
-        Purpose::Exists(position) if plan.workloads[position].source.is_some() => None,
+        ParameterPurpose::Stage | ParameterPurpose::Location => None,
+        ParameterPurpose::Exists(position) if plan.workloads[position].source.is_some() => None,
         _ if parameter.is_secret && target == Target::AzdTerraform => Some(format!("{}_{name}_BASE64", prefix(plan))),
         _ => Some(format!("{}_{name}", prefix(plan))),
     }
@@ -129,10 +129,10 @@ fn prefix(plan: &Plan) -> String {
 
 fn substitution(plan: &Plan, parameter: &Parameter) -> Term {
     let variable = variable(plan, parameter, Target::AzdTerraform).unwrap_or_else(|| match parameter.purpose {
-        Purpose::Exists(position) => {
+        ParameterPurpose::Exists(position) => {
             format!("SERVICE_{}_RESOURCE_EXISTS=false", service_variable(&plan.workloads[position].key))
         }
-        Purpose::Stage => "AZURE_ENV_NAME".to_owned(),
+        ParameterPurpose::Stage => "AZURE_ENV_NAME".to_owned(),
         _ => "AZURE_LOCATION".to_owned(),
     });
     Term { field: parameter.field.clone(), ..Term::text(format!("${{{variable}}}")) }
@@ -156,7 +156,9 @@ fn project(plan: &Plan, provider: &str, infra: impl Iterator<Item = File>) -> Ve
 pub fn group_by_environment(plan: &Plan) -> Option<String> {
     let spell = |part: &Term| match &part.expr {
         Expr::Text(text) if !text.contains('$') => Some(text.clone()),
-        Expr::Input(name) if plan.parameter(name)?.purpose == Purpose::Stage => Some("${AZURE_ENV_NAME}".to_owned()),
+        Expr::Input(name) if plan.parameter(name)?.purpose == ParameterPurpose::Stage => {
+            Some("${AZURE_ENV_NAME}".to_owned())
+        }
         _ => None,
     };
     let name: String = plan.resources[GROUP].name.parts().iter().map(spell).collect::<Option<_>>()?;

@@ -26,7 +26,7 @@ pub struct ResourceType {
     pub is_imported: bool,
     pub placement: Placement,
     /// Where a definition asks for it. A type without one is a child, or follows from a workload.
-    pub section: Option<Section>,
+    pub section: Option<DefinedIn>,
     pub naming: Option<Naming>,
     /// What a definition may refer to.
     pub attributes: &'static [Attribute],
@@ -37,7 +37,7 @@ pub struct ResourceType {
     /// The object of the definition whose fields are its `properties`, and carry their own azurerm names.
     pub properties: Option<Kind>,
     /// What cannot change in place, besides its name, its place and its region.
-    pub fixed: &'static [Fixed],
+    pub fixed: &'static [FixedSetting],
     /// What a change at or below each of these paths does to what is running.
     pub disruptions: &'static [(&'static str, Disruption)],
     /// Each map in its section whose entries are child resources.
@@ -133,14 +133,14 @@ pub(crate) const fn named_child_of(kind: ResourceKind, name_argument: &'static s
 }
 
 #[derive(Clone, Copy)]
-pub enum Section {
+pub enum DefinedIn {
     /// The object at this key, and whether a project has the resource. It may have it without naming it.
     Single(&'static str, fn(&At<Project>) -> bool),
     /// Each entry of the map at this key.
     Keyed(&'static str),
 }
 
-impl Section {
+impl DefinedIn {
     pub fn key(self) -> &'static str {
         match self {
             Self::Single(key, _) | Self::Keyed(key) => key,
@@ -220,7 +220,7 @@ impl Reading {
 
 /// A value that takes a new resource to change.
 #[derive(Clone, Copy)]
-pub struct Fixed {
+pub struct FixedSetting {
     /// Its path in the resource's JSON. All below it is fixed too.
     pub arm: &'static str,
     pub by: FixedBy,
@@ -240,16 +240,16 @@ pub enum FixedBy {
     Refusal,
 }
 
-pub(crate) const fn refused(arm: &'static str) -> Fixed {
-    Fixed { arm, by: FixedBy::Refusal, counts: None }
+pub(crate) const fn refused(arm: &'static str) -> FixedSetting {
+    FixedSetting { arm, by: FixedBy::Refusal, counts: None }
 }
 
-pub(crate) const fn fixed_by_azure(arm: &'static str) -> Fixed {
-    Fixed { arm, by: FixedBy::Azure, counts: None }
+pub(crate) const fn fixed_by_azure(arm: &'static str) -> FixedSetting {
+    FixedSetting { arm, by: FixedBy::Azure, counts: None }
 }
 
-pub(crate) const fn fixed_by_azurerm(arm: &'static str) -> Fixed {
-    Fixed { arm, by: FixedBy::Azurerm, counts: None }
+pub(crate) const fn fixed_by_azurerm(arm: &'static str) -> FixedSetting {
+    FixedSetting { arm, by: FixedBy::Azurerm, counts: None }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -15,7 +15,10 @@ pub static TYPE: ResourceType = ResourceType {
         setting("properties.bindingType", &[BINDING], SettingValue::Computed),
         setting("properties.certificateId", &[CERTIFICATE], SettingValue::Computed),
     ],
-    fixed: &[Fixed { counts: Some(|_, new| new.is_some_and(has_own_certificate)), ..fixed_by_azurerm("properties") }],
+    fixed: &[FixedSetting {
+        counts: Some(|_, new| new.is_some_and(has_own_certificate)),
+        ..fixed_by_azurerm("properties")
+    }],
     loss: Some("A certificate that was bound to it by hand must be bound again."),
     complete_azurerm: Some(leave_binding_alone),
     ..ResourceType::new("custom domain", "Microsoft.App/containerApps/customDomains", APP_API_VERSION)

@@ -30,7 +30,7 @@ const fn computed(arm: &'static str, azurerm: &'static [&'static str]) -> Settin
 pub static TYPE: ResourceType = ResourceType {
     symbol: "managed environment",
     azurerm_type: Some("azurerm_container_app_environment"),
-    section: Some(Section::Single("environment", |_| true)),
+    section: Some(DefinedIn::Single("environment", |_| true)),
     naming: Some(Naming::by_default(|stems| format!("cae-{}{}", stems.project, stems.stage))),
     attributes: &[Attribute::ID, Attribute::NAME, DEFAULT_DOMAIN, STATIC_IP],
     internal_attributes: &[VERIFICATION_ID],
@@ -54,8 +54,11 @@ pub static TYPE: ResourceType = ResourceType {
         fixed_by_azure("properties.zoneRedundant"),
         fixed_by_azure("properties.infrastructureResourceGroup"),
         fixed_by_azurerm("properties.daprAIConnectionString"),
-        Fixed { counts: Some(|old, new| old.and(new).is_some()), ..fixed_by_azure("properties.environmentMode") },
-        Fixed { counts: Some(changes_type), ..fixed_by_azure("properties.workloadProfiles") },
+        FixedSetting {
+            counts: Some(|old, new| old.and(new).is_some()),
+            ..fixed_by_azure("properties.environmentMode")
+        },
+        FixedSetting { counts: Some(changes_type), ..fixed_by_azure("properties.workloadProfiles") },
     ],
     children: &[("storages", ResourceKind::Storage), ("daprComponents", ResourceKind::DaprComponent)],
     loss: Some("A new environment has another default domain and IP address."),

@@ -25,4 +25,4 @@ pub const OF_IDENTITY: [(Attribute, Attribute); 4] = [
 ];
 
 pub(super) const NAMING: Naming = Naming::by_default(|stems| stems.key.clone());
-pub(super) const ENVIRONMENT: Fixed = fixed_by_azure("properties.environmentId");
+pub(super) const ENVIRONMENT: FixedSetting = fixed_by_azure("properties.environmentId");

@@ -17,7 +17,7 @@ use crate::schema::{Declared, Kind, Project, parse_flag};
 const MIN_DISTINCT_LENGTH: usize = 8;
 
 pub fn redact_text(text: &str, last_read: &Node) -> String {
-    let mut reader = Reader::new(last_read);
+    let mut reader = LineRedactor::new(last_read);
     let mut redacted = String::new();
     for line in text.split_inclusive('\n') {
         let (content, end) = line.split_at(line[..comment_start(line)].trim_end().len());
@@ -56,7 +56,7 @@ pub fn redact_comments(text: &str) -> String {
     redacted
 }
 
-struct Reader<'a> {
+struct LineRedactor<'a> {
     secret_inputs: Vec<&'a str>,
     /// Each line of each value, by whether a save would keep it.
     plain_lines: HashSet<&'a str>,
@@ -70,7 +70,7 @@ struct Reader<'a> {
     open_value: Option<usize>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> LineRedactor<'a> {
     fn new(last_read: &'a Node) -> Self {
         let scope = Scope::unresolved(last_read);
         let is_secret_input = |key: &&str| scope.project().inputs().get(key).secret().is_on();

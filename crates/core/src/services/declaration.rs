@@ -18,14 +18,14 @@ pub struct ServiceType {
     pub resource: &'static ResourceType,
     pub lists: &'static [EntityList],
     /// The first is what a workload gets where it names none.
-    pub levels: &'static [Level],
+    pub levels: &'static [AccessLevel],
     /// What a reference may name, besides the id and the name.
     pub exports: &'static [Export],
     /// What else a source may read of it, in terms of those.
     pub aliases: &'static [Alias],
     /// What a workload that uses it is told.
     pub variables: fn(&Usage) -> Vec<Variable>,
-    pub scalers: &'static [Scaling],
+    pub scalers: &'static [ServiceScaler],
     pub components: &'static [DaprLink],
     /// What is wrong with its settings, beyond their types and ranges.
     pub check: fn(&At<BackingService>, &mut Objections),
@@ -36,7 +36,7 @@ impl ServiceType {
         ResourceKind::backing(self.resource)
     }
 
-    pub fn level(&self, name: &str) -> Option<&'static Level> {
+    pub fn level(&self, name: &str) -> Option<&'static AccessLevel> {
         self.levels.iter().find(|level| level.name.eq_ignore_ascii_case(name))
     }
 }
@@ -53,7 +53,7 @@ pub(super) const fn list(key: &'static str, resource: &'static ResourceType) -> 
     EntityList { key, resource, lists: &[] }
 }
 
-pub struct Level {
+pub struct AccessLevel {
     /// A password gives all access, so with one, a use of `read` without `write` gets a warning.
     pub name: &'static str,
     /// What a workload then does to the service, as in "sends to".
@@ -65,11 +65,11 @@ pub struct Level {
     pub is_wider: bool,
 }
 
-pub(super) const fn level(name: &'static str, verb: &'static str, permit: Permit) -> Level {
-    Level { name, verb, permit, scopes: &[], is_wider: false }
+pub(super) const fn level(name: &'static str, verb: &'static str, permit: Permit) -> AccessLevel {
+    AccessLevel { name, verb, permit, scopes: &[], is_wider: false }
 }
 
-impl Level {
+impl AccessLevel {
     pub(super) const fn on(self, scopes: &'static [&'static str]) -> Self {
         Self { scopes, ..self }
     }
@@ -144,7 +144,7 @@ pub(super) const fn alias(attributes: &'static [&'static str], export: &'static 
 }
 
 /// A KEDA scaler that can watch the service.
-pub struct Scaling {
+pub struct ServiceScaler {
     pub kind: &'static str,
     /// The list that has what it watches. Without one, any name will do.
     pub list: Option<&'static str>,

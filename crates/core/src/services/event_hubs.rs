@@ -56,7 +56,7 @@ pub static SERVICE: ServiceType = ServiceType {
     exports: namespace::EXPORTS,
     aliases: namespace::ALIASES,
     variables,
-    scalers: &[Scaling {
+    scalers: &[ServiceScaler {
         kind: "azure-eventhub",
         list: Some("hubs"),
         keys: &["eventHubName", "consumerGroup"],

@@ -1,6 +1,6 @@
 //! What a use, a scale rule, a volume or a Dapr component asks of the service that it names.
 
-use super::{DaprLink, Entity, Level, Scaling, storage};
+use super::{AccessLevel, DaprLink, Entity, ServiceScaler, storage};
 use crate::azure::scalers::ScalerSpec;
 use crate::resources::ResourceKind;
 use crate::schema::{App, At, BackingService, DaprComponent, Place, Scaler, ServiceUse, Volume, Workload};
@@ -15,7 +15,7 @@ pub struct Named<'a> {
 
 /// What a scaler watches.
 pub struct Watch<'a> {
-    pub scaling: &'static Scaling,
+    pub scaling: &'static ServiceScaler,
     /// The queue, or the topic and then its subscription, as far as they are written out.
     pub names: Vec<&'a str>,
 }
@@ -74,9 +74,10 @@ impl<'a> Named<'a> {
 
     fn watch(&self, text: &'a str) -> Option<Watch<'a>> {
         let names: Vec<&str> = text.split('/').collect();
-        let fits = |scaling: &&Scaling| (scaling.least_names()..=scaling.keys.len()).contains(&names.len());
-        let has = |scaling: &&Scaling| scaling.list.and_then(|list| self.service.entity(list, names[0])).is_some();
-        let is_unlisted = |scaling: &&Scaling| scaling.list.is_none_or(|list| !self.lists_all(list));
+        let fits = |scaling: &&ServiceScaler| (scaling.least_names()..=scaling.keys.len()).contains(&names.len());
+        let has =
+            |scaling: &&ServiceScaler| scaling.list.and_then(|list| self.service.entity(list, names[0])).is_some();
+        let is_unlisted = |scaling: &&ServiceScaler| scaling.list.is_none_or(|list| !self.lists_all(list));
         let fitting = || self.declared.scalers.iter().filter(fits);
         let mut is_complete = true;
         self.service.walk(&mut |place| is_complete &= place.kind.is_scalar() || place.is_complete());
@@ -87,7 +88,7 @@ impl<'a> Named<'a> {
     }
 }
 
-impl Scaling {
+impl ServiceScaler {
     pub fn spec(&self) -> Option<&'static ScalerSpec> {
         ScalerSpec::named(self.kind)
     }
@@ -109,7 +110,7 @@ impl<'a> At<'a, Workload> {
 
 impl<'a> At<'a, ServiceUse> {
     /// A use that names no level gets the type's first, or what it takes to work off a queue.
-    pub fn levels(&self, named: &Named<'a>) -> Vec<&'static Level> {
+    pub fn levels(&self, named: &Named<'a>) -> Vec<&'static AccessLevel> {
         let declared = named.declared;
         if !self.access().items().is_empty() {
             return self.access().items().iter().filter_map(|level| declared.level(level.raw()?)).collect();

@@ -11,7 +11,7 @@ use crate::schema::{At, BackingService, Place, Text};
 /// The resource of a service, about which nothing more is said.
 pub const fn service(noun: &'static str, arm_type: &'static str, api_version: &'static str) -> ResourceType {
     ResourceType {
-        section: Some(Section::Keyed("services")),
+        section: Some(DefinedIn::Keyed("services")),
         attributes: &[Attribute::ID, Attribute::NAME],
         price: |service, bill| bill.lacks_price(service, "this type of service"),
         ..ResourceType::new(noun, arm_type, api_version)
@@ -205,8 +205,10 @@ pub mod namespace {
     pub const NAME: NameFormat =
         NameFormat { noun: "namespace", length: (6, 50), allows_digit_first: false, ..NameFormat::ANY_CASE };
 
-    pub const TIER: Fixed =
-        Fixed { counts: Some(|old, new| crosses(old, new, |tier| tier == "Premium")), ..fixed_by_azure("sku.name") };
+    pub const TIER: FixedSetting = FixedSetting {
+        counts: Some(|old, new| crosses(old, new, |tier| tier == "Premium")),
+        ..fixed_by_azure("sku.name")
+    };
 
     pub fn private_links(_: &Place) -> Vec<PrivateLink> {
         vec![PrivateLink { group: "namespace", zone: "privatelink.servicebus.windows.net" }]

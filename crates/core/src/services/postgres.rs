@@ -141,9 +141,12 @@ static SERVER: ResourceType = ResourceType {
         LOGIN_PASSWORD,
     ],
     fixed: &[
-        Fixed { counts: Some(|old, new| old.and(new).is_some()), ..fixed_by_azure("properties.administratorLogin") },
-        Fixed { counts: Some(shrinks), ..fixed_by_azure("properties.storage.storageSizeGB") },
-        Fixed { counts: Some(shrinks), ..fixed_by_azure("properties.version") },
+        FixedSetting {
+            counts: Some(|old, new| old.and(new).is_some()),
+            ..fixed_by_azure("properties.administratorLogin")
+        },
+        FixedSetting { counts: Some(shrinks), ..fixed_by_azure("properties.storage.storageSizeGB") },
+        FixedSetting { counts: Some(shrinks), ..fixed_by_azure("properties.version") },
         fixed_by_azure("properties.backup.geoRedundantBackup"),
     ],
     takes_turns: true,

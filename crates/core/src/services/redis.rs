@@ -65,7 +65,7 @@ pub static SERVICE: ServiceType = ServiceType {
     ],
     aliases: &[alias(&["primaryKey", "default_database[0].primary_access_key"], "password", "")],
     variables,
-    scalers: &[Scaling {
+    scalers: &[ServiceScaler {
         kind: "redis",
         list: None,
         keys: &["listName"],
@@ -126,7 +126,7 @@ static CACHE: ResourceType = ResourceType {
             .by(|value| Some(if is_on(value) { "password" } else { "identity" }.to_owned())),
     ],
     fixed: &[
-        Fixed {
+        FixedSetting {
             counts: Some(|old, _| old.and_then(Term::known_text).is_none_or(|old| old == "Enabled")),
             ..fixed_by_azure("properties.highAvailability")
         },
@@ -144,7 +144,7 @@ const LOSS: &str = "Every key in it is lost.";
 
 static DATABASE: ResourceType = ResourceType {
     placement: below(&CACHE, ""),
-    fixed: &[Fixed {
+    fixed: &[FixedSetting {
         counts: Some(|old, _| old.and_then(Term::known_text).is_none_or(|old| old != "NoCluster")),
         ..fixed_by_azure("properties.clusteringPolicy")
     }],

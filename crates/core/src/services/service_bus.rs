@@ -50,7 +50,7 @@ const PART_NAME: NameFormat = NameFormat { length: (1, 260), marks: "-_.", ..Nam
 const OWNER: &str = "Azure Service Bus Data Owner";
 const RECEIVER: &str = "Azure Service Bus Data Receiver";
 
-const QUEUE_SCALING: Scaling = Scaling {
+const QUEUE_SCALING: ServiceScaler = ServiceScaler {
     kind: "azure-servicebus",
     list: Some("queues"),
     keys: &["queueName"],
@@ -81,7 +81,7 @@ pub static SERVICE: ServiceType = ServiceType {
     variables,
     scalers: &[
         QUEUE_SCALING,
-        Scaling { list: Some("topics"), keys: &["topicName", "subscriptionName"], ..QUEUE_SCALING },
+        ServiceScaler { list: Some("topics"), keys: &["topicName", "subscriptionName"], ..QUEUE_SCALING },
     ],
     // Dapr creates its own topics and subscriptions.
     components: &[

@@ -102,7 +102,7 @@ static SERVER: ResourceType = ResourceType {
         LOGIN_PASSWORD,
     ],
     // A server without a login has one that Azure made up.
-    fixed: &[Fixed { counts: Some(|_, new| new.is_some()), ..fixed_by_azure("properties.administratorLogin") }],
+    fixed: &[FixedSetting { counts: Some(|_, new| new.is_some()), ..fixed_by_azure("properties.administratorLogin") }],
     private_links: |_| vec![PrivateLink { group: "sqlServer", zone: "privatelink.database.windows.net" }],
     loss: Some("Every database on it is lost, with all its data and backups."),
     complete: Some(add_administrator_and_rules),
@@ -130,7 +130,7 @@ static DATABASE: ResourceType = ResourceType {
             SettingValue::From(|lowering, database| if_serverless(lowering, database, "1")),
         ),
     ],
-    fixed: &[Fixed { counts: Some(leaves_hyperscale), ..fixed_by_azurerm("sku.name") }],
+    fixed: &[FixedSetting { counts: Some(leaves_hyperscale), ..fixed_by_azurerm("sku.name") }],
     loss: Some("The database is lost, with all its data."),
     ..ResourceType::new("database", "Microsoft.Sql/servers/databases", API_VERSION)
 };

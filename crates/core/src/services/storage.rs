@@ -84,7 +84,7 @@ pub static SERVICE: ServiceType = ServiceType {
     aliases: &[alias(&["primary_connection_string"], "connectionString", ";EndpointSuffix=core.windows.net")],
     variables,
     scalers: &[
-        Scaling {
+        ServiceScaler {
             kind: "azure-queue",
             list: Some("queues"),
             keys: &["queueName"],
@@ -94,7 +94,7 @@ pub static SERVICE: ServiceType = ServiceType {
             connect: scaler_settings,
             needs_checkpoints: false,
         },
-        Scaling {
+        ServiceScaler {
             kind: "azure-blob",
             list: Some(CONTAINERS),
             keys: &["blobContainerName"],
@@ -149,7 +149,7 @@ static ACCOUNT: ResourceType = ResourceType {
         reading("redundancy", &["account_replication_type"]),
         reading("auth", &["properties.allowSharedKeyAccess", "shared_access_key_enabled"]).by(auth_unless_off),
     ],
-    fixed: &[Fixed {
+    fixed: &[FixedSetting {
         counts: Some(|old, new| crosses(old, new, |sku| sku.ends_with("ZRS"))),
         ..fixed_by_azure("sku.name")
     }],
@@ -201,7 +201,7 @@ fn private_links(account: &Place) -> Vec<PrivateLink> {
     let workloads = if account.base().is_existing() { account.project().workloads() } else { Vec::new() };
     let is_this = |named: &Named| named.key == account.key();
     let uses_queues = |workload: &At<Workload>| {
-        let is_for_queues = |level: &&Level| level.scopes.contains(&"queues");
+        let is_for_queues = |level: &&AccessLevel| level.scopes.contains(&"queues");
         let mut uses = workload.service_uses().into_iter().filter(|(named, _)| is_this(named));
         uses.any(|(named, usage)| usage.scale_on().is_set() || usage.levels(&named).iter().any(is_for_queues))
             || workload.scalers().iter().any(|scaler| scaler.named_service().as_ref().is_some_and(is_this))

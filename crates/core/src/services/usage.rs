@@ -1,6 +1,6 @@
 //! One workload's view of a service, from which each type makes its variables.
 
-use super::Level;
+use super::AccessLevel;
 use crate::reference::{Part, escape};
 use crate::resources::{Attribute, Owner, ResourceKind};
 use crate::schema::{At, BackingService, Workload};
@@ -9,7 +9,7 @@ pub struct Usage<'a> {
     pub service: At<'a, BackingService>,
     /// None for a Dapr component that no app uses.
     pub workload: Option<At<'a, Workload>>,
-    pub levels: Vec<&'static Level>,
+    pub levels: Vec<&'static AccessLevel>,
     /// The database that the workload names.
     pub chosen_database: Option<&'a str>,
 }

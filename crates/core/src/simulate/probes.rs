@@ -54,7 +54,7 @@ pub struct Probes {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum ProbeOutcome {
     /// Startup passes at the first moment, and traffic arrives at the second.
     Ready {
         started: i64,
@@ -88,17 +88,17 @@ impl Probes {
     }
 
     /// What becomes of an app that answers `start` seconds after its container has started.
-    pub fn outcome(&self, start: i64) -> Outcome {
+    pub fn outcome(&self, start: i64) -> ProbeOutcome {
         if let Some(at) = self.startup.map(|startup| startup.gives_up(0)).filter(|at| *at < start) {
-            return Outcome::Killed { at, by: "startup" };
+            return ProbeOutcome::Killed { at, by: "startup" };
         }
         let started = self.startup.map_or(0, |startup| startup.check_from(start));
         if let Some(at) = self.liveness.map(|liveness| liveness.gives_up(started)).filter(|at| *at < start) {
-            return Outcome::Killed { at, by: "liveness" };
+            return ProbeOutcome::Killed { at, by: "liveness" };
         }
         let traffic =
             self.readiness.map_or(started, |it| it.check_from(started.max(start)) + (it.successes - 1) * it.period);
-        Outcome::Ready { started, traffic }
+        ProbeOutcome::Ready { started, traffic }
     }
 
     /// The longest that a hang goes unnoticed by the liveness probe.
@@ -108,20 +108,20 @@ impl Probes {
 
     pub fn in_words(&self, start: i64) -> String {
         let first = match self.outcome(start) {
-            Outcome::Killed { at, by } => {
+            ProbeOutcome::Killed { at, by } => {
                 return format!(
                     "The {by} probe kills the container after {}, before the app is up. It is never ready.",
                     duration(at)
                 );
             }
-            Outcome::Ready { traffic, .. } if !self.gets_traffic => {
+            ProbeOutcome::Ready { traffic, .. } if !self.gets_traffic => {
                 format!("It counts as ready after {}.", duration(traffic))
             }
-            Outcome::Ready { traffic, .. } if traffic < start => format!(
+            ProbeOutcome::Ready { traffic, .. } if traffic < start => format!(
                 "Traffic arrives after {}, before the app is up, so the first requests fail.",
                 duration(traffic)
             ),
-            Outcome::Ready { traffic, .. } => format!("Traffic arrives after {}.", duration(traffic)),
+            ProbeOutcome::Ready { traffic, .. } => format!("Traffic arrives after {}.", duration(traffic)),
         };
         match self.hang_unnoticed() {
             Some(seconds) => format!(

@@ -4,18 +4,18 @@ use std::collections::{HashMap, HashSet};
 
 use super::look_up::Directory;
 use super::types::{self, COSMOS_ROLE, VAULT, VAULT_POLICY};
-use super::{Id, Presence, Value};
+use super::{Existence, Id, WiredValue};
 use crate::azure::{is_guid, role_name};
 
 /// Often granted in the belief that it reads secrets. A definition has no name for it.
 const VAULT_CONTRIBUTOR_GUID: &str = "f25e0fa2-a7c8-4377-a976-54943a77a395";
 
 #[derive(Clone, Copy)]
-pub(crate) struct Grant<'w> {
+pub(crate) struct WiredGrant<'w> {
     /// The resource that grants it.
     pub resource: Id,
     pub means: Means<'w>,
-    pub principal: Value<'w>,
+    pub principal: WiredValue<'w>,
     /// None if it is not known, or is above every resource group.
     pub scope: Option<Id>,
 }
@@ -23,13 +23,13 @@ pub(crate) struct Grant<'w> {
 #[derive(Clone, Copy)]
 pub(crate) enum Means<'w> {
     /// An Azure role, by its name or id.
-    Role(Value<'w>),
+    Role(WiredValue<'w>),
     AccessPolicy,
     /// A role of the service's own kind.
     Own,
 }
 
-impl<'w> Grant<'w> {
+impl<'w> WiredGrant<'w> {
     /// None for a custom role, and for any other that may allow anything.
     pub fn role_name(&self) -> Option<&'w str> {
         let Means::Role(role) = self.means else { return None };
@@ -47,11 +47,11 @@ impl<'w> Grant<'w> {
 
 #[derive(Default)]
 pub(crate) struct Grants<'w> {
-    pub all: Vec<Grant<'w>>,
+    pub all: Vec<WiredGrant<'w>>,
     /// By the identity, or by the workload that stands for its system identity.
-    by_principal: HashMap<Id, Vec<Grant<'w>>>,
+    by_principal: HashMap<Id, Vec<WiredGrant<'w>>>,
     /// Those whose principal may be any identity.
-    unplaced: Vec<Grant<'w>>,
+    unplaced: Vec<WiredGrant<'w>>,
     /// The principals whose id goes somewhere else too, such as into a group or an output.
     passed_on: HashSet<Id>,
 }
@@ -79,17 +79,17 @@ impl<'w> Grants<'w> {
         this
     }
 
-    fn note_passed_on(&mut self, directory: &Directory, value: Value) {
+    fn note_passed_on(&mut self, directory: &Directory, value: WiredValue) {
         let principals = value.reads().into_iter().filter(|read| read.is("principalid"));
         self.passed_on.extend(principals.filter_map(|read| directory.owner(read.resource)));
     }
 
-    pub fn of(&self, principal: Id) -> &[Grant<'w>] {
+    pub fn of(&self, principal: Id) -> &[WiredGrant<'w>] {
         self.by_principal.get(&principal).map_or(&[], Vec::as_slice)
     }
 
     /// Its own grants, and those that may be its own.
-    pub fn perhaps_of(&self, principal: Id) -> impl Iterator<Item = &Grant<'w>> {
+    pub fn perhaps_of(&self, principal: Id) -> impl Iterator<Item = &WiredGrant<'w>> {
         self.of(principal).iter().chain(&self.unplaced)
     }
 
@@ -99,20 +99,20 @@ impl<'w> Grants<'w> {
 }
 
 /// Whether a principal's id may be that of an identity which the files create, though nothing shows which.
-fn may_be_anyone(directory: &Directory, principal: Value, holder: Option<Id>) -> bool {
+fn may_be_anyone(directory: &Directory, principal: WiredValue, holder: Option<Id>) -> bool {
     match holder {
         Some(holder) => {
             let resource = &directory.resources[holder];
             let has_principal = resource.is(types::IDENTITY) || resource.is_workload();
-            has_principal && resource.presence == Presence::Found && directory.name(holder).text().is_none()
+            has_principal && resource.presence == Existence::Found && directory.name(holder).text().is_none()
         }
         None => principal.text().is_none() && principal.hole().is_none_or(|hole| !hole.is_input),
     }
 }
 
-fn grants_of<'w>(directory: &Directory<'w>, id: Id) -> Vec<Grant<'w>> {
+fn grants_of<'w>(directory: &Directory<'w>, id: Id) -> Vec<WiredGrant<'w>> {
     let (resource, body) = (&directory.resources[id], directory.wiring.body(id));
-    let grant = |means, principal, scope| Grant { resource: id, means, principal, scope };
+    let grant = |means, principal, scope| WiredGrant { resource: id, means, principal, scope };
     let principal = body.any(&["properties.principalId", "principal_id"]);
     if resource.is(COSMOS_ROLE) {
         return vec![grant(Means::Own, principal, directory.owner(id))];

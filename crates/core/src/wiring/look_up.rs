@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use super::types::{self, SERVICES, Service, top_level};
 use super::value::is_known;
-use super::{Id, Insight, Presence, Read, Value, WiredResource, Wiring};
+use super::{AttributeRead, Existence, Id, Insight, WiredResource, WiredValue, Wiring};
 
 /// A wiring, with one id for each real resource: modules often look up what another module creates.
 pub(crate) struct Directory<'w> {
@@ -42,7 +42,7 @@ impl<'w> Directory<'w> {
             given_away: HashSet::new(),
             unread_words: HashSet::new(),
         };
-        for presence in [Presence::Created, Presence::Perhaps, Presence::Found] {
+        for presence in [Existence::Created, Existence::Perhaps, Existence::Found] {
             for (id, resource) in wiring.resources.iter().enumerate().filter(|(_, it)| it.presence == presence) {
                 let (kind, name) = (resource.type_name.to_lowercase(), wiring.name(id).outline().to_lowercase());
                 if resource.may_be_created() {
@@ -85,7 +85,7 @@ impl<'w> Directory<'w> {
         None
     }
 
-    fn note_given_away(&mut self, body: Value) {
+    fn note_given_away(&mut self, body: WiredValue) {
         let owners: Vec<Id> = body.reads().iter().filter_map(|read| self.owner(read.resource)).collect();
         self.given_away.extend(owners);
         for scalar in body.scalars() {
@@ -153,7 +153,7 @@ impl<'w> Directory<'w> {
     }
 
     /// The resource with which an id starts, or the top-level one that it spells out.
-    pub fn exactly_at(&self, id: Value) -> Option<Id> {
+    pub fn exactly_at(&self, id: WiredValue) -> Option<Id> {
         if let Some((_, rest)) = id.outline().to_lowercase().split_once("/providers/") {
             let mut segments = rest.split('/');
             let type_name = format!("{}/{}", segments.next()?, segments.next()?);
@@ -161,14 +161,14 @@ impl<'w> Directory<'w> {
         }
         let parts = id.parts();
         let ("", Some(hole)) = parts.first()? else { return None };
-        let is_id = |read: &&Read| {
+        let is_id = |read: &&AttributeRead| {
             hole.is_attribute && ["id", "resourcemanagerid", "resourceversionlessid"].iter().any(|it| read.is(it))
         };
         hole.reads.first().filter(is_id).map(|read| read.resource)
     }
 
     /// The top-level resource that an id names, or below which it lies.
-    pub fn at(&self, id: Value) -> Option<Id> {
+    pub fn at(&self, id: WiredValue) -> Option<Id> {
         self.owner(self.exactly_at(id)?)
     }
 
@@ -177,9 +177,9 @@ impl<'w> Directory<'w> {
     }
 
     /// The services whose address or key a scalar holds.
-    pub fn services_in(&self, value: Value) -> Vec<Id> {
+    pub fn services_in(&self, value: WiredValue) -> Vec<Id> {
         const ADDRESSES: [&str; 7] = ["endpoint", "fqdn", "host", "uri", "url", "domainname", "loginserver"];
-        let is_address = |read: &Read| {
+        let is_address = |read: &AttributeRead| {
             let is_secret_url = self.resources[read.resource].is(types::VAULT_SECRET) && !read.is("value");
             is_secret_url || read.is_key || ADDRESSES.iter().any(|word| read.attribute.contains(word))
         };
@@ -197,7 +197,7 @@ impl<'w> Directory<'w> {
     }
 
     /// The service of a type that a scalar names, by its address or by its name alone.
-    pub fn service_of_type(&self, type_name: &str, value: Value) -> Option<Id> {
+    pub fn service_of_type(&self, type_name: &str, value: WiredValue) -> Option<Id> {
         let by_address = self.services_in(value).into_iter().find(|id| self.resources[*id].is(type_name));
         by_address.or_else(|| self.named(type_name, value.outline()))
     }
@@ -231,15 +231,15 @@ impl<'w> Directory<'w> {
     }
 
     /// The id of the subnet of an environment whose settings are known.
-    pub fn subnet_id_of(&self, environment: Id) -> Option<Value<'w>> {
+    pub fn subnet_id_of(&self, environment: Id) -> Option<WiredValue<'w>> {
         let subnet = self.wiring.body(environment).get("properties.vnetConfiguration.infrastructureSubnetId");
         self.resources[environment].is_created().then_some(subnet)
     }
 }
 
 /// Whether two names differ, whatever their unknown parts turn out to be.
-fn names_differ(a: Value, b: Value) -> bool {
-    let start = |name: Value| name.parts().first().map_or(String::new(), |(text, _)| text.to_lowercase());
+fn names_differ(a: WiredValue, b: WiredValue) -> bool {
+    let start = |name: WiredValue| name.parts().first().map_or(String::new(), |(text, _)| text.to_lowercase());
     let (start_a, start_b) = (start(a), start(b));
     a.text().is_some() && b.text().is_some() || !start_a.starts_with(&start_b) && !start_b.starts_with(&start_a)
 }

@@ -18,11 +18,11 @@ use std::rc::Rc;
 
 pub use azd::{AzdProject, AzdService, StrayCopy};
 pub use dockerfile::{Dockerfile, Instruction};
-pub(crate) use grants::{Grant, Means};
-pub use order::{Order, Step};
-pub(crate) use survey::{Purpose, Survey, Use};
-pub(crate) use value::Value;
-pub use value::{Hole, Read, Samples, literal};
+pub(crate) use grants::{Means, WiredGrant};
+pub use order::{Order, OrderStep};
+pub(crate) use survey::{Survey, UsedFor, WiredUse};
+pub(crate) use value::WiredValue;
+pub use value::{AttributeRead, Hole, Samples, literal};
 
 use crate::document::{Node, Origin};
 
@@ -60,7 +60,7 @@ pub struct WiredResource {
     pub address: Vec<Rc<str>>,
     /// Where each of those is declared.
     pub declarations: Vec<Option<Origin>>,
-    pub presence: Presence,
+    pub presence: Existence,
     pub insight: Insight,
     pub is_terraform: bool,
     pub is_azurerm: bool,
@@ -77,7 +77,7 @@ pub struct WiredResource {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Presence {
+pub enum Existence {
     #[default]
     Created,
     /// It is created under a condition whose value is not known.
@@ -108,11 +108,11 @@ impl WiredResource {
     }
 
     pub fn is_created(&self) -> bool {
-        self.presence == Presence::Created
+        self.presence == Existence::Created
     }
 
     pub fn may_be_created(&self) -> bool {
-        matches!(self.presence, Presence::Created | Presence::Perhaps)
+        matches!(self.presence, Existence::Created | Existence::Perhaps)
     }
 
     /// Whether it is created with exactly the settings that its body shows.

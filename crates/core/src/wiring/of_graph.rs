@@ -1,6 +1,6 @@
 //! The wiring of a definition.
 
-use super::{Hole, Presence, Read, Step, WiredResource, Wiring, literal};
+use super::{AttributeRead, Existence, Hole, OrderStep, WiredResource, Wiring, literal};
 use crate::document::Node;
 use crate::graph::{self, Graph, Vertex};
 use crate::plan::{Expr, Function, GROUP, Term};
@@ -31,7 +31,7 @@ impl Wiring {
                 ..WiredResource::default()
             };
             this.resources.push(resource);
-            this.order.steps.push(Step { needs: vertex.needs.clone(), ..Step::default() });
+            this.order.steps.push(OrderStep { needs: vertex.needs.clone(), ..OrderStep::default() });
         }
         let outputs: Vec<_> = graph.outputs.iter().map(|(key, value)| (key, this.node(value, graph))).collect();
         this.outputs = Node::map(outputs);
@@ -77,7 +77,7 @@ impl Wiring {
                 term.visit(&mut |expr| {
                     if let Expr::Attribute(id, attribute) = expr {
                         let is_optional = matches!(other, Expr::If(_) | Expr::When(_));
-                        reads.push(Read { is_optional, ..read(*id, *attribute) });
+                        reads.push(AttributeRead { is_optional, ..read(*id, *attribute) });
                     }
                 });
                 let is_input = matches!(other, Expr::Function(Function::DeployerId, _));
@@ -88,15 +88,15 @@ impl Wiring {
     }
 }
 
-fn read(id: usize, attribute: Attribute) -> Read {
-    Read::new(id, attribute.key, attribute.is_secret)
+fn read(id: usize, attribute: Attribute) -> AttributeRead {
+    AttributeRead::new(id, attribute.key, attribute.is_secret)
 }
 
-fn presence(vertex: &Vertex) -> Presence {
+fn presence(vertex: &Vertex) -> Existence {
     match vertex.presence {
-        graph::Presence::Absent(_) => Presence::Off,
-        _ if vertex.is_found => Presence::Found,
-        graph::Presence::When(_) => Presence::Perhaps,
-        graph::Presence::Certain => Presence::Created,
+        graph::Presence::Absent(_) => Existence::Off,
+        _ if vertex.is_found => Existence::Found,
+        graph::Presence::When(_) => Existence::Perhaps,
+        graph::Presence::Certain => Existence::Created,
     }
 }

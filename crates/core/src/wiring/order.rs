@@ -7,11 +7,11 @@ use crate::document::Origin;
 /// Besides resources, its steps are whatever order passes through: variables, outputs and modules.
 #[derive(Clone, Debug, Default)]
 pub struct Order {
-    pub steps: Vec<Step>,
+    pub steps: Vec<OrderStep>,
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Step {
+pub struct OrderStep {
     pub needs: Vec<usize>,
     /// The name and place of its declaration, for a step that has one.
     pub declared: Option<(String, Origin)>,

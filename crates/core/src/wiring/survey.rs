@@ -6,7 +6,7 @@ use std::ops::Deref;
 use super::grants::Grants;
 use super::look_up::Directory;
 use super::types::{self, COMPONENT, FILE_SHARE, REGISTRY, SIGN_IN, STORAGE, VAULT};
-use super::{Id, Value, Wiring};
+use super::{Id, WiredValue, Wiring};
 
 /// All that wiring rules read. It is worked out once for all of them.
 pub(crate) struct Survey<'w> {
@@ -14,7 +14,7 @@ pub(crate) struct Survey<'w> {
     /// The apps and jobs that are certainly created.
     pub workloads: Vec<Id>,
     /// In the order of the workloads.
-    pub uses: Vec<Use<'w>>,
+    pub uses: Vec<WiredUse<'w>>,
     pub grants: Grants<'w>,
     /// The private endpoints, by the service to which each leads. None stands for any that the files do not create.
     endpoints: HashMap<Option<Id>, Vec<Id>>,
@@ -28,12 +28,12 @@ impl<'w> Deref for Survey<'w> {
     }
 }
 
-pub(crate) struct Use<'w> {
+pub(crate) struct WiredUse<'w> {
     pub workload: Id,
     pub service: Id,
-    pub purpose: Purpose,
+    pub purpose: UsedFor,
     /// The value that names the service.
-    pub at: Value<'w>,
+    pub at: WiredValue<'w>,
     /// The principals as one of which it signs in. There are none if it does not, or if they are not known.
     pub signers: Vec<Id>,
     /// Azure itself does this while it creates the workload, and gives up if it fails.
@@ -41,7 +41,7 @@ pub(crate) struct Use<'w> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Purpose {
+pub(crate) enum UsedFor {
     Pull,
     Secret,
     Scaling,
@@ -54,7 +54,7 @@ pub(crate) enum Purpose {
     Key,
 }
 
-impl Purpose {
+impl UsedFor {
     pub fn verb(self) -> &'static str {
         match self {
             Self::Pull => "pulls from",
@@ -84,7 +84,7 @@ impl<'w> Survey<'w> {
         this
     }
 
-    pub fn uses_of(&self, workload: Id) -> &[Use<'w>] {
+    pub fn uses_of(&self, workload: Id) -> &[WiredUse<'w>] {
         let start = self.uses.partition_point(|it| it.workload < workload);
         &self.uses[start..self.uses.partition_point(|it| it.workload <= workload)]
     }
@@ -106,34 +106,34 @@ impl<'w> Survey<'w> {
         self.is_given_away(service) || self.endpoints.get(&None).into_iter().flatten().any(may_lead_there)
     }
 
-    pub fn configuration(&self, workload: Id) -> Value<'w> {
+    pub fn configuration(&self, workload: Id) -> WiredValue<'w> {
         self.wiring.body(workload).get("properties.configuration")
     }
 
-    pub fn template(&self, workload: Id) -> Value<'w> {
+    pub fn template(&self, workload: Id) -> WiredValue<'w> {
         self.wiring.body(workload).get("properties.template")
     }
 
     /// Main containers first, then init containers.
-    pub fn containers(&self, workload: Id) -> Vec<Value<'w>> {
+    pub fn containers(&self, workload: Id) -> Vec<WiredValue<'w>> {
         ["containers", "initContainers"].iter().flat_map(|key| self.template(workload).get(key).items()).collect()
     }
 
-    pub fn variables(&self, workload: Id) -> Vec<Value<'w>> {
+    pub fn variables(&self, workload: Id) -> Vec<WiredValue<'w>> {
         self.containers(workload).iter().flat_map(|container| container.get("env").items()).collect()
     }
 
-    pub fn secrets(&self, workload: Id) -> Vec<Value<'w>> {
+    pub fn secrets(&self, workload: Id) -> Vec<WiredValue<'w>> {
         self.configuration(workload).get("secrets").items()
     }
 
     /// The values of its variables and secrets.
-    pub fn settings(&self, workload: Id) -> Vec<Value<'w>> {
+    pub fn settings(&self, workload: Id) -> Vec<WiredValue<'w>> {
         [self.variables(workload), self.secrets(workload)].concat().iter().map(|it| it.get("value")).collect()
     }
 
     /// The part of each scale rule that has its `type`, `metadata` and `auth`.
-    pub fn scalers(&self, workload: Id) -> Vec<(&'w str, Value<'w>)> {
+    pub fn scalers(&self, workload: Id) -> Vec<(&'w str, WiredValue<'w>)> {
         let of_job = self.configuration(workload).get("eventTriggerConfig.scale.rules").items();
         let mut scalers: Vec<_> = of_job.into_iter().map(|rule| (rule.get("type").outline(), rule)).collect();
         for rule in self.template(workload).get("scale.rules").items() {
@@ -175,28 +175,29 @@ impl<'w> Survey<'w> {
     }
 
     /// The environment's file share that a volume names.
-    pub fn share_of(&self, workload: Id, volume: Value) -> Option<Id> {
+    pub fn share_of(&self, workload: Id, volume: WiredValue) -> Option<Id> {
         let shares = self.children(self.environment_of(workload)?, FILE_SHARE);
         shares.into_iter().find(|id| volume.get("storageName").is(self.own_name(*id)))
     }
 
-    fn find_uses(&self, workload: Id) -> Vec<Use<'w>> {
+    fn find_uses(&self, workload: Id) -> Vec<WiredUse<'w>> {
         let mut uses = Vec::new();
         let mut add = |purpose, service: Option<Id>, at, signers, is_at_creation| {
-            uses.extend(service.map(|service| Use { workload, service, purpose, at, signers, is_at_creation }));
+            uses.extend(service.map(|service| WiredUse { workload, service, purpose, at, signers, is_at_creation }));
         };
-        let signers =
-            |identity: Value| Vec::from_iter(if identity.is("system") { Some(workload) } else { self.at(identity) });
+        let signers = |identity: WiredValue| {
+            Vec::from_iter(if identity.is("system") { Some(workload) } else { self.at(identity) })
+        };
         let images: Vec<_> =
             self.containers(workload).iter().flat_map(|it| self.services_in(it.get("image"))).collect();
         for entry in self.configuration(workload).get("registries").items() {
             let registry = self.service_of_type(REGISTRY, entry.get("server"));
             let is_pulled = registry.is_some_and(|registry| images.contains(&registry));
-            add(Purpose::Pull, registry, entry.any(&["identity", "server"]), signers(entry.get("identity")), is_pulled);
+            add(UsedFor::Pull, registry, entry.any(&["identity", "server"]), signers(entry.get("identity")), is_pulled);
         }
         for secret in self.secrets(workload) {
             let url = secret.get("keyVaultUrl");
-            add(Purpose::Secret, self.service_of_type(VAULT, url), url, signers(secret.get("identity")), true);
+            add(UsedFor::Secret, self.service_of_type(VAULT, url), url, signers(secret.get("identity")), true);
         }
         for (kind, scaler) in self.scalers(workload).into_iter().filter(|(_, it)| it.get("identity").is_given()) {
             let watched = scaler.any(&["accountName", "metadata.accountName", "metadata.namespace"]);
@@ -207,24 +208,24 @@ impl<'w> Survey<'w> {
                 _ => continue,
             };
             let identity = scaler.get("identity");
-            add(Purpose::Scaling, self.service_of_type(type_name, watched), identity, signers(identity), false);
+            add(UsedFor::Scaling, self.service_of_type(type_name, watched), identity, signers(identity), false);
         }
         for sign_in in self.owner(workload).map_or(Vec::new(), |app| self.children(app, SIGN_IN)) {
             let store = self.wiring.body(sign_in).get("properties.login.tokenStore.azureBlobStorage");
             let (url, identity) = (store.get("blobContainerUri"), store.get("managedIdentityResourceId"));
-            add(Purpose::TokenStore, self.service_of_type(STORAGE, url), url, signers(identity), false);
+            add(UsedFor::TokenStore, self.service_of_type(STORAGE, url), url, signers(identity), false);
         }
         for share in self.template(workload).get("volumes").items().iter().filter_map(|it| self.share_of(workload, *it))
         {
             let account =
                 self.wiring.body(share).get("properties").any(&["azureFile.accountName", "nfsAzureFile.server"]);
-            add(Purpose::Mount, self.service_of_type(STORAGE, account), account, Vec::new(), false);
+            add(UsedFor::Mount, self.service_of_type(STORAGE, account), account, Vec::new(), false);
         }
         for component in self.components(workload) {
             let metadata = self.wiring.body(component).get("properties.metadata");
             for value in metadata.items().iter().map(|it| it.get("value")) {
                 let service = self.services_in(value).first().copied().or(self.named(STORAGE, value.outline()));
-                add(Purpose::Dapr, service, value, self.identities_named_in(&[metadata]), false);
+                add(UsedFor::Dapr, service, value, self.identities_named_in(&[metadata]), false);
             }
         }
         uses.extend(self.uses_by_code(workload));
@@ -232,12 +233,12 @@ impl<'w> Survey<'w> {
     }
 
     /// One for each service that the workload's variables and secrets lead to.
-    fn uses_by_code(&self, workload: Id) -> Vec<Use<'w>> {
+    fn uses_by_code(&self, workload: Id) -> Vec<WiredUse<'w>> {
         let settings = self.settings(workload);
         let reads = settings.iter().flat_map(|value| value.reads());
         let with_key: Vec<Id> = reads.filter(|read| read.is_key).filter_map(|read| self.owner(read.resource)).collect();
         let signers = self.signers_of_code(workload);
-        let mut uses: Vec<Use> = Vec::new();
+        let mut uses: Vec<WiredUse> = Vec::new();
         for at in settings {
             for service in self.services_in(at).into_iter().chain(self.named(STORAGE, at.outline())) {
                 if uses.iter().any(|it| it.service == service) {
@@ -245,14 +246,14 @@ impl<'w> Survey<'w> {
                 }
                 let has_key = with_key.contains(&service);
                 let (purpose, signers) =
-                    if has_key { (Purpose::Key, Vec::new()) } else { (Purpose::Address, signers.clone()) };
-                uses.push(Use { workload, service, purpose, at, signers, is_at_creation: false });
+                    if has_key { (UsedFor::Key, Vec::new()) } else { (UsedFor::Address, signers.clone()) };
+                uses.push(WiredUse { workload, service, purpose, at, signers, is_at_creation: false });
             }
         }
         uses
     }
 
-    fn identities_named_in(&self, values: &[Value]) -> Vec<Id> {
+    fn identities_named_in(&self, values: &[WiredValue]) -> Vec<Id> {
         let client_ids = values.iter().flat_map(|value| value.reads()).filter(|read| read.is("clientid"));
         let owners = client_ids.filter_map(|read| self.owner(read.resource));
         owners.filter(|id| self.resources[*id].is(types::IDENTITY)).collect()
@@ -278,7 +279,7 @@ impl<'w> Survey<'w> {
     /// Whether a variable, an argument or a secret may carry a client id, under whatever name.
     pub fn may_know_client_id(&self, workload: Id) -> bool {
         let places = [self.template(workload), self.configuration(workload).get("secrets")];
-        let is_mention = |value: Value| {
+        let is_mention = |value: WiredValue| {
             value.outline().to_lowercase().replace(['_', '-'], "").contains("clientid")
                 || value.reads().iter().any(|read| read.is("clientid"))
         };

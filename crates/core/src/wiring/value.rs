@@ -14,7 +14,7 @@ const CLOSE: char = '\u{e001}';
 pub struct Hole {
     /// The expression, for messages.
     pub shown: String,
-    pub reads: Vec<Read>,
+    pub reads: Vec<AttributeRead>,
     /// It is exactly what its one read names.
     pub is_attribute: bool,
     /// Whoever deploys gives it, so it can be nothing that this deployment creates.
@@ -26,7 +26,7 @@ pub struct Hole {
 
 /// An attribute of a resource that goes into a value.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Read {
+pub struct AttributeRead {
     pub resource: Id,
     /// Its path, in lower case and without underscores, so that ARM and azurerm mostly agree.
     pub attribute: Rc<str>,
@@ -35,7 +35,7 @@ pub struct Read {
     pub is_optional: bool,
 }
 
-impl Read {
+impl AttributeRead {
     pub fn new(resource: Id, attribute: &str, is_key: bool) -> Self {
         Self { resource, attribute: attribute.replace('_', "").to_lowercase().into(), is_key, is_optional: false }
     }
@@ -69,19 +69,19 @@ impl Wiring {
         format!("{OPEN}{number}{CLOSE}")
     }
 
-    pub(crate) fn value<'w>(&'w self, node: &'w Node) -> Value<'w> {
-        Value { wiring: self, node: Some(node), origin: node.origin.as_ref(), field: node.cause() }
+    pub(crate) fn value<'w>(&'w self, node: &'w Node) -> WiredValue<'w> {
+        WiredValue { wiring: self, node: Some(node), origin: node.origin.as_ref(), field: node.cause() }
     }
 
-    pub(crate) fn body(&self, id: Id) -> Value<'_> {
+    pub(crate) fn body(&self, id: Id) -> WiredValue<'_> {
         self.value(&self.resources[id].body)
     }
 
-    pub(crate) fn name(&self, id: Id) -> Value<'_> {
+    pub(crate) fn name(&self, id: Id) -> WiredValue<'_> {
         self.body(id).step(Some(&self.resources[id].name))
     }
 
-    pub(crate) fn holder(&self, id: Id) -> Value<'_> {
+    pub(crate) fn holder(&self, id: Id) -> WiredValue<'_> {
         self.body(id).step(Some(&self.resources[id].holder))
     }
 
@@ -101,7 +101,7 @@ pub(crate) fn is_known(text: &str) -> bool {
 
 /// A place in a body. It may be absent, and then still knows the nearest place that is there.
 #[derive(Clone, Copy)]
-pub(crate) struct Value<'w> {
+pub(crate) struct WiredValue<'w> {
     wiring: &'w Wiring,
     node: Option<&'w Node>,
     pub origin: Option<&'w Origin>,
@@ -109,7 +109,7 @@ pub(crate) struct Value<'w> {
     pub field: Option<&'w Path>,
 }
 
-impl<'w> Value<'w> {
+impl<'w> WiredValue<'w> {
     fn step(self, node: Option<&'w Node>) -> Self {
         let origin = node.and_then(|node| node.origin.as_ref()).or(self.origin);
         Self { node, origin, field: node.and_then(Node::cause).or(self.field), ..self }
@@ -206,7 +206,7 @@ impl<'w> Value<'w> {
     }
 
     /// The attribute that makes up all of it.
-    pub fn attribute(self) -> Option<&'w Read> {
+    pub fn attribute(self) -> Option<&'w AttributeRead> {
         self.hole().filter(|hole| hole.is_attribute)?.reads.first()
     }
 
@@ -226,7 +226,7 @@ impl<'w> Value<'w> {
     }
 
     /// All that goes into it.
-    pub fn reads(self) -> Vec<&'w Read> {
+    pub fn reads(self) -> Vec<&'w AttributeRead> {
         let unknown = self.scalars().into_iter().filter(|scalar| !is_known(scalar.outline()));
         let holes = unknown.flat_map(Self::parts).filter_map(|(_, hole)| hole);
         holes.flat_map(|hole| &hole.reads).collect()

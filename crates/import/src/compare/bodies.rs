@@ -5,7 +5,7 @@ use stowplan_core::schema::{self, Declared, Kind, REST};
 
 use super::items::Inventory;
 use super::outline::{self, HOLE};
-use super::settings::{Place, Reader, Setting};
+use super::settings::{ComparedSetting, SettingPlace, SettingsReader};
 use crate::convert::OTHER_PROPERTIES;
 use crate::evaluate::Dialect;
 use crate::graph::AnyResource;
@@ -37,19 +37,19 @@ pub const BLOCK_NAMES: [&str; 6] = [
 ];
 
 impl<'e, 'l> Inventory<'_, 'e, 'l> {
-    fn reader<'r>(&'r self, type_name: &'r str) -> Reader<'r, 'e, 'l> {
-        Reader { graph: self.graph, type_name, owners: &self.parts }
+    fn reader<'r>(&'r self, type_name: &'r str) -> SettingsReader<'r, 'e, 'l> {
+        SettingsReader { graph: self.graph, type_name, owners: &self.parts }
     }
 
     /// For a resource that is compared in the words of its own file.
-    pub(super) fn settings_as_written(&self, resource: &AnyResource) -> Setting {
+    pub(super) fn settings_as_written(&self, resource: &AnyResource) -> ComparedSetting {
         let is_setting = |key: &str| {
             !NO_SETTINGS.split(' ').any(|it| it == key) && !resource.parent_arguments.iter().any(|it| &**it == key)
         };
         let is_setting = |key: &str| is_setting(key) && (key != "metadata" || resource.is_azurerm);
         let own = resource.body.entries().iter().filter(|(key, _)| key.text().is_none_or(|key| is_setting(&key)));
         let reader = self.reader(&resource.type_name);
-        let mut settings = reader.read(&Val::map(own.cloned()), &Place::default()).unwrap_or_default();
+        let mut settings = reader.read(&Val::map(own.cloned()), &SettingPlace::default()).unwrap_or_default();
         IMPLIED.iter().chain(&["subnets"]).for_each(|path| settings.remove(path));
         // Each of these pairs says one thing in two ways.
         if let Some(workspace) = settings.get("appLogsConfiguration.workspaceId").cloned() {
@@ -58,7 +58,7 @@ impl<'e, 'l> Inventory<'_, 'e, 'l> {
         }
         if settings.text("local_authentication_disabled") == Some("true") {
             settings.remove("local_authentication_disabled");
-            settings.set(&["local_authentication_enabled"], Some(Setting::word("false")));
+            settings.set(&["local_authentication_enabled"], Some(ComparedSetting::word("false")));
         }
         let is_terraform = self.graph.evaluator.is_terraform(resource.id);
         if !self.adopts || resource.is_azurerm {
@@ -71,13 +71,13 @@ impl<'e, 'l> Inventory<'_, 'e, 'l> {
         }
         // Only a replacement changes a part that names its account in this way.
         if self.adopts && resource.parent_arguments.iter().any(|it| &**it == "storage_account_name") {
-            settings.set(&["storage_account_name"], Some(Setting::word(HOLE)));
+            settings.set(&["storage_account_name"], Some(ComparedSetting::word(HOLE)));
         }
         settings
     }
 
     /// For a resource whose fields a definition has in ARM's own shape.
-    pub(super) fn settings_by_schema(&mut self, resource: &ShapedResource, kind: Kind) -> Setting {
+    pub(super) fn settings_by_schema(&mut self, resource: &ShapedResource, kind: Kind) -> ComparedSetting {
         let properties = resource.body.read("properties");
         let properties = match properties.is_unknown() {
             true => Val::rest(&properties),
@@ -86,7 +86,8 @@ impl<'e, 'l> Inventory<'_, 'e, 'l> {
         let own_kind = Some(resource.body.read("kind")).filter(|it| !it.is("containerapps") && !it.is("containerapp"));
         let body = properties.with("tags", resource.body.read("tags")).with("kind", own_kind.unwrap_or_default());
         let reader = self.reader(resource.kind.arm_type());
-        let mut settings = reader.read(&body, &Place { kind: Some(kind), ..Place::default() }).unwrap_or_default();
+        let mut settings =
+            reader.read(&body, &SettingPlace { kind: Some(kind), ..SettingPlace::default() }).unwrap_or_default();
         IMPLIED.iter().for_each(|path| settings.remove(path));
         if resource.kind.is_workload() {
             self.add_identities(&resource.body.read("identity"), &mut settings);
@@ -97,7 +98,7 @@ impl<'e, 'l> Inventory<'_, 'e, 'l> {
         settings
     }
 
-    fn add_identities(&mut self, identity: &Val, settings: &mut Setting) {
+    fn add_identities(&mut self, identity: &Val, settings: &mut ComparedSetting) {
         let mut held = Vec::new();
         if identity.read("type").text().is_some_and(|kind| kind.to_lowercase().contains("system")) {
             held.push("system".to_owned());
@@ -105,7 +106,7 @@ impl<'e, 'l> Inventory<'_, 'e, 'l> {
         let ids = identity.read("userAssignedIdentities");
         if let Some(unknown) = ids.get(REST).into_iter().chain([&ids]).find(|it| it.is_unknown() && !it.is_null()) {
             let reader = self.reader("");
-            let place = Place { kind: Some(schema::App::KIND), ..Place::default() };
+            let place = SettingPlace { kind: Some(schema::App::KIND), ..SettingPlace::default() };
             settings.set(&["identities"], reader.read(&Val::rest(unknown), &place));
         }
         for id in ids.entries().iter().map(|(id, _)| id).chain(ids.items()).filter(|id| !id.is(REST) && !id.is("")) {
@@ -116,12 +117,12 @@ impl<'e, 'l> Inventory<'_, 'e, 'l> {
             held.push(key.filter(|_| !is_by_id).unwrap_or("another identity").to_owned());
         }
         for name in held {
-            settings.set(&["identities", &format!("[{name}]")], Some(Setting::default()));
+            settings.set(&["identities", &format!("[{name}]")], Some(ComparedSetting::default()));
         }
     }
 
     /// azurerm keeps them in resources of their own, and cannot say how they are bound.
-    fn add_domains(&mut self, app: &ShapedResource, settings: &mut Setting) {
+    fn add_domains(&mut self, app: &ShapedResource, settings: &mut ComparedSetting) {
         if !self.graph.evaluator.is_terraform(app.id) {
             return;
         }
@@ -135,27 +136,27 @@ impl<'e, 'l> Inventory<'_, 'e, 'l> {
         }
         for (name, certificate) in domains.iter().filter(|(name, _)| !name.is_null()) {
             let name = format!("[{}]", outline::shown(&outline::of(self.graph, name)));
-            let mut domain = Setting::default();
-            let id = (!certificate.is_null()).then(|| Setting::word(outline::of(self.graph, certificate)));
+            let mut domain = ComparedSetting::default();
+            let id = (!certificate.is_null()).then(|| ComparedSetting::word(outline::of(self.graph, certificate)));
             domain.set(&["certificateId"], id);
             settings.set(&["customDomains", &name], Some(domain));
         }
     }
 
     /// A registry's admin user has the registry's name.
-    fn name_admin_users(&mut self, workload: &ShapedResource, settings: &mut Setting) {
+    fn name_admin_users(&mut self, workload: &ShapedResource, settings: &mut ComparedSetting) {
         for (position, entry) in workload.property("configuration.registries").items().iter().enumerate() {
             let user = entry.read("username").as_opaque().filter(|opaque| opaque.is_attribute);
             let read = user.as_ref().and_then(|opaque| opaque.reads.first());
             let Some(read) = read.filter(|read| read.attribute.ends_with("username")) else { continue };
             let name = self.graph.evaluator.argument_of(read.resource, "name");
-            let name = Setting::word(outline::of(self.graph, &name));
+            let name = ComparedSetting::word(outline::of(self.graph, &name));
             settings.set(&["configuration", "registries", &format!("[{position}]"), "username"], Some(name));
         }
     }
 
     /// What Stowplan writes out, and Azure assumes where it is left out.
-    fn drop_implied(&self, workload: &ShapedResource, settings: &mut Setting) {
+    fn drop_implied(&self, workload: &ShapedResource, settings: &mut ComparedSetting) {
         let dialect = self.graph.evaluator.instances[workload.id].dialect;
         let name = outline::of(self.graph, &workload.name);
         let port = settings.text("configuration.ingress.targetPort").unwrap_or_default().to_owned();
@@ -178,7 +179,7 @@ impl<'e, 'l> Inventory<'_, 'e, 'l> {
             settings.set(&["configuration", "ingress", "traffic"], None);
         }
         if !workload.property("configuration.ingress").is_null() && settings.get("configuration.ingress").is_none() {
-            settings.set(&["configuration", "ingress"], Some(Setting::default()));
+            settings.set(&["configuration", "ingress"], Some(ComparedSetting::default()));
         }
         if workload.property("configuration.dapr.enabled").flag() != Some(true) {
             settings.remove("configuration.dapr");
@@ -189,7 +190,7 @@ impl<'e, 'l> Inventory<'_, 'e, 'l> {
         }
         let is_left_out = workload.property("configuration.maxInactiveRevisions").is_null();
         if dialect == Dialect::Azurerm && workload.kind == ResourceKind::App && is_left_out {
-            settings.set(&["configuration", "maxInactiveRevisions"], Some(Setting::word("0")));
+            settings.set(&["configuration", "maxInactiveRevisions"], Some(ComparedSetting::word("0")));
         }
         // What az prints is the suffix of a revision that exists, and so can never be used again.
         if dialect == Dialect::Az {

@@ -5,45 +5,47 @@ use stowplan_core::secrets::{is_credential, is_credential_name};
 use stowplan_core::words::code;
 
 use super::outline::{HOLE, may_equal, shown};
-use super::settings::Setting;
+use super::settings::ComparedSetting;
 
 /// A longer value says less than the name of its setting.
 const MAX_SHOWN: usize = 80;
 
-pub fn between(source: &Setting, ours: &Setting) -> Vec<String> {
+pub fn between(source: &ComparedSetting, ours: &ComparedSetting) -> Vec<String> {
     let mut sentences = Vec::new();
     add("", Some(source), Some(ours), &mut sentences);
     sentences
 }
 
-fn add(path: &str, source: Option<&Setting>, ours: Option<&Setting>, sentences: &mut Vec<String>) {
+fn add(path: &str, source: Option<&ComparedSetting>, ours: Option<&ComparedSetting>, sentences: &mut Vec<String>) {
     let subject = if path.is_empty() { "The resource".to_owned() } else { code(path) };
     let sentence = match (source, ours) {
         // The output leaves these to a deployment's inputs, as the source must have done.
-        (_, Some(Setting::Unknown(_))) => return,
-        (_, Some(Setting::Map(ours))) if ours.contains_key(REST) => return,
-        (Some(Setting::Unknown(expression)), _) => {
+        (_, Some(ComparedSetting::Unknown(_))) => return,
+        (_, Some(ComparedSetting::Map(ours))) if ours.contains_key(REST) => return,
+        (Some(ComparedSetting::Unknown(expression)), _) => {
             format!("{subject} comes from {}, which cannot be evaluated.", code(expression))
         }
-        (Some(Setting::Map(its)), Some(Setting::Map(own))) => {
+        (Some(ComparedSetting::Map(its)), Some(ComparedSetting::Map(own))) => {
             let only_ours = own.keys().filter(|key| entry(source, key).is_none());
             for key in its.keys().chain(only_ours) {
                 match its.get(key) {
-                    Some(Setting::Unknown(expression)) if key == REST => sentences
+                    Some(ComparedSetting::Unknown(expression)) if key == REST => sentences
                         .push(format!("{subject} has more, from {}, which cannot be evaluated.", code(expression))),
                     its => add(&below(path, key), its, entry(ours, key), sentences),
                 }
             }
             return;
         }
-        (Some(its @ Setting::Text { .. }), Some(own @ Setting::Text { .. })) if is_same(its, own) => return,
+        (Some(its @ ComparedSetting::Text { .. }), Some(own @ ComparedSetting::Text { .. })) if is_same(its, own) => {
+            return;
+        }
         (Some(its), None) | (None, Some(its)) if is_blank(its) => return,
         // Only the details say what an object holds.
-        (Some(Setting::Map(its)), None) if is_plain_object(path, its.len()) || its.contains_key(REST) => {
-            return add(path, source, Some(&Setting::default()), sentences);
+        (Some(ComparedSetting::Map(its)), None) if is_plain_object(path, its.len()) || its.contains_key(REST) => {
+            return add(path, source, Some(&ComparedSetting::default()), sentences);
         }
-        (None, Some(Setting::Map(own))) if is_plain_object(path, own.len()) => {
-            return add(path, Some(&Setting::default()), ours, sentences);
+        (None, Some(ComparedSetting::Map(own))) if is_plain_object(path, own.len()) => {
+            return add(path, Some(&ComparedSetting::default()), ours, sentences);
         }
         (Some(its), None) => match value(path, its) {
             Some(its) => format!("{subject} is {its} in your files, but the definition lacks it."),
@@ -63,8 +65,8 @@ fn add(path: &str, source: Option<&Setting>, ours: Option<&Setting>, sentences: 
 }
 
 /// ARM's keys ignore case.
-fn entry<'s>(map: Option<&'s Setting>, key: &str) -> Option<&'s Setting> {
-    let Setting::Map(map) = map? else { return None };
+fn entry<'s>(map: Option<&'s ComparedSetting>, key: &str) -> Option<&'s ComparedSetting> {
+    let ComparedSetting::Map(map) = map? else { return None };
     let alike = || map.iter().find(|(other, _)| !key.starts_with('[') && other.eq_ignore_ascii_case(key));
     map.get(key).or_else(|| alike().map(|(_, setting)| setting))
 }
@@ -77,24 +79,30 @@ fn below(path: &str, key: &str) -> String {
     if path.is_empty() || key.starts_with('[') { format!("{path}{key}") } else { format!("{path}.{key}") }
 }
 
-fn is_same(source: &Setting, ours: &Setting) -> bool {
+fn is_same(source: &ComparedSetting, ours: &ComparedSetting) -> bool {
     match (source, ours) {
-        (Setting::Text { reads: Some(its), .. }, Setting::Text { reads: Some(own), .. }) if its != own => false,
-        (Setting::Text { outline: its, is_exact: true, .. }, Setting::Text { outline: own, .. }) => may_equal(its, own),
-        (Setting::Text { outline: its, .. }, Setting::Text { outline: own, .. }) => {
+        (ComparedSetting::Text { reads: Some(its), .. }, ComparedSetting::Text { reads: Some(own), .. })
+            if its != own =>
+        {
+            false
+        }
+        (ComparedSetting::Text { outline: its, is_exact: true, .. }, ComparedSetting::Text { outline: own, .. }) => {
+            may_equal(its, own)
+        }
+        (ComparedSetting::Text { outline: its, .. }, ComparedSetting::Text { outline: own, .. }) => {
             may_equal(&its.to_lowercase(), &own.to_lowercase())
         }
         _ => false,
     }
 }
 
-fn is_blank(setting: &Setting) -> bool {
-    matches!(setting, Setting::Text { outline, .. } if outline.is_empty())
+fn is_blank(setting: &ComparedSetting) -> bool {
+    matches!(setting, ComparedSetting::Text { outline, .. } if outline.is_empty())
 }
 
 /// A value, where it is short and can be no secret.
-fn value(path: &str, setting: &Setting) -> Option<String> {
-    let Setting::Text { outline, is_secret: false, .. } = setting else { return None };
+fn value(path: &str, setting: &ComparedSetting) -> Option<String> {
+    let ComparedSetting::Text { outline, is_secret: false, .. } = setting else { return None };
     let key = path.rsplit('.').next().unwrap_or(path);
     let is_flag = ["true", "false", "enabled", "disabled"].iter().any(|word| outline.eq_ignore_ascii_case(word));
     let words = key.replace('_', "").to_lowercase();

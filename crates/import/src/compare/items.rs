@@ -10,16 +10,16 @@ use stowplan_core::wiring::types;
 use stowplan_core::words::code;
 
 use super::outline;
-use super::settings::Setting;
+use super::settings::ComparedSetting;
 use crate::convert::role;
-use crate::evaluate::{AMBIENT_GROUP, Dialect, Provenance, describe};
+use crate::evaluate::{AMBIENT_GROUP, Dialect, InstanceSource, describe};
 use crate::graph::{AnyResource, MAX_DEPTH, SourceGraph};
 use crate::shapes::{EXTRAS, ignored};
 use crate::value::Val;
 
 /// One resource that the files create.
 #[derive(Clone)]
-pub struct Item {
+pub struct SourceItem {
     pub id: usize,
     pub type_name: String,
     /// What it is in the system. A resource of the source and its twin in the output have the same.
@@ -30,7 +30,7 @@ pub struct Item {
     /// What a sentence calls it. None if it is its home itself.
     pub title: Option<String>,
     pub is_on: bool,
-    pub settings: Setting,
+    pub settings: ComparedSetting,
     /// Whether its settings are azurerm's arguments.
     pub is_in_azurerm_words: bool,
     /// What is known to differ without any comparison.
@@ -121,7 +121,7 @@ impl<'i, 'e, 'l> Inventory<'i, 'e, 'l> {
         Self { graph, owners, parts, adopts, with_foreign_image, found_by_id }
     }
 
-    pub fn items(mut self) -> Vec<Item> {
+    pub fn items(mut self) -> Vec<SourceItem> {
         let workloads = self.graph.workloads(true);
         let merged: HashSet<_> = workloads.iter().flat_map(|workload| workload.updates.clone()).collect();
         let mut items = Vec::new();
@@ -146,7 +146,7 @@ impl<'i, 'e, 'l> Inventory<'i, 'e, 'l> {
         self.owners.get(&id).or(self.owners.get(&canonical)).cloned()
     }
 
-    fn item(&mut self, resource: &AnyResource) -> Option<Item> {
+    fn item(&mut self, resource: &AnyResource) -> Option<SourceItem> {
         let instance = self.graph.evaluator.instances[resource.id].clone();
         let known = self.graph.get(resource.id);
         let by_schema = known.as_ref().and_then(|known| Some((known, schema_of(known.kind)?)));
@@ -154,14 +154,14 @@ impl<'i, 'e, 'l> Inventory<'i, 'e, 'l> {
             Some((known, kind)) => self.settings_by_schema(known, kind),
             None => self.settings_as_written(resource),
         };
-        if resource.is_default_part() && settings == Setting::default() {
+        if resource.is_default_part() && settings == ComparedSetting::default() {
             return None;
         }
         let Standing { slot, home } = self.standing(resource, 0);
         let is_home = self.owners.contains_key(&resource.id);
         let name = outline::of(self.graph, &resource.name);
         if is_home {
-            settings.set(&["name"], Some(Setting::word(name.clone())));
+            settings.set(&["name"], Some(ComparedSetting::word(name.clone())));
         }
         let mut detail = Detail::Name(name.to_lowercase());
         let mut title = match name.trim_matches(outline::HOLE) {
@@ -179,7 +179,7 @@ impl<'i, 'e, 'l> Inventory<'i, 'e, 'l> {
         remarks.extend(self.remarks(resource, is_home));
         let condition = instance.enabled.as_opaque().map(|unknown| describe(&unknown.source, true));
         let extras = known.as_ref().map(|known| known.body.read(EXTRAS)).unwrap_or_default();
-        Some(Item {
+        Some(SourceItem {
             id: resource.id,
             type_name: resource.type_name.clone(),
             slot,
@@ -205,7 +205,7 @@ impl<'i, 'e, 'l> Inventory<'i, 'e, 'l> {
         })
     }
 
-    fn inline_subnet(&mut self, network: &AnyResource, body: &Val) -> Option<Item> {
+    fn inline_subnet(&mut self, network: &AnyResource, body: &Val) -> Option<SourceItem> {
         let subnet = AnyResource {
             type_name: ResourceKind::Subnet.arm_type().to_owned(),
             name: body.read("name"),
@@ -234,7 +234,7 @@ impl<'i, 'e, 'l> Inventory<'i, 'e, 'l> {
             remarks.push("It stands in a loop that cannot be evaluated, and is carried once.".to_owned());
         }
         if let Some(module) =
-            evaluator.remote_module_of(resource.id).filter(|_| instance.provenance == Provenance::StandIn)
+            evaluator.remote_module_of(resource.id).filter(|_| instance.provenance == InstanceSource::StandIn)
         {
             let module = code(module.rsplit_once(':').map_or(&module, |(path, _)| path));
             if is_home {

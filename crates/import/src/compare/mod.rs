@@ -13,8 +13,8 @@ mod settings;
 use std::collections::{HashMap, HashSet, VecDeque};
 
 pub use bodies::BLOCK_NAMES;
-pub use items::{Inventory, Item};
-use output::Output;
+pub use items::{Inventory, SourceItem};
+use output::RenderedOutput;
 use stowplan_core::document::{Node, Origin};
 use stowplan_core::inputs::Scope;
 use stowplan_core::plan::Resource;
@@ -27,7 +27,7 @@ use crate::evaluate::Dialect;
 /// The home of what belongs to no part of the definition.
 pub const PROJECT: &str = "project";
 
-pub struct Change {
+pub struct ImportChange {
     pub home: String,
     pub sentence: String,
     pub origin: Option<Origin>,
@@ -35,22 +35,22 @@ pub struct Change {
 
 /// What the comparison of one stage finds.
 #[derive(Default)]
-pub struct Comparison<'s> {
-    pub changes: Vec<Change>,
+pub struct StageComparison<'s> {
+    pub changes: Vec<ImportChange>,
     /// Each resource of the source that the definition deploys, with its twin in the output and in the plan.
-    pub pairs: Vec<(&'s Item, Item, Resource)>,
-    pub outside: Vec<&'s Item>,
+    pub pairs: Vec<(&'s SourceItem, SourceItem, Resource)>,
+    pub outside: Vec<&'s SourceItem>,
 }
 
 /// The items of the source in one stage.
-pub type Stage<'s> = (Option<&'s str>, &'s [Item]);
+pub type SourceStage<'s> = (Option<&'s str>, &'s [SourceItem]);
 
 pub fn compare<'s>(
     document: &Node,
-    stages: &[Stage<'s>],
+    stages: &[SourceStage<'s>],
     is_terraform: bool,
     adopts: bool,
-) -> Result<Vec<Comparison<'s>>, ReadError> {
+) -> Result<Vec<StageComparison<'s>>, ReadError> {
     let carried = || stages.iter().flat_map(|(_, items)| *items).filter(|item| item.home.is_some());
     let has_dialect = |dialect: Dialect| carried().any(|item| item.own.dialect == dialect);
     let target = match is_terraform {
@@ -59,10 +59,10 @@ pub fn compare<'s>(
         true => Target::Terraform,
     };
     let names: Vec<_> = stages.iter().map(|(name, _)| *name).collect();
-    let output = Output::new(document, target);
+    let output = RenderedOutput::new(document, target);
     // What the source says with azapi, and the output with azurerm, can be compared only in azapi's words.
     let in_azapi = match target == Target::Terraform && has_dialect(Dialect::Azapi) {
-        true => Output::new(document, Target::Azapi).items(&names, adopts)?,
+        true => RenderedOutput::new(document, Target::Azapi).items(&names, adopts)?,
         false => vec![Vec::new(); stages.len()],
     };
     let sides = stages.iter().zip(output.items(&names, adopts)?).zip(in_azapi);
@@ -72,14 +72,19 @@ pub fn compare<'s>(
 
 struct Comparer<'c> {
     scope: Scope<'c>,
-    output: &'c Output<'c>,
+    output: &'c RenderedOutput<'c>,
     is_terraform: bool,
     adopts: bool,
 }
 
 impl Comparer<'_> {
-    fn stage<'s>(&self, source: &'s [Item], ours: Vec<Item>, in_azapi: &[Item]) -> Comparison<'s> {
-        let mut result = Comparison::default();
+    fn stage<'s>(
+        &self,
+        source: &'s [SourceItem],
+        ours: Vec<SourceItem>,
+        in_azapi: &[SourceItem],
+    ) -> StageComparison<'s> {
+        let mut result = StageComparison::default();
         let in_azapi: HashMap<_, _> = in_azapi.iter().map(|item| ((&item.slot, &item.detail), item)).collect();
         let hiding: HashSet<_> =
             source.iter().filter(|it| it.hides_extensions).filter_map(|it| it.home.as_ref()).collect();
@@ -108,12 +113,12 @@ impl Comparer<'_> {
                 Some(title) => format!("The {title} would be added."),
                 None => "It would be created, though the source does not create it.".to_owned(),
             };
-            result.changes.push(Change { home: home.to_owned(), sentence, origin: None });
+            result.changes.push(ImportChange { home: home.to_owned(), sentence, origin: None });
         }
         result
     }
 
-    fn without_twin<'s>(&self, item: &'s Item, result: &mut Comparison<'s>) {
+    fn without_twin<'s>(&self, item: &'s SourceItem, result: &mut StageComparison<'s>) {
         let is_created = |home: &&String| {
             let project = self.scope.project();
             Owner::parse(home).is_none_or(|owner| !project.place_of(owner).is_existing())
@@ -136,7 +141,7 @@ impl Comparer<'_> {
         }
     }
 
-    fn differences(&self, source: &Item, ours: &Item) -> Vec<String> {
+    fn differences(&self, source: &SourceItem, ours: &SourceItem) -> Vec<String> {
         let (mut its, mut own) = (source.settings.clone(), ours.settings.clone());
         // azurerm puts an app or a child where its parent is.
         if its.get("location").and(own.get("location")).is_none() {
@@ -164,11 +169,11 @@ impl Comparer<'_> {
 }
 
 /// The twin of each item of the source, and those of ours that are nobody's twin.
-fn paired(source: &[Item], ours: Vec<Item>) -> (Vec<Option<Item>>, Vec<Item>) {
-    let mut unclaimed: Vec<Option<Item>> = ours.into_iter().map(Some).collect();
-    let mut twins: Vec<Option<Item>> = source.iter().map(|_| None).collect();
+fn paired(source: &[SourceItem], ours: Vec<SourceItem>) -> (Vec<Option<SourceItem>>, Vec<SourceItem>) {
+    let mut unclaimed: Vec<Option<SourceItem>> = ours.into_iter().map(Some).collect();
+    let mut twins: Vec<Option<SourceItem>> = source.iter().map(|_| None).collect();
     for is_exact in [true, false] {
-        let key = |item: &Item| (item.slot.clone(), item.is_on, is_exact.then(|| item.detail.clone()));
+        let key = |item: &SourceItem| (item.slot.clone(), item.is_on, is_exact.then(|| item.detail.clone()));
         let mut waiting: HashMap<_, VecDeque<usize>> = HashMap::new();
         for (position, item) in unclaimed.iter().enumerate().filter_map(|(at, item)| Some((at, item.as_ref()?))) {
             waiting.entry(key(item)).or_default().push_back(position);
@@ -186,11 +191,11 @@ fn paired(source: &[Item], ours: Vec<Item>) -> (Vec<Option<Item>>, Vec<Item>) {
     (twins, unclaimed.into_iter().flatten().collect())
 }
 
-fn change(home: &str, sentence: String, item: &Item) -> Change {
-    Change { home: home.to_owned(), sentence, origin: item.own.origin.clone() }
+fn change(home: &str, sentence: String, item: &SourceItem) -> ImportChange {
+    ImportChange { home: home.to_owned(), sentence, origin: item.own.origin.clone() }
 }
 
-impl Item {
+impl SourceItem {
     pub fn is(&self, kind: ResourceKind) -> bool {
         self.type_name.eq_ignore_ascii_case(kind.arm_type())
     }

@@ -9,7 +9,7 @@ use stowplan_core::render::{addresses, preview};
 use stowplan_core::resources::{Owner, ResourceKind};
 use stowplan_core::{ReadError, Target};
 
-use super::items::{Inventory, Item};
+use super::items::{Inventory, SourceItem};
 use crate::evaluate::{AMBIENT_GROUP, Evaluator};
 use crate::files::Loader;
 use crate::graph::SourceGraph;
@@ -17,7 +17,7 @@ use crate::roots::Root;
 use crate::syntax::Language;
 use crate::value::Val;
 
-pub struct Output<'d> {
+pub struct RenderedOutput<'d> {
     document: &'d Node,
     target: Target,
     plan: Plan,
@@ -26,7 +26,7 @@ pub struct Output<'d> {
     by_symbol: HashMap<String, usize>,
 }
 
-impl<'d> Output<'d> {
+impl<'d> RenderedOutput<'d> {
     pub fn new(document: &'d Node, target: Target) -> Self {
         let plan = lower(document, target);
         let symbol = |resource: &Resource| {
@@ -38,12 +38,12 @@ impl<'d> Output<'d> {
     }
 
     /// The items of each of these stages.
-    pub fn items(&self, stages: &[Option<&str>], adopts: bool) -> Result<Vec<Vec<Item>>, ReadError> {
+    pub fn items(&self, stages: &[Option<&str>], adopts: bool) -> Result<Vec<Vec<SourceItem>>, ReadError> {
         let loader = Loader::without_limits(&self.files);
         stages.iter().map(|stage| self.items_in(&loader, *stage, adopts)).collect()
     }
 
-    fn items_in(&self, loader: &Loader, stage: Option<&str>, adopts: bool) -> Result<Vec<Item>, ReadError> {
+    fn items_in(&self, loader: &Loader, stage: Option<&str>, adopts: bool) -> Result<Vec<SourceItem>, ReadError> {
         let name = stage.unwrap_or("main");
         let root = match self.target.is_terraform() {
             true => Root::with_values(loader, Language::Terraform, "", &format!("{name}.tfvars"))?,

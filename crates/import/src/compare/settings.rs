@@ -14,7 +14,7 @@ use crate::graph::SourceGraph;
 use crate::value::{Piece, Val};
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Setting {
+pub enum ComparedSetting {
     Text {
         outline: String,
         /// Azure reads its own words without regard to case, and users' values as they are.
@@ -24,18 +24,18 @@ pub enum Setting {
         reads: Option<Option<String>>,
     },
     /// An object, or a list whose items go by their names. The key of an item is in brackets.
-    Map(BTreeMap<String, Setting>),
+    Map(BTreeMap<String, ComparedSetting>),
     /// A collection, or the rest of one, that comes from this expression.
     Unknown(String),
 }
 
-impl Default for Setting {
+impl Default for ComparedSetting {
     fn default() -> Self {
         Self::Map(BTreeMap::new())
     }
 }
 
-impl Setting {
+impl ComparedSetting {
     pub fn word(outline: impl Into<String>) -> Self {
         Self::Text { outline: outline.into(), is_exact: false, is_secret: false, reads: None }
     }
@@ -100,7 +100,7 @@ const MEANINGFUL: [&str; 3] = ["ingress", "http", "tcp"];
 /// Lists of text whose order matters.
 const ORDERED: [&str; 2] = ["command", "args"];
 
-pub struct Reader<'r, 'e, 'l> {
+pub struct SettingsReader<'r, 'e, 'l> {
     pub graph: &'r SourceGraph<'e, 'l>,
     pub type_name: &'r str,
     pub owners: &'r HashMap<usize, String>,
@@ -108,7 +108,7 @@ pub struct Reader<'r, 'e, 'l> {
 
 /// Where a value stands.
 #[derive(Clone, Default)]
-pub struct Place {
+pub struct SettingPlace {
     /// Without the names or numbers of items.
     pub path: String,
     pub field: Option<&'static Field>,
@@ -116,7 +116,7 @@ pub struct Place {
     pub kind: Option<Kind>,
 }
 
-impl Place {
+impl SettingPlace {
     fn key(&self) -> &str {
         self.path.rsplit('.').next().unwrap_or(&self.path)
     }
@@ -127,8 +127,8 @@ impl Place {
     }
 }
 
-impl Reader<'_, '_, '_> {
-    pub fn read(&self, value: &Val, place: &Place) -> Option<Setting> {
+impl SettingsReader<'_, '_, '_> {
+    pub fn read(&self, value: &Val, place: &SettingPlace) -> Option<ComparedSetting> {
         if value.is_null() {
             None
         } else if value.is_map() {
@@ -139,7 +139,7 @@ impl Reader<'_, '_, '_> {
             Some(unknown(value))
         } else {
             let mut setting = self.text(outline::of(self.graph, value), place)?;
-            if let (Setting::Text { reads, .. }, Some([Piece::Attribute(id, _)])) =
+            if let (ComparedSetting::Text { reads, .. }, Some([Piece::Attribute(id, _)])) =
                 (&mut setting, value.pieces().as_deref())
             {
                 *reads = Some(self.owners.get(id).cloned());
@@ -148,7 +148,7 @@ impl Reader<'_, '_, '_> {
         }
     }
 
-    fn text(&self, mut text: String, place: &Place) -> Option<Setting> {
+    fn text(&self, mut text: String, place: &SettingPlace) -> Option<ComparedSetting> {
         match place.key() {
             "location" | "locationName" => text = region(&text),
             "memory" if let Some(amount) = parse_memory(&text) => text = format!("{}Gi", amount as f64 / 100.0),
@@ -161,11 +161,12 @@ impl Reader<'_, '_, '_> {
             _ => place.field.map_or_else(|| defaults::of(self.type_name, &place.path), |field| field.default),
         };
         let is_secret = place.field.is_some_and(|field| field.is_secret);
-        let setting = Setting::Text { is_exact: place.is_users_text(), is_secret, outline: text.clone(), reads: None };
+        let setting =
+            ComparedSetting::Text { is_exact: place.is_users_text(), is_secret, outline: text.clone(), reads: None };
         (!default.is_some_and(|default| default.eq_ignore_ascii_case(&text))).then_some(setting)
     }
 
-    fn object(&self, value: &Val, place: &Place) -> Option<Setting> {
+    fn object(&self, value: &Val, place: &SettingPlace) -> Option<ComparedSetting> {
         let mut map = BTreeMap::new();
         for (key, child) in value.entries().iter().filter(|(_, child)| !child.is_null()) {
             let Some(key) = key.text().filter(|key| &**key != REST) else {
@@ -175,7 +176,7 @@ impl Reader<'_, '_, '_> {
             // What ARM keeps below `properties` has the same path as in azurerm's arguments.
             if &*key == "properties" && place.kind.is_none() {
                 match self.read(child, place) {
-                    Some(Setting::Map(inner)) => map.extend(inner),
+                    Some(ComparedSetting::Map(inner)) => map.extend(inner),
                     Some(_) => drop(map.insert(REST.to_owned(), unknown(child))),
                     None => {}
                 }
@@ -188,12 +189,12 @@ impl Reader<'_, '_, '_> {
         if map.contains_key("secretRef") || map.contains_key("keyVaultUrl") {
             map.remove("value");
         }
-        (!map.is_empty() || MEANINGFUL.contains(&place.key())).then_some(Setting::Map(map))
+        (!map.is_empty() || MEANINGFUL.contains(&place.key())).then_some(ComparedSetting::Map(map))
     }
 
-    fn list(&self, value: &Val, place: &Place) -> Option<Setting> {
+    fn list(&self, value: &Val, place: &SettingPlace) -> Option<ComparedSetting> {
         let items: Vec<_> = value.items().iter().filter(|item| !item.is_null()).collect();
-        let inner = Place { kind: place.kind.map(Kind::item), ..place.clone() };
+        let inner = SettingPlace { kind: place.kind.map(Kind::item), ..place.clone() };
         if !items.is_empty() && items.iter().all(|item| item.pieces().is_some()) {
             let mut texts: Vec<_> = items.iter().map(|item| outline::of(self.graph, item)).collect();
             if !ORDERED.contains(&place.key()) {
@@ -212,7 +213,7 @@ impl Reader<'_, '_, '_> {
         // They run one after the other.
         if place.key() == "initContainers" && items.len() > 1 {
             let names: Vec<_> = items.iter().filter_map(|item| self.identity_of(item, place)).collect();
-            map.insert("order".to_owned(), Setting::word(names.join(", ")));
+            map.insert("order".to_owned(), ComparedSetting::word(names.join(", ")));
         }
         for (position, item) in items.into_iter().enumerate() {
             let mut key = format!("[{}]", self.identity_of(item, place).unwrap_or_else(|| position.to_string()));
@@ -224,10 +225,10 @@ impl Reader<'_, '_, '_> {
             }
             map.insert(key, self.read(item, &inner).unwrap_or_default());
         }
-        (!map.is_empty()).then_some(Setting::Map(map))
+        (!map.is_empty()).then_some(ComparedSetting::Map(map))
     }
 
-    fn identity_of(&self, item: &Val, list: &Place) -> Option<String> {
+    fn identity_of(&self, item: &Val, list: &SettingPlace) -> Option<String> {
         let is_named = list.kind.is_some() || list.key().to_lowercase().starts_with("workload");
         let keys = ["name", "type", "mountPath", "triggerParameter"].into_iter().filter(|_| is_named);
         let name = keys.map(|key| item.read(key)).find(|name| !name.is_null() && !item.is_rest())?;
@@ -237,23 +238,25 @@ impl Reader<'_, '_, '_> {
 }
 
 /// None for a key that Azure passes over.
-fn place_of(key: &str, outer: &Place) -> Option<Place> {
+fn place_of(key: &str, outer: &SettingPlace) -> Option<SettingPlace> {
     let below = |key: &str| if outer.path.is_empty() { key.to_owned() } else { format!("{}.{key}", outer.path) };
     let fold = |key: &str| key.replace('_', "").to_lowercase();
     match outer.kind {
-        Some(Kind::Map(item)) => Some(Place { path: below("*"), field: outer.field, kind: Some(*item) }),
+        Some(Kind::Map(item)) => Some(SettingPlace { path: below("*"), field: outer.field, kind: Some(*item) }),
         _ if READ_ONLY.contains(&key) => None,
         Some(Kind::Object(shape)) => match shape.fields().find(|field| fold(field.key) == fold(key)) {
-            Some(field) => Some(Place { path: below(field.key), field: Some(field), kind: Some(field.kind) }),
-            None => is_preview(key).then(|| Place { path: below(key), ..Place::default() }),
+            Some(field) => Some(SettingPlace { path: below(field.key), field: Some(field), kind: Some(field.kind) }),
+            None => is_preview(key).then(|| SettingPlace { path: below(key), ..SettingPlace::default() }),
         },
         _ => {
             let key = ALIASES.iter().find(|(alias, _)| *alias == key).map_or(key, |(_, usual)| usual);
-            Some(Place { path: below(key), ..Place::default() })
+            Some(SettingPlace { path: below(key), ..SettingPlace::default() })
         }
     }
 }
 
-fn unknown(value: &Val) -> Setting {
-    Setting::Unknown(value.as_opaque().map_or("an expression".to_owned(), |opaque| describe(&opaque.source, true)))
+fn unknown(value: &Val) -> ComparedSetting {
+    ComparedSetting::Unknown(
+        value.as_opaque().map_or("an expression".to_owned(), |opaque| describe(&opaque.source, true)),
+    )
 }

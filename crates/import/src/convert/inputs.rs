@@ -9,7 +9,7 @@ use stowplan_core::schema::Field;
 use stowplan_core::secrets::is_credential_name;
 
 use super::{Additions, Converter};
-use crate::evaluate::{Input, describe};
+use crate::evaluate::{RootInput, describe};
 use crate::paths::stem;
 use crate::syntax::Limits;
 use crate::value::{Data, Opaque, Val};
@@ -168,7 +168,7 @@ impl Converter<'_, '_, '_> {
 }
 
 /// This comes last, since evaluating a name can narrow the limits of an input in it.
-pub(super) fn add_limits(document: &mut Node, inputs: &[Input], input_keys: &HashMap<usize, String>) {
+pub(super) fn add_limits(document: &mut Node, inputs: &[RootInput], input_keys: &HashMap<usize, String>) {
     for (position, key) in input_keys {
         for (field, limit) in limits_of(&inputs[*position]) {
             if let Some(limit) = limit {
@@ -212,7 +212,7 @@ pub(super) fn forget_placeholder_defaults(document: &mut Node, stage: Option<&st
     document.apply(&edits);
 }
 
-fn limits_of(input: &Input) -> Vec<(&'static str, Option<Node>)> {
+fn limits_of(input: &RootInput) -> Vec<(&'static str, Option<Node>)> {
     let Limits { allowed, minimum, maximum, min_length, max_length } = &input.limits;
     let values = || [&input.default, &input.given].into_iter().flatten().filter_map(Val::text);
     match input.type_name.trim_end_matches('?') {

@@ -38,7 +38,7 @@ use crate::value::Val;
 
 /// What a definition is made for.
 #[derive(Clone, Copy)]
-pub enum Purpose<'p> {
+pub enum ConvertedFor<'p> {
     /// It stands for the workloads in a check, whose wiring rules read all the rest from the files themselves.
     Check,
     Import {
@@ -93,7 +93,7 @@ struct Converter<'c, 'e, 'l> {
     graph: &'c mut SourceGraph<'e, 'l>,
     keys: &'c mut Keys,
     stage: Option<&'c str>,
-    purpose: Purpose<'c>,
+    purpose: ConvertedFor<'c>,
     document: Node,
     /// The owner that stands for each instance that has been carried, such as `identities.runtime`.
     owners: HashMap<usize, String>,
@@ -138,7 +138,7 @@ pub fn identity_of(item: &Node) -> Option<String> {
 }
 
 /// Converts one environment with its workloads.
-pub fn convert(graph: &mut SourceGraph, keys: &mut Keys, subject: &Subject, purpose: Purpose) -> Converted {
+pub fn convert(graph: &mut SourceGraph, keys: &mut Keys, subject: &Subject, purpose: ConvertedFor) -> Converted {
     let Subject { environment, workloads, outputs, stage, .. } = *subject;
     let mut converter = Converter::new(graph, keys, subject, purpose);
     let (is_import, adopts) = (converter.is_import(), converter.adopts());
@@ -199,7 +199,7 @@ impl<'c, 'e, 'l> Converter<'c, 'e, 'l> {
         graph: &'c mut SourceGraph<'e, 'l>,
         keys: &'c mut Keys,
         subject: &Subject<'c>,
-        purpose: Purpose<'c>,
+        purpose: ConvertedFor<'c>,
     ) -> Self {
         let mut document = Node::map([("stowplan", Node::bare(FORMAT_VERSION)), ("name", Node::text(subject.name))]);
         if let Some(stage) = subject.stage {
@@ -235,18 +235,18 @@ impl<'c, 'e, 'l> Converter<'c, 'e, 'l> {
     }
 
     fn is_import(&self) -> bool {
-        matches!(self.purpose, Purpose::Import { .. })
+        matches!(self.purpose, ConvertedFor::Import { .. })
     }
 
     fn adopts(&self) -> bool {
-        matches!(self.purpose, Purpose::Import { adopts: true, .. })
+        matches!(self.purpose, ConvertedFor::Import { adopts: true, .. })
     }
 
     /// Whether the definition is to create what the files create.
     fn takes_over(&self, id: usize) -> bool {
         let address = &self.graph.evaluator.instances[id].address;
         (self.graph.is_created(id) || self.switched.contains(&id))
-            && !matches!(self.purpose, Purpose::Import { outside, .. } if outside.contains(address))
+            && !matches!(self.purpose, ConvertedFor::Import { outside, .. } if outside.contains(address))
     }
 
     fn leave_behind(&mut self, origin: &Option<Origin>, message: impl Into<String>) -> &mut Finding {

@@ -3,7 +3,7 @@
 use stowplan_core::azure::context::{self, CLOUD_ADDRESSES, CloudAddress};
 use stowplan_core::reference::Part;
 use stowplan_core::resources::{Attribute, ResourceKind, registry};
-use stowplan_core::wiring::Read;
+use stowplan_core::wiring::AttributeRead;
 
 use super::{Converter, services};
 use crate::evaluate::AMBIENT_GROUP;
@@ -51,8 +51,9 @@ pub(super) fn reference_for(converter: &mut Converter, opaque: &Opaque) -> Optio
     let (id, path) = converter.graph.locate_top(&holder)?;
     let starts = ["keys.", "output.", "sensitiveoutput."];
     let attribute = starts.iter().find_map(|start| read.attribute.strip_prefix(start)).unwrap_or(&read.attribute);
-    let is_spelt =
-        |spellings: &[&str]| spellings.iter().any(|it| Read::new(id, it, false).attribute.as_ref() == attribute);
+    let is_spelt = |spellings: &[&str]| {
+        spellings.iter().any(|it| AttributeRead::new(id, it, false).attribute.as_ref() == attribute)
+    };
     if converter.graph.evaluator.instances[id].kind == Some(ResourceKind::Registry) && converter.is_import() {
         let own = registry::ADMIN_PASSWORD;
         let key = match attribute {
@@ -85,7 +86,7 @@ pub(super) fn reference_for(converter: &mut Converter, opaque: &Opaque) -> Optio
 }
 
 /// The address of the version that Terraform has written last is as good as that of the latest.
-fn secret_url(converter: &mut Converter, read: &Read) -> Option<String> {
+fn secret_url(converter: &mut Converter, read: &AttributeRead) -> Option<String> {
     let is_secret = converter.graph.evaluator.instances[read.resource].type_name == "azurerm_key_vault_secret";
     if !is_secret || !read.is("id") || !converter.is_import() || converter.adopts() {
         return None;
@@ -162,7 +163,7 @@ pub fn cloud_address(opaque: &Opaque) -> Option<&'static CloudAddress> {
     CLOUD_ADDRESSES.iter().find(|address| address.arm.eq_ignore_ascii_case(path))
 }
 
-fn sole_read(opaque: &Opaque) -> Option<&Read> {
+fn sole_read(opaque: &Opaque) -> Option<&AttributeRead> {
     opaque.reads.first().filter(|_| opaque.is_attribute)
 }
 

@@ -5,7 +5,7 @@ use stowplan_core::reference::{Part, escape};
 use stowplan_core::resources::Attribute;
 use stowplan_core::rules::sources::BOOLEAN_VALUE;
 use stowplan_core::schema::{self, Accepts, Field, Kind, Names, REST, SYSTEM_IDENTITY};
-use stowplan_core::wiring::Read;
+use stowplan_core::wiring::AttributeRead;
 
 use super::{Converter, references};
 use crate::evaluate::describe;
@@ -234,7 +234,8 @@ impl Converter<'_, '_, '_> {
                 }
                 let id = self.graph.canonical(*id);
                 let unknown = self.graph.evaluator.unknown_attribute(id, attribute.key);
-                let unknown = unknown.amended(&|opaque| opaque.reads = [Read::new(id, attribute.key, false)].into());
+                let unknown =
+                    unknown.amended(&|opaque| opaque.reads = [AttributeRead::new(id, attribute.key, false)].into());
                 let is_secret = is_secret || attribute.action.is_some();
                 self.input_for(&unknown.as_opaque().unwrap_or_default(), field, hint, is_secret, &whole.origin)
             }

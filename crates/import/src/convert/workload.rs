@@ -9,7 +9,7 @@ use stowplan_core::rules::sources::{DOMAIN_WITHOUT_INGRESS, IDENTITY_TYPE, PRINT
 use stowplan_core::schema::{self, Declared, Kind, REST};
 
 use super::{Converter, value};
-use crate::evaluate::{Dialect, Input, is_generic};
+use crate::evaluate::{Dialect, RootInput, is_generic};
 use crate::shapes::{EXTRAS, ShapedResource, ignored};
 use crate::value::{Data, Piece, Val};
 
@@ -142,7 +142,7 @@ fn steers_releases(converter: &Converter, properties: &Val) -> bool {
     let [Piece::Input(suffix)] = pieces[..] else { return false };
     let inputs = &converter.graph.evaluator.inputs;
     let Some(key) = &converter.workload_key else { return false };
-    let is_named = |input: &Input, word: &str| fold_key(&input.name) == fold_key(&format!("{key}{word}"));
+    let is_named = |input: &RootInput, word: &str| fold_key(&input.name) == fold_key(&format!("{key}{word}"));
     is_named(&inputs[suffix], "release")
         && properties
             .read("configuration.ingress.traffic")

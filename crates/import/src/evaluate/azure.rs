@@ -2,7 +2,7 @@
 
 use stowplan_core::resources::{Attribute, ResourceKind};
 use stowplan_core::secrets::is_credential_name;
-use stowplan_core::wiring::Read;
+use stowplan_core::wiring::AttributeRead;
 
 use super::{AMBIENT_GROUP, Caller, Dialect, Env, Evaluator, reads};
 use crate::syntax::{Language, Syntax};
@@ -41,7 +41,7 @@ impl Evaluator<'_> {
                     Some(Data::Resource(id, _)) => handle(id, path),
                     Some(module) => module.into(),
                     None => {
-                        let read = Read::new(self.foreign_with_id(target, env)?, path, false);
+                        let read = AttributeRead::new(self.foreign_with_id(target, env)?, path, false);
                         reads::exactly(self.opaque(expr, env, values), &read)
                     }
                 })
@@ -77,7 +77,7 @@ impl Evaluator<'_> {
                 self.foreign_with_id(namespace.as_ref().unwrap_or(target), env)
             }
         };
-        owner.map_or(unknown.clone(), |id| reads::exactly(unknown, &Read::new(id, "keys", true)))
+        owner.map_or(unknown.clone(), |id| reads::exactly(unknown, &AttributeRead::new(id, "keys", true)))
     }
 
     /// The resource that an id names, among those that a definition has no kind for.

@@ -15,13 +15,13 @@ const MAX_KEPT: usize = 300_000;
 
 /// Each error is a message for the user.
 #[derive(Default)]
-pub struct Budget {
+pub struct WorkBudget {
     spent: usize,
     kept: usize,
     open: usize,
 }
 
-impl Budget {
+impl WorkBudget {
     pub(super) fn enter(&mut self) -> Result<(), &'static str> {
         if self.open >= MAX_OPEN {
             return Err("Expressions and the names that they use nest too deeply.");

@@ -25,7 +25,7 @@ pub enum Dialect {
 
 /// Where the files get a resource from.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Provenance {
+pub enum InstanceSource {
     Declared,
     /// A stand-in for a remote module declares it.
     StandIn,
@@ -37,7 +37,7 @@ pub enum Provenance {
 pub struct Instance {
     /// How the unit that declares it refers to it.
     pub(super) symbol: Rc<str>,
-    pub provenance: Provenance,
+    pub provenance: InstanceSource,
     /// The same in every stage.
     pub address: String,
     /// Where Terraform's state has it. None inside a loop that cannot be evaluated.

@@ -2,7 +2,7 @@
 
 use stowplan_core::resources::{Attribute, ResourceKind, app, vault};
 use stowplan_core::secrets::is_credential_name;
-use stowplan_core::wiring::Read;
+use stowplan_core::wiring::AttributeRead;
 
 use super::{AMBIENT_GROUP, Caller, Dialect, Env, Evaluator, named, reads, secret, something};
 use crate::syntax::{Language, Syntax};
@@ -115,7 +115,7 @@ impl Evaluator<'_> {
             return value;
         }
         // What a vault secret holds is no key of the vault.
-        let read = Read::new(id, own, is_stored_secret && kind != Some(ResourceKind::VaultSecret));
+        let read = AttributeRead::new(id, own, is_stored_secret && kind != Some(ResourceKind::VaultSecret));
         let samples = self.samples_of_attribute(id, own);
         let unknown = reads::exactly(self.unknown_attribute(id, own), &read);
         let unknown = unknown.amended(&|opaque| opaque.samples.clone_from(&samples));

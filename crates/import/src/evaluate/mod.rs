@@ -24,8 +24,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 pub use azure::is_same;
-use budget::Budget;
-pub use instances::{Dialect, Instance, Instances, Provenance};
+use budget::WorkBudget;
+pub use instances::{Dialect, Instance, InstanceSource, Instances};
 pub use labels::{describe, is_generic};
 pub use order::Ordering;
 pub use resources::kind_of_arm_type;
@@ -45,13 +45,13 @@ pub const AMBIENT_GROUP: usize = 0;
 pub struct Evaluator<'l> {
     loader: &'l Loader<'l>,
     pub given: Given,
-    pub budget: Budget,
+    pub budget: WorkBudget,
     frames: Vec<Frame>,
     closures: Vec<Closure>,
     pub instances: Instances,
     /// The created instances that have been found by their names.
     by_name: HashMap<(ResourceKind, Rc<str>), usize>,
-    pub inputs: Vec<Input>,
+    pub inputs: Vec<RootInput>,
     pub uses: InputUses,
     pub findings: Vec<Finding>,
     pub failure: Option<ReadError>,
@@ -85,7 +85,7 @@ pub struct InputUses {
 
 /// A scalar variable of a root.
 #[derive(Clone, Debug)]
-pub struct Input {
+pub struct RootInput {
     pub name: String,
     pub type_name: String,
     pub description: Option<Rc<str>>,
@@ -101,7 +101,7 @@ pub struct Input {
     pub origin: Option<Origin>,
 }
 
-impl Input {
+impl RootInput {
     pub fn value(&self) -> Option<&Val> {
         self.given.as_ref().or(self.default.as_ref())
     }
@@ -183,7 +183,7 @@ impl<'l> Evaluator<'l> {
         let mut this = Self {
             loader,
             given: Given::default(),
-            budget: Budget::default(),
+            budget: WorkBudget::default(),
             frames: Vec::new(),
             closures: Vec::new(),
             instances: Instances::default(),

@@ -7,11 +7,11 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use stowplan_core::resources::Attribute;
-use stowplan_core::wiring::{Order, Step};
+use stowplan_core::wiring::{Order, OrderStep};
 
-use super::{Caller, Env, Evaluator, Provenance};
+use super::{Caller, Env, Evaluator, InstanceSource};
 use crate::syntax::names::{self, Chain};
-use crate::syntax::{Declaration, Declared, Language, Repeat, Symbol, Syntax, SyntaxKind};
+use crate::syntax::{Declaration, DeclarationKind, Language, Repeat, Symbol, Syntax, SyntaxKind};
 use crate::value::{Data, Val};
 
 pub struct Ordering {
@@ -112,18 +112,18 @@ impl<'b, 'l> Builder<'b, 'l> {
     fn step(&mut self, frame: usize, milestone: Milestone) -> usize {
         *self.steps.entry((frame, milestone.clone())).or_insert_with(|| {
             self.milestones.push((frame, milestone));
-            self.order.steps.push(Step::default());
+            self.order.steps.push(OrderStep::default());
             self.order.steps.len() - 1
         })
     }
 
-    fn wait(&mut self, step: &mut Step, frame: usize, milestone: Milestone) {
+    fn wait(&mut self, step: &mut OrderStep, frame: usize, milestone: Milestone) {
         step.needs.push(self.step(frame, milestone));
     }
 
-    fn describe(&mut self, frame: usize, milestone: &Milestone) -> Step {
+    fn describe(&mut self, frame: usize, milestone: &Milestone) -> OrderStep {
         let unit = self.evaluator.frames[frame].unit.clone();
-        let mut step = Step::default();
+        let mut step = OrderStep::default();
         match milestone {
             Milestone::Start => self.describe_start(frame, &mut step),
             Milestone::Output(name) => {
@@ -156,7 +156,7 @@ impl<'b, 'l> Builder<'b, 'l> {
     }
 
     /// In Terraform, an argument holds up only what reads it. A deployment waits for all of its own.
-    fn describe_start(&mut self, frame: usize, step: &mut Step) {
+    fn describe_start(&mut self, frame: usize, step: &mut OrderStep) {
         let Caller::Module { symbol, env, .. } = self.evaluator.frames[frame].caller.clone() else { return };
         let caller = self.evaluator.frames[env.frame].unit.clone();
         let Some(call) = caller.declaration(&symbol) else { return };
@@ -168,7 +168,7 @@ impl<'b, 'l> Builder<'b, 'l> {
         }
     }
 
-    fn describe_declaration(&mut self, frame: usize, name: &Rc<str>, declaration: &Declaration, step: &mut Step) {
+    fn describe_declaration(&mut self, frame: usize, name: &Rc<str>, declaration: &Declaration, step: &mut OrderStep) {
         let language = self.evaluator.frames[frame].unit.language;
         let title = if name.starts_with('$') { declaration.body.get("name").and_then(Syntax::as_text) } else { None };
         step.declared =
@@ -189,7 +189,7 @@ impl<'b, 'l> Builder<'b, 'l> {
         let instances = self.instances.get(&(frame, name.clone())).cloned().unwrap_or_default();
         // What a module that is not read gives out may not depend on all that it is given.
         step.may_need_less |=
-            instances.iter().all(|id| self.evaluator.instances[*id].provenance != Provenance::Declared)
+            instances.iter().all(|id| self.evaluator.instances[*id].provenance != InstanceSource::Declared)
                 || name.starts_with("module.");
         if language == Language::Arm {
             for id in instances {
@@ -203,7 +203,7 @@ impl<'b, 'l> Builder<'b, 'l> {
         }
     }
 
-    fn wait_for_reads(&mut self, step: &mut Step, frame: usize, chains: Vec<Chain>) {
+    fn wait_for_reads(&mut self, step: &mut OrderStep, frame: usize, chains: Vec<Chain>) {
         let unit = self.evaluator.frames[frame].unit.clone();
         let is_terraform = unit.language == Language::Terraform;
         self.evaluator.budget.spend(chains.len());
@@ -236,7 +236,7 @@ impl<'b, 'l> Builder<'b, 'l> {
     }
 
     /// The `dependsOn` of a template's resource, and what it reads with `reference`.
-    fn wait_for_values(&mut self, step: &mut Step, declaration: &Declaration, env: &Env) {
+    fn wait_for_values(&mut self, step: &mut OrderStep, declaration: &Declaration, env: &Env) {
         let listed = declaration.waits_for.as_ref().map(|list| self.evaluator.eval(list, env)).unwrap_or_default();
         step.may_need_more |= listed.is_unknown();
         for target in listed.items() {
@@ -299,7 +299,7 @@ fn chains_of(declaration: &Declaration, body: Option<&Syntax>) -> Vec<Chain> {
     }
     // A provisioner may name the resource that it belongs to.
     let is_own = |chain: &Chain| match (&declaration.what, &chain[..]) {
-        (Declared::Resource(own), [type_name, label, ..]) => own == type_name && *label == declaration.label,
+        (DeclarationKind::Resource(own), [type_name, label, ..]) => own == type_name && *label == declaration.label,
         _ => false,
     };
     chains.extend(chains_in(provisioners).into_iter().filter(|chain| !is_own(chain)));

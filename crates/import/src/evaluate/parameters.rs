@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::{Caller, Env, Evaluator, Input, Values, named, secret};
-use crate::syntax::{Language, Parameter, Symbol, Syntax, SyntaxKind, Unit};
+use super::{Caller, Env, Evaluator, RootInput, Values, named, secret};
+use crate::syntax::{Language, SourceParameter, Symbol, Syntax, SyntaxKind, Unit};
 use crate::value::{Data, Piece, Val};
 
 impl Evaluator<'_> {
@@ -13,7 +13,7 @@ impl Evaluator<'_> {
         // They may read each other, and are no inputs of anything yet.
         let mut names = Vec::new();
         for (name, symbol) in &mut unit.symbols {
-            if let Symbol::Parameter(Parameter { default: Some(value), .. }) = symbol {
+            if let Symbol::Parameter(SourceParameter { default: Some(value), .. }) = symbol {
                 *symbol = Symbol::Variable(value.clone());
                 names.push(name.clone());
             }
@@ -23,7 +23,7 @@ impl Evaluator<'_> {
         names.iter().filter_map(|name| Some((name.to_lowercase(), detached(&self.symbol(frame, name)?)))).collect()
     }
 
-    pub(super) fn parameter(&mut self, frame: usize, parameter: &Parameter) -> Val {
+    pub(super) fn parameter(&mut self, frame: usize, parameter: &SourceParameter) -> Val {
         let own = Env::of(frame);
         let value = match self.frames[frame].caller.clone() {
             Caller::Root(values) => self.root_parameter(frame, parameter, &values),
@@ -63,7 +63,7 @@ impl Evaluator<'_> {
         }
     }
 
-    fn root_parameter(&mut self, frame: usize, parameter: &Parameter, values: &Values) -> Val {
+    fn root_parameter(&mut self, frame: usize, parameter: &SourceParameter, values: &Values) -> Val {
         let key = parameter.name.to_lowercase();
         let declared = parameter.default.as_ref().map(|default| self.eval(default, &Env::of(frame)));
         let is_secret = parameter.is_secret || self.given.secrets.contains(&parameter.name);
@@ -104,7 +104,7 @@ impl Evaluator<'_> {
         let is_left_to_pipeline = parameter.default.is_some() && value.as_ref().is_some_and(Val::is_unknown);
         // Of a secret, only that it is empty may be known.
         let known = value.filter(|value| is_literal(value) && (!is_secret || value.is("")));
-        self.inputs.push(Input {
+        self.inputs.push(RootInput {
             name: parameter.name.clone(),
             type_name: parameter.type_name.clone(),
             description: parameter.description.clone(),
@@ -154,7 +154,7 @@ impl Evaluator<'_> {
 }
 
 /// Terraform converts a value to the declared type, so that 80 and "80" are equal there.
-fn as_declared(parameter: &Parameter, value: Val) -> Val {
+fn as_declared(parameter: &SourceParameter, value: Val) -> Val {
     let converted = match (parameter.type_name.as_str(), &value.data) {
         _ if parameter.constraint.is_none() => None,
         ("number", Data::Text(_)) => value.number().map(Val::from),

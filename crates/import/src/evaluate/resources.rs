@@ -7,9 +7,9 @@ use stowplan_core::resources::ResourceKind;
 use stowplan_core::rules::sources::LEFT_BEHIND;
 
 use super::state::Round;
-use super::{AMBIENT_GROUP, Caller, Dialect, Env, Evaluator, Frame, Instance, Provenance};
+use super::{AMBIENT_GROUP, Caller, Dialect, Env, Evaluator, Frame, Instance, InstanceSource};
 use crate::coverage::{Gap, NotChecked};
-use crate::syntax::{Binding, Declaration, Declared, Language, Loop, Repeat, Syntax, SyntaxKind};
+use crate::syntax::{Binding, Declaration, DeclarationKind, Language, Loop, Repeat, Syntax, SyntaxKind};
 use crate::value::{Data, Val};
 
 const MAX_INSTANCES: usize = 20_000;
@@ -29,7 +29,7 @@ impl Evaluator<'_> {
             body.entries().iter().map(|(key, value)| (Syntax::literal(key.clone()), Syntax::literal(value.clone())));
         self.instances.add(Instance {
             symbol: "".into(),
-            provenance: Provenance::Declared,
+            provenance: InstanceSource::Declared,
             address: format!("{label}#{}", self.instances.len()),
             state_address: Some(label.to_owned()),
             labels: vec![label.to_owned()],
@@ -93,15 +93,15 @@ impl Evaluator<'_> {
     /// The type of a declaration, the kind that a definition has for it, and its vocabulary.
     fn describe(&mut self, declaration: &Declaration, env: &Env) -> (String, Option<ResourceKind>, Dialect) {
         match &declaration.what {
-            Declared::Resource(name) if name == "azapi_resource" => {
+            DeclarationKind::Resource(name) if name == "azapi_resource" => {
                 let name = declaration.body.get("type").and_then(|it| self.eval(it, env).text()).unwrap_or_default();
                 (name.to_string(), kind_of_arm_type(&name), Dialect::Azapi)
             }
-            Declared::Resource(name) if self.language(env) == Language::Terraform => {
+            DeclarationKind::Resource(name) if self.language(env) == Language::Terraform => {
                 (name.clone(), ResourceKind::of_azurerm_type(name), Dialect::Azurerm)
             }
-            Declared::Resource(name) => (name.clone(), kind_of_arm_type(name), Dialect::Arm),
-            Declared::Module(source) if !source.starts_with('.') => {
+            DeclarationKind::Resource(name) => (name.clone(), kind_of_arm_type(name), Dialect::Arm),
+            DeclarationKind::Module(source) if !source.starts_with('.') => {
                 let is_job = |this: &mut Self| {
                     declaration.body.get("container_type").is_some_and(|it| this.eval(it, env).is("job"))
                 };
@@ -121,7 +121,7 @@ impl Evaluator<'_> {
                 };
                 (source.replace('@', " "), kind, dialect)
             }
-            Declared::Module(_) | Declared::Nested(_) => (String::new(), None, Dialect::Arm),
+            DeclarationKind::Module(_) | DeclarationKind::Nested(_) => (String::new(), None, Dialect::Arm),
         }
     }
 
@@ -164,9 +164,11 @@ impl Evaluator<'_> {
         self.instances.count_labels(type_name, declaration.is_existing, &labels);
         let body = self.body_as_declared(declaration, dialect, env);
         let provenance = match declaration.what {
-            _ if self.frames[env.frame].unit.is_stand_in => Provenance::StandIn,
-            Declared::Module(_) if kind.is_none() => Provenance::Module,
-            Declared::Module(_) | Declared::Resource(_) | Declared::Nested(_) => Provenance::Declared,
+            _ if self.frames[env.frame].unit.is_stand_in => InstanceSource::StandIn,
+            DeclarationKind::Module(_) if kind.is_none() => InstanceSource::Module,
+            DeclarationKind::Module(_) | DeclarationKind::Resource(_) | DeclarationKind::Nested(_) => {
+                InstanceSource::Declared
+            }
         };
         let id = self.instances.add(Instance {
             symbol: name.into(),
@@ -204,9 +206,9 @@ impl Evaluator<'_> {
     fn unit_of(&mut self, declaration: &Declaration, env: &Env) -> Option<Rc<crate::syntax::Unit>> {
         let (language, origin) = (self.language(env), &declaration.body.origin);
         let source = match &declaration.what {
-            Declared::Nested(unit) => return Some(unit.clone()),
-            Declared::Module(source) => source,
-            Declared::Resource(_) => return None,
+            DeclarationKind::Nested(unit) => return Some(unit.clone()),
+            DeclarationKind::Module(source) => source,
+            DeclarationKind::Resource(_) => return None,
         };
         if let Some(unit) = crate::stand_ins::unit_for(source, self.loader) {
             let others = crate::stand_ins::other_arguments(&unit, &declaration.body);

@@ -85,8 +85,8 @@ impl Evaluator<'_> {
     pub fn remote_module_of(&self, id: usize) -> Option<String> {
         let Caller::Module { symbol, env, .. } = &self.frames[self.instances[id].env.frame].caller else { return None };
         match &self.frames[env.frame].unit.declaration(symbol)?.what {
-            crate::syntax::Declared::Module(source) => Some(source.clone()),
-            crate::syntax::Declared::Resource(_) | crate::syntax::Declared::Nested(_) => None,
+            crate::syntax::DeclarationKind::Module(source) => Some(source.clone()),
+            crate::syntax::DeclarationKind::Resource(_) | crate::syntax::DeclarationKind::Nested(_) => None,
         }
     }
 

@@ -19,13 +19,13 @@ use trial::Trial;
 use crate::checked::{Checked, CheckedPart};
 use crate::outlines::Outlines;
 use crate::places::{self, Spans, origin_of};
-use crate::project::Project;
+use crate::project::CheckRequest;
 
 /// Which fixes are worth their trial.
 pub type Wanted<'w> = &'w dyn Fn(&Finding, &Fix) -> bool;
 
 /// What a report shows.
-pub fn with_spans_and_edits(mut checked: Checked, project: &Project, is_wanted: Wanted) -> Checked {
+pub fn with_spans_and_edits(mut checked: Checked, project: &CheckRequest, is_wanted: Wanted) -> Checked {
     let outlines = Outlines::new(project.files);
     places::add_spans(&mut checked, &outlines);
     add_text_edits(&mut checked, project, &outlines, is_wanted);
@@ -34,7 +34,7 @@ pub fn with_spans_and_edits(mut checked: Checked, project: &Project, is_wanted: 
 }
 
 /// Gives each wanted fix its text edits, or takes it away. A fix of a definition that is not tried keeps its title.
-fn add_text_edits(checked: &mut Checked, project: &Project, outlines: &Outlines, is_wanted: Wanted) {
+fn add_text_edits(checked: &mut Checked, project: &CheckRequest, outlines: &Outlines, is_wanted: Wanted) {
     if checked.findings.iter().all(|finding| finding.fixes.is_empty()) {
         return;
     }
@@ -80,7 +80,7 @@ fn has_meaning_in_sources(edit: &Edit, document: &Node) -> bool {
 fn reason_to_decline(
     finding: &Finding,
     fix: &Fix,
-    project: &Project,
+    project: &CheckRequest,
     parts: &[CheckedPart],
     spans: &Spans,
     is_of_definition: bool,

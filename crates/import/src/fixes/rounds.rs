@@ -8,7 +8,7 @@ use stowplan_core::{Finding, ReadError, TextEdit};
 use crate::checked::Checked;
 use crate::files::{Files, Overlay};
 use crate::outlines::Outlines;
-use crate::project::{self, Project};
+use crate::project::{self, CheckRequest};
 
 /// How often it goes round before it gives up on fixes that undo each other.
 const MAX_ROUNDS: usize = 200;
@@ -22,11 +22,11 @@ pub struct Fixed {
     pub counts: BTreeMap<String, usize>,
 }
 
-pub fn fix_all(project: &Project) -> Result<Fixed, ReadError> {
+pub fn fix_all(project: &CheckRequest) -> Result<Fixed, ReadError> {
     let (mut fixed, mut last_read, mut had_cycle) = (Fixed::default(), None, false);
     for _ in 0..MAX_ROUNDS {
         let files = Overlay { changed: &fixed.texts, below: project.files };
-        let project = Project { files: &files, ..*project };
+        let project = CheckRequest { files: &files, ..*project };
         // Each fix was tried alone. Should several not go together, none of that round is kept.
         let mut checked = match project::check(&project) {
             Ok(checked) if last_read.is_some() && has_cycle(&checked) && !had_cycle => break,

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use stowplan_core::Dependency;
 use stowplan_core::document::{Edit, Node, Origin, Path};
 use stowplan_core::inputs::Scope;
-use stowplan_core::outline::{Form, Item, Outline, Patch, Replacement, replaced};
+use stowplan_core::outline::{Item, ItemForm, Outline, Patch, Replacement, replaced};
 use stowplan_core::render::azurerm_tree;
 
 use super::alignment;
@@ -56,7 +56,7 @@ fn in_place(outlines: &Outlines, document: &Node, edits: &[Edit]) -> Option<Gues
         let way = own_way(&outline, old.origin.as_ref()?, old.is_map())?;
         let (item, parent) = (ancestor(&way, 0)?, ancestor(&way, 1)?);
         match edit {
-            Edit::Set(_, new) if new.scalar().is_some() && item.form == Form::Scalar => {
+            Edit::Set(_, new) if new.scalar().is_some() && item.form == ItemForm::Scalar => {
                 patch.change(item, Some(parent), old, new).ok()?;
             }
             Edit::Remove(_) => patch.remove(item, parent, ancestor(&way, 2)).ok()?,
@@ -106,7 +106,7 @@ fn enter_settings(way: &mut Vec<&Item>, object: &Node) {
         let Some(inner) = ancestor(way, 0).and_then(|item| item.child(key)) else { continue };
         way.push(inner);
         // Before azapi 2, a body was the argument of `jsonencode`.
-        if let (Form::Computed, [only]) = (inner.form, &inner.children[..]) {
+        if let (ItemForm::Computed, [only]) = (inner.form, &inner.children[..]) {
             way.push(only);
         }
     }

@@ -11,7 +11,7 @@ use super::translate;
 use crate::checked::{Checked, CheckedPart};
 use crate::files::Overlay;
 use crate::outlines::Outlines;
-use crate::project::{self, Project};
+use crate::project::{self, CheckRequest};
 
 /// How many values the trials of one check may go through, which takes a few seconds.
 const BUDGET: usize = 1_000_000;
@@ -21,7 +21,7 @@ const VALUES_PER_RESOURCE: usize = 50;
 
 pub struct Trial<'t> {
     checked: &'t Checked,
-    project: &'t Project<'t>,
+    project: &'t CheckRequest<'t>,
     outlines: &'t Outlines<'t>,
     cost_of_check: usize,
     spent: usize,
@@ -56,7 +56,7 @@ fn mended(part: &CheckedPart, finding: &Finding, fix: &Fix) -> Node {
 }
 
 impl<'t> Trial<'t> {
-    pub fn new(checked: &'t Checked, project: &'t Project<'t>, outlines: &'t Outlines<'t>) -> Self {
+    pub fn new(checked: &'t Checked, project: &'t CheckRequest<'t>, outlines: &'t Outlines<'t>) -> Self {
         // Loops make a small text costly.
         let mut cost_of_check = checked.bytes_read / BYTES_PER_VALUE;
         for part in &checked.parts {
@@ -108,7 +108,7 @@ impl<'t> Trial<'t> {
         let changed = BTreeMap::from([(outline.text.file.clone(), text)]);
         let files = Overlay { changed: &changed, below: self.project.files };
         self.spent += self.cost_of_check;
-        let (before, after) = (self.checked, project::check(&Project { files: &files, ..*self.project }).ok()?);
+        let (before, after) = (self.checked, project::check(&CheckRequest { files: &files, ..*self.project }).ok()?);
         let is_as_wanted = |(old, new): (&CheckedPart, &CheckedPart)| {
             let wanted = mended(old, finding, fix);
             wanted == new.document || is_equivalent(&essence(&wanted), &essence(&new.document))

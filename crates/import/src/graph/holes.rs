@@ -2,9 +2,9 @@
 
 use stowplan_core::document::Node;
 use stowplan_core::schema::REST;
-use stowplan_core::wiring::{Hole, Read, Wiring, literal};
+use stowplan_core::wiring::{AttributeRead, Hole, Wiring, literal};
 
-use crate::evaluate::{Evaluator, Input, describe};
+use crate::evaluate::{Evaluator, RootInput, describe};
 use crate::value::{Data, Opaque, Piece, Val};
 
 pub(super) struct Holes<'h, 'l> {
@@ -35,13 +35,13 @@ impl Holes<'_, '_> {
         }
     }
 
-    fn sole_input(&self, value: &Val) -> Option<&Input> {
+    fn sole_input(&self, value: &Val) -> Option<&RootInput> {
         if let [Piece::Input(position)] = value.pieces()?[..] { Some(&self.evaluator.inputs[position]) } else { None }
     }
 
     fn outline(&mut self, value: &Val) -> String {
         if let Data::Resource(id, path) = &value.data {
-            return self.attribute(Read::new(*id, if path.is_empty() { "id" } else { path }, false));
+            return self.attribute(AttributeRead::new(*id, if path.is_empty() { "id" } else { path }, false));
         }
         let Some(pieces) = value.pieces() else {
             return self.wiring.hole("…".to_owned(), || Hole { shown: "…".to_owned(), ..Hole::default() });
@@ -57,7 +57,9 @@ impl Holes<'_, '_> {
     fn piece(&mut self, piece: &Piece) -> String {
         match piece {
             Piece::Literal(text) => literal(text),
-            Piece::Attribute(id, attribute) => self.attribute(Read::new(*id, attribute.key, attribute.is_secret)),
+            Piece::Attribute(id, attribute) => {
+                self.attribute(AttributeRead::new(*id, attribute.key, attribute.is_secret))
+            }
             Piece::Opaque(opaque) => self.opaque(opaque),
             Piece::Input(position) => {
                 let input = &self.evaluator.inputs[*position];
@@ -76,7 +78,7 @@ impl Holes<'_, '_> {
         }
     }
 
-    fn attribute(&mut self, read: Read) -> String {
+    fn attribute(&mut self, read: AttributeRead) -> String {
         let labels = &self.evaluator.instances[read.resource].labels;
         self.wiring.hole(format!("{}.{}", read.resource, read.attribute), || Hole {
             shown: format!("{}.{}", labels.last().map_or("", |label| label.trim_start_matches('$')), read.attribute),
@@ -101,13 +103,13 @@ impl Holes<'_, '_> {
     }
 }
 
-fn value_of(input: &Input) -> Option<&Val> {
+fn value_of(input: &RootInput) -> Option<&Val> {
     input.given.as_ref().or(input.default.as_ref())
 }
 
 /// An empty default usually waits to be overridden. An empty value in a values file is a value, but for a secret that
 /// no stage gives: that is left to a pipeline.
-fn is_left_open(input: &Input) -> bool {
+fn is_left_open(input: &RootInput) -> bool {
     let is_meant = if input.is_secret { input.given.is_some() } else { input.is_from_file };
     !is_meant && value_of(input).is_some_and(|value| value.is(""))
 }

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use stowplan_core::resources::ResourceKind;
 use stowplan_core::schema::REST;
-use stowplan_core::wiring::{self, Insight, Presence, Wiring, types};
+use stowplan_core::wiring::{self, Existence, Insight, Wiring, types};
 
 use super::SourceGraph;
 use super::holes::Holes;
 use crate::coverage::{Gap, NotChecked};
-use crate::evaluate::{Dialect, Env, Instance, Provenance};
+use crate::evaluate::{Dialect, Env, Instance, InstanceSource};
 use crate::shapes::{EXTRAS, ShapedResource, azapi_body};
 use crate::value::{Piece, Val};
 
@@ -73,7 +73,7 @@ impl SourceGraph<'_, '_> {
             let mut resource = self.resource(id, shape, &mut wiring);
             resource.step = step_of(id);
             if merged.contains(&id) {
-                resource.presence = Presence::Off;
+                resource.presence = Existence::Off;
             }
             self.note_gap(id, &resource);
             wiring.resources.push(resource);
@@ -96,8 +96,12 @@ impl SourceGraph<'_, '_> {
         let mut holes = Holes { evaluator: self.evaluator, wiring };
         let (address, declarations) = self.evaluator.symbols_to(id);
         let own_symbol = address.last().and_then(|symbol| symbol.rsplit(['.', ':']).next());
-        let label =
-            self.evaluator.instances.label_of(id).filter(|_| instance.provenance != Provenance::StandIn).or(own_symbol);
+        let label = self
+            .evaluator
+            .instances
+            .label_of(id)
+            .filter(|_| instance.provenance != InstanceSource::StandIn)
+            .or(own_symbol);
         let label = label.filter(|label| !label.starts_with('$')).unwrap_or("").to_owned();
         let is_script = SCRIPTS.iter().any(|script| script.eq_ignore_ascii_case(&instance.type_name));
         wiring::WiredResource {
@@ -106,12 +110,12 @@ impl SourceGraph<'_, '_> {
             label,
             address,
             declarations,
-            presence: if is_script && instance.is_existing { Presence::Perhaps } else { presence(instance) },
+            presence: if is_script && instance.is_existing { Existence::Perhaps } else { presence(instance) },
             insight: match instance.provenance {
-                Provenance::Module => Insight::Unread,
-                Provenance::Declared if is_script => Insight::Unread,
-                Provenance::Declared => Insight::Whole,
-                Provenance::StandIn => Insight::Outline,
+                InstanceSource::Module => Insight::Unread,
+                InstanceSource::Declared if is_script => Insight::Unread,
+                InstanceSource::Declared => Insight::Whole,
+                InstanceSource::StandIn => Insight::Outline,
             },
             is_terraform: self.evaluator.is_terraform(id),
             is_azurerm: instance.dialect == Dialect::Azurerm,
@@ -155,7 +159,7 @@ impl SourceGraph<'_, '_> {
         let source = self.evaluator.body_of(id);
         let name = source.read("name");
         match dialect {
-            _ if provenance == Provenance::Module => Shape { type_name, body: source, ..Shape::default() },
+            _ if provenance == InstanceSource::Module => Shape { type_name, body: source, ..Shape::default() },
             Dialect::Azurerm => {
                 let (type_name, parent) = types::of_azurerm(&type_name).unwrap_or((&type_name, ""));
                 let group = source.read("resource_group_name");
@@ -180,8 +184,8 @@ impl SourceGraph<'_, '_> {
         let (gap, message) = match provenance {
             _ if !resource.may_be_created() || type_name.is_empty() => return,
             // A local one is a file that is missing, which the evaluator has noted.
-            Provenance::Module if !type_name.contains(':') && !self.evaluator.is_terraform(id) => return,
-            Provenance::Module => (Gap::RemoteModule, format!("The module `{type_name}` is not among the files.")),
+            InstanceSource::Module if !type_name.contains(':') && !self.evaluator.is_terraform(id) => return,
+            InstanceSource::Module => (Gap::RemoteModule, format!("The module `{type_name}` is not among the files.")),
             _ if resource.insight == Insight::Unread => (Gap::Script, format!("What `{type_name}` does is not known.")),
             _ if types::is_judged(&resource.type_name) || type_name.starts_with("random_") => return,
             _ => (Gap::OtherType, format!("No rule judges the type `{type_name}`.")),
@@ -190,12 +194,12 @@ impl SourceGraph<'_, '_> {
     }
 }
 
-fn presence(instance: &Instance) -> Presence {
+fn presence(instance: &Instance) -> Existence {
     match instance.enabled.flag() {
-        Some(false) => Presence::Off,
-        _ if instance.is_existing => Presence::Found,
-        Some(true) => Presence::Created,
-        None => Presence::Perhaps,
+        Some(false) => Existence::Off,
+        _ if instance.is_existing => Existence::Found,
+        Some(true) => Existence::Created,
+        None => Existence::Perhaps,
     }
 }
 

@@ -14,7 +14,7 @@ use stowplan_core::words::code;
 use stowplan_core::{Finding, Target};
 
 use super::ConvertedStage;
-use crate::compare::{BLOCK_NAMES, Change, Comparison, Item, PROJECT};
+use crate::compare::{BLOCK_NAMES, ImportChange, PROJECT, SourceItem, StageComparison};
 use crate::evaluate::Dialect;
 use crate::syntax::ProviderBlock;
 use crate::value::Val;
@@ -23,7 +23,7 @@ use crate::value::Val;
 const ROLE_DETAILS: [&str; 3] = ["description", "principal_type", "skip_service_principal_aad_check"];
 
 /// The addresses of the resources around the workloads that the definition would change. They are to stay outside.
-pub fn differing_neighbours(comparisons: &[Comparison]) -> HashSet<String> {
+pub fn differing_neighbours(comparisons: &[StageComparison]) -> HashSet<String> {
     let homes: HashSet<_> = comparisons.iter().flat_map(|it| &it.changes).map(|change| &change.home).collect();
     let carried = comparisons.iter().flat_map(|it| &it.pairs).filter(|(.., resource)| !resource.kind.is_workload());
     let items = carried.map(|(item, ..)| item).filter(|item| item.title.is_none());
@@ -34,7 +34,7 @@ pub fn differing_neighbours(comparisons: &[Comparison]) -> HashSet<String> {
 }
 
 /// A note for each of those, since the last round no longer sees why it is outside.
-pub fn reasons(comparisons: &[Comparison], differing: &HashSet<String>) -> Vec<Finding> {
+pub fn reasons(comparisons: &[StageComparison], differing: &HashSet<String>) -> Vec<Finding> {
     let items = comparisons.iter().flat_map(|it| &it.pairs).map(|(item, ..)| item);
     let homes = items.filter(|item| differing.contains(&item.own.address));
     let homes: BTreeMap<_, _> = homes.filter_map(|item| Some((item.home.as_ref()?, &item.own.origin))).collect();
@@ -51,14 +51,14 @@ pub fn reasons(comparisons: &[Comparison], differing: &HashSet<String>) -> Vec<F
 
 /// What one resource of the output needs.
 #[derive(Default)]
-struct Entry {
+struct AdoptionEntry {
     from: Vec<String>,
     is_imported: bool,
     name: Option<(&'static str, Node)>,
     ignored: Vec<String>,
 }
 
-impl Entry {
+impl AdoptionEntry {
     fn ignore(&mut self, arguments: impl IntoIterator<Item = String>) {
         for argument in arguments {
             if !self.ignored.contains(&argument) {
@@ -71,7 +71,7 @@ impl Entry {
 pub fn add_section(
     document: &mut Node,
     parts: &[ConvertedStage],
-    comparisons: &mut [Comparison],
+    comparisons: &mut [StageComparison],
     is_terraform: bool,
 ) -> Vec<Finding> {
     // The addresses of an earlier release may be taken by the user's own resources.
@@ -79,7 +79,7 @@ pub fn add_section(
     let plan = lower(document, Target::Terraform);
     let created = || plan.resources.iter().filter(|resource| resource.existing.is_none());
     let in_terraform: BTreeMap<_, _> = created().map(|it| ((it.kind, &it.address.in_kind), it)).collect();
-    let mut entries: BTreeMap<String, Entry> = BTreeMap::new();
+    let mut entries: BTreeMap<String, AdoptionEntry> = BTreeMap::new();
     let mut destinations: BTreeMap<String, String> = BTreeMap::new();
     for (part, comparison) in parts.iter().zip(comparisons.iter_mut()) {
         for (item, twin, resource) in &comparison.pairs {
@@ -110,7 +110,7 @@ pub fn add_section(
             }
             entry.name = entry.name.take().or(name.cloned());
             let home = twin.home.as_deref().unwrap_or(PROJECT);
-            let change = |sentence| Change { home: home.to_owned(), sentence, origin: item.own.origin.clone() };
+            let change = |sentence| ImportChange { home: home.to_owned(), sentence, origin: item.own.origin.clone() };
             comparison.changes.extend(problems.into_iter().map(change));
         }
     }
@@ -118,12 +118,18 @@ pub fn add_section(
         let addresses = comparison.outside.iter().filter_map(|item| Some((item, item.own.state_address.as_ref()?)));
         for (item, address) in addresses.filter(|(_, address)| destinations.contains_key(*address)) {
             let sentence = format!("{} is taken over in another stage, and would be destroyed here.", code(address));
-            comparison.changes.push(Change { home: PROJECT.to_owned(), sentence, origin: item.own.origin.clone() });
+            comparison.changes.push(ImportChange {
+                home: PROJECT.to_owned(),
+                sentence,
+                origin: item.own.origin.clone(),
+            });
         }
     }
     // To a template, a domain is a setting of its app.
     for domain in created().filter(|resource| resource.kind == ResourceKind::Domain) {
-        entries.entry(addresses::address(domain)).or_insert(Entry { is_imported: true, ..Entry::default() });
+        entries
+            .entry(addresses::address(domain))
+            .or_insert(AdoptionEntry { is_imported: true, ..AdoptionEntry::default() });
     }
     let mut findings = Vec::new();
     let mut section = Node::empty_map();
@@ -147,7 +153,7 @@ pub fn add_section(
 }
 
 /// The address from which Terraform can move a resource. Any other is let go of, and imported.
-fn origin_of(item: &Item, resource: &Resource) -> Option<String> {
+fn origin_of(item: &SourceItem, resource: &Resource) -> Option<String> {
     let address = item.own.state_address.as_ref()?;
     let address = match (item.own.dialect, resource.provider) {
         (Dialect::Azurerm, _) | (Dialect::Azapi, Provider::Azapi) => address.clone(),
@@ -158,7 +164,7 @@ fn origin_of(item: &Item, resource: &Resource) -> Option<String> {
 }
 
 /// Gives a sentence where what was ignored cannot be, because the provider is another.
-fn keep_ignored(entry: &mut Entry, item: &Item, resource: Option<&Resource>) -> Option<String> {
+fn keep_ignored(entry: &mut AdoptionEntry, item: &SourceItem, resource: Option<&Resource>) -> Option<String> {
     let is_on_azapi = resource.is_some_and(|resource| resource.provider == Provider::Azapi);
     let mut ignored = item.own.ignored.clone();
     if is_on_azapi != (item.own.dialect == Dialect::Azapi) || !ignored.iter().all(|it| syntax::is_argument(it)) {
@@ -169,13 +175,13 @@ fn keep_ignored(entry: &mut Entry, item: &Item, resource: Option<&Resource>) -> 
     None
 }
 
-fn needs_own_name(item: &Item, twin: &Item, entry: &Entry) -> bool {
+fn needs_own_name(item: &SourceItem, twin: &SourceItem, entry: &AdoptionEntry) -> bool {
     let is_named_by_definition = item.title.is_none() || item.is(ResourceKind::Subnet);
     let is_known_alike = item.name == twin.name && !item.has_unknown_name();
     !is_named_by_definition && (!is_known_alike || entry.name.is_some())
 }
 
-fn written(entry: &Entry) -> Option<Node> {
+fn written(entry: &AdoptionEntry) -> Option<Node> {
     let texts = |texts: &[String]| Node::list(texts.iter().map(|text| Node::text(escape(text)))).inline();
     let mut fields = Vec::new();
     match &entry.from[..] {
@@ -237,15 +243,15 @@ fn backend(kind: &str, settings: &Val, findings: &mut Vec<Finding>) -> Option<No
     (kind != "cloud").then(|| Node::map([("type", Node::text(kind))].into_iter().chain(settings)))
 }
 
-fn lost_backend(settings: &Val) -> Change {
+fn lost_backend(settings: &Val) -> ImportChange {
     let sentence = "The backend is not carried. Keep its `terraform` block in a file of your own beside the output.";
-    Change { home: PROJECT.to_owned(), sentence: sentence.to_owned(), origin: settings.origin.clone() }
+    ImportChange { home: PROJECT.to_owned(), sentence: sentence.to_owned(), origin: settings.origin.clone() }
 }
 
-fn lost_provider(provider: &ProviderBlock) -> Change {
+fn lost_provider(provider: &ProviderBlock) -> ImportChange {
     let sentence = format!(
         "Terraform needs the provider {} to take its resources out of the state. Keep its block in your own file.",
         code(&provider.name)
     );
-    Change { home: PROJECT.to_owned(), sentence, origin: provider.origin.clone() }
+    ImportChange { home: PROJECT.to_owned(), sentence, origin: provider.origin.clone() }
 }

@@ -9,7 +9,7 @@ use stowplan_core::words::no_such_stage;
 use stowplan_core::{Definition, Finding, Occurrence, Options, ReadError, Severity, silences};
 
 use super::repeats::{said_once, without_lesser_twins, worded_alike};
-use super::{ConvertedStage, Job, Mode, distinct, nothing_found};
+use super::{Conversion, ConvertedStage, Mode, distinct, nothing_found};
 use crate::azd::Azd;
 use crate::checked::Checked;
 use crate::coverage::{self, Gap, NotChecked};
@@ -37,7 +37,7 @@ struct Checker<'c> {
 
 /// What a check is given.
 #[derive(Clone, Copy)]
-pub struct Project<'p> {
+pub struct CheckRequest<'p> {
     pub files: &'p dyn Files,
     pub paths: &'p [String],
     pub options: &'p Options,
@@ -45,7 +45,7 @@ pub struct Project<'p> {
     pub is_hasty: bool,
 }
 
-impl Project<'_> {
+impl CheckRequest<'_> {
     /// A module outside the paths may have callers that the check does not see.
     pub fn names(&self, file: &str) -> bool {
         let file = resolve("", file);
@@ -54,7 +54,7 @@ impl Project<'_> {
 }
 
 /// Its findings have no spans yet, and their fixes are those of a definition.
-pub fn check(project: &Project) -> Result<Checked, ReadError> {
+pub fn check(project: &CheckRequest) -> Result<Checked, ReadError> {
     let (loader, paths, options) = (&Loader::new(project.files), project.paths, project.options);
     let mut found = roots::find(loader, paths)?;
     if project.is_hasty {
@@ -111,10 +111,10 @@ impl Checker<'_> {
         self.checked.read.insert(root.path.clone(), root.noun());
         let roots = [root];
         let choices = ImportOptions::default();
-        let mut job = Job::new(self.loader, &roots, &self.found.services, &choices, Mode::Check);
-        let parts = job.parts();
+        let mut conversion = Conversion::new(self.loader, &roots, &self.found.services, &choices, Mode::Check);
+        let parts = conversion.parts();
         let mut findings = Vec::new();
-        for (stage, mut wiring) in job.wirings {
+        for (stage, mut wiring) in conversion.wirings {
             if !self.is_wanted(&stage) {
                 continue;
             }
@@ -137,7 +137,7 @@ impl Checker<'_> {
                 // Without a definition, nothing tells which lines hold secrets.
                 self.checked.sensitive_lines.extend(findings.iter().filter_map(|it| it.file.clone().zip(it.line)));
                 let message = format!("Nothing else in `{}` is checked until its cycle is broken.", root.path);
-                job.gaps.push(NotChecked::new(Gap::Expression, None, message));
+                conversion.gaps.push(NotChecked::new(Gap::Expression, None, message));
                 Vec::new()
             }
             Err(error) => return Err(error),
@@ -146,7 +146,7 @@ impl Checker<'_> {
         let of_fields = parts.into_iter().flat_map(|part| self.check_part(root, part)).collect();
         let findings = without_lesser_twins(findings, of_fields);
         self.note_azd_file_above(root);
-        self.checked.not_checked.extend(job.gaps);
+        self.checked.not_checked.extend(conversion.gaps);
         self.of_sources.extend(distinct(findings, &root.stages().cloned().collect::<Vec<_>>()));
         Ok(())
     }

@@ -8,7 +8,7 @@ use stowplan_core::rules::sources::LEFT_BEHIND;
 use stowplan_core::words::{one_of, series};
 use stowplan_core::{Finding, ReadError, Severity, Target};
 
-use super::{Job, Mode};
+use super::{Conversion, Mode};
 use crate::files::Loader;
 use crate::options::ImportOptions;
 use crate::paths::resolve;
@@ -115,7 +115,7 @@ pub fn choose<'r>(loader: &Loader, found: &'r Found, options: &ImportOptions) ->
             // There is nothing to choose from.
             _ if found.roots.len() == 1 => Some(Outline::default()),
             _ => {
-                let parts = Job::new(loader, &[root], &found.services, options, Mode::Sketch).parts()?;
+                let parts = Conversion::new(loader, &[root], &found.services, options, Mode::Sketch).parts()?;
                 parts.iter().map(|part| Outline::of(&part.document)).max_by_key(|outline| outline.workloads)
             }
         };

@@ -36,7 +36,7 @@ pub fn groups(graph: &mut SourceGraph, workloads: &[Rc<ShapedResource>]) -> Vec<
 }
 
 /// The environment that an import takes, which is the same in every stage.
-pub struct Choice {
+pub struct EnvironmentChoice {
     wanted: Option<String>,
     /// The address of the one that the first stage took.
     taken: Option<String>,
@@ -44,7 +44,7 @@ pub struct Choice {
     pub known: Vec<(String, bool)>,
 }
 
-impl Choice {
+impl EnvironmentChoice {
     pub fn new(wanted: Option<String>) -> Self {
         Self { wanted, taken: None, known: Vec::new() }
     }

@@ -8,9 +8,9 @@ use stowplan_core::words::{code, one_of};
 use stowplan_core::{Definition, Finding, Options, ReadError, Target};
 
 use super::choice::{Chosen, choose};
-use super::{ConvertedStage, Job, Mode, adopt, distinct, nothing_found, report, switches};
+use super::{Conversion, ConvertedStage, Mode, adopt, distinct, nothing_found, report, switches};
 use crate::Imported;
-use crate::compare::{Change, Comparison, PROJECT, compare};
+use crate::compare::{ImportChange, PROJECT, StageComparison, compare};
 use crate::convert::{drop_unused_inputs, in_order, without_secret_values};
 use crate::files::Loader;
 use crate::options::ImportOptions;
@@ -104,9 +104,9 @@ fn convert(
     let is_terraform = roots[0].target() == Some(Target::Terraform);
     let (mut outside, mut reasons) = (HashSet::new(), Vec::new());
     for round in 1.. {
-        let mut job = Job::new(loader, roots, &found.services, options, Mode::Import);
-        job.outside.clone_from(&outside);
-        let Some(mut draft) = draft(&mut job, roots[0], options)? else { break };
+        let mut conversion = Conversion::new(loader, roots, &found.services, options, Mode::Import);
+        conversion.outside.clone_from(&outside);
+        let Some(mut draft) = draft(&mut conversion, roots[0], options)? else { break };
         let refused = refused_services(&draft);
         if round < MAX_ROUNDS && !refused.is_subset(&outside) {
             outside.extend(refused);
@@ -151,7 +151,7 @@ fn convert(
 }
 
 /// What differs, though no comparison of resources can see it.
-fn add_unseen_changes(comparisons: &mut [Comparison], parts: &[ConvertedStage], conflicts: &[Conflict]) {
+fn add_unseen_changes(comparisons: &mut [StageComparison], parts: &[ConvertedStage], conflicts: &[Conflict]) {
     // A stage without such an output only lacks it.
     let is_deployed = |conflict: &&Conflict| conflict.path.steps()[0].key() != Some("outputs");
     for Conflict { stage, path } in conflicts.iter().filter(is_deployed) {
@@ -159,7 +159,7 @@ fn add_unseen_changes(comparisons: &mut [Comparison], parts: &[ConvertedStage], 
         let sentence = format!("`{path}` is that of another stage, since no input can carry the difference.");
         let origin = parts[*stage].document.origin_near(path).cloned();
         if let Some(comparison) = comparisons.get_mut(*stage) {
-            comparison.changes.push(Change { home, sentence, origin });
+            comparison.changes.push(ImportChange { home, sentence, origin });
         }
     }
     for (comparison, part) in comparisons.iter_mut().zip(parts) {
@@ -169,7 +169,7 @@ fn add_unseen_changes(comparisons: &mut [Comparison], parts: &[ConvertedStage], 
                  names.",
                 code(id)
             );
-            comparison.changes.push(Change { home: PROJECT.to_owned(), sentence, origin: origin.clone() });
+            comparison.changes.push(ImportChange { home: PROJECT.to_owned(), sentence, origin: origin.clone() });
         }
     }
 }
@@ -188,17 +188,17 @@ fn refused_services(draft: &Draft) -> HashSet<String> {
     items.filter(|item| item.home.as_deref().is_some_and(is_refused)).map(|item| item.own.address.clone()).collect()
 }
 
-fn not_compared<'s>(error: &ReadError) -> Vec<Comparison<'s>> {
+fn not_compared<'s>(error: &ReadError) -> Vec<StageComparison<'s>> {
     let sentence = format!("The definition could not be compared with its source. {}", error.message);
-    vec![Comparison {
-        changes: vec![Change { home: PROJECT.to_owned(), sentence, origin: None }],
-        ..Comparison::default()
+    vec![StageComparison {
+        changes: vec![ImportChange { home: PROJECT.to_owned(), sentence, origin: None }],
+        ..StageComparison::default()
     }]
 }
 
-fn draft(job: &mut Job, root: &Root, options: &ImportOptions) -> Result<Option<Draft>, ReadError> {
-    let mut parts = job.parts()?;
-    let environments = job.environments.known.clone();
+fn draft(conversion: &mut Conversion, root: &Root, options: &ImportOptions) -> Result<Option<Draft>, ReadError> {
+    let mut parts = conversion.parts()?;
+    let environments = conversion.environments.known.clone();
     if parts.is_empty() {
         return Ok(None);
     } else if let Some(wanted) =
@@ -210,13 +210,13 @@ fn draft(job: &mut Job, root: &Root, options: &ImportOptions) -> Result<Option<D
             format!("There is no environment `{wanted}`. Choose {}.", one_of(&names)),
         ));
     }
-    let mut findings = switches::carry(job, &mut parts);
+    let mut findings = switches::carry(conversion, &mut parts);
     findings.extend(parts.iter_mut().flat_map(|part| std::mem::take(&mut part.findings)));
     let staged: Vec<_> =
         parts.iter().map(|part| (part.stage.clone().unwrap_or_default(), part.document.clone())).collect();
     let (mut document, conflicts) = match &staged[..] {
         [(_, only)] => (only.clone(), Vec::new()),
-        _ => crate::stages::merge(&staged, &mut job.keys),
+        _ => crate::stages::merge(&staged, &mut conversion.keys),
     };
     let containers = if matches!(root.content, Content::Compose(_)) { managed::find(&document) } else { Vec::new() };
     for container in &containers {
@@ -225,9 +225,9 @@ fn draft(job: &mut Job, root: &Root, options: &ImportOptions) -> Result<Option<D
             false => findings.push(managed::offer(container)),
         }
     }
-    let mut document = without_secret_values(document, &mut job.keys, &mut findings);
+    let mut document = without_secret_values(document, &mut conversion.keys, &mut findings);
     if !options.adopt {
-        refine::shorten(&mut document, &mut job.keys);
+        refine::shorten(&mut document, &mut conversion.keys);
     }
     refine::drop_own_outputs(&mut document);
     findings.extend(refine::choose_providers(&mut document));

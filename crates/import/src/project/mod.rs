@@ -3,18 +3,18 @@
 mod adopt;
 mod check;
 mod choice;
+mod conversion;
 mod environments;
 mod import;
-mod job;
 mod repeats;
 mod report;
 mod switches;
 
 use std::collections::HashMap;
 
-pub use check::{Project, check};
+pub use check::{CheckRequest, check};
+use conversion::{Conversion, ConvertedStage, Mode};
 pub use import::import;
-use job::{ConvertedStage, Job, Mode};
 use stowplan_core::{Finding, ReadError};
 
 use crate::paths::{folder_of, name_of};

@@ -6,9 +6,9 @@ use stowplan_core::rules::sources::SILENCE_UNUSED;
 use stowplan_core::words::count;
 use stowplan_core::{Finding, Severity};
 
-type Place = (&'static str, Option<String>, Option<u32>);
+type RuleAndLine = (&'static str, Option<String>, Option<u32>);
 
-fn place(finding: &Finding) -> Place {
+fn place(finding: &Finding) -> RuleAndLine {
     (finding.rule, finding.file.clone(), finding.line)
 }
 

@@ -11,7 +11,7 @@ use stowplan_core::words::{code, series};
 use stowplan_core::{Finding, Severity};
 
 use super::ConvertedStage;
-use crate::compare::{Comparison, Item};
+use crate::compare::{SourceItem, StageComparison};
 use crate::shapes::UNDOES_CHANGES;
 use crate::syntax::ProviderBlock;
 
@@ -19,7 +19,7 @@ use crate::syntax::ProviderBlock;
 pub fn write(
     document: &mut Node,
     parts: &[ConvertedStage],
-    comparisons: &[Comparison],
+    comparisons: &[StageComparison],
     mut findings: Vec<Finding>,
     adopts: bool,
 ) -> Vec<Finding> {
@@ -36,7 +36,11 @@ pub fn write(
 }
 
 /// Gives each sentence that it has written.
-fn write_changes<'c>(document: &mut Node, parts: &[ConvertedStage], comparisons: &'c [Comparison]) -> HashSet<&'c str> {
+fn write_changes<'c>(
+    document: &mut Node,
+    parts: &[ConvertedStage],
+    comparisons: &'c [StageComparison],
+) -> HashSet<&'c str> {
     type Sentences<'s> = Vec<(&'s str, Vec<&'s str>)>;
     let mut homes: BTreeMap<&str, (Option<Origin>, Sentences)> = BTreeMap::new();
     for (part, comparison) in parts.iter().zip(comparisons) {
@@ -68,11 +72,11 @@ fn write_changes<'c>(document: &mut Node, parts: &[ConvertedStage], comparisons:
     comparisons.iter().flat_map(|comparison| &comparison.changes).map(|change| change.sentence.as_str()).collect()
 }
 
-fn outside(document: &Node, parts: &[ConvertedStage], comparisons: &[Comparison], adopts: bool) -> Vec<Finding> {
+fn outside(document: &Node, parts: &[ConvertedStage], comparisons: &[StageComparison], adopts: bool) -> Vec<Finding> {
     let is_declared = |key: &&String| document.get("inputs").is_some_and(|inputs| inputs.get(key).is_some());
     let mut types: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
     let (mut looked_up, mut by_inputs) = (BTreeSet::new(), BTreeSet::new());
-    let mut first: Option<&Item> = None;
+    let mut first: Option<&SourceItem> = None;
     for (part, comparison) in parts.iter().zip(comparisons) {
         for item in comparison.outside.iter().filter(|item| item.is_in_azure()) {
             first.get_or_insert(item);

@@ -9,13 +9,13 @@ use stowplan_core::rules::sources::LEFT_BEHIND;
 use stowplan_core::words::{code, series};
 use stowplan_core::{Finding, Severity};
 
-use super::{ConvertedStage, Job, Mode};
+use super::{Conversion, ConvertedStage, Mode};
 use crate::evaluate::Evaluator;
 use crate::files::Loader;
 use crate::options::ImportOptions;
 use crate::refine::gates::{self, Gate};
 use crate::roots::{Found, Root};
-use crate::syntax::Parameter;
+use crate::syntax::SourceParameter;
 use crate::value::Val;
 
 /// How many variables are tried in one stage, and how much all trials together may compute.
@@ -79,7 +79,7 @@ impl Steering {
 type LeftOut = BTreeMap<String, (Option<Origin>, Vec<String>)>;
 
 /// Gives `enabled` to all that a switch turns on, where that is all that it does. Names each other variable.
-pub fn carry(job: &mut Job, parts: &mut [ConvertedStage]) -> Vec<Finding> {
+pub fn carry(conversion: &mut Conversion, parts: &mut [ConvertedStage]) -> Vec<Finding> {
     let mut left_out: LeftOut = BTreeMap::new();
     let mut frozen: BTreeMap<String, Option<Origin>> = BTreeMap::new();
     // A switch that is half carried would deploy what the source never did, so it must work in every stage.
@@ -91,7 +91,7 @@ pub fn carry(job: &mut Job, parts: &mut [ConvertedStage]) -> Vec<Finding> {
         for (position, Variable { name, origin, role }) in part.steering.variables.iter().enumerate() {
             let mut try_with = |value: Val| {
                 budget = budget.checked_sub(part.steering.cost).filter(|_| position < MAX_TRIALS)?;
-                job.sketch(&part.stage, &[(name.clone(), value)])
+                conversion.sketch(&part.stage, &[(name.clone(), value)])
             };
             match role {
                 Role::Switch { key, is_on } => {
@@ -115,7 +115,7 @@ pub fn carry(job: &mut Job, parts: &mut [ConvertedStage]) -> Vec<Finding> {
             }
             frozen.insert(name.clone(), origin.clone());
         }
-        if own.len() > 1 && !are_independent(job, part, &own) {
+        if own.len() > 1 && !are_independent(conversion, part, &own) {
             for (name, _, found) in &own {
                 let is_off = |it: &Variable| it.name == *name && matches!(it.role, Role::Switch { is_on: false, .. });
                 let lacking = found.iter().filter(|_| part.steering.variables.iter().any(is_off));
@@ -126,7 +126,7 @@ pub fn carry(job: &mut Job, parts: &mut [ConvertedStage]) -> Vec<Finding> {
         gates.push(own);
         if let Some(rest) = budget.checked_sub(part.steering.cost) {
             budget = rest;
-            findings.extend(left_out_together(job, part, &left_out));
+            findings.extend(left_out_together(conversion, part, &left_out));
         }
     }
     for (part, own) in parts.iter_mut().zip(gates) {
@@ -144,7 +144,7 @@ pub fn carry(job: &mut Job, parts: &mut [ConvertedStage]) -> Vec<Finding> {
 }
 
 /// Names what is there only if several of the empty variables have a value.
-fn left_out_together(job: &mut Job, part: &ConvertedStage, by_one: &LeftOut) -> Option<Finding> {
+fn left_out_together(conversion: &mut Conversion, part: &ConvertedStage, by_one: &LeftOut) -> Option<Finding> {
     let (mut values, mut origin) = (Vec::new(), None);
     for variable in &part.steering.variables {
         if let Role::Unset(value) = &variable.role {
@@ -155,7 +155,7 @@ fn left_out_together(job: &mut Job, part: &ConvertedStage, by_one: &LeftOut) -> 
     if values.len() < 2 {
         return None;
     }
-    let (found, _) = gates::between(&job.sketch(&part.stage, &values)?, &part.document);
+    let (found, _) = gates::between(&conversion.sketch(&part.stage, &values)?, &part.document);
     let mut titles: Vec<_> = found.iter().filter_map(Gate::title).collect();
     titles.retain(|title| by_one.values().all(|(_, known)| !known.contains(title)));
     if titles.is_empty() {
@@ -196,7 +196,7 @@ fn half_live(parts: &[ConvertedStage], frozen: &BTreeMap<String, Option<Origin>>
 type Carried = (String, String, Vec<Gate>);
 
 /// Whether the switches do together just what each does alone. An item may need two of them.
-fn are_independent(job: &mut Job, part: &ConvertedStage, switches: &[Carried]) -> bool {
+fn are_independent(conversion: &mut Conversion, part: &ConvertedStage, switches: &[Carried]) -> bool {
     let mut whole = part.document.clone();
     let placeholder = Node::bare(true);
     if !switches.iter().all(|(.., found)| gates::apply(&mut whole, found, &placeholder)) {
@@ -204,7 +204,7 @@ fn are_independent(job: &mut Job, part: &ConvertedStage, switches: &[Carried]) -
     }
     let mut with_all = |is_on: bool| {
         let values: Vec<_> = switches.iter().map(|(name, ..)| (name.clone(), Val::from(is_on))).collect();
-        job.sketch(&part.stage, &values)
+        conversion.sketch(&part.stage, &values)
     };
     let (Some(on), Some(off)) = (with_all(true), with_all(false)) else { return false };
     let gated = switches.iter().flat_map(|(.., found)| found).filter_map(Gate::title).count();
@@ -238,16 +238,16 @@ fn notes(mut frozen: BTreeMap<String, Option<Origin>>, left_out: LeftOut) -> Vec
 /// A parameter with a few allowed values that steers conditions is how a template without values files names stages.
 pub fn add_stages_for_allowed_values(loader: &Loader, roots: &mut [Root], found: &Found, options: &ImportOptions) {
     let [root] = roots else { return };
-    let names_stages = |parameter: &&Parameter| {
+    let names_stages = |parameter: &&SourceParameter| {
         let (name, allowed) = (parameter.name.to_lowercase(), &parameter.limits.allowed);
         let is_open = parameter.default.is_none() || ["env", "stage"].iter().any(|word| name.contains(word));
         let has_few = (2..=MAX_STAGES).contains(&allowed.len()) && allowed.iter().all(|value| is_key(value));
         is_open && has_few && !root.has_value_for(&name) && !name.contains("location")
     };
-    let with_stages = |parameter: &Parameter| {
+    let with_stages = |parameter: &SourceParameter| {
         let mut staged = root.clone();
         parameter.limits.allowed.iter().for_each(|stage| staged.add_stage_for(&parameter.name, stage));
-        let parts = Job::new(loader, &[&staged], &found.services, options, Mode::Sketch).parts().ok()?;
+        let parts = Conversion::new(loader, &[&staged], &found.services, options, Mode::Sketch).parts().ok()?;
         let steers =
             |part: &ConvertedStage| part.steering.variables.iter().any(|variable| variable.name == parameter.name);
         parts.iter().any(steers).then_some(staged)

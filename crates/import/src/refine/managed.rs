@@ -9,21 +9,21 @@ use super::{each_workload, retain, text};
 use crate::compose::service_type_of;
 
 /// An app that a service can take the place of.
-pub struct Container {
+pub struct ManageableApp {
     pub key: String,
     kind: &'static str,
     app: Node,
 }
 
-pub fn find(document: &Node) -> Vec<Container> {
+pub fn find(document: &Node) -> Vec<ManageableApp> {
     let container = |(key, app): &(std::rc::Rc<str>, Node)| {
         let kind = service_type_of(text(first_container(app)?, "image")?)?;
-        Some(Container { key: key.to_string(), kind, app: app.clone() })
+        Some(ManageableApp { key: key.to_string(), kind, app: app.clone() })
     };
     document.get("apps").map_or(&[][..], Node::entries).iter().filter_map(container).collect()
 }
 
-pub fn offer(Container { key, app, .. }: &Container) -> Finding {
+pub fn offer(ManageableApp { key, app, .. }: &ManageableApp) -> Finding {
     let message = format!(
         "`{key}` stays a container, which loses its data when it restarts. With `--managed-services`, it becomes the \
          managed service."
@@ -31,8 +31,8 @@ pub fn offer(Container { key, app, .. }: &Container) -> Finding {
     LEFT_BEHIND.finding(app.origin.as_ref(), message)
 }
 
-pub fn take(document: &mut Node, container: &Container) -> Vec<Finding> {
-    let Container { key, kind, app } = container;
+pub fn take(document: &mut Node, container: &ManageableApp) -> Vec<Finding> {
+    let ManageableApp { key, kind, app } = container;
     document.apply(&[Edit::Remove(Path::root().key("apps").key(key.as_str()))]);
     let mut service = Node::map([("type", Node::text(kind))]).inline().with_origin(app.origin.clone());
     if *kind == "postgres" {
@@ -58,7 +58,7 @@ pub fn take(document: &mut Node, container: &Container) -> Vec<Finding> {
 }
 
 /// Gives each variable that leads to the container the service's value under its own name.
-fn connect(workload: &mut Node, container: &Container, findings: &mut Vec<Finding>) -> bool {
+fn connect(workload: &mut Node, container: &ManageableApp, findings: &mut Vec<Finding>) -> bool {
     let before = workload.clone();
     let variables = first_container(&before).and_then(|first| first.get("env")).map_or(&[][..], Node::items);
     let named = variables.iter().filter_map(|it| Some((it, text(it, "name")?, value_of(&before, text(it, "name")?)?)));
@@ -100,7 +100,7 @@ fn connect(workload: &mut Node, container: &Container, findings: &mut Vec<Findin
 }
 
 /// The key of the service's value that a variable stands for.
-fn meaning(name: &str, value: &str, container: &Container) -> Option<&'static str> {
+fn meaning(name: &str, value: &str, container: &ManageableApp) -> Option<&'static str> {
     let (name, is_redis) = (name.to_uppercase(), container.kind == "redis");
     let is_as_set = |setting: &str, default: &str| value == value_of(&container.app, setting).unwrap_or(default);
     let scheme = value.split_once("://").map(|(scheme, _)| scheme);
@@ -123,7 +123,7 @@ fn is_name_of_host(name: &str) -> bool {
 }
 
 /// The service's own values name its first database, or Redis's only one.
-fn names_other_database(value: &str, container: &Container) -> bool {
+fn names_other_database(value: &str, container: &ManageableApp) -> bool {
     let in_url = value.split_once("://").and_then(|(_, rest)| rest.rsplit_once('/')?.1.split('?').next());
     let in_pairs = || value.split(';').find_map(|pair| pair.trim().strip_prefix("Database="));
     let own = match container.kind {

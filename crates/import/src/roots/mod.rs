@@ -13,7 +13,7 @@ use values_files::ValuesFile;
 use crate::evaluate::{Env, Evaluator, Values};
 use crate::files::Loader;
 use crate::paths::{folder_of, name_of, resolve, stem};
-use crate::syntax::{Language, Parameter, Symbol, Unit, arm, bicep, terraform};
+use crate::syntax::{Language, SourceParameter, Symbol, Unit, arm, bicep, terraform};
 use crate::value::Val;
 use crate::{az, compose, placeholders};
 
@@ -65,7 +65,7 @@ impl Root {
         Ok(Self { defaults, ..Self::new(path, Content::Unit(unit)) })
     }
 
-    pub fn parameters(&self) -> Vec<&Parameter> {
+    pub fn parameters(&self) -> Vec<&SourceParameter> {
         let Content::Unit(unit) = &self.content else { return Vec::new() };
         let mut parameters = Vec::new();
         for symbol in unit.symbols.values() {

@@ -14,7 +14,7 @@ use crate::evaluate::{Evaluator, Values};
 use crate::files::Loader;
 use crate::paths::{folder_of, name_of, resolve, stem};
 use crate::placeholders;
-use crate::syntax::{Language, Parameter, Unit, terraform};
+use crate::syntax::{Language, SourceParameter, Unit, terraform};
 use crate::value::Val;
 
 /// The words of a file's name that say nothing of a stage.
@@ -172,7 +172,7 @@ impl Names {
 }
 
 /// The value that text from the command line gives a parameter of this type. None if it cannot be read.
-pub fn typed(parameter: &Parameter, text: &str) -> Option<Val> {
+pub fn typed(parameter: &SourceParameter, text: &str) -> Option<Val> {
     let is_text = parameter.type_name.is_empty() || parameter.type_name.trim_end_matches('?').ends_with("string");
     let as_hcl = || {
         let files = BTreeMap::new();

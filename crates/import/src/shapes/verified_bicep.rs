@@ -26,9 +26,9 @@ pub fn body(kind: ResourceKind, parameters: &Val, findings: &mut Vec<Finding>) -
 }
 
 /// Gives the argument of a name.
-type Read<'r> = &'r dyn Fn(&'static str) -> Val;
+type ArgumentByName<'r> = &'r dyn Fn(&'static str) -> Val;
 
-fn mapped(kind: ResourceKind, origin: &Option<Origin>, read: Read) -> Val {
+fn mapped(kind: ResourceKind, origin: &Option<Origin>, read: ArgumentByName) -> Val {
     let pick = |keys: &[&'static str]| Val::object(keys.iter().map(|key| (*key, read(key)))).at(origin);
     let secrets = read("secrets");
     // Early versions wrapped the list in a secure object.
@@ -79,7 +79,7 @@ fn mapped(kind: ResourceKind, origin: &Option<Origin>, read: Read) -> Val {
         .with(EXTRAS, extras)
 }
 
-fn ingress(read: Read) -> Val {
+fn ingress(read: ArgumentByName) -> Val {
     let is_disabled = read("disableIngress");
     if is_disabled.flag() == Some(true) || is_disabled.is_unknown() {
         return if is_disabled.is_unknown() { Val::rest(&is_disabled) } else { Val::default() };

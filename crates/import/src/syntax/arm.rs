@@ -4,12 +4,13 @@ use std::rc::Rc;
 
 use stowplan_core::ReadError;
 use stowplan_core::document::{self, Node, Value};
-use stowplan_core::outline::{Form, Item, Outline, Spelling, Text};
+use stowplan_core::outline::{Item, ItemForm, Notation, Outline, Text};
 
 use super::bicep_expression::Parser;
-use super::bicep_lexer::Token;
+use super::bicep_lexer::BicepToken;
 use super::{
-    Binding, Declaration, Declared, Language, Loop, Parameter, Repeat, SourceFile, Symbol, Syntax, SyntaxKind, Unit,
+    Binding, Declaration, DeclarationKind, Language, Loop, Repeat, SourceFile, SourceParameter, Symbol, Syntax,
+    SyntaxKind, Unit,
 };
 use crate::value::Val;
 
@@ -21,9 +22,9 @@ pub fn read_json(file: &str, text: &str) -> Result<Node, ReadError> {
 
 pub fn outline(text: Text) -> Option<Outline> {
     let parsed = as_yaml(&text.plain, " ", char::len_utf8);
-    let mut outline = Outline::of_json(text, &parsed, &Spelling::JSON)?;
+    let mut outline = Outline::of_json(text, &parsed, &Notation::JSON)?;
     if outline.root.child("resources").is_some() && outline.root.child("stowplan").is_none() {
-        outline.spelling = &Spelling::ARM;
+        outline.spelling = &Notation::ARM;
         mark_expressions(&mut outline.root, &outline.text.plain);
     }
     Some(outline)
@@ -34,7 +35,7 @@ fn mark_expressions(item: &mut Item, text: &str) {
     let fraction = written.strip_prefix("\"[json('").and_then(|rest| rest.strip_suffix("')]\""));
     let is_expression = written.starts_with("\"[") && !written.starts_with("\"[[") && written.ends_with("]\"");
     if is_expression && fraction.is_none_or(|number| number.parse::<f64>().is_err()) {
-        item.form = Form::Computed;
+        item.form = ItemForm::Computed;
     }
     item.children.iter_mut().for_each(|child| mark_expressions(child, text));
 }
@@ -96,7 +97,7 @@ pub fn unit(template: &Node, folder: &str) -> Unit {
     for (name, node) in section("parameters") {
         let type_name = text(node, "type").to_lowercase();
         let is_nullable = text(node, "nullable") == "true";
-        let parameter = Parameter {
+        let parameter = SourceParameter {
             name: name.to_string(),
             default: get(node, "defaultValue")
                 .map(expr)
@@ -156,9 +157,9 @@ fn declare_all(unit: &mut Unit, owner: &Node, parent: Option<(&str, &str)>) {
             Some(template) => {
                 *own.entry("params") = properties.and_then(|it| get(it, "parameters")).cloned().unwrap_or_default();
                 *own.entry("properties") = Node::default();
-                Declared::Nested(Rc::new(self::unit(template, &unit.folder)))
+                DeclarationKind::Nested(Rc::new(self::unit(template, &unit.folder)))
             }
-            None => Declared::Resource(format!("{kind}@{}", text(node, "apiVersion"))),
+            None => DeclarationKind::Resource(format!("{kind}@{}", text(node, "apiVersion"))),
         };
         let declaration = Declaration {
             is_existing: text(node, "existing") == "true",
@@ -219,6 +220,6 @@ fn string(text: &str) -> Syntax {
     }
     let source = SourceFile::new("", inside);
     let parsed = Parser::new(&source, true)
-        .and_then(|mut parser| Ok(Some(parser.expression()?).filter(|_| *parser.token() == Token::End)));
+        .and_then(|mut parser| Ok(Some(parser.expression()?).filter(|_| *parser.token() == BicepToken::End)));
     parsed.ok().flatten().unwrap_or_else(|| source.expr(SyntaxKind::Unsupported, 0..source.text.len()))
 }

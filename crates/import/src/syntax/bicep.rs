@@ -5,8 +5,10 @@ use std::collections::HashSet;
 use stowplan_core::ReadError;
 
 use super::bicep_expression::{Parsed, Parser};
-use super::bicep_lexer::Token;
-use super::{Declaration, Declared, Language, Parameter, Repeat, SourceFile, Symbol, Syntax, SyntaxKind, Unit};
+use super::bicep_lexer::BicepToken;
+use super::{
+    Declaration, DeclarationKind, Language, Repeat, SourceFile, SourceParameter, Symbol, Syntax, SyntaxKind, Unit,
+};
 use crate::paths::folder_of;
 
 /// The unit, and for a parameter file the template that it is `using`.
@@ -43,7 +45,7 @@ impl Parser<'_> {
                 }
             };
             match self.word() {
-                _ if *self.token() == Token::End => return Ok(using),
+                _ if *self.token() == BicepToken::End => return Ok(using),
                 "param" => {
                     let parameter = self.parameter(&decorators)?;
                     claim(&parameter.name)?;
@@ -143,7 +145,7 @@ impl Parser<'_> {
                 }
             }
             match self.word() {
-                _ if *self.token() == Token::End => return first,
+                _ if *self.token() == BicepToken::End => return first,
                 word if depth == 0 && stops.contains(&word) => return first,
                 "{" | "[" | "(" => depth += 1,
                 "}" | "]" | ")" => depth = depth.saturating_sub(1),
@@ -161,7 +163,7 @@ impl Parser<'_> {
         Ok((name, self.expression()?))
     }
 
-    fn parameter(&mut self, decorators: &[Syntax]) -> Parsed<Parameter> {
+    fn parameter(&mut self, decorators: &[Syntax]) -> Parsed<SourceParameter> {
         let origin = self.source.place(self.offset());
         self.advance();
         let name = self.name()?.to_owned();
@@ -183,7 +185,7 @@ impl Parser<'_> {
             })
         };
         let description = decorator("description").and_then(|arguments| arguments.first()?.as_text());
-        Ok(Parameter {
+        Ok(SourceParameter {
             name,
             default,
             constraint: None,
@@ -234,13 +236,13 @@ impl Parser<'_> {
         for (path, child) in self.nested[first_child..].iter_mut() {
             *path = format!("{name}::{path}");
             child.parent = Some(child.parent.as_ref().map_or(name.to_owned(), |inner| format!("{name}::{inner}")));
-            if let Declared::Resource(kind) = &mut child.what
+            if let DeclarationKind::Resource(kind) = &mut child.what
                 && !kind.split('/').next().is_some_and(|provider| provider.contains('.'))
             {
                 *kind = format!("{}/{kind}", source.split('@').next().unwrap_or_default());
             }
         }
-        let what = if is_module { Declared::Module(source) } else { Declared::Resource(source) };
+        let what = if is_module { DeclarationKind::Module(source) } else { DeclarationKind::Resource(source) };
         Ok((
             name.to_owned(),
             Declaration {

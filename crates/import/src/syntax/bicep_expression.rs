@@ -2,7 +2,7 @@
 
 use stowplan_core::document::MAX_DEPTH;
 
-use super::bicep_lexer::{SyntaxError, Token, Tokens, tokenize};
+use super::bicep_lexer::{BicepToken, SyntaxError, Tokens, tokenize};
 use super::{Binding, Declaration, Loop, MAX_CHAIN, SourceFile, Syntax, SyntaxKind};
 
 pub type Parsed<T> = Result<T, SyntaxError>;
@@ -41,12 +41,12 @@ impl<'s> Parser<'s> {
         })
     }
 
-    fn ahead(&self, count: usize) -> (&Token, &'s str) {
+    fn ahead(&self, count: usize) -> (&BicepToken, &'s str) {
         let (token, range) = &self.tokens[(self.position + count).min(self.tokens.len() - 1)];
-        (token, if matches!(token, Token::Text(..)) { "'" } else { &self.source.text[range.clone()] })
+        (token, if matches!(token, BicepToken::Text(..)) { "'" } else { &self.source.text[range.clone()] })
     }
 
-    pub fn token(&self) -> &Token {
+    pub fn token(&self) -> &BicepToken {
         self.ahead(0).0
     }
 
@@ -55,7 +55,7 @@ impl<'s> Parser<'s> {
     }
 
     pub fn is_declaration(&self, keyword: &str) -> bool {
-        self.word() == keyword && *self.ahead(1).0 == Token::Name
+        self.word() == keyword && *self.ahead(1).0 == BicepToken::Name
     }
 
     pub fn offset(&self) -> usize {
@@ -92,7 +92,7 @@ impl<'s> Parser<'s> {
     }
 
     pub fn name(&mut self) -> Parsed<&'s str> {
-        if *self.token() == Token::Name { Ok(self.advance()) } else { self.fail("a name") }
+        if *self.token() == BicepToken::Name { Ok(self.advance()) } else { self.fail("a name") }
     }
 
     pub fn skip_newlines(&mut self) {
@@ -140,15 +140,15 @@ impl<'s> Parser<'s> {
 
     fn lambda_head(&mut self) -> Option<Vec<String>> {
         let is_listed = self.word() == "(";
-        let is_name_or_comma = |at: &usize| *self.ahead(*at).0 == Token::Name || self.ahead(*at).1 == ",";
+        let is_name_or_comma = |at: &usize| *self.ahead(*at).0 == BicepToken::Name || self.ahead(*at).1 == ",";
         let end = if is_listed { (1..).find(|at| !is_name_or_comma(at))? } else { 0 };
-        let is_closed = if is_listed { self.ahead(end).1 == ")" } else { *self.token() == Token::Name };
+        let is_closed = if is_listed { self.ahead(end).1 == ")" } else { *self.token() == BicepToken::Name };
         if !is_closed || self.ahead(end + 1).1 != "=>" {
             return None;
         }
         let names = (0..=end)
             .map(|at| self.ahead(at))
-            .filter(|(token, _)| **token == Token::Name)
+            .filter(|(token, _)| **token == BicepToken::Name)
             .map(|(_, name)| name.to_owned())
             .collect();
         self.position += end + 2;
@@ -278,12 +278,12 @@ impl<'s> Parser<'s> {
     fn primary(&mut self) -> Parsed<Syntax> {
         let start = self.offset();
         let kind = match (self.token().clone(), self.word()) {
-            (Token::Text(..), _) => return self.string(),
-            (Token::Number, digits) => {
+            (BicepToken::Text(..), _) => return self.string(),
+            (BicepToken::Number, digits) => {
                 self.advance();
                 digits.parse::<f64>().map_or(SyntaxKind::Unsupported, |number| SyntaxKind::Literal(number.into()))
             }
-            (Token::Name, name) => {
+            (BicepToken::Name, name) => {
                 self.advance();
                 match name {
                     _ if self.word() == "(" => SyntaxKind::Call(name.to_lowercase(), self.arguments()?),
@@ -365,7 +365,7 @@ impl<'s> Parser<'s> {
         }
         let start = self.offset();
         let key = match self.token() {
-            Token::Text(..) => self.string()?,
+            BicepToken::Text(..) => self.string()?,
             _ => self.name().map(|name| self.since(start, SyntaxKind::Literal(name.into())))?,
         };
         self.expect(":")?;
@@ -376,7 +376,7 @@ impl<'s> Parser<'s> {
         let start = self.offset();
         let mut parts = Vec::new();
         loop {
-            let Token::Text(text, is_open) = self.token().clone() else { return self.fail("a string") };
+            let BicepToken::Text(text, is_open) = self.token().clone() else { return self.fail("a string") };
             self.advance();
             parts.push(self.since(start, SyntaxKind::Literal(text.into())));
             if !is_open {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Token {
+pub enum BicepToken {
     Name,
     Number,
     /// A stretch of a string, and whether an interpolation follows it.
@@ -13,7 +13,7 @@ pub enum Token {
     End,
 }
 
-pub type Tokens = Vec<(Token, Range<usize>)>;
+pub type Tokens = Vec<(BicepToken, Range<usize>)>;
 /// An offset and what is wrong there.
 pub type SyntaxError = (usize, String);
 
@@ -34,7 +34,7 @@ pub fn tokenize(text: &str, is_arm: bool) -> Result<Tokens, SyntaxError> {
         };
         let run = |is_part: fn(char) -> bool| rest.find(|c| !is_part(c)).unwrap_or(rest.len());
         let (token, length) = match c {
-            '\n' if !is_arm => (Some(Token::Newline), 1),
+            '\n' if !is_arm => (Some(BicepToken::Newline), 1),
             c if c.is_whitespace() => (None, c.len_utf8()),
             '#' => (None, run(|c| c != '\n')),
             '/' if rest.starts_with("//") => (None, run(|c| c != '\n')),
@@ -44,33 +44,33 @@ pub fn tokenize(text: &str, is_arm: bool) -> Result<Tokens, SyntaxError> {
                 let length = until("'''", 3, "a string")?;
                 let length = length + rest[length..].bytes().take_while(|byte| *byte == b'\'').count();
                 let body = &rest[3..length - 3];
-                (Some(Token::Text(body.strip_prefix('\n').unwrap_or(body).to_owned(), false)), length)
+                (Some(BicepToken::Text(body.strip_prefix('\n').unwrap_or(body).to_owned(), false)), length)
             }
             '\'' | '}' if c == '\'' || braces.pop() == Some(true) => {
                 let (text, is_open, length) = string_part(&rest[1..]).map_err(|problem| (at, problem.to_owned()))?;
                 if is_open {
                     braces.push(true);
                 }
-                (Some(Token::Text(text, is_open)), length + 1)
+                (Some(BicepToken::Text(text, is_open)), length + 1)
             }
             '"' => return Err((at, "strings take single quotes".to_owned())),
-            c if c.is_ascii_digit() => (Some(Token::Number), run(|c| c.is_ascii_digit())),
-            c if c.is_alphabetic() || c == '_' => (Some(Token::Name), run(|c| c.is_alphanumeric() || c == '_')),
+            c if c.is_ascii_digit() => (Some(BicepToken::Number), run(|c| c.is_ascii_digit())),
+            c if c.is_alphabetic() || c == '_' => (Some(BicepToken::Name), run(|c| c.is_alphanumeric() || c == '_')),
             c => {
                 if c == '{' {
                     braces.push(false);
                 }
                 (
-                    Some(Token::Mark),
+                    Some(BicepToken::Mark),
                     LONG_MARKS.iter().find(|mark| rest.starts_with(**mark)).map_or(c.len_utf8(), |mark| mark.len()),
                 )
             }
         };
-        let is_repeated = token == Some(Token::Newline) && matches!(tokens.last(), Some((Token::Newline, _)));
+        let is_repeated = token == Some(BicepToken::Newline) && matches!(tokens.last(), Some((BicepToken::Newline, _)));
         tokens.extend(token.filter(|_| !is_repeated).map(|token| (token, at..at + length)));
         at += length;
     }
-    tokens.push((Token::End, at..at));
+    tokens.push((BicepToken::End, at..at));
     Ok(tokens)
 }
 
@@ -100,12 +100,12 @@ fn string_part(text: &str) -> Result<(String, bool, usize), &'static str> {
     Err("a string never ends")
 }
 
-fn arm_string(text: &str) -> Option<(Option<Token>, usize)> {
+fn arm_string(text: &str) -> Option<(Option<BicepToken>, usize)> {
     let mut end = 1;
     loop {
         end += text[end..].find('\'')? + 1;
         if !text[end..].starts_with('\'') {
-            return Some((Some(Token::Text(text[1..end - 1].replace("''", "'"), false)), end));
+            return Some((Some(BicepToken::Text(text[1..end - 1].replace("''", "'"), false)), end));
         }
         end += 1;
     }

@@ -1,16 +1,16 @@
 //! The outline of a Bicep file, made from its syntax tree.
 
 use stowplan_core::document::Origin;
-use stowplan_core::outline::{Form, Item, Key, Layout, Outline, Spelling, Text};
+use stowplan_core::outline::{Item, ItemForm, Key, Layout, Notation, Outline, Text};
 
-use super::{Declared, Symbol, Syntax, SyntaxKind, bicep};
+use super::{DeclarationKind, Symbol, Syntax, SyntaxKind, bicep};
 
 pub fn read(text: Text) -> Option<Outline> {
     let (unit, _) = bicep::parse(&text.file, &text.plain).ok()?;
     let mut items = Vec::new();
     for (name, symbol) in &unit.symbols {
         items.extend(match symbol {
-            Symbol::Declaration(it) if matches!(it.what, Declared::Module(_)) => {
+            Symbol::Declaration(it) if matches!(it.what, DeclarationKind::Module(_)) => {
                 statement("module", name, &it.body.origin, Some(&it.body), &text)
             }
             Symbol::Declaration(it) => statement("resource", name, &it.body.origin, Some(&it.body), &text),
@@ -21,16 +21,16 @@ pub fn read(text: Text) -> Option<Outline> {
     }
     items.extend(unit.outputs.iter().filter_map(|(name, it)| statement("output", name, &it.origin, Some(it), &text)));
     items.sort_by_key(|item| item.start);
-    let mut root = Item { value: 0..text.plain.len(), form: Form::Computed, ..Item::default() };
+    let mut root = Item { value: 0..text.plain.len(), form: ItemForm::Computed, ..Item::default() };
     items.into_iter().for_each(|item| nest(&mut root, item));
-    Some(Outline { text, root, spelling: &Spelling::BICEP })
+    Some(Outline { text, root, spelling: &Notation::BICEP })
 }
 
 fn statement(keyword: &str, name: &str, origin: &Option<Origin>, value: Option<&Syntax>, text: &Text) -> Option<Item> {
     let start = origin.as_ref().and_then(|origin| text.offset(origin.line, origin.column))?;
     let item = match value.filter(|value| !value.range.is_empty()) {
         Some(value) => expression(value),
-        None => Item { value: start..text.end_of_line(start), form: Form::Computed, ..Item::default() },
+        None => Item { value: start..text.end_of_line(start), form: ItemForm::Computed, ..Item::default() },
     };
     let header = text.plain.get(start..item.value.start)?.split(['=', '\'', '\n']).next()?.trim_end();
     Some(Item {
@@ -54,14 +54,14 @@ fn expression(expr: &Syntax) -> Item {
     // Bicep has no fractions but those of `json`.
     let fraction = expr.source().strip_prefix("json('").and_then(|rest| rest.strip_suffix("')"));
     let (form, children) = match &expr.kind {
-        SyntaxKind::Literal(_) => (Form::Scalar, Vec::new()),
-        _ if is_number(fraction.unwrap_or(expr.source())) => (Form::Scalar, Vec::new()),
-        SyntaxKind::List(items) => (Form::List(Layout::Bracketed), items.iter().map(expression).collect()),
-        SyntaxKind::Object(entries) => (Form::Map(Layout::Bracketed), entries.iter().map(entry).collect()),
+        SyntaxKind::Literal(_) => (ItemForm::Scalar, Vec::new()),
+        _ if is_number(fraction.unwrap_or(expr.source())) => (ItemForm::Scalar, Vec::new()),
+        SyntaxKind::List(items) => (ItemForm::List(Layout::Bracketed), items.iter().map(expression).collect()),
+        SyntaxKind::Object(entries) => (ItemForm::Map(Layout::Bracketed), entries.iter().map(entry).collect()),
         _ => {
             let inner = expr.children().into_iter().map(expression);
-            let holds_values = |item: &Item| item.form != Form::Scalar && !item.children.is_empty();
-            (Form::Computed, inner.filter(holds_values).collect())
+            let holds_values = |item: &Item| item.form != ItemForm::Scalar && !item.children.is_empty();
+            (ItemForm::Computed, inner.filter(holds_values).collect())
         }
     };
     Item { start: expr.range.start, value: expr.range.clone(), form, children, ..Item::default() }

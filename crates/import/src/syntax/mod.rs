@@ -234,7 +234,7 @@ impl ProviderBlock {
 
 #[derive(Debug)]
 pub enum Symbol {
-    Parameter(Parameter),
+    Parameter(SourceParameter),
     Variable(Syntax),
     Declaration(Rc<Declaration>),
     /// The path of a Bicep file whose variables and functions are imported.
@@ -242,7 +242,7 @@ pub enum Symbol {
 }
 
 #[derive(Debug, Default)]
-pub struct Parameter {
+pub struct SourceParameter {
     pub name: String,
     pub default: Option<Syntax>,
     /// Terraform's type expression, whose `optional` gives defaults to attributes.
@@ -259,7 +259,7 @@ pub struct Parameter {
 #[derive(Debug)]
 pub struct Declaration {
     pub label: String,
-    pub what: Declared,
+    pub what: DeclarationKind,
     pub body: Syntax,
     pub is_existing: bool,
     pub condition: Option<Syntax>,
@@ -274,7 +274,7 @@ pub struct Declaration {
 }
 
 #[derive(Debug)]
-pub enum Declared {
+pub enum DeclarationKind {
     /// The type, as the language spells it.
     Resource(String),
     /// The path or address of the module.
@@ -319,7 +319,7 @@ impl Unit {
     pub fn module_sources(&self) -> impl Iterator<Item = &str> {
         self.symbols.values().filter_map(|symbol| match symbol {
             Symbol::Declaration(declaration) => {
-                if let Declared::Module(source) = &declaration.what {
+                if let DeclarationKind::Module(source) = &declaration.what {
                     Some(&**source)
                 } else {
                     None
@@ -337,7 +337,7 @@ impl Declaration {
         key.as_ref()?.strip_prefix("copyindex.")
     }
 
-    pub fn new(label: &str, what: Declared, body: Syntax) -> Self {
+    pub fn new(label: &str, what: DeclarationKind, body: Syntax) -> Self {
         Self {
             label: label.to_owned(),
             what,

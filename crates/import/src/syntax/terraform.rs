@@ -7,10 +7,10 @@ use hcl_edit::Span;
 use hcl_edit::structure::{Block, Body};
 use stowplan_core::ReadError;
 
-use super::terraform_expression::Reader;
+use super::terraform_expression::ExpressionReader;
 use super::{
-    Binding, Declaration, Declared, Language, Limits, Loop, Parameter, ProviderBlock, Repeat, SourceFile, Symbol,
-    Syntax, SyntaxKind, Unit,
+    Binding, Declaration, DeclarationKind, Language, Limits, Loop, ProviderBlock, Repeat, SourceFile, SourceParameter,
+    Symbol, Syntax, SyntaxKind, Unit,
 };
 
 struct TopBlock {
@@ -79,7 +79,7 @@ fn top_blocks(file: &str, text: &str) -> Result<Vec<TopBlock>, ReadError> {
     let read = |block: &Block| {
         let labels = block.labels.iter().map(|label| label.as_str());
         let header = std::iter::once(block.ident.as_str()).chain(labels).map(String::from).collect();
-        TopBlock { header, body: Reader(&source).body(&block.body, block.span()) }
+        TopBlock { header, body: ExpressionReader(&source).body(&block.body, block.span()) }
     };
     let body = parse(&source)?;
     // A backend has a label, which a block inside another would lose.
@@ -107,10 +107,11 @@ fn declare(unit: &mut Unit, TopBlock { header, body }: &TopBlock) {
             unit.outputs_wait_for.extend(body.get("depends_on").map(|list| (name.to_owned(), list.clone())));
         }
         ["resource", kind, name] => {
-            unit.declare(format!("{kind}.{name}"), declaration(name, Declared::Resource(kind.into()), body));
+            unit.declare(format!("{kind}.{name}"), declaration(name, DeclarationKind::Resource(kind.into()), body));
         }
         ["data", kind, name] => {
-            let lookup = Declaration { is_existing: true, ..declaration(name, Declared::Resource(kind.into()), body) };
+            let lookup =
+                Declaration { is_existing: true, ..declaration(name, DeclarationKind::Resource(kind.into()), body) };
             unit.declare(format!("data.{kind}.{name}"), lookup);
         }
         ["module", name] => {
@@ -118,7 +119,8 @@ fn declare(unit: &mut Unit, TopBlock { header, body }: &TopBlock) {
             let passed = body.get("providers").map(Syntax::entries).unwrap_or_default();
             let mut passed = passed.iter().map(|(_, provider)| provider.source());
             let provider_alias = passed.find(|it| it.starts_with("azurerm.") || it.starts_with("azapi."));
-            let call = declaration(name, Declared::Module(address), &body.without(&["source", "version", "providers"]));
+            let call =
+                declaration(name, DeclarationKind::Module(address), &body.without(&["source", "version", "providers"]));
             let call = Declaration { provider_alias: provider_alias.map(String::from), ..call };
             unit.declare(format!("module.{name}"), call);
         }
@@ -141,7 +143,7 @@ fn provider(name: &str, body: &Syntax) -> ProviderBlock {
 /// The arguments of a `.tfvars` file, as one object.
 pub fn parse_values(file: &str, text: &str) -> Result<Syntax, ReadError> {
     let source = SourceFile::new(file, text);
-    Ok(Reader(&source).body(&parse(&source)?, None))
+    Ok(ExpressionReader(&source).body(&parse(&source)?, None))
 }
 
 fn parse(source: &SourceFile) -> Result<Body, ReadError> {
@@ -155,14 +157,14 @@ fn parse(source: &SourceFile) -> Result<Body, ReadError> {
     })
 }
 
-fn parameter(name: &str, body: &Syntax) -> Parameter {
+fn parameter(name: &str, body: &Syntax) -> SourceParameter {
     let mut limits = Limits::default();
     for validation in body.get("validation").map(Syntax::children).unwrap_or_default() {
         if let Some(condition) = validation.get("condition") {
             limits.add_condition(condition, &format!("var.{name}"));
         }
     }
-    Parameter {
+    SourceParameter {
         limits,
         name: name.to_owned(),
         default: body.get("default").cloned(),
@@ -175,7 +177,7 @@ fn parameter(name: &str, body: &Syntax) -> Parameter {
     }
 }
 
-fn declaration(label: &str, what: Declared, body: &Syntax) -> Declaration {
+fn declaration(label: &str, what: DeclarationKind, body: &Syntax) -> Declaration {
     let each = |over: &Syntax| {
         Repeat::Each(Loop { over: over.clone(), binding: Binding::Pair("each".to_owned()), condition: None })
     };

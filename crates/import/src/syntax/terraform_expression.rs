@@ -16,9 +16,9 @@ fn without_jsonencode(expr: Syntax) -> Syntax {
 
 type Range = Option<std::ops::Range<usize>>;
 
-pub(super) struct Reader<'s>(pub &'s SourceFile);
+pub(super) struct ExpressionReader<'s>(pub &'s SourceFile);
 
-impl Reader<'_> {
+impl ExpressionReader<'_> {
     fn at(&self, kind: SyntaxKind, span: Range) -> Syntax {
         self.0.expr(kind, span.unwrap_or_default())
     }

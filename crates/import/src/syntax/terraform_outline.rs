@@ -6,12 +6,12 @@ use hcl_edit::Span;
 use hcl_edit::expr::{Expression, ObjectKey};
 use hcl_edit::structure::{Block, Body, Structure};
 use stowplan_core::document::MAX_DEPTH;
-use stowplan_core::outline::{Form, Item, Key, Layout, Outline, Spelling, Text};
+use stowplan_core::outline::{Item, ItemForm, Key, Layout, Notation, Outline, Text};
 
 pub fn read(text: Text) -> Option<Outline> {
     let children = structures(&hcl_edit::parser::parse_body(&text.plain).ok()?, &text.plain)?;
-    let root = Item { value: 0..text.plain.len(), form: Form::Map(Layout::Body), children, ..Item::default() };
-    Some(Outline { text, root, spelling: &Spelling::TERRAFORM })
+    let root = Item { value: 0..text.plain.len(), form: ItemForm::Map(Layout::Body), children, ..Item::default() };
+    Some(Outline { text, root, spelling: &Notation::TERRAFORM })
 }
 
 fn structures(body: &Body, text: &str) -> Option<Vec<Item>> {
@@ -33,18 +33,18 @@ fn block(block: &Block, text: &str) -> Option<Item> {
     let end_of_header = block.labels.last().map_or(block.ident.span(), Span::span)?.end;
     let value = end_of_header + text[end_of_header..].find('{')?..whole.end;
     let body =
-        Item { value, form: Form::Map(Layout::Body), children: structures(&block.body, text)?, ..Item::default() };
+        Item { value, form: ItemForm::Map(Layout::Body), children: structures(&block.body, text)?, ..Item::default() };
     Some(keyed(&words.join(" "), whole.start..end_of_header, body))
 }
 
 fn expression(expr: &Expression, depth: usize) -> Option<Item> {
     let each = |inner: &Expression| expression(inner, depth + 1);
     let (form, children) = match expr {
-        _ if depth > MAX_DEPTH => (Form::Computed, Vec::new()),
+        _ if depth > MAX_DEPTH => (ItemForm::Computed, Vec::new()),
         Expression::Null(_) | Expression::Bool(_) | Expression::Number(_) | Expression::String(_) => {
-            (Form::Scalar, Vec::new())
+            (ItemForm::Scalar, Vec::new())
         }
-        Expression::Array(items) => (Form::List(Layout::Bracketed), items.iter().map(each).collect::<Option<_>>()?),
+        Expression::Array(items) => (ItemForm::List(Layout::Bracketed), items.iter().map(each).collect::<Option<_>>()?),
         Expression::Object(object) => {
             let entry = |(key, value): (&ObjectKey, &hcl_edit::expr::ObjectValue)| {
                 let name = match key {
@@ -53,13 +53,13 @@ fn expression(expr: &Expression, depth: usize) -> Option<Item> {
                 };
                 Some(keyed(name, key.span()?, each(value.expr())?))
             };
-            (Form::Map(Layout::Bracketed), object.iter().map(entry).collect::<Option<_>>()?)
+            (ItemForm::Map(Layout::Bracketed), object.iter().map(entry).collect::<Option<_>>()?)
         }
-        Expression::FuncCall(call) => (Form::Computed, call.args.iter().map(each).collect::<Option<_>>()?),
-        Expression::Conditional(it) => (Form::Computed, vec![each(&it.true_expr)?, each(&it.false_expr)?]),
-        Expression::ForExpr(it) => (Form::Computed, vec![each(&it.intro.collection_expr)?, each(&it.value_expr)?]),
-        Expression::Parenthesis(it) => (Form::Computed, vec![each(it.inner())?]),
-        _ => (Form::Computed, Vec::new()),
+        Expression::FuncCall(call) => (ItemForm::Computed, call.args.iter().map(each).collect::<Option<_>>()?),
+        Expression::Conditional(it) => (ItemForm::Computed, vec![each(&it.true_expr)?, each(&it.false_expr)?]),
+        Expression::ForExpr(it) => (ItemForm::Computed, vec![each(&it.intro.collection_expr)?, each(&it.value_expr)?]),
+        Expression::Parenthesis(it) => (ItemForm::Computed, vec![each(it.inner())?]),
+        _ => (ItemForm::Computed, Vec::new()),
     };
     let value = expr.span()?;
     Some(Item { start: value.start, value, form, children, ..Item::default() })

@@ -5,7 +5,7 @@ use crate::document::{Node, Path};
 use crate::editing::Change;
 use crate::inputs::Scope;
 use crate::names::name_of;
-use crate::outline::{Form, TextEdit, TextRange};
+use crate::outline::{ItemForm, TextEdit, TextRange};
 use crate::reference::{self, Part, is_key};
 use crate::schema::{Any, Kind, Names, Place, UNLIMITED};
 use crate::{Definition, Options};
@@ -31,7 +31,7 @@ impl Typed {
         }
         let item = way.last()?;
         let key = item.key.as_ref().map(|key| &key.range).filter(|key| offset <= key.end);
-        let range = key.or((item.form == Form::Scalar && item.value.start <= offset).then_some(&item.value))?;
+        let range = key.or((item.form == ItemForm::Scalar && item.value.start <= offset).then_some(&item.value))?;
         Some(Cursor { offset, path, is_on_key: key.is_some(), range: self.outline.text.range(range) })
     }
 

@@ -7,7 +7,7 @@ use super::deployment::{Deployment, Uses, default_of, is_foreign_grant, limits, 
 use super::template::grant_template;
 use crate::inputs::{InputType, free_key};
 use crate::order;
-use crate::plan::{Anchor, Expr, Function, GROUP, Parameter, Plan, Purpose, ResourceId, Term};
+use crate::plan::{Anchor, Expr, Function, GROUP, Parameter, ParameterPurpose, Plan, ResourceId, Term};
 use crate::render::writer::{File, Token, Writer};
 use crate::resources::{Attribute, ResourceKind};
 use crate::schema::UNLIMITED;
@@ -270,7 +270,7 @@ impl<'d> Template<'d> {
         if !parameter.options.is_empty() {
             self.decorator("allowed", Some(Term::list(parameter.options.iter().map(Term::text).collect::<Vec<_>>())));
         }
-        if parameter.purpose == Purpose::General && !parameter.is_secret && sounds_secret(&parameter.name) {
+        if parameter.purpose == ParameterPurpose::General && !parameter.is_secret && sounds_secret(&parameter.name) {
             self.out.line(Token::Comment, "#disable-next-line secure-secrets-in-params");
         }
         self.out.put(Token::Keyword, "param");

@@ -395,7 +395,7 @@ pub fn parameter_value(parameter: &Parameter, value: &Term) -> Term {
 
 /// Without a region of its own, a template deploys where its group is.
 pub fn default_of(parameter: &Parameter) -> Option<Term> {
-    let is_location = parameter.purpose == crate::plan::Purpose::Location;
+    let is_location = parameter.purpose == crate::plan::ParameterPurpose::Location;
     let default = parameter.default.as_ref().map(|default| parameter_value(parameter, default));
     default.or_else(|| is_location.then(|| Term::call("resourceGroup", []).access(".location")))
 }
@@ -409,7 +409,7 @@ pub fn limits(parameter: &Parameter) -> Vec<(&'static str, Term)> {
             let set = limits.filter(|(_, limit)| !matches!(*limit, 0 | crate::schema::UNLIMITED));
             set.map(|(name, limit)| (name, Term::number(limit))).collect()
         }
-        None if parameter.purpose == crate::plan::Purpose::Unique => {
+        None if parameter.purpose == crate::plan::ParameterPurpose::Unique => {
             vec![("minLength", Term::number(3)), ("maxLength", Term::number(8))]
         }
         None if parameter.is_secret && parameter.when_empty != WhenEmpty::IsSwitchedOff => {

@@ -8,7 +8,7 @@ use super::json::{self, to_data};
 use super::names_cloud_host;
 use super::template::main_template;
 use crate::inputs::{InputType, free_key};
-use crate::plan::{Expr, Operator, Parameter, Plan, Purpose, Term};
+use crate::plan::{Expr, Operator, Parameter, ParameterPurpose, Plan, Term};
 use crate::render::File;
 use crate::resources::{Attribute, ResourceKind};
 use crate::schema::UNLIMITED;
@@ -22,9 +22,11 @@ pub fn marketplace(plan: &Plan) -> Vec<File> {
     let asked: Vec<_> = plan.parameters.iter().map(|parameter| parameter.name.clone()).collect();
     hoist_cloud_hosts(&mut plan);
     let (template, parameters) = main_template(&plan);
-    let location = plan.parameter_for(Purpose::Location).map_or("location", |parameter| &parameter.name);
-    let asked: Vec<_> =
-        parameters.into_iter().filter(|it| asked.contains(&it.name) && it.purpose != Purpose::Location).collect();
+    let location = plan.parameter_for(ParameterPurpose::Location).map_or("location", |parameter| &parameter.name);
+    let asked: Vec<_> = parameters
+        .into_iter()
+        .filter(|it| asked.contains(&it.name) && it.purpose != ParameterPurpose::Location)
+        .collect();
     vec![json::file("mainTemplate.json", &template), json::file("createUiDefinition.json", &wizard(&asked, location))]
 }
 
@@ -61,18 +63,18 @@ fn is_secret_name(name: &str) -> bool {
 
 /// The customer chooses the region on the wizard's first page.
 fn use_group_location(plan: &mut Plan) {
-    if plan.parameter_for(Purpose::Location).is_none() {
+    if plan.parameter_for(ParameterPurpose::Location).is_none() {
         match plan.parameters.iter_mut().find(|parameter| parameter.name == "location") {
-            Some(parameter) => parameter.purpose = Purpose::Location,
+            Some(parameter) => parameter.purpose = ParameterPurpose::Location,
             None => {
                 let parameter =
                     Parameter::new("location".to_owned(), InputType::String, "Azure region of the resources.");
-                plan.parameters.push(Parameter { purpose: Purpose::Location, ..parameter });
+                plan.parameters.push(Parameter { purpose: ParameterPurpose::Location, ..parameter });
             }
         }
         plan.location = Term::input("location");
     }
-    plan.parameters.iter_mut().filter(|it| it.purpose == Purpose::Location).for_each(|it| it.default = None);
+    plan.parameters.iter_mut().filter(|it| it.purpose == ParameterPurpose::Location).for_each(|it| it.default = None);
 }
 
 /// A managed application is deployed from its publisher's tenant, where the identity is otherwise unknown.
@@ -198,7 +200,7 @@ fn pattern(parameter: &Parameter) -> (&'static str, String) {
         }
         (InputType::Integer, None) => ("^-?[0-9]{1,9}$", "Enter a whole number.".to_owned()),
         (InputType::Decimal, _) => ("^-?[0-9]{1,9}(\\.[0-9]{1,9})?$", "Enter a number, such as 0.5.".to_owned()),
-        _ if parameter.purpose == Purpose::Unique => {
+        _ if parameter.purpose == ParameterPurpose::Unique => {
             ("^[a-z0-9]{3,8}$", "Enter 3 to 8 lower-case letters and digits.".to_owned())
         }
         _ => ("^.{0,4096}$", "Enter one line of at most 4096 characters.".to_owned()),

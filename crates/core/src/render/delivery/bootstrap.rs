@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::rights::{self, Need, Right};
+use super::rights::{self, NeededRight, Right};
 use super::shell::{Script, demand_switch, quoted};
 use super::{BOOTSTRAP, Delivery};
 use crate::inputs::InputType;
@@ -142,7 +142,7 @@ fn add_identities(delivery: &Delivery, script: &mut Script) {
     ]));
 }
 
-fn grant(script: &mut Script, need: &Need, scope: &str) -> String {
+fn grant(script: &mut Script, need: &NeededRight, scope: &str) -> String {
     let mut by_actions = |actions: &str| {
         script.include(include_str!("snippets/actions.sh"));
         format!("allow_actions {scope} {actions}")
@@ -166,7 +166,7 @@ fn grant(script: &mut Script, need: &Need, scope: &str) -> String {
 }
 
 /// A scope that is switched off may not exist.
-fn guarded(delivery: &Delivery, script: &mut Script, need: &Need, command: String) -> Vec<String> {
+fn guarded(delivery: &Delivery, script: &mut Script, need: &NeededRight, command: String) -> Vec<String> {
     let Some(id) = need.because else { return vec![command] };
     let switch =
         delivery.plan.resources[id].when.as_ref().filter(|when| matches!(when.expr, Expr::Input(_) | Expr::Bool(_)));

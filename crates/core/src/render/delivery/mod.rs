@@ -11,7 +11,7 @@ mod workflow;
 use super::File;
 use super::arm::environment_variable;
 use crate::Target;
-use crate::plan::{Expr, GROUP, Parameter, Plan, Purpose};
+use crate::plan::{Expr, GROUP, Parameter, ParameterPurpose, Plan};
 
 pub const BOOTSTRAP: &str = "pipeline/bootstrap.sh";
 pub const SCRIPT: &str = "pipeline/deploy.sh";
@@ -77,7 +77,7 @@ impl<'p> Delivery<'p> {
 
     fn is_worked_out(&self, parameter: &Parameter) -> bool {
         let mut releases = self.plan.workloads.iter().filter_map(|workload| workload.releases.as_ref());
-        matches!(parameter.purpose, Purpose::Stage | Purpose::Exists(_))
+        matches!(parameter.purpose, ParameterPurpose::Stage | ParameterPurpose::Exists(_))
             || self.plan.pipeline.as_ref().is_some_and(|pipeline| pipeline.tag.as_ref() == Some(&parameter.name))
             || releases.any(|names| [&names.release, &names.blue].contains(&&parameter.name))
     }

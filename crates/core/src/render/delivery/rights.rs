@@ -18,7 +18,7 @@ pub enum Right {
     Deploy,
 }
 
-pub struct Need {
+pub struct NeededRight {
     pub scope: Term,
     pub right: Right,
     /// The resource because of which it is needed. It may be switched off.
@@ -59,7 +59,7 @@ fn outside(plan: &Plan, id: ResourceId) -> Option<ResourceId> {
 }
 
 #[derive(Default)]
-struct Needs(Vec<Need>);
+struct Needs(Vec<NeededRight>);
 
 impl Needs {
     fn add(&mut self, scope: Term, right: Right, because: Option<ResourceId>) {
@@ -74,11 +74,11 @@ impl Needs {
             }
             return;
         }
-        self.0.push(Need { scope, right, because });
+        self.0.push(NeededRight { scope, right, because });
     }
 }
 
-pub fn needs(plan: &Plan, target: Target) -> Vec<Need> {
+pub fn needs(plan: &Plan, target: Target) -> Vec<NeededRight> {
     let mut needs = Needs::default();
     needs.add(id_of(plan, GROUP), Right::Role("Contributor"), None);
     if target == Target::AzdBicep {
@@ -116,7 +116,7 @@ pub fn needs(plan: &Plan, target: Target) -> Vec<Need> {
 }
 
 /// What Terraform's data sources list besides reading. They run in every plan, and the state holds what they find.
-pub fn look_ups(plan: &Plan) -> Vec<Need> {
+pub fn look_ups(plan: &Plan) -> Vec<NeededRight> {
     let mut listed: Vec<(ResourceId, String)> = Vec::new();
     for (id, resource) in plan.resources.iter().enumerate() {
         resource.body.visit(&mut |expr| {

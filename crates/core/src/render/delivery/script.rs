@@ -6,7 +6,7 @@ use super::shell::{Script, demand_switch, escaped, quoted};
 use super::{Delivery, SCRIPT};
 use crate::Target;
 use crate::inputs::InputType;
-use crate::plan::{GROUP, Parameter, Pipeline, Purpose, ResourceId};
+use crate::plan::{GROUP, Parameter, ParameterPurpose, Pipeline, ResourceId};
 use crate::render::terraform::SUBSCRIPTION_ID;
 use crate::render::{File, addresses, azd};
 use crate::resources::ResourceKind;
@@ -100,13 +100,13 @@ impl Steps<'_> {
                 lines.extend(self.ask_for(parameter, &asking));
             }
             match parameter.purpose {
-                Purpose::Stage if delivery.plan.stages.is_empty() || delivery.target == Target::AzdBicep => {
+                ParameterPurpose::Stage if delivery.plan.stages.is_empty() || delivery.target == Target::AzdBicep => {
                     lines.extend(self.give(parameter, "STAGE"));
                 }
-                Purpose::Location if delivery.target == Target::AzdBicep && asking.is_empty() => {
+                ParameterPurpose::Location if delivery.target == Target::AzdBicep && asking.is_empty() => {
                     lines.extend(self.give(parameter, "LOCATION"));
                 }
-                Purpose::Exists(position) => lines.extend(self.look_for(parameter, position)),
+                ParameterPurpose::Exists(position) => lines.extend(self.look_for(parameter, position)),
                 _ if self.pipeline.tag.as_ref() == Some(&parameter.name) => {
                     lines.extend(self.give(parameter, "GITHUB_SHA"));
                 }

@@ -3,7 +3,7 @@
 use heck::ToShoutySnakeCase;
 
 use super::Delivery;
-use crate::plan::{Expr, Function, GROUP, Purpose, ResourceId, Term};
+use crate::plan::{Expr, Function, GROUP, ParameterPurpose, ResourceId, Term};
 use crate::render::manifest::NOTICE;
 use crate::render::writer::{File, Token, Writer};
 use crate::resources::Attribute;
@@ -151,7 +151,7 @@ fn add_pieces(delivery: &Delivery, term: &Term, stage: &str, pieces: &mut Vec<Pi
         Expr::Input(name) if let Some(parameter) = plan.parameter(name) => {
             match parameter.value_in(stage).or(parameter.default.as_ref()) {
                 Some(value) => add(value),
-                None if parameter.purpose == Purpose::Stage => add(&Term::text(stage)),
+                None if parameter.purpose == ParameterPurpose::Stage => add(&Term::text(stage)),
                 None => pieces.push(Piece::Code(format!("${{{}:?}}", Delivery::variable(parameter)))),
             }
         }

@@ -4,7 +4,7 @@ use heck::ToSnakeCase;
 
 use super::Readme;
 use crate::Target;
-use crate::plan::{Expr, GROUP, Parameter, Purpose, WorkloadPlan};
+use crate::plan::{Expr, GROUP, Parameter, ParameterPurpose, WorkloadPlan};
 use crate::render::arm::environment_variable;
 use crate::render::azd;
 use crate::resources::registry;
@@ -23,7 +23,7 @@ impl Readme<'_> {
     fn unanswered(&self, stage: Option<&str>) -> Vec<&Parameter> {
         let has_value =
             |it: &Parameter| it.default.is_some() || stage.is_some_and(|stage| it.value_in(stage).is_some());
-        let is_implied = |it: &Parameter| it.purpose == Purpose::Location && !self.target.is_terraform();
+        let is_implied = |it: &Parameter| it.purpose == ParameterPurpose::Location && !self.target.is_terraform();
         // A file of its own holds these.
         let is_of_release = |it: &Parameter| {
             let mut releases = self.plan.workloads.iter().filter_map(|workload| workload.releases.as_ref());

@@ -3,7 +3,7 @@
 use heck::{ToShoutySnakeCase, ToSnakeCase};
 
 use super::Readme;
-use crate::plan::{Provider, Purpose, Resource, WorkloadPlan};
+use crate::plan::{ParameterPurpose, Provider, Resource, WorkloadPlan};
 use crate::resources::ResourceKind;
 
 /// The release, the blue and green revisions, the live label and its weight.
@@ -46,7 +46,7 @@ impl Readme<'_> {
                 "az {noun} update --resource-group {} --name {name} --image \"$IMAGE\"",
                 self.group()
             )]);
-            if let Some(exists) = self.plan.parameter_for(Purpose::Exists(position)) {
+            if let Some(exists) = self.plan.parameter_for(ParameterPurpose::Exists(position)) {
                 let name = if self.target.is_terraform() { exists.name.to_snake_case() } else { exists.name.clone() };
                 let withheld = if workload.withholds_settings {
                     " Probes and commands arrive with the first deployment after the real image."

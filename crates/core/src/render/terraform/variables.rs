@@ -5,7 +5,7 @@ use heck::ToSnakeCase;
 use super::hcl::Block;
 use crate::Target;
 use crate::inputs::InputType;
-use crate::plan::{Operator, Output, Parameter, Purpose, Term, WhenEmpty};
+use crate::plan::{Operator, Output, Parameter, ParameterPurpose, Term, WhenEmpty};
 use crate::schema::{Range, UNLIMITED};
 use crate::words::series;
 
@@ -63,7 +63,7 @@ fn limit(parameter: &Parameter, variable: &str) -> Option<(Term, String)> {
             let options = Term::list(parameter.options.iter().map(Term::text).collect::<Vec<_>>());
             (Term::call("contains", [options, value]), format!("be {}", series(&parameter.options, "or")))
         }
-        None if parameter.purpose == Purpose::Unique => {
+        None if parameter.purpose == ParameterPurpose::Unique => {
             let is_valid = Term::call("can", [Term::call("regex", ["^[a-z0-9]{3,8}$".into(), value])]);
             (is_valid, "be 3 to 8 lower-case letters and digits".to_owned())
         }

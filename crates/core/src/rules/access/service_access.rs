@@ -113,8 +113,9 @@ pub const RULES: &[Rule] = &[
         check: Check::Workload(|workload, report| {
             for (named, usage) in workload.service_uses() {
                 let levels = usage.levels(&named);
-                let is_wider =
-                    |level: &&services::Level| level.is_wider || level.name == "read" && named.service.has_password();
+                let is_wider = |level: &&services::AccessLevel| {
+                    level.is_wider || level.name == "read" && named.service.has_password()
+                };
                 if levels.iter().any(is_wider) && levels.iter().all(|level| level.name != "write") {
                     let message = format!(
                         "`read` lets the {} change `{}` too, because a deployment cannot set up read-only access to \

@@ -211,7 +211,7 @@ fn check_use(workload: &At<Workload>, named: &Named, usage: &At<ServiceUse>, rep
     }
 }
 
-fn check_only(named: &Named, usage: &At<ServiceUse>, levels: &[&crate::services::Level], report: &mut Report) {
+fn check_only(named: &Named, usage: &At<ServiceUse>, levels: &[&crate::services::AccessLevel], report: &mut Report) {
     let only = usage.only();
     if only.items().is_empty() || levels.is_empty() || !usage.access().is_complete() {
         return;
@@ -227,7 +227,7 @@ fn check_only(named: &Named, usage: &At<ServiceUse>, levels: &[&crate::services:
     for name in only.items() {
         check_part(&name, named, &lists, &format!("item in {} named", crate::words::series(&lists, "or")), report);
     }
-    let applies = |level: &crate::services::Level| {
+    let applies = |level: &crate::services::AccessLevel| {
         only.items().iter().any(|name| name.raw().is_none_or(|name| named.kind_of_part(level.scopes, name).is_some()))
     };
     if let Some(level) = levels.iter().find(|level| !applies(level)).filter(|_| report.findings.len() == before) {

@@ -3,7 +3,7 @@
 use super::*;
 use crate::azure::MANAGEMENT_ROLES;
 use crate::needs::CLIENT_ID_VARIABLE;
-use crate::wiring::{Grant, Means, Presence};
+use crate::wiring::{Existence, Means, WiredGrant};
 
 pub(super) const RULES: &[Rule] = &[
     Rule {
@@ -35,7 +35,7 @@ pub(super) enum Verdict {
 }
 
 impl Survey<'_> {
-    pub(super) fn verdict(&self, grant: &Grant, usage: &Use) -> Verdict {
+    pub(super) fn verdict(&self, grant: &WiredGrant, usage: &WiredUse) -> Verdict {
         match (self.covers(grant, usage.service), self.allows(grant, usage)) {
             (Some(false), _) | (_, Some(false)) => Verdict::Useless,
             (Some(true), Some(true)) if self.resources[grant.resource].is_created() => Verdict::Enough,
@@ -44,7 +44,7 @@ impl Survey<'_> {
     }
 
     /// Whether the scope of a grant takes in a service, or a part of it.
-    fn covers(&self, grant: &Grant, service: Id) -> Option<bool> {
+    fn covers(&self, grant: &WiredGrant, service: Id) -> Option<bool> {
         let scope = grant.scope?;
         let (scope, own) = if self.resources[scope].is(types::GROUP) {
             (scope, self.owner(self.resources[service].group?)?)
@@ -59,7 +59,7 @@ impl Survey<'_> {
     }
 
     /// Whether a grant is of the right kind for a use, wherever it applies.
-    fn allows(&self, grant: &Grant, usage: &Use) -> Option<bool> {
+    fn allows(&self, grant: &WiredGrant, usage: &WiredUse) -> Option<bool> {
         let service = self.service(usage.service)?;
         let uses_roles = self.vault_uses_roles(usage.service);
         match grant.means {
@@ -77,8 +77,8 @@ impl Survey<'_> {
                     );
                 }
                 let enough = match usage.purpose {
-                    Purpose::Secret => &["Key Vault Secrets", "Key Vault Administrator", "Key Vault Certificate User"],
-                    Purpose::TokenStore => &["Storage Blob Data Contributor", "Storage Blob Data Owner"][..],
+                    UsedFor::Secret => &["Key Vault Secrets", "Key Vault Administrator", "Key Vault Certificate User"],
+                    UsedFor::TokenStore => &["Storage Blob Data Contributor", "Storage Blob Data Owner"][..],
                     _ => service.data_roles,
                 };
                 Some(enough.iter().any(|start| role.starts_with(start)))
@@ -99,7 +99,7 @@ impl Survey<'_> {
 
     /// Whether the files show every grant that a principal has.
     fn are_all_grants_known(&self, principal: Id) -> bool {
-        self.resources[principal].presence == Presence::Created
+        self.resources[principal].presence == Existence::Created
             && !self.is_given_away(principal)
             && !self.grants.is_passed_on(principal)
     }
@@ -123,14 +123,14 @@ fn missing_roles(survey: &Survey, report: &mut Report) {
         };
         // A definition's fields have rules of their own for all but this, and those offer the role as a fix.
         let is_judged_elsewhere =
-            !report.is_source && usage.purpose != Purpose::Address || usage.is_at_creation && signer == usage.workload;
+            !report.is_source && usage.purpose != UsedFor::Address || usage.is_at_creation && signer == usage.workload;
         if is_judged_elsewhere || usage.signers.iter().any(may_get_in) {
             continue;
         }
         let cause = near_miss(survey, usage, signer);
         // Code that is told an address may have a key from elsewhere, or only pass the address on.
-        let needs_role = usage.purpose != Purpose::Address || survey.key_switch_of(usage.service).is_some();
-        let is_only_managed = usage.purpose == Purpose::Address && service.arm_type == types::REGISTRY;
+        let needs_role = usage.purpose != UsedFor::Address || survey.key_switch_of(usage.service).is_some();
+        let is_only_managed = usage.purpose == UsedFor::Address && service.arm_type == types::REGISTRY;
         if cause.is_none() && !needs_role || is_only_managed {
             continue;
         }
@@ -148,7 +148,7 @@ fn missing_roles(survey: &Survey, report: &mut Report) {
 }
 
 /// Says what was probably meant to let `signer` in, and why it does not.
-fn near_miss(survey: &Survey, usage: &Use, signer: Id) -> Option<String> {
+fn near_miss(survey: &Survey, usage: &WiredUse, signer: Id) -> Option<String> {
     for grant in survey.grants.of(signer) {
         let is_here = grant.scope == Some(usage.service);
         let role = grant.role_name();
@@ -232,11 +232,11 @@ fn foreign_client_ids(survey: &Survey, report: &mut Report) {
 }
 
 /// The name of a role that only the workload's own code can be meant to use.
-fn role_for_code<'w>(survey: &Survey, workload: Id, identity: Id, grant: &Grant<'w>) -> Option<&'w str> {
+fn role_for_code<'w>(survey: &Survey, workload: Id, identity: Id, grant: &WiredGrant<'w>) -> Option<&'w str> {
     let role = if let Means::Own = grant.means { "a Cosmos DB role" } else { grant.role_name()? };
-    let serves = |usage: &&Use| survey.verdict(grant, usage) != Verdict::Useless;
-    let purposes: Vec<Purpose> = survey.uses_of(workload).iter().filter(serves).map(|it| it.purpose).collect();
-    if role.starts_with("Acr") || MANAGEMENT_ROLES.contains(&role) || purposes.contains(&Purpose::Secret) {
+    let serves = |usage: &&WiredUse| survey.verdict(grant, usage) != Verdict::Useless;
+    let purposes: Vec<UsedFor> = survey.uses_of(workload).iter().filter(serves).map(|it| it.purpose).collect();
+    if role.starts_with("Acr") || MANAGEMENT_ROLES.contains(&role) || purposes.contains(&UsedFor::Secret) {
         return None;
     }
     let is_shared = || {
@@ -247,7 +247,7 @@ fn role_for_code<'w>(survey: &Survey, workload: Id, identity: Id, grant: &Grant<
     let mut settings = sign_ins.chain(survey.scalers(workload).into_iter().map(|(_, scaler)| scaler));
     let is_for_azure = settings.any(|it| it.reads().iter().any(|read| survey.owner(read.resource) == Some(identity)));
     let is_for_nothing_else = purposes.is_empty() && !role.starts_with("Key Vault") && !is_for_azure && !is_shared();
-    (purposes.contains(&Purpose::Address) || is_for_nothing_else).then_some(role)
+    (purposes.contains(&UsedFor::Address) || is_for_nothing_else).then_some(role)
 }
 
 fn dapr_client_ids(survey: &Survey, report: &mut Report) {
@@ -257,7 +257,7 @@ fn dapr_client_ids(survey: &Survey, report: &mut Report) {
         for component in survey.components(app) {
             let settings = survey.body(component).get("properties");
             let metadata = settings.get("metadata");
-            let may_be_credential = |item: &Value| {
+            let may_be_credential = |item: &WiredValue| {
                 let name = item.get("name").text().map(str::to_lowercase);
                 name.is_none_or(|name| CREDENTIALS.iter().any(|word| name.ends_with(word)))
             };

@@ -74,13 +74,13 @@ impl<'w> Survey<'w> {
         self.wiring.azd.as_ref().filter(|project| project.is_main)
     }
 
-    fn azd_services(&self) -> impl Iterator<Item = (&'w AzdService, Value<'w>)> {
+    fn azd_services(&self) -> impl Iterator<Item = (&'w AzdService, WiredValue<'w>)> {
         let wiring = self.wiring;
         self.provisioned().into_iter().flat_map(|it| &it.services).map(move |it| (it, wiring.value(&it.settings)))
     }
 }
 
-fn tag_of<'w>(survey: &Survey<'w>, id: Id) -> Value<'w> {
+fn tag_of<'w>(survey: &Survey<'w>, id: Id) -> WiredValue<'w> {
     survey.wiring.body(id).get("tags").member(TAG)
 }
 
@@ -110,7 +110,7 @@ fn tags(survey: &Survey, report: &mut Report) {
         }
         let may_have_tag = |id: Id| match &survey.resources[id] {
             it if it.insight == Insight::Unread => survey.body(id).scalars().iter().any(|value| value.is(name)),
-            it if it.is_workload() && it.presence != crate::wiring::Presence::Found => {
+            it if it.is_workload() && it.presence != crate::wiring::Existence::Found => {
                 let tag = tag_of(survey, id);
                 tag.outline() == name || !tag.is_absent() && tag.text().is_none()
             }
@@ -134,18 +134,18 @@ fn registry_output(survey: &Survey, report: &mut Report) {
     let Some(project) = survey.provisioned() else { return };
     let outputs = survey.value(&survey.outputs).entries();
     let texts = survey.value(&project.document).scalars();
-    let may_set_it = |value: &Value| {
+    let may_set_it = |value: &WiredValue| {
         let text = value.outline();
         text.contains(REGISTRY_OUTPUT) || project.has_hooks() && [".sh", ".ps1"].iter().any(|it| text.contains(it))
     };
     let is_set =
         outputs.iter().any(|(name, _)| name.eq_ignore_ascii_case(REGISTRY_OUTPUT)) || texts.iter().any(may_set_it);
     let is_built =
-        |(_, it): &(&AzdService, Value)| !it.get("project").is_absent() && it.get("docker.registry").is_absent();
+        |(_, it): &(&AzdService, WiredValue)| !it.get("project").is_absent() && it.get("docker.registry").is_absent();
     let Some((service, settings)) = survey.azd_services().find(is_built).filter(|_| !is_set) else { return };
     let problem =
         format!("No output is named `{REGISTRY_OUTPUT}`, so azd does not know where to push `{}`.", service.name);
-    let is_server = |value: &Value| value.attribute().is_some_and(|read| read.is("loginserver"));
+    let is_server = |value: &WiredValue| value.attribute().is_some_and(|read| read.is("loginserver"));
     match outputs.iter().find(|(_, value)| is_server(value)) {
         Some((name, value)) => report.add_at(*value, format!("{problem} Give `{name}` that name.")),
         None => report.add_at(settings, format!("{problem} Add one with the registry's login server.")),

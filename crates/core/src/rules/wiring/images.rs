@@ -72,7 +72,7 @@ fn empty_images(survey: &Survey, report: &mut Report) {
     }
 }
 
-fn probed_ports(container: Value) -> Vec<(Value, u16)> {
+fn probed_ports(container: WiredValue) -> Vec<(WiredValue, u16)> {
     let ports = container.get("probes").items().into_iter().map(|it| it.any(&["httpGet.port", "tcpSocket.port"]));
     ports.filter_map(|at| Some((at, at.port()?))).collect()
 }
@@ -123,8 +123,8 @@ fn ports(survey: &Survey, report: &mut Report) {
 }
 
 /// Whether the container's own settings may move its port.
-fn may_listen_elsewhere(container: Value) -> bool {
-    let may_set_port = |variable: &Value| {
+fn may_listen_elsewhere(container: WiredValue) -> bool {
+    let may_set_port = |variable: &WiredValue| {
         let name = variable.get("name").text();
         name.is_none_or(|name| PORT_VARIABLES.contains(&name) || name.starts_with("Kestrel__"))
             || name.is_some_and(|name| name.ends_with("PORT")) && variable.get("value").text().is_none()
@@ -135,7 +135,7 @@ fn may_listen_elsewhere(container: Value) -> bool {
         || variables.items().iter().any(may_set_port)
 }
 
-fn of_stock_image(container: Value) -> Option<Listening> {
+fn of_stock_image(container: WiredValue) -> Option<Listening> {
     // A mount may hold its configuration.
     let image = container.get("image").text().filter(|_| container.get("volumeMounts").is_absent())?;
     Some(Listening { ports: vec![port_of(image)?], because: format!("the image `{image}` listens on") })

@@ -13,7 +13,7 @@ mod sign_in;
 
 use super::{Check, Level, Report, Rule};
 use crate::document::Path;
-use crate::wiring::{Id, Purpose, Survey, Use, Value, Wiring, types};
+use crate::wiring::{Id, Survey, UsedFor, WiredUse, WiredValue, Wiring, types};
 use crate::{Finding, Options};
 
 pub(super) type WiringCheck = fn(&Survey, &mut Report);
@@ -61,7 +61,7 @@ pub fn check_source(wiring: &Wiring) -> Vec<Finding> {
 }
 
 impl Report {
-    fn add_at(&mut self, value: Value, message: impl Into<String>) -> &mut Finding {
+    fn add_at(&mut self, value: WiredValue, message: impl Into<String>) -> &mut Finding {
         let path = value.field.cloned().unwrap_or_else(Path::root);
         let mut finding = Finding::new(self.rule.name, self.rule.severity(false), path, message.into());
         finding.locate(value.origin);
@@ -78,12 +78,12 @@ impl Survey<'_> {
     }
 
     /// Such as "`api` pulls from the registry `main`".
-    fn describe(&self, usage: &Use) -> String {
+    fn describe(&self, usage: &WiredUse) -> String {
         format!("{} {} {}", self.title(usage.workload), usage.purpose.verb(), self.the(usage.service))
     }
 
     /// The first use of each service by each workload, for each purpose.
-    fn distinct_uses(&self) -> impl Iterator<Item = &Use<'_>> {
+    fn distinct_uses(&self) -> impl Iterator<Item = &WiredUse<'_>> {
         let mut seen = std::collections::HashSet::new();
         self.uses.iter().filter(move |it| seen.insert((it.workload, it.service, it.purpose as u8, it.signers.clone())))
     }

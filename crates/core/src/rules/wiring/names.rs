@@ -32,7 +32,7 @@ fn neighbours(survey: &Survey, report: &mut Report) {
 }
 
 /// What a name can turn out as, and how many letters in that only stand in for unknown parts.
-fn samples_of(name: Value) -> (Samples, usize) {
+fn samples_of(name: WiredValue) -> (Samples, usize) {
     let (mut whole, mut unknown) = (Samples { mild: String::new(), harsh: String::new() }, 0);
     for (text, hole) in name.parts() {
         let (mild, harsh) = match hole.map(|hole| &hole.samples) {

@@ -3,7 +3,7 @@
 use super::*;
 use crate::document::{Edit, Node};
 use crate::rules::networking::network::range_problem;
-use crate::wiring::{Read, WiredResource};
+use crate::wiring::{AttributeRead, WiredResource};
 
 const PRIVATE_DNS: &str = "https://learn.microsoft.com/azure/private-link/private-endpoint-dns";
 
@@ -40,12 +40,12 @@ pub(super) const OF_SOURCES: &[(&str, WiringCheck)] = &[
 ];
 
 /// The network of a subnet's id.
-fn network_at(survey: &Survey, subnet_id: Value) -> Option<Id> {
+fn network_at(survey: &Survey, subnet_id: WiredValue) -> Option<Id> {
     survey.at(subnet_id).filter(|network| survey.resources[*network].is(types::NETWORK))
 }
 
 /// The subnet that an id names, if the files create it on its own or inside its network.
-fn subnet_at<'w>(survey: &Survey<'w>, id: Value) -> Option<Value<'w>> {
+fn subnet_at<'w>(survey: &Survey<'w>, id: WiredValue) -> Option<WiredValue<'w>> {
     let named = survey.exactly_at(id)?;
     let is_subnet = survey.resources[named].is(types::SUBNET);
     let network = network_at(survey, id);
@@ -70,7 +70,7 @@ fn subnet_at<'w>(survey: &Survey<'w>, id: Value) -> Option<Value<'w>> {
 }
 
 /// Each environment's subnet, and whether the environment lists workload profiles.
-fn subnets<'w>(survey: &Survey<'w>) -> Vec<(Value<'w>, bool)> {
+fn subnets<'w>(survey: &Survey<'w>) -> Vec<(WiredValue<'w>, bool)> {
     let of = |environment: Id| {
         let settings = survey.body(environment).get("properties");
         let has_profiles = !settings.get("workloadProfiles").items().is_empty()
@@ -84,8 +84,9 @@ fn delegations(survey: &Survey, report: &mut Report) {
     const SERVICE: &str = "Microsoft.App/environments";
     for (subnet, _) in subnets(survey).into_iter().filter(|(_, has_profiles)| *has_profiles) {
         let delegations = subnet.get("properties.delegations");
-        let is_other =
-            |it: &Value| it.get("properties.serviceName").text().is_some_and(|it| !it.eq_ignore_ascii_case(SERVICE));
+        let is_other = |it: &WiredValue| {
+            it.get("properties.serviceName").text().is_some_and(|it| !it.eq_ignore_ascii_case(SERVICE))
+        };
         if delegations.is_complete() && delegations.items().iter().all(is_other) {
             let message = format!(
                 "This subnet is not delegated to `{SERVICE}`, which an environment with workload profiles needs."
@@ -131,7 +132,8 @@ fn internal_dns(survey: &Survey, report: &mut Report) {
         // A zone of another name may serve a custom suffix, and a private link needs no zone.
         let may_serve = |zone: &Id| !survey.name(*zone).outline().contains("privatelink.");
         let leads_there = |(id, resource): (Id, &WiredResource)| {
-            let is_address = |read: &&Read| read.resource == environment && read.attribute.contains("staticip");
+            let is_address =
+                |read: &&AttributeRead| read.resource == environment && read.attribute.contains("staticip");
             let is_front_door =
                 resource.type_name.contains("frontdoor") || resource.type_name.starts_with("Microsoft.Cdn/");
             is_front_door || !resource.is_workload() && survey.body(id).reads().iter().any(is_address)
@@ -156,7 +158,7 @@ fn internal_dns(survey: &Survey, report: &mut Report) {
     }
 }
 
-fn endpoint_dns(survey: &Survey, usage: &Use, report: &mut Report) {
+fn endpoint_dns(survey: &Survey, usage: &WiredUse, report: &mut Report) {
     let network = survey.environment_of(usage.workload).and_then(|it| network_on_azure_dns(survey, it));
     let (Some(network), Some(service)) = (network, survey.service(usage.service)) else { return };
     for &endpoint in survey.endpoints_of(usage.service).iter().filter(|_| survey.closure_of(usage.service).is_some()) {
@@ -166,11 +168,11 @@ fn endpoint_dns(survey: &Survey, usage: &Use, report: &mut Report) {
     }
 }
 
-fn dns_problem<'w>(survey: &Survey<'w>, endpoint: Id, names: &[&str], network: Id) -> Option<(Value<'w>, String)> {
+fn dns_problem<'w>(survey: &Survey<'w>, endpoint: Id, names: &[&str], network: Id) -> Option<(WiredValue<'w>, String)> {
     let body = survey.wiring.body(endpoint);
     let groups = survey.children(endpoint, types::ENDPOINT_ZONES).into_iter().map(|group| survey.wiring.body(group));
     let configs = groups.flat_map(|group| group.get("properties.privateDnsZoneConfigs").scalars());
-    let given: Vec<Value> = configs.chain(body.get("private_dns_zone_group").scalars()).collect();
+    let given: Vec<WiredValue> = configs.chain(body.get("private_dns_zone_group").scalars()).collect();
     if given.is_empty() {
         let may_be_set_elsewhere = survey.may_have_other_children(endpoint, types::ENDPOINT_ZONES)
             || !survey.all(types::PRIVATE_RECORD).is_empty()
@@ -179,8 +181,9 @@ fn dns_problem<'w>(survey: &Survey<'w>, endpoint: Id, names: &[&str], network: I
         return (!may_be_set_elsewhere)
             .then(|| (body, format!("that is in no private DNS zone. Give it a zone group{zone}.")));
     }
-    let is_zone = |(_, zone): &(Value, Id)| survey.resources[*zone].is(types::PRIVATE_ZONE);
-    let zones: Vec<(Value, Id)> = given.iter().filter_map(|id| Some((*id, survey.at(*id)?))).filter(is_zone).collect();
+    let is_zone = |(_, zone): &(WiredValue, Id)| survey.resources[*zone].is(types::PRIVATE_ZONE);
+    let zones: Vec<(WiredValue, Id)> =
+        given.iter().filter_map(|id| Some((*id, survey.at(*id)?))).filter(is_zone).collect();
     let may_fit = |zone: Id| {
         let name = survey.name(zone).text().map(str::to_lowercase);
         // Other clouds end these names differently.

@@ -111,7 +111,7 @@ fn shares(survey: &Survey, report: &mut Report) {
 }
 
 /// Each resource that gives an app a host name, with that name.
-fn host_names<'w>(survey: &Survey<'w>) -> Vec<(Id, Value<'w>)> {
+fn host_names<'w>(survey: &Survey<'w>) -> Vec<(Id, WiredValue<'w>)> {
     let mut names: Vec<_> = survey.created(types::DOMAIN).into_iter().map(|id| (id, survey.wiring.name(id))).collect();
     for &app in &survey.workloads {
         let domains = survey.configuration(app).get("ingress.customDomains").items();

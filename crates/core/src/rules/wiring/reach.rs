@@ -54,7 +54,7 @@ const OWN_SUBNET: [&str; 2] = ["properties.network.delegatedSubnetResourceId", "
 
 impl<'w> Survey<'w> {
     /// The setting that closes a service to every public address.
-    pub(super) fn closure_of(&self, service: Id) -> Option<Value<'w>> {
+    pub(super) fn closure_of(&self, service: Id) -> Option<WiredValue<'w>> {
         let body = self.wiring.body(service);
         let access = body.any(&[
             "properties.publicNetworkAccess",
@@ -67,7 +67,7 @@ impl<'w> Survey<'w> {
     }
 
     /// The setting that makes a service refuse its keys.
-    pub(super) fn key_switch_of(&self, service: Id) -> Option<Value<'w>> {
+    pub(super) fn key_switch_of(&self, service: Id) -> Option<WiredValue<'w>> {
         let (resource, body) = (&self.resources[service], self.wiring.body(service));
         let enabling = body.any(&[
             "properties.adminUserEnabled",
@@ -92,7 +92,7 @@ impl<'w> Survey<'w> {
     }
 
     /// The part of a storage account that a use needs, if its endpoints all lead to other parts.
-    fn part_without_endpoint(&self, usage: &Use) -> Option<&'static str> {
+    fn part_without_endpoint(&self, usage: &WiredUse) -> Option<&'static str> {
         if !self.resources[usage.service].is(types::STORAGE) || self.may_have_other_endpoint(usage.service) {
             return None;
         }
@@ -101,7 +101,7 @@ impl<'w> Survey<'w> {
                 || usage.at.reads().iter().any(|read| !read.is_key && read.attribute.contains(part))
         };
         let parts = ["blob", "queue", "table", "file"];
-        let part = if usage.purpose == Purpose::Mount { "file" } else { parts.into_iter().find(is_needed)? };
+        let part = if usage.purpose == UsedFor::Mount { "file" } else { parts.into_iter().find(is_needed)? };
         let may_lead_there = |endpoint: &Id| {
             let spellings = [
                 "properties.privateLinkServiceConnections.properties.groupIds",
@@ -115,11 +115,11 @@ impl<'w> Survey<'w> {
 
     /// Whether a workload's environment is certainly in no network of the user's own.
     fn is_outside_networks(&self, workload: Id) -> bool {
-        self.environment_of(workload).and_then(|it| self.subnet_id_of(it)).is_some_and(Value::is_absent)
+        self.environment_of(workload).and_then(|it| self.subnet_id_of(it)).is_some_and(WiredValue::is_absent)
     }
 
     /// The uses of services whose settings are known. Those that are likeliest to fail come first.
-    fn uses_by_risk(&self) -> Vec<&Use<'w>> {
+    fn uses_by_risk(&self) -> Vec<&WiredUse<'w>> {
         let mut uses: Vec<_> = self.uses.iter().filter(|it| self.resources[it.service].is_fully_known()).collect();
         uses.sort_by_cached_key(|usage| (!self.is_outside_networks(usage.workload), !usage.is_at_creation));
         uses
@@ -127,7 +127,7 @@ impl<'w> Survey<'w> {
 }
 
 /// Runs `check` on the uses of each service, until it has a finding.
-pub(super) fn once_for_each_service(survey: &Survey, report: &mut Report, check: fn(&Survey, &Use, &mut Report)) {
+pub(super) fn once_for_each_service(survey: &Survey, report: &mut Report, check: fn(&Survey, &WiredUse, &mut Report)) {
     let mut reported = std::collections::HashSet::new();
     for usage in survey.uses_by_risk() {
         let before = report.findings.len();
@@ -140,7 +140,7 @@ pub(super) fn once_for_each_service(survey: &Survey, report: &mut Report, check:
     }
 }
 
-fn unreachable(survey: &Survey, usage: &Use, report: &mut Report) {
+fn unreachable(survey: &Survey, usage: &WiredUse, report: &mut Report) {
     let (body, is_outside) = (survey.body(usage.service), survey.is_outside_networks(usage.workload));
     let lacks_way_in = is_outside || !survey.may_have_endpoint(usage.service);
     let way_in = if is_outside {
@@ -174,13 +174,13 @@ fn unreachable(survey: &Survey, usage: &Use, report: &mut Report) {
     }
 }
 
-fn admits_nothing(survey: &Survey, usage: &Use, firewall: Value, is_outside: bool) -> bool {
+fn admits_nothing(survey: &Survey, usage: &WiredUse, firewall: WiredValue, is_outside: bool) -> bool {
     let addresses = firewall.any(&["ipRules", "ip_rules", "ip_rule"]);
     let subnets = firewall.any(&["virtualNetworkRules", "virtual_network_subnet_ids", "network_rules"]);
     addresses.is_absent() && (subnets.is_absent() || is_outside) && !survey.is_given_away(usage.service)
 }
 
-fn firewalls(survey: &Survey, usage: &Use, report: &mut Report) {
+fn firewalls(survey: &Survey, usage: &WiredUse, report: &mut Report) {
     let (server, body) = (usage.service, survey.body(usage.service));
     let Some(service) = survey.service(server).filter(|service| service.starts_closed) else { return };
     let [by_address, by_subnet] =

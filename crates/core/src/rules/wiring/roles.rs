@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::azure::{ROLE_NAMES, is_guid, role_like, role_name};
-use crate::wiring::{Grant, Insight, Means};
+use crate::wiring::{Insight, Means, WiredGrant};
 
 const ROLES: &str = "https://learn.microsoft.com/azure/role-based-access-control/built-in-roles";
 
@@ -113,14 +113,14 @@ fn misspelt_names(survey: &Survey, report: &mut Report) {
 }
 
 /// The role of an Azure role assignment, if it is one of Cosmos DB's own.
-pub(super) fn cosmos_role_in<'w>(grant: &Grant<'w>) -> Option<Value<'w>> {
+pub(super) fn cosmos_role_in<'w>(grant: &WiredGrant<'w>) -> Option<WiredValue<'w>> {
     const GUIDS: [&str; 2] = ["00000000-0000-0000-0000-000000000001", "00000000-0000-0000-0000-000000000002"];
     let Means::Role(role) = grant.means else { return None };
     let text = role.outline().to_lowercase();
     (GUIDS.iter().any(|guid| text.ends_with(guid)) || text.starts_with("cosmos db built-in data")).then_some(role)
 }
 
-fn guid_of<'w>(grant: &Grant<'w>) -> Option<(Value<'w>, &'w str)> {
+fn guid_of<'w>(grant: &WiredGrant<'w>) -> Option<(WiredValue<'w>, &'w str)> {
     let Means::Role(role) = grant.means else { return None };
     let last = role.outline().rsplit('/').next()?;
     // A slip may also lose or double a digit.

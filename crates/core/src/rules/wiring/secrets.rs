@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::secrets::is_credential_name;
-use crate::wiring::{Insight, Read};
+use crate::wiring::{AttributeRead, Insight};
 
 pub(super) const OF_SOURCES: &[(&str, WiringCheck)] = &[
     ("key-vault-secret-missing", missing),
@@ -14,13 +14,13 @@ pub(super) const OF_SOURCES: &[(&str, WiringCheck)] = &[
 
 impl<'w> Survey<'w> {
     /// The name of the secret in a vault address.
-    fn secret_name(&self, usage: &Use<'w>) -> Option<&'w str> {
-        let (_, rest) = usage.at.outline().split_once("secrets/").filter(|_| usage.purpose == Purpose::Secret)?;
+    fn secret_name(&self, usage: &WiredUse<'w>) -> Option<&'w str> {
+        let (_, rest) = usage.at.outline().split_once("secrets/").filter(|_| usage.purpose == UsedFor::Secret)?;
         rest.split('/').next()
     }
 
     /// The vault secret that a use reads, if the files store it.
-    pub(super) fn secret_of(&self, usage: &Use<'w>) -> Option<Id> {
+    pub(super) fn secret_of(&self, usage: &WiredUse<'w>) -> Option<Id> {
         let name = self.secret_name(usage)?;
         let secrets = self.children(usage.service, types::VAULT_SECRET);
         secrets.into_iter().find(|secret| self.own_name(*secret).eq_ignore_ascii_case(name))
@@ -34,7 +34,7 @@ impl<'w> Survey<'w> {
 }
 
 fn missing(survey: &Survey, report: &mut Report) {
-    for first in survey.distinct_uses().filter(|it| it.purpose == Purpose::Secret) {
+    for first in survey.distinct_uses().filter(|it| it.purpose == UsedFor::Secret) {
         let vault = first.service;
         if !survey.resources[vault].is_fully_known() || survey.may_have_other_children(vault, types::VAULT_SECRET) {
             continue;
@@ -60,12 +60,12 @@ fn missing(survey: &Survey, report: &mut Report) {
     }
 }
 
-fn read_of_vault_secret<'w>(survey: &Survey, value: Value<'w>) -> Option<&'w Read> {
+fn read_of_vault_secret<'w>(survey: &Survey, value: WiredValue<'w>) -> Option<&'w AttributeRead> {
     value.attribute().filter(|read| survey.resources[read.resource].is(types::VAULT_SECRET))
 }
 
 fn addresses_as_values(survey: &Survey, report: &mut Report) {
-    let is_address = |value: Value| match read_of_vault_secret(survey, value) {
+    let is_address = |value: WiredValue| match read_of_vault_secret(survey, value) {
         Some(read) => read.attribute.ends_with("id") || read.attribute.contains("uri"),
         None => {
             let text = value.outline();

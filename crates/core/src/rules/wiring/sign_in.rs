@@ -25,7 +25,7 @@ pub(super) const OF_SOURCES: &[(&str, WiringCheck)] =
     &[("token-store-storage", token_stores), ("sign-in-secret-undefined", secrets), ("sign-in-needs-http", ingresses)];
 
 /// The settings of each sign-in that is on, with the last deployment of its app if the files create that.
-fn sign_ins<'w>(survey: &Survey<'w>) -> Vec<(Value<'w>, Option<Id>)> {
+fn sign_ins<'w>(survey: &Survey<'w>) -> Vec<(WiredValue<'w>, Option<Id>)> {
     let with_app = |id: Id| {
         let owner = survey.owner(id);
         let app = survey.workloads.iter().rfind(|app| owner.is_some() && survey.owner(**app) == owner);
@@ -68,7 +68,7 @@ fn token_stores(survey: &Survey, report: &mut Report) {
     }
 }
 
-fn address_problem(url: Value) -> Option<String> {
+fn address_problem(url: WiredValue) -> Option<String> {
     match url.parts()[..] {
         [("https://", Some(account)), (rest, _), ..] if account.is_empty_by_default && rest.starts_with('.') => {
             Some(format!("has no account in its host while `{}` is empty, as it is by default", account.shown))
@@ -88,7 +88,7 @@ fn secrets(survey: &Survey, report: &mut Report) {
         let registrations =
             providers.iter().filter(|(_, it)| !it.get("enabled").is_off()).map(|(_, it)| it.get("registration"));
         let store = Some(settings.get("login.tokenStore")).filter(|store| store.get("enabled").is_on());
-        let fields = registrations.chain(store.map(|it| it.get("azureBlobStorage"))).flat_map(Value::entries);
+        let fields = registrations.chain(store.map(|it| it.get("azureBlobStorage"))).flat_map(WiredValue::entries);
         for (_, value) in fields.filter(|(key, _)| key.ends_with("SettingName")) {
             let Some(name) = value.text().filter(|name| !name.is_empty()) else { continue };
             if survey.secrets(app).iter().all(|secret| secret.get("name").text().is_some_and(|own| own != name)) {

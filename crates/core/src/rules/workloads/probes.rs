@@ -2,7 +2,7 @@
 
 use crate::rules::*;
 use crate::schema::{Container, Probe};
-use crate::simulate::probes::{Outcome, Probes};
+use crate::simulate::probes::{ProbeOutcome, Probes};
 use crate::words::duration;
 
 pub const RULES: &[Rule] = &[
@@ -150,7 +150,9 @@ pub const RULES: &[Rule] = &[
         check: Check::Workload(|workload, report| {
             for container in workload.template().containers().items() {
                 let Some(start) = container.startup_seconds().get() else { continue };
-                if let Some(Outcome::Killed { at, by }) = Probes::of(&container).map(|probes| probes.outcome(start)) {
+                if let Some(ProbeOutcome::Killed { at, by }) =
+                    Probes::of(&container).map(|probes| probes.outcome(start))
+                {
                     let message = format!(
                         "The {by} probe kills this container after {}, and the app takes {} to start. Give it a \
                          startup probe that waits longer.",

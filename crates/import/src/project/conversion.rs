@@ -13,8 +13,8 @@ use stowplan_core::{Finding, ReadError, Severity, Target};
 
 use super::environments::{self, Group};
 use super::switches::Steering;
-use crate::compare::{Inventory, Item};
-use crate::convert::{Converted, KeptName, Keys, Purpose, Subject, convert};
+use crate::compare::{Inventory, SourceItem};
+use crate::convert::{Converted, ConvertedFor, KeptName, Keys, Subject, convert};
 use crate::coverage::{Gap, NotChecked};
 use crate::evaluate::{Dialect, Env, Evaluator, Given, InputUses};
 use crate::files::Loader;
@@ -40,7 +40,7 @@ pub struct ConvertedStage {
 /// What an import needs of a stage, once its evaluation is over.
 #[derive(Default)]
 pub struct SourceFacts {
-    pub items: Vec<Item>,
+    pub items: Vec<SourceItem>,
     /// The keys of the inputs that stand for values of each instance.
     pub stand_ins: HashMap<usize, Vec<String>>,
     pub kept_names: HashMap<usize, KeptName>,
@@ -62,11 +62,11 @@ pub enum Mode {
     Import,
 }
 
-pub struct Job<'j> {
-    loader: &'j Loader<'j>,
-    roots: &'j [&'j Root],
-    services: &'j Val,
-    options: &'j ImportOptions,
+pub struct Conversion<'c> {
+    loader: &'c Loader<'c>,
+    roots: &'c [&'c Root],
+    services: &'c Val,
+    options: &'c ImportOptions,
     pub mode: Mode,
     pub keys: Keys,
     /// The addresses of the resources that are to be looked up, though the files create them.
@@ -76,17 +76,17 @@ pub struct Job<'j> {
     /// For a check, that of each stage.
     pub wirings: BTreeMap<Option<String>, Wiring>,
     pub gaps: Vec<NotChecked>,
-    pub environments: environments::Choice,
+    pub environments: environments::EnvironmentChoice,
     /// Whether the workloads are taken though all are switched off.
     with_disabled: bool,
 }
 
-impl<'j> Job<'j> {
+impl<'c> Conversion<'c> {
     pub fn new(
-        loader: &'j Loader<'j>,
-        roots: &'j [&'j Root],
-        services: &'j Val,
-        options: &'j ImportOptions,
+        loader: &'c Loader<'c>,
+        roots: &'c [&'c Root],
+        services: &'c Val,
+        options: &'c ImportOptions,
         mode: Mode,
     ) -> Self {
         Self {
@@ -100,7 +100,7 @@ impl<'j> Job<'j> {
             secrets: HashSet::new(),
             wirings: BTreeMap::new(),
             gaps: Vec::new(),
-            environments: environments::Choice::new(options.environment.clone()),
+            environments: environments::EnvironmentChoice::new(options.environment.clone()),
             with_disabled: false,
         }
     }
@@ -174,9 +174,9 @@ impl<'j> Job<'j> {
     ) -> ConvertedStage {
         let name = project_name(self.roots, telling_name(graph, group, stage), self.options.folder_name.as_ref());
         let (purpose, mut outputs) = match self.mode {
-            Mode::Check => (Purpose::Check, Val::default()),
+            Mode::Check => (ConvertedFor::Check, Val::default()),
             Mode::Sketch | Mode::Import => {
-                (Purpose::Import { adopts: self.options.adopt, outside: &self.outside }, Val::map([]))
+                (ConvertedFor::Import { adopts: self.options.adopt, outside: &self.outside }, Val::map([]))
             }
         };
         if self.mode == Mode::Import {
