@@ -5,7 +5,8 @@ cd "$(dirname "$0")/.."
 
 build=(cargo rustc --release --locked --package stowplan --bin stowplan "$@")
 if [ "$(uname)" = Linux ]; then
-  # It then runs on any distribution. Loading libraries and relocating would also be a quarter of a small check.
+  # Loading libraries and relocating would be a quarter of a small check. The price is that the code's address
+  # is not random.
   build+=(-- -C target-feature=+crt-static -C relocation-model=static)
 fi
 "${build[@]}"

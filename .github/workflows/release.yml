@@ -9,8 +9,8 @@ jobs:
     strategy:
       matrix:
         include:
-          - { platform: linux-x64, runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
-          - { platform: linux-arm64, runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
+          - { platform: linux-x64, runner: ubuntu-24.04, target: x86_64-unknown-linux-musl }
+          - { platform: linux-arm64, runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl }
           - { platform: darwin-x64, runner: macos-15, target: x86_64-apple-darwin }
           - { platform: darwin-arm64, runner: macos-15, target: aarch64-apple-darwin }
           - { platform: win32-x64, runner: windows-2025, target: x86_64-pc-windows-msvc }
@@ -25,6 +25,11 @@ jobs:
           RUSTUP_TOOLCHAIN: "1.96"
         run: |
           rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET"
+          if [ "$RUNNER_OS" = Linux ]; then
+            # The allocator is C.
+            sudo apt-get update && sudo apt-get install --yes musl-tools
+            export TARGET_CC=musl-gcc
+          fi
           tools/build-command.sh --target "$TARGET"
       - uses: actions/upload-artifact@v4
         with:
