@@ -46,10 +46,25 @@ impl Azd {
                 this.report_if_missing(loader, &paths[0], Some(infra));
             }
         }
+        this.read_parameters(loader);
         if this.project.has_hooks() {
             this.gaps.push(NotChecked::new(Gap::Script, document.origin.as_ref(), "What azd's hooks do is not known."));
         }
         this
+    }
+
+    fn read_parameters(&mut self, loader: &Loader) {
+        let path = format!("{}.{}.json", self.module, if self.is_terraform() { "tfvars" } else { "parameters" });
+        let Some(text) = loader.text_if_readable(&path) else { return };
+        match arm::read_json(&path, &text) {
+            Ok(values) if self.is_terraform() => self.project.parameters = values,
+            Ok(values) => self.project.parameters = values.get("parameters").cloned().unwrap_or_default(),
+            // azd fills in its variables before it reads the file, so it may be sound all the same.
+            Err(error) => {
+                let message = format!("azd's parameters are not checked. {}", error.message);
+                self.gaps.push(NotChecked::new(Gap::File, Some(&error.origin()), message));
+            }
+        }
     }
 
     fn is_terraform(&self) -> bool {
@@ -129,7 +144,7 @@ impl Azd {
     }
 
     /// The project as the root at `path` sees it, if that root belongs to it.
-    pub fn project_for(&self, loader: &Loader, path: &str, unit: &Unit) -> Option<AzdProject> {
+    pub fn project_for(&self, path: &str, unit: &Unit) -> Option<AzdProject> {
         let is_inside = self.infra.is_empty() || format!("{}/", unit.folder).starts_with(&format!("{}/", self.infra));
         let mut project = Some(&self.project).filter(|_| is_inside)?.clone();
         let is_terraform = self.is_terraform();
@@ -139,11 +154,6 @@ impl Azd {
                 Language::Bicep => !is_terraform && path == format!("{}.bicep", self.module),
                 Language::Arm => false,
             };
-        let path = format!("{}.{}.json", self.module, if is_terraform { "tfvars" } else { "parameters" });
-        if let Some(values) = loader.text_if_readable(&path).and_then(|text| arm::read_json(&path, &text).ok()) {
-            project.parameters =
-                if is_terraform { values } else { values.get("parameters").cloned().unwrap_or_default() };
-        }
         for symbol in unit.symbols.values() {
             if let Symbol::Parameter(parameter) = symbol {
                 project.declared_parameters.push(parameter.name.clone());

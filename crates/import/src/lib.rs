@@ -120,18 +120,18 @@ impl Sources {
         options: &Options,
         is_wanted: &dyn Fn(&Finding, &Fix) -> bool,
     ) -> Result<Checked, ReadError> {
-        let project = CheckRequest { files: &*self.files, paths: &self.paths, options, is_hasty: false };
-        let mut checked = project::check(&project)?;
+        let request = CheckRequest { files: &*self.files, paths: &self.paths, options, is_hasty: false };
+        let mut checked = project::check(&request)?;
         checked.note_sensitive_lines();
-        Ok(fixes::with_spans_and_edits(checked, &project, is_wanted))
+        Ok(fixes::with_spans_and_edits(checked, &request, is_wanted))
     }
 
     /// For an editor, between two keystrokes: the findings of each root's first stage.
     #[doc(hidden)]
     pub fn check_first_stage(&self, options: &Options) -> Result<Vec<Finding>, ReadError> {
-        let project = CheckRequest { files: &*self.files, paths: &self.paths, options, is_hasty: true };
-        let mut checked = project::check(&project)?;
-        places::add_spans(&mut checked, &outlines::Outlines::new(project.files));
+        let request = CheckRequest { files: &*self.files, paths: &self.paths, options, is_hasty: true };
+        let mut checked = project::check(&request)?;
+        places::add_spans(&mut checked, &outlines::Outlines::new(request.files));
         Ok(checked.findings)
     }
 

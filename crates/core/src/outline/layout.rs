@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::notation::indented;
 use super::patch::{Addition, Member, Patch, Unpatchable};
-use super::spelling::indented;
 use super::{Item, ItemForm, Layout, Text};
 use crate::document::{self, Node, quote_json};
 
@@ -29,7 +29,7 @@ impl<'o> Patch<'o> {
 
     /// `text` in the quotes that YAML has at `range`, if it has any there.
     pub(super) fn quoted_like(&self, range: &Range<usize>, text: &str) -> Option<String> {
-        match self.text().plain[range.clone()].chars().next().filter(|_| self.outline.spelling.is_yaml)? {
+        match self.text().plain[range.clone()].chars().next().filter(|_| self.outline.notation.is_yaml)? {
             '"' => Some(quote_json(text)),
             '\'' if !text.contains(document::needs_escape) => Some(format!("'{}'", text.replace('\'', "''"))),
             _ => None,
@@ -37,19 +37,19 @@ impl<'o> Patch<'o> {
     }
 
     pub(super) fn replace(&mut self, item: &Item, parent: Option<&Item>, new: &Node) -> Result<(), Unpatchable> {
-        let (spelling, old) = (self.outline.spelling, &self.text().plain[item.value.clone()]);
+        let (notation, old) = (self.outline.notation, &self.text().plain[item.value.clone()]);
         let is_indented = parent.and_then(layout_of) == Some(Layout::Indented);
         let is_one_word = item.form == ItemForm::Scalar && !old.is_empty() && !old.contains('\n');
         match new.scalar() {
             _ if item.is_block() || parent.is_none() => return Err(Unpatchable),
             Some(text) if is_one_word && !(is_indented && text.contains('\n')) => {
                 let quoted = self.quoted_like(&item.value, text).filter(|_| *new == Node::text(text));
-                self.put(item.value.clone(), quoted.unwrap_or_else(|| spelling.scalar(new, !is_indented)));
+                self.put(item.value.clone(), quoted.unwrap_or_else(|| notation.scalar(new, !is_indented)));
             }
             _ if is_indented => self.replace_indented(item, new),
             _ => {
                 let step = self.text().starts_line(item.start).then(|| self.step(parent?)).flatten();
-                let value = indented(&spelling.value(new, step), self.text().indentation(item.start));
+                let value = indented(&notation.value(new, step), self.text().indentation(item.start));
                 self.put(item.value.clone(), if old.is_empty() { format!(" {value}") } else { value });
             }
         }
@@ -123,9 +123,9 @@ impl<'o> Patch<'o> {
 
     /// For a map or list whose lines hold comments at most.
     fn add_above_bracket(&mut self, item: &Item, additions: &[Addition]) {
-        let (spelling, bracket) = (self.outline.spelling, item.value.end - 1);
-        let parts: Vec<_> = additions.iter().map(|it| spelling.entry(it.part.0, it.part.1, Some("  "))).collect();
-        let lines = parts.join(if spelling.needs_commas(item.is_map()) { ",\n" } else { "\n" });
+        let (notation, bracket) = (self.outline.notation, item.value.end - 1);
+        let parts: Vec<_> = additions.iter().map(|it| notation.entry(it.part.0, it.part.1, Some("  "))).collect();
+        let lines = parts.join(if notation.needs_commas(item.is_map()) { ",\n" } else { "\n" });
         let (start, indentation) = (self.text().start_of_line(bracket), format!("{}  ", self.text().before(bracket)));
         self.put(start..start, format!("{indentation}{}\n", indented(&lines, &indentation)));
     }
@@ -139,7 +139,7 @@ impl<'o> Patch<'o> {
             Node::list(parts.map(|(_, node)| node.clone()))
         };
         if item.is_block() {
-            let spelt = self.outline.spelling.in_body("", &new, "  ");
+            let spelt = self.outline.notation.in_body("", &new, "  ");
             self.put(item.value.clone(), indented(spelt.trim_start(), self.text().indentation(item.start)));
             return Ok(());
         }
@@ -168,7 +168,7 @@ impl<'o> Patch<'o> {
         let children = &item.children;
         let last_kept = is_kept.iter().rposition(|it| *it).unwrap_or_default();
         for addition in additions {
-            let spelt = self.outline.spelling.entry(addition.part.0, addition.part.1, None);
+            let spelt = self.outline.notation.entry(addition.part.0, addition.part.1, None);
             match addition.after.map(|position| children[position].value.end) {
                 Some(end) => self.put(end..end, format!(", {spelt}")),
                 None => self.put(children[0].start..children[0].start, format!("{spelt}, ")),
@@ -186,7 +186,7 @@ impl<'o> Patch<'o> {
     fn rearrange_lines(&mut self, item: &Item, layout: Layout, is_kept: &[bool], additions: &[Addition]) {
         let (children, text) = (&item.children, self.text());
         let has_commas = layout == Layout::Bracketed
-            && (self.comma_after(&children[0]).is_some() || self.outline.spelling.needs_commas(item.is_map()));
+            && (self.comma_after(&children[0]).is_some() || self.outline.notation.needs_commas(item.is_map()));
         let has_last_comma = self.comma_after(&children[children.len() - 1]).is_some();
         let last_kept = is_kept.iter().rposition(|it| *it);
         let last_addition = additions.iter().rposition(|addition| addition.after == last_kept);
@@ -207,9 +207,9 @@ impl<'o> Patch<'o> {
             let comma = if has_commas && (has_last_comma || Some(position) != last_addition) { "," } else { "" };
             let spelt = match layout {
                 Layout::Indented => self.indented_part(*part, first),
-                Layout::Bracketed => indented(&self.outline.spelling.entry(part.0, part.1, Some(step)), &indentation),
+                Layout::Bracketed => indented(&self.outline.notation.entry(part.0, part.1, Some(step)), &indentation),
                 Layout::Body => {
-                    indented(&self.outline.spelling.in_body(part.0.unwrap_or_default(), part.1, step), &indentation)
+                    indented(&self.outline.notation.in_body(part.0.unwrap_or_default(), part.1, step), &indentation)
                 }
             };
             let after = if layout == Layout::Body { place_in_body(item, is_kept, *part) } else { *after };

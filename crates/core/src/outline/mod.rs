@@ -4,16 +4,16 @@
 //! made only for a file that has a finding or is edited, so a node needs only a line and a column.
 
 mod layout;
+mod notation;
 mod pairs;
 mod patch;
-mod spelling;
 mod text;
 mod yaml;
 
 use std::ops::Range;
 
+pub use notation::Notation;
 pub use patch::{Patch, Unpatchable, rewritten};
-pub use spelling::Notation;
 pub use text::{Position, Replacement, Text, TextEdit, TextRange, replaced};
 
 use crate::finding::{Provenance, Span};
@@ -21,7 +21,7 @@ use crate::finding::{Provenance, Span};
 pub struct Outline {
     pub text: Text,
     pub root: Item,
-    pub spelling: &'static Notation,
+    pub notation: &'static Notation,
 }
 
 /// An entry of a map, an item of a list, or a block. Its offsets are those of [`Text::plain`].

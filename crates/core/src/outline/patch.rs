@@ -82,7 +82,7 @@ impl<'o> Patch<'o> {
 
     pub fn rename(&mut self, item: &Item, parent: &Item, name: &str) -> Result<(), Unpatchable> {
         let range = item.key.as_ref().filter(|_| !item.is_block()).ok_or(Unpatchable)?.range.clone();
-        let spelt = (self.outline.spelling.key)(name, parent.form != ItemForm::Map(Layout::Indented));
+        let spelt = (self.outline.notation.key)(name, parent.form != ItemForm::Map(Layout::Indented));
         self.replacements.push((range.clone(), self.quoted_like(&range, name).unwrap_or(spelt)));
         Ok(())
     }

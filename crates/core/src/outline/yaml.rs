@@ -14,12 +14,12 @@ impl Outline {
         let first_key = root.children.first().and_then(|first| first.key.as_ref());
         let is_json = root.form == ItemForm::Map(Layout::Bracketed)
             && first_key.is_some_and(|key| text.plain[key.range.clone()].starts_with('"'));
-        Some(Self { text, root, spelling: if is_json { &Notation::JSON } else { &Notation::YAML } })
+        Some(Self { text, root, notation: if is_json { &Notation::JSON } else { &Notation::YAML } })
     }
 
     /// `parsed` is the plain text, with spaces in place of all that YAML would refuse.
-    pub fn of_json(text: Text, parsed: &str, spelling: &'static Notation) -> Option<Self> {
-        Some(Self { root: root_of(parsed)?, text, spelling })
+    pub fn of_json(text: Text, parsed: &str, notation: &'static Notation) -> Option<Self> {
+        Some(Self { root: root_of(parsed)?, text, notation })
     }
 }
 

@@ -231,7 +231,8 @@ impl<'i, 'e, 'l> Inventory<'i, 'e, 'l> {
         let instance = &evaluator.instances[resource.id];
         let mut remarks = Vec::new();
         if instance.state_address.is_none() {
-            remarks.push("It stands in a loop that cannot be evaluated, and is carried once.".to_owned());
+            remarks
+                .push("It stands in a loop whose keys are not known, so the loop may deploy more or fewer.".to_owned());
         }
         if let Some(module) =
             evaluator.remote_module_of(resource.id).filter(|_| instance.provenance == InstanceSource::StandIn)

@@ -1,5 +1,6 @@
 //! Compose files. Each service becomes an app, and what has no counterpart is reported.
 
+mod health_check;
 mod interpolation;
 mod links;
 
@@ -91,6 +92,15 @@ impl Service<'_> {
         self.findings.push_mut(LEFT_BEHIND.finding(place.origin.as_ref(), message))
     }
 
+    /// Says so if a setting is given, and no number could be made of it.
+    fn number_from(&mut self, given: &Val, number: Option<f64>) -> Option<f64> {
+        if number.is_none() && !given.is_null() {
+            let message = "This is not carried, because it depends on a variable or cannot be read. Write it out.";
+            self.note(given, message).severity = Severity::Warning;
+        }
+        number
+    }
+
     fn app(&mut self, environment: usize) -> Val {
         let settings = self.settings;
         for (key, value) in settings.entries().iter().filter_map(|(key, value)| Some((key.text()?, value))) {
@@ -137,11 +147,12 @@ impl Service<'_> {
             ("maxReplicas", if replicas.is("0") { 1.0.into() } else { replicas }),
         ]);
         let grace = settings.read("stop_grace_period");
+        let grace_seconds = self.number_from(&grace, seconds(&grace));
         let template = Val::object([
             ("containers", Val::list([container])),
             ("volumes", volumes),
             ("scale", scale),
-            ("terminationGracePeriodSeconds", seconds(&grace).map(Val::from).unwrap_or_default().at(&grace.origin)),
+            ("terminationGracePeriodSeconds", grace_seconds.map(Val::from).unwrap_or_default().at(&grace.origin)),
         ]);
         let properties = Val::object([
             ("environmentId", Piece::Attribute(environment, Attribute::ID).into()),
@@ -253,15 +264,14 @@ impl Service<'_> {
                     / 1024f64.powi(["g", "m", "k"].iter().position(|it| unit.starts_with(it)).unwrap_or(3) as i32),
             )
         });
-        let Some(steps) = [cpu.number().map(|cores| cores * 4.0), gibibytes.map(|it| it * 2.0)]
-            .into_iter()
-            .flatten()
-            .reduce(f64::max)
+        let (cores, gibibytes) = (self.number_from(&cpu, cpu.number()), self.number_from(&memory, gibibytes));
+        let Some(steps) =
+            [cores.map(|cores| cores * 4.0), gibibytes.map(|it| it * 2.0)].into_iter().flatten().reduce(f64::max)
         else {
             return Val::default();
         };
         let size = Size::consumption_step((steps.ceil() as i64).clamp(1, 16));
-        if cpu.number().is_some_and(|cores| cores * 100.0 != size.cpu as f64)
+        if cores.is_some_and(|cores| cores * 100.0 != size.cpu as f64)
             || gibibytes.is_some_and(|it| it * 100.0 != size.memory as f64)
         {
             self.note(&cpu.clone().or(memory), format!("Azure offers fixed sizes, so this became {size}."));
@@ -270,59 +280,15 @@ impl Service<'_> {
             .at(&limits.origin)
     }
 
-    /// A health check that fetches a local URL is an HTTP probe. Azure cannot run any other command.
-    fn probe(&mut self) -> Val {
-        let check = self.settings.read("healthcheck");
-        let test = check.read("test");
-        let command = test.text().map_or_else(
-            || test.items().iter().filter_map(Val::text).collect::<Vec<_>>().join(" "),
-            |it| it.to_string(),
-        );
-        let address = ["localhost", "127.0.0.1", "0.0.0.0"]
-            .iter()
-            .find_map(|host| command.split_once(host))
-            .filter(|_| command.contains("curl") || command.contains("wget"));
-        let Some((before, rest)) = address else {
-            if !test.is_null() && command != "NONE" {
-                self.note(
-                    &check,
-                    "Azure probes by HTTP or TCP and cannot run this command, so the health check is not carried.",
-                );
-            }
-            return Val::default();
-        };
-        let rest = rest.split([' ', '"', '\'']).next().unwrap_or_default();
-        let (port, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
-        let is_secure = before.ends_with("https://");
-        let port = port.trim_start_matches(':').parse().unwrap_or(if is_secure { 443.0 } else { 80.0 });
-        let mut within = |key: &str, max: f64| {
-            let given = check.read(key);
-            let Some(seconds) = seconds(&given) else { return Val::default() };
-            if seconds > max {
-                self.note(&given, format!("Azure takes at most {max} seconds here, so `{key}` became that."));
-            }
-            seconds.clamp(1.0, max).into()
-        };
-        let request = Val::object([
-            ("path", path.into()),
-            ("port", port.into()),
-            ("scheme", if is_secure { "HTTPS".into() } else { Val::default() }),
-        ]);
-        let probe = Val::object([
-            ("type", "Liveness".into()),
-            ("httpGet", request),
-            ("initialDelaySeconds", within("start_period", 60.0)),
-            ("periodSeconds", within("interval", 240.0).or(30.0.into())),
-            ("timeoutSeconds", within("timeout", 240.0).or(30.0.into())),
-            ("failureThreshold", check.read("retries")),
-        ]);
-        Val::list([probe.at(&check.origin)])
-    }
-
     /// The mounts, and a scratch volume for each named one.
     fn volumes(&mut self) -> (Val, Val) {
         let (mut mounts, mut volumes) = (Vec::new(), Vec::new());
         for volume in self.settings.read("volumes").items() {
+            if volume.is_unknown() {
+                let message = "This volume is not carried, because it depends on a variable. Write it out.";
+                self.note(volume, message).severity = Severity::Warning;
+                continue;
+            }
             let short = volume.text().unwrap_or_default();
             let mut halves = short.split(':').map(Val::from);
             let (source, target) = (

@@ -66,9 +66,10 @@ fn sign_in(converter: &mut Converter, settings: &AnyResource) -> Val {
 /// The tenant in an issuer's address, unless it is that of the subscription.
 fn tenant_in(graph: &SourceGraph, issuer: &Val) -> Val {
     let Some((start, _)) = issuer.split_at_last("/v2.0") else { return Val::default() };
-    let tenant = match start.pieces().unwrap_or_default().pop() {
-        Some(Piece::Literal(text)) => text.rsplit('/').next().unwrap_or_default().into(),
-        last => last.map(Val::from).unwrap_or_default(),
+    let tenant = match start.split_at_last("/") {
+        Some((_, tenant)) => tenant,
+        // The cloud's login endpoint brings its own slash.
+        None => start.pieces().and_then(|mut pieces| pieces.pop()).map(Val::from).unwrap_or_default(),
     };
     if tenant.as_opaque().and_then(|opaque| references::look_up_for(graph, &opaque)).is_some() {
         Val::default()

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use heck::ToUpperCamelCase;
 use stowplan_core::document::Node;
 use stowplan_core::inputs::input_key;
-use stowplan_core::resources::{Attribute, DefinedIn, ResourceKind, SettingValue};
+use stowplan_core::resources::{Attribute, DefinitionSection, ResourceKind, SettingValue};
 use stowplan_core::rules::sources::OTHER_REGION;
 use stowplan_core::schema::{self, Declared, Kind};
 
@@ -54,7 +54,7 @@ impl Converter<'_, '_, '_> {
         let section = home.key();
         let mut path = vec![section];
         let key;
-        if let DefinedIn::Keyed(_) = home {
+        if let DefinitionSection::Keyed(_) = home {
             let mut wanted = self.names_for(id, &resource.name, "identity");
             wanted.push("runtime".to_owned());
             key = self.keys.key_among(section, &instance.address, &wanted);

@@ -235,9 +235,10 @@ impl Evaluator<'_> {
             pairs.push((unknown("key"), unknown("item")));
         }
         self.budget.spend(pairs.len());
-        let round = |(key, value): (Val, Val)| {
-            let env =
-                Env { rounds: format!("{}[{}]", env.rounds, key.text().unwrap_or_default()).into(), ..env.clone() };
+        let round = |(position, (key, value)): (usize, (Val, Val))| {
+            // Rounds whose keys are not known must still be told apart.
+            let index = key.text().unwrap_or_else(|| format!("?{position}").into());
+            let env = Env { rounds: format!("{}[{index}]", env.rounds).into(), ..env.clone() };
             let env = match &header.binding {
                 Binding::Pair(name) => env.bind(name, Val::map([("key".into(), key.clone()), ("value".into(), value)])),
                 Binding::Names { key: name, value: item } => {
@@ -246,7 +247,7 @@ impl Evaluator<'_> {
             };
             (key, env)
         };
-        (pairs.into_iter().map(round).collect(), rest)
+        (pairs.into_iter().enumerate().map(round).collect(), rest)
     }
 
     pub(super) fn repeat(

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use stowplan_core::Severity;
 use stowplan_core::resources::ResourceKind;
 use stowplan_core::rules::sources::LEFT_BEHIND;
 
@@ -94,7 +95,9 @@ impl Evaluator<'_> {
     fn describe(&mut self, declaration: &Declaration, env: &Env) -> (String, Option<ResourceKind>, Dialect) {
         match &declaration.what {
             DeclarationKind::Resource(name) if name == "azapi_resource" => {
-                let name = declaration.body.get("type").and_then(|it| self.eval(it, env).text()).unwrap_or_default();
+                let given = declaration.body.get("type").map(|it| self.eval(it, env)).unwrap_or_default();
+                let without_version = || given.split_at_last("@")?.0.text();
+                let name = given.text().or_else(without_version).unwrap_or_default();
                 (name.to_string(), kind_of_arm_type(&name), Dialect::Azapi)
             }
             DeclarationKind::Resource(name) if self.language(env) == Language::Terraform => {
@@ -159,6 +162,16 @@ impl Evaluator<'_> {
                 is_declared: false,
             });
             return Data::Module(self.frames.len() - 1, "".into()).into();
+        }
+        if dialect == Dialect::Azapi
+            && versioned.is_empty()
+            && !declaration.is_existing
+            && enabled.flag() != Some(false)
+        {
+            let message = format!("The type of `{name}` is not known, so it is not read.");
+            self.gaps.push(NotChecked::new(Gap::Expression, declaration.body.origin.as_ref(), &message));
+            self.findings.push_mut(LEFT_BEHIND.finding(declaration.body.origin.as_ref(), message)).severity =
+                Severity::Warning;
         }
         let (type_name, api_version) = versioned.split_once('@').unwrap_or((&versioned, ""));
         self.instances.count_labels(type_name, declaration.is_existing, &labels);
@@ -326,7 +339,17 @@ impl Evaluator<'_> {
     /// The group into which the template that declares a resource is deployed, or which the resource names.
     pub fn group_of(&mut self, id: usize) -> usize {
         let scope = self.argument_of(id, "scope");
-        self.as_group(&scope).unwrap_or_else(|| self.group_of_frame(self.instances[id].env.frame))
+        let Instance { env, is_existing, .. } = &self.instances[id];
+        let (env, is_existing) = (env.clone(), *is_existing);
+        // The scope of a resource that is created is the resource which it extends.
+        let unknown = if is_existing { self.unknown_group(&scope, &env) } else { None };
+        self.as_group(&scope).or(unknown).unwrap_or_else(|| self.group_of_frame(env.frame))
+    }
+
+    /// A scope that cannot be evaluated is some group, whose name becomes an input.
+    fn unknown_group(&mut self, scope: &Val, env: &Env) -> Option<usize> {
+        scope.as_opaque()?;
+        Some(self.group_named(Val::default(), super::named(scope.clone(), "resource group name"), env))
     }
 
     fn as_group(&self, scope: &Val) -> Option<usize> {
@@ -340,7 +363,9 @@ impl Evaluator<'_> {
             .map(|key| body.get(key).map(|it| self.eval(it, &env)).unwrap_or_default());
         let named = (self.language(&env) == Language::Arm && !name.is_null())
             .then(|| self.group_named(subscription, name, &env));
-        self.as_group(&scope).or(named).unwrap_or_else(|| self.group_of_frame(env.frame))
+        let is_in_group = self.language(&env) != Language::Terraform && !self.frames[frame].unit.is_above_groups;
+        let unknown = if is_in_group { self.unknown_group(&scope, &env) } else { None };
+        self.as_group(&scope).or(named).or(unknown).unwrap_or_else(|| self.group_of_frame(env.frame))
     }
 
     pub fn parent_of(&mut self, id: usize) -> Option<usize> {

@@ -25,22 +25,22 @@ use crate::project::CheckRequest;
 pub type Wanted<'w> = &'w dyn Fn(&Finding, &Fix) -> bool;
 
 /// What a report shows.
-pub fn with_spans_and_edits(mut checked: Checked, project: &CheckRequest, is_wanted: Wanted) -> Checked {
-    let outlines = Outlines::new(project.files);
+pub fn with_spans_and_edits(mut checked: Checked, request: &CheckRequest, is_wanted: Wanted) -> Checked {
+    let outlines = Outlines::new(request.files);
     places::add_spans(&mut checked, &outlines);
-    add_text_edits(&mut checked, project, &outlines, is_wanted);
+    add_text_edits(&mut checked, request, &outlines, is_wanted);
     secrets::withhold_edits(&mut checked);
     checked
 }
 
 /// Gives each wanted fix its text edits, or takes it away. A fix of a definition that is not tried keeps its title.
-fn add_text_edits(checked: &mut Checked, project: &CheckRequest, outlines: &Outlines, is_wanted: Wanted) {
+fn add_text_edits(checked: &mut Checked, request: &CheckRequest, outlines: &Outlines, is_wanted: Wanted) {
     if checked.findings.iter().all(|finding| finding.fixes.is_empty()) {
         return;
     }
     let mut findings = checked.findings.clone();
     let spans = std::cell::LazyCell::new(|| Spans::new(&checked.parts, &checked.findings, outlines));
-    let mut trial = Trial::new(checked, project, outlines);
+    let mut trial = Trial::new(checked, request, outlines);
     for finding in &mut findings {
         let is_of_definition = finding.file.as_ref().is_some_and(|file| checked.definitions.contains(file));
         let mut refusal = None;
@@ -53,7 +53,7 @@ fn add_text_edits(checked: &mut Checked, project: &CheckRequest, outlines: &Outl
                 fix.text_edits = edits;
                 finding.fixes.push(fix);
             } else if refusal.is_none() {
-                refusal = reason_to_decline(finding, &fix, project, &checked.parts, &spans, is_of_definition);
+                refusal = reason_to_decline(finding, &fix, request, &checked.parts, &spans, is_of_definition);
             }
         }
         if let Some(refusal) = refusal.filter(|_| finding.fixes.is_empty()) {
@@ -80,7 +80,7 @@ fn has_meaning_in_sources(edit: &Edit, document: &Node) -> bool {
 fn reason_to_decline(
     finding: &Finding,
     fix: &Fix,
-    project: &CheckRequest,
+    request: &CheckRequest,
     parts: &[CheckedPart],
     spans: &Spans,
     is_of_definition: bool,
@@ -100,7 +100,7 @@ fn reason_to_decline(
     let mut kinds = own.into_iter().chain(fix.edits.iter().filter_map(|edit| kind_at(edit.path())));
     let cause = match kinds.find(|kind| *kind != Provenance::Literal) {
         _ if !is_of_definition && !has_meaning && !fix.edits.iter().all(is_plain) => return None,
-        _ if finding.file.as_ref().is_some_and(|file| !project.names(file)) => "This file is outside what you named",
+        _ if finding.file.as_ref().is_some_and(|file| !request.names(file)) => "This file is outside what you named",
         Some(Provenance::Computed) => "The value is computed",
         Some(_) => "The value is shared",
         None if is_of_definition => "The text around it would change",

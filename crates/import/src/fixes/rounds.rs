@@ -22,19 +22,19 @@ pub struct Fixed {
     pub counts: BTreeMap<String, usize>,
 }
 
-pub fn fix_all(project: &CheckRequest) -> Result<Fixed, ReadError> {
+pub fn fix_all(request: &CheckRequest) -> Result<Fixed, ReadError> {
     let (mut fixed, mut last_read, mut had_cycle) = (Fixed::default(), None, false);
     for _ in 0..MAX_ROUNDS {
-        let files = Overlay { changed: &fixed.texts, below: project.files };
-        let project = CheckRequest { files: &files, ..*project };
+        let files = Overlay { changed: &fixed.texts, below: request.files };
+        let request = CheckRequest { files: &files, ..*request };
         // Each fix was tried alone. Should several not go together, none of that round is kept.
-        let mut checked = match project::check(&project) {
+        let mut checked = match project::check(&request) {
             Ok(checked) if last_read.is_some() && has_cycle(&checked) && !had_cycle => break,
             Ok(checked) => checked,
             Err(error) => return last_read.ok_or(error),
         };
         had_cycle = has_cycle(&checked);
-        super::add_text_edits(&mut checked, &project, &Outlines::new(&files), &|_, fix| fix.is_safe);
+        super::add_text_edits(&mut checked, &request, &Outlines::new(&files), &|_, fix| fix.is_safe);
         let mut next = fixed.clone();
         for (file, fixes) in independent_fixes(&checked.findings) {
             let mut edits = fixes.concat();

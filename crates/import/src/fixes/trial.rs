@@ -21,7 +21,7 @@ const VALUES_PER_RESOURCE: usize = 50;
 
 pub struct Trial<'t> {
     checked: &'t Checked,
-    project: &'t CheckRequest<'t>,
+    request: &'t CheckRequest<'t>,
     outlines: &'t Outlines<'t>,
     cost_of_check: usize,
     spent: usize,
@@ -56,7 +56,7 @@ fn mended(part: &CheckedPart, finding: &Finding, fix: &Fix) -> Node {
 }
 
 impl<'t> Trial<'t> {
-    pub fn new(checked: &'t Checked, project: &'t CheckRequest<'t>, outlines: &'t Outlines<'t>) -> Self {
+    pub fn new(checked: &'t Checked, request: &'t CheckRequest<'t>, outlines: &'t Outlines<'t>) -> Self {
         // Loops make a small text costly.
         let mut cost_of_check = checked.bytes_read / BYTES_PER_VALUE;
         for part in &checked.parts {
@@ -65,7 +65,7 @@ impl<'t> Trial<'t> {
         for (.., wiring) in &checked.wirings {
             cost_of_check += wiring.resources.len() * VALUES_PER_RESOURCE;
         }
-        Self { checked, project, outlines, cost_of_check, spent: 0 }
+        Self { checked, request, outlines, cost_of_check, spent: 0 }
     }
 
     pub fn is_exhausted(&self) -> bool {
@@ -104,11 +104,11 @@ impl<'t> Trial<'t> {
         finding: &Finding,
         fix: &Fix,
     ) -> Option<Vec<TextEdit>> {
-        let (edits, text) = made(outline, replacements, fix).filter(|_| self.project.names(&outline.text.file))?;
+        let (edits, text) = made(outline, replacements, fix).filter(|_| self.request.names(&outline.text.file))?;
         let changed = BTreeMap::from([(outline.text.file.clone(), text)]);
-        let files = Overlay { changed: &changed, below: self.project.files };
+        let files = Overlay { changed: &changed, below: self.request.files };
         self.spent += self.cost_of_check;
-        let (before, after) = (self.checked, project::check(&CheckRequest { files: &files, ..*self.project }).ok()?);
+        let (before, after) = (self.checked, project::check(&CheckRequest { files: &files, ..*self.request }).ok()?);
         let is_as_wanted = |(old, new): (&CheckedPart, &CheckedPart)| {
             let wanted = mended(old, finding, fix);
             wanted == new.document || is_equivalent(&essence(&wanted), &essence(&new.document))

@@ -54,10 +54,10 @@ impl CheckRequest<'_> {
 }
 
 /// Its findings have no spans yet, and their fixes are those of a definition.
-pub fn check(project: &CheckRequest) -> Result<Checked, ReadError> {
-    let (loader, paths, options) = (&Loader::new(project.files), project.paths, project.options);
+pub fn check(request: &CheckRequest) -> Result<Checked, ReadError> {
+    let (loader, paths, options) = (&Loader::new(request.files), request.paths, request.options);
     let mut found = roots::find(loader, paths)?;
-    if project.is_hasty {
+    if request.is_hasty {
         found.roots.iter_mut().for_each(Root::keep_first_stage);
     }
     let azd = found.azd_files.iter().map(|(path, document)| Azd::read(loader, path, document)).collect();
@@ -95,7 +95,7 @@ pub fn check(project: &CheckRequest) -> Result<Checked, ReadError> {
     if let Some(stage) = options.stage.as_ref().filter(|stage| !checker.stages.contains(*stage)) {
         return Err(ReadError::in_file(&paths[0], no_such_stage(stage, &Vec::from_iter(&checker.stages))));
     }
-    Ok(checker.finish(&Outlines::new(project.files)))
+    Ok(checker.finish(&Outlines::new(request.files)))
 }
 
 impl Checker<'_> {
@@ -122,7 +122,7 @@ impl Checker<'_> {
                 && !wiring.resources.is_empty()
             {
                 wiring.has_unread_part = self.has_terraform_json && unit.language == Language::Terraform;
-                wiring.azd = self.azd.iter().find_map(|azd| azd.project_for(self.loader, &root.path, unit));
+                wiring.azd = self.azd.iter().find_map(|azd| azd.project_for(&root.path, unit));
             }
             let mut own = check_source(&wiring);
             self.options.apply_levels(&mut own);

@@ -35,6 +35,8 @@ fn nothing_found(paths: &[String], findings: &[Finding]) -> ReadError {
     let expected = "Stowplan reads its own definitions, Terraform, Bicep, ARM templates, az YAML and Compose.";
     let is_azd_file = matches!(paths, [only] if name_of(only).starts_with("azure.y"));
     let expected = if is_azd_file { "For an azd project, name the folder that holds this file." } else { expected };
+    let is_hidden = matches!(paths, [only] if name_of(only).starts_with('.') && only.ends_with(".tf"));
+    let expected = if is_hidden { "Terraform passes over a file whose name starts with a dot." } else { expected };
     let message = format!("{NOTHING_FOUND} {expected}{unread}");
     ReadError::in_file(if place.is_empty() { "." } else { place }, message)
 }

@@ -24,7 +24,7 @@ pub fn outline(text: Text) -> Option<Outline> {
     let parsed = as_yaml(&text.plain, " ", char::len_utf8);
     let mut outline = Outline::of_json(text, &parsed, &Notation::JSON)?;
     if outline.root.child("resources").is_some() && outline.root.child("stowplan").is_none() {
-        outline.spelling = &Notation::ARM;
+        outline.notation = &Notation::ARM;
         mark_expressions(&mut outline.root, &outline.text.plain);
     }
     Some(outline)

@@ -23,7 +23,7 @@ pub fn read(text: Text) -> Option<Outline> {
     items.sort_by_key(|item| item.start);
     let mut root = Item { value: 0..text.plain.len(), form: ItemForm::Computed, ..Item::default() };
     items.into_iter().for_each(|item| nest(&mut root, item));
-    Some(Outline { text, root, spelling: &Notation::BICEP })
+    Some(Outline { text, root, notation: &Notation::BICEP })
 }
 
 fn statement(keyword: &str, name: &str, origin: &Option<Origin>, value: Option<&Syntax>, text: &Text) -> Option<Item> {

@@ -34,7 +34,12 @@ impl Limits {
         };
         let (least, most) = match function.as_str() {
             "and" => return arguments.iter().for_each(|part| self.add_condition(part, variable)),
-            "contains" if right.source() == variable => return self.allowed = texts(left).unwrap_or_default(),
+            "contains" if right.source() == variable => {
+                if let Some(allowed) = texts(left) {
+                    self.allowed = allowed;
+                }
+                return;
+            }
             _ if is_length => (&mut self.min_length, &mut self.max_length),
             _ if left.source() == variable => (&mut self.minimum, &mut self.maximum),
             _ => return,

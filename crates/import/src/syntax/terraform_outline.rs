@@ -11,7 +11,7 @@ use stowplan_core::outline::{Item, ItemForm, Key, Layout, Notation, Outline, Tex
 pub fn read(text: Text) -> Option<Outline> {
     let children = structures(&hcl_edit::parser::parse_body(&text.plain).ok()?, &text.plain)?;
     let root = Item { value: 0..text.plain.len(), form: ItemForm::Map(Layout::Body), children, ..Item::default() };
-    Some(Outline { text, root, spelling: &Notation::TERRAFORM })
+    Some(Outline { text, root, notation: &Notation::TERRAFORM })
 }
 
 fn structures(body: &Body, text: &str) -> Option<Vec<Item>> {

@@ -276,3 +276,21 @@ fn a_name_that_is_declared_twice_is_refused() {
         &["main.bicep:5:", "`a` is declared twice"],
     );
 }
+
+#[test]
+fn a_scope_that_is_not_known_becomes_an_input() {
+    let main = "param other bool\nmodule app 'app.bicep' = {\n  name: 'app'\n  \
+                scope: other ? resourceGroup('rg-x') : resourceGroup('rg-y')\n}\n";
+    let imported = import(&[("main.bicep", main), ("app.bicep", &bicep_app("api", "'api'", "", ""))]);
+    has(&imported.definition, "resourceGroup: { name: '${{ inputs.resourceGroupName }}' }");
+}
+
+#[test]
+fn a_tenant_of_several_parts_is_carried_whole() {
+    let sign_in = "param rest string\nresource auth 'Microsoft.App/containerApps/authConfigs@2025-01-01' = {\n  \
+                   parent: api\n  name: 'current'\n  properties: { platform: { enabled: true }, identityProviders: { \
+                   azureActiveDirectory: { registration: { clientId: 'c', openIdIssuer: \
+                   'https://login.microsoftonline.com/2222-${rest}/v2.0' } } } }\n}\n";
+    let imported = import(&[("main.bicep", &(bicep_app("api", "'api'", "", "") + sign_in))]);
+    has(&imported.definition, "apps: { api: { signIn: { entra: { tenantId: '2222-${{ inputs.rest }}' } } } }");
+}

@@ -132,3 +132,19 @@ fn a_host_and_port_without_a_scheme_is_an_address_too() {
   web: { image: 'a:1', environment: { BACKEND: 'api:8080' } }";
     reports(&import(&[("compose.yaml", text)]).report, &["compose.yaml:3: warning", "`http://api`"]);
 }
+
+#[test]
+fn a_value_that_cannot_be_read_is_named() {
+    let check = "healthcheck:\n  test: curl localhost:8080/up\n  interval: ${EVERY}";
+    for settings in
+        ["stop_grace_period: ${GRACE}", "mem_limit: ${MEMORY}", "cpus: ${CPUS}", "volumes: ['data:${AT}']", check]
+    {
+        reports(&import(&[("compose.yaml", &service(settings))]).report, &["warning", "depends on a variable"]);
+    }
+}
+
+#[test]
+fn a_health_check_on_a_variable_port_becomes_no_probe() {
+    let imported = container_is("healthcheck: { test: 'curl -f http://localhost:$$PORT/up' }", "{ probes: ~ }");
+    reports(&imported.report, &["warning", "health check is not carried"]);
+}

@@ -301,3 +301,29 @@ fn the_settings_that_a_neighbour_loses_are_reported() {
     reports(&closed, &["in another resource group"]);
     assert_eq!(report("resource_group_name = \"rg\"\n public_network_access_enabled = true"), []);
 }
+
+#[test]
+fn rounds_whose_keys_are_not_known_are_all_checked() {
+    let app = terraform_app("api", "each.key", "", "for_each = { (var.a) = 0.75, (var.b) = 0.25 }");
+    let text = format!("variable \"a\" {{}}\nvariable \"b\" {{}}\n{}", app.replace("cpu = 0.25", "cpu = each.value"));
+    reports(&check(&[("main.tf", &text)]), &["error[consumption-total-pair]"]);
+}
+
+#[test]
+fn an_azapi_type_that_is_not_known_hides_no_app() {
+    let with_type = |type_name: &str| {
+        let template = r#"{ containers = [{ name = "a", image = "a:1", resources = { cpu = 0.5, memory = "3Gi" } }] }"#;
+        let app = format!(
+            "variable \"api\" {{}}\nresource \"azapi_resource\" \"web\" {{\ntype = {type_name}\nname = \"web\"\n\
+             body = {{ properties = {{ template = {template} }} }}\n}}\n"
+        );
+        check(&[("main.tf", &(app + &terraform_app("api", "\"api\"", "", "")))])
+    };
+    reports(&with_type(r#""Microsoft.App/containerApps@${var.api}""#), &["error[consumption-total-pair]"]);
+    reports(&with_type("var.api"), &["warning", "type of `azapi_resource.web` is not known"]);
+}
+
+#[test]
+fn a_hidden_file_that_is_named_is_refused_for_that() {
+    refuses(&[(".main.tf", &terraform_x("", "\"a\""))], &["starts with a dot"]);
+}

@@ -317,6 +317,7 @@ fn nothing_is_passed_over_in_silence() {
         faults(&checked)
     };
     reports(&unread(AZD, &[("    host:", "\t host: [")]), &["azure.yaml", "not read"]);
+    assert_eq!(unread(AZD, &[("=false}\" } } }", "=false}\" } }")]), []);
     let module = format!("module \"rbac\" {{ source = \"./gone\" }}\n{LAST_RESOURCE}");
     reports(&unread(TERRAFORM, &[(LAST_RESOURCE, &module)]), &["`./gone`"]);
     let with_json = [TERRAFORM, &[("roles.tf.json", "{}")]].concat();

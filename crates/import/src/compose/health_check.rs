@@ -1,0 +1,63 @@
+//! A service's health check, as a probe.
+
+use stowplan_core::Severity;
+
+use super::{Service, seconds};
+use crate::value::Val;
+
+impl Service<'_> {
+    /// A health check that fetches a local URL is an HTTP probe. Azure cannot run any other command.
+    pub(super) fn probe(&mut self) -> Val {
+        let check = self.settings.read("healthcheck");
+        let test = check.read("test");
+        let command = test.text().map_or_else(
+            || test.items().iter().filter_map(Val::text).collect::<Vec<_>>().join(" "),
+            |it| it.to_string(),
+        );
+        let address = ["localhost", "127.0.0.1", "0.0.0.0"]
+            .iter()
+            .find_map(|host| command.split_once(host))
+            .filter(|_| command.contains("curl") || command.contains("wget"));
+        let Some((before, rest)) = address else {
+            if !test.is_null() && command != "NONE" {
+                self.note(
+                    &check,
+                    "Azure probes by HTTP or TCP and cannot run this command, so the health check is not carried.",
+                );
+            }
+            return Val::default();
+        };
+        let rest = rest.split([' ', '"', '\'', ';', '|', '>']).next().unwrap_or_default();
+        let (port, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+        let is_secure = before.ends_with("https://");
+        let default_port = if is_secure { 443.0 } else { 80.0 };
+        let port = if port.is_empty() { Some(default_port) } else { port.trim_start_matches(':').parse().ok() };
+        let Some(port) = port.filter(|_| !path.contains('$')) else {
+            let message = "The health check is not carried, because a probe needs its port and path written out.";
+            self.note(&test, message).severity = Severity::Warning;
+            return Val::default();
+        };
+        let mut within = |key: &str, max: f64| {
+            let given = check.read(key);
+            let Some(seconds) = self.number_from(&given, seconds(&given)) else { return Val::default() };
+            if seconds > max {
+                self.note(&given, format!("Azure takes at most {max} seconds here, so `{key}` became that."));
+            }
+            seconds.clamp(1.0, max).into()
+        };
+        let request = Val::object([
+            ("path", path.into()),
+            ("port", port.into()),
+            ("scheme", if is_secure { "HTTPS".into() } else { Val::default() }),
+        ]);
+        let probe = Val::object([
+            ("type", "Liveness".into()),
+            ("httpGet", request),
+            ("initialDelaySeconds", within("start_period", 60.0)),
+            ("periodSeconds", within("interval", 240.0).or(30.0.into())),
+            ("timeoutSeconds", within("timeout", 240.0).or(30.0.into())),
+            ("failureThreshold", check.read("retries")),
+        ]);
+        Val::list([probe.at(&check.origin)])
+    }
+}
