@@ -66,11 +66,36 @@ async function assertAdopted(t, name, { stage, forgotten }) {
   for (const old of filesIn(directory, ".tf")) fs.rmSync(old);
   await render(file, "terraform", directory);
   await init(directory, { withBackend: true });
-  const result = await plan(azure, directory, [`-var-file=${values}`, ...(stage ? [`-var-file=${stage}.tfvars`] : [])]);
+  const valuesFiles = [`-var-file=${values}`, ...(stage ? [`-var-file=${stage}.tfvars`] : [])];
+  const result = await plan(azure, directory, valuesFiles);
   assert.deepEqual(
     { ...result, forgotten: result.forgotten.sort() },
     { created: [], destroyed: [], updated: [], imported: [], forgotten },
   );
+  assert.deepEqual(await destroyedByDiff(name, file, stage), []);
+
+  const careless = write(folder(), "stowplan.yaml", withSlips(YAML.parse(read(file))));
+  await render(careless, "terraform", directory);
+  const { destroyed } = await plan(azure, directory, valuesFiles);
+  assert.notDeepEqual(destroyed, []);
+  assert.deepEqual(await destroyedByDiff(name, careless, stage), blocksOf(destroyed));
+}
+
+/** It forgets one resource that was to be left running, and where the first app was. */
+function withSlips(definition) {
+  const { resources, leave } = definition.adopt;
+  leave.pop();
+  resources[Object.keys(resources).find((address) => address.startsWith("azurerm_container_app."))] = {};
+  return definition;
+}
+
+/** `diff` names what was left running by its block, where a plan names each instance. */
+const blocksOf = (addresses) => [...new Set(addresses.map((address) => address.replace(/\[[^\]]*\]/g, "")))].sort();
+
+async function destroyedByDiff(name, file, stage) {
+  const { stdout } = await stowplan("diff", project(name), file, "--format=json", ...(stage ? ["--stage", stage] : []));
+  const destroyed = JSON.parse(stdout).changes.filter(({ effect }) => effect === "destroy");
+  return blocksOf(destroyed.map(({ address }) => address));
 }
 
 describe("after an adoption, a plan creates and destroys nothing", { concurrency: true }, () => {

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use crate::diff::{self, Deployed};
 use crate::document::{self, Node, Path, ReadError};
 use crate::inputs::Scope;
 use crate::{Cost, Diff, File, Finding, Policy, Target, order};
@@ -166,7 +167,13 @@ impl Definition {
     ///
     /// Fails if neither definition has that stage.
     pub fn diff(&self, newer: &Self, target: Target, stage: Option<&str>) -> Result<Diff, String> {
-        crate::diff::between(self, newer, target, stage)
+        diff::between(self, newer, target, stage, Deployed::OldDefinition)
+    }
+
+    /// Like [`Self::diff`], where what is deployed is still the code that this definition adopts.
+    #[doc(hidden)]
+    pub fn diff_from_adopted_code(&self, newer: &Self, target: Target, stage: Option<&str>) -> Result<Diff, String> {
+        diff::between(self, newer, target, stage, Deployed::AdoptedCode)
     }
 
     /// The files of `target`, unless the definition has an error for it. Every stage is checked.

@@ -269,3 +269,20 @@ fn what_adopt_leaves_running_is_not_destroyed() {
     assert_eq!(after_leaving("azurerm_container_app_job.task"), ["Orphan container_app_job.task"]);
     assert_eq!(after_leaving("azurerm_container_app_job.other"), ["Destroy container_app_job.task"]);
 }
+
+#[test]
+fn another_backend_is_another_state() {
+    let with_key = |key| format!("{PROJECT}adopt: {{ backend: {{ type: azurerm, settings: {{ key: {key} }} }} }}\n");
+    assert!(diff(&with_key("a"), &with_key("a"), Target::Terraform).is_complete);
+    assert!(!diff(&with_key("a"), &with_key("b"), Target::Terraform).is_complete);
+}
+
+#[test]
+fn a_grant_under_another_name_replaces_the_first_in_a_template() {
+    let address = lines(&diff("stowplan: 1\nname: shop\n", PROJECT, Target::Terraform));
+    let address = address.iter().find_map(|line| line.strip_prefix("Create role_assignment.")).unwrap();
+    let name = "{ name: 11111111-1111-1111-1111-111111111111 }";
+    let named = format!("{PROJECT}adopt: {{ resources: {{ azurerm_role_assignment.{address}: {name} }} }}\n");
+    let effects: Vec<_> = diff(&named, PROJECT, Target::Bicep).changes.iter().map(|change| change.effect).collect();
+    assert_eq!(effects, [Effect::Replace]);
+}

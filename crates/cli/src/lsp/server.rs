@@ -11,7 +11,7 @@ use stowplan_core::Finding;
 use stowplan_core::rules::sources::SILENCE_UNUSED;
 
 use super::convert::{self, path_of};
-use super::workspace::{CheckedTogether, Workspace};
+use super::workspace::{CheckScope, Workspace};
 use crate::{Failure, commands};
 
 /// An error code of the protocol, and what to tell the user.
@@ -25,11 +25,11 @@ pub struct Server {
     settings: Option<Settings>,
     /// How the editor spells the address of each file that it has opened.
     uris: HashMap<String, lsp::Uri>,
-    changed: BTreeSet<CheckedTogether>,
+    changed: BTreeSet<CheckScope>,
     /// Those of which only the first stage has been checked since they changed.
-    half_checked: BTreeSet<CheckedTogether>,
+    half_checked: BTreeSet<CheckScope>,
     /// The findings that the editor shows, by project and by file.
-    published: BTreeMap<CheckedTogether, BTreeMap<String, Vec<Finding>>>,
+    published: BTreeMap<CheckScope, BTreeMap<String, Vec<Finding>>>,
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -147,9 +147,9 @@ impl Server {
         self.changed.extend(self.workspace.project_of(&path));
         self.workspace.set_buffer(&path, text);
         self.changed.extend(self.workspace.project_of(&path));
-        if matches!(self.workspace.project_of(&path), Some(CheckedTogether::Folder(_))) {
+        if matches!(self.workspace.project_of(&path), Some(CheckScope::Folder(_))) {
             // Any other folder may call it as a module.
-            self.changed.extend(self.published.keys().filter(|it| matches!(it, CheckedTogether::Folder(_))).cloned());
+            self.changed.extend(self.published.keys().filter(|it| matches!(it, CheckScope::Folder(_))).cloned());
         }
         self.uris.insert(path, uri);
     }
@@ -191,8 +191,8 @@ impl Server {
         let mut results = Vec::new();
         for project in std::mem::take(&mut self.changed) {
             let findings = match &project {
-                CheckedTogether::Definition(_) => self.workspace.check(&project, &|_, _| false),
-                CheckedTogether::Folder(folder) => {
+                CheckScope::Definition(_) => self.workspace.check(&project, &|_, _| false),
+                CheckScope::Folder(folder) => {
                     self.half_checked.insert(project.clone());
                     let first = self.workspace.check_first_stage(folder);
                     self.with_other_stages(&project, first)
@@ -214,7 +214,7 @@ impl Server {
     }
 
     /// What depends on the other stages stays as it was, so that it does not flicker.
-    fn with_other_stages(&self, project: &CheckedTogether, mut findings: Vec<Finding>) -> Vec<Finding> {
+    fn with_other_stages(&self, project: &CheckScope, mut findings: Vec<Finding>) -> Vec<Finding> {
         findings.retain(|finding| finding.rule != SILENCE_UNUSED.name);
         for old in self.published.get(project).into_iter().flat_map(BTreeMap::values).flatten() {
             let is_renewed =
@@ -227,7 +227,7 @@ impl Server {
     }
 
     /// The notifications for the files that have or had findings.
-    fn publish(&mut self, results: Vec<(CheckedTogether, Vec<Finding>)>) -> Vec<Message> {
+    fn publish(&mut self, results: Vec<(CheckScope, Vec<Finding>)>) -> Vec<Message> {
         let mut paths = BTreeSet::new();
         for (project, findings) in results {
             let mut by_file: BTreeMap<String, Vec<Finding>> = BTreeMap::new();
@@ -249,7 +249,7 @@ impl Server {
         paths.iter().map(publish).collect()
     }
 
-    fn open_paths_in(&mut self, project: &CheckedTogether) -> Vec<String> {
+    fn open_paths_in(&mut self, project: &CheckScope) -> Vec<String> {
         let mut paths = self.workspace.open_paths();
         paths.retain(|path| self.workspace.project_of(path).as_ref() == Some(project));
         paths

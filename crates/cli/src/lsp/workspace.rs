@@ -17,7 +17,7 @@ const MAX_UNREADABLE: usize = 5;
 
 /// What is checked as a whole.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum CheckedTogether {
+pub enum CheckScope {
     Definition(String),
     /// The Terraform and Bicep below a folder.
     Folder(String),
@@ -111,16 +111,16 @@ impl Workspace {
     }
 
     /// A module is checked with the roots that call it, so a project is the widest folder that is not too large.
-    pub fn project_of(&mut self, path: &str) -> Option<CheckedTogether> {
+    pub fn project_of(&mut self, path: &str) -> Option<CheckScope> {
         if self.definition(path).is_some() {
-            return Some(CheckedTogether::Definition(path.to_owned()));
+            return Some(CheckScope::Definition(path.to_owned()));
         }
         if !is_source(path) || !Path::new(path).is_absolute() {
             return None;
         }
         let mut folders: Vec<_> = Path::new(path).ancestors().skip(1).map(disk::name).collect();
         folders.truncate(folders.iter().position(|folder| self.folders.contains(folder)).unwrap_or(0) + 1);
-        folders.into_iter().rev().find(|folder| self.listing(folder).is_some()).map(CheckedTogether::Folder)
+        folders.into_iter().rev().find(|folder| self.listing(folder).is_some()).map(CheckScope::Folder)
     }
 
     fn listing(&mut self, folder: &str) -> Option<&Vec<String>> {
@@ -129,10 +129,10 @@ impl Workspace {
     }
 
     /// Only the fixes that `is_wanted` get their text edits.
-    pub fn check(&mut self, project: &CheckedTogether, is_wanted: &dyn Fn(&Finding, &Fix) -> bool) -> Vec<Finding> {
+    pub fn check(&mut self, project: &CheckScope, is_wanted: &dyn Fn(&Finding, &Fix) -> bool) -> Vec<Finding> {
         match project {
-            CheckedTogether::Definition(path) => self.check_definition(path, is_wanted),
-            CheckedTogether::Folder(folder) => {
+            CheckScope::Definition(path) => self.check_definition(path, is_wanted),
+            CheckScope::Folder(folder) => {
                 let options = self.options.clone();
                 self.check_folder(folder, &|sources| Ok(sources.check_with_fixes(&options, is_wanted)?.findings))
             }

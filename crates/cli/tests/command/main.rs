@@ -1,5 +1,6 @@
 //! The command as a user or a pipeline meets it.
 
+mod adopted_code;
 mod folder;
 mod in_repository;
 
@@ -296,26 +297,6 @@ fn the_cost_is_a_table_or_json_and_says_whose_prices_it_has() {
     assert!(text.contains(&format!("${:.2}", estimate["monthly"]["active"].as_f64().unwrap())), "{text}");
     assert!(text.contains("list prices") && text.contains(estimate["pricesOf"].as_str().unwrap()), "{text}");
     assert_eq!(folder.run("cost stowplan.yaml --stage nowhere").status, 2);
-}
-
-#[test]
-fn diff_from_a_source_to_its_adoption_destroys_nothing() {
-    let folder = Folder::with(WEB_APP);
-    assert_eq!(folder.run(RENDER).status, 0);
-    // A definition cannot express the quota, so an adoption leaves the workspace running.
-    let opening = "resource \"azurerm_log_analytics_workspace\" \"this\" {";
-    let main = folder.read("infra/main.tf").unwrap();
-    folder.write("infra/main.tf", main.replace(opening, &format!("{opening}\n  daily_quota_gb = 1")));
-    folder.run("import infra --adopt --out adopted.yaml");
-    let adopted = folder.read("adopted.yaml").unwrap();
-    assert!(adopted.contains("- azurerm_log_analytics_workspace.this"), "{adopted}");
-
-    let said = folder.run("diff infra adopted.yaml").stdout;
-    assert!(!said.contains("destroys"), "{said}");
-
-    folder.write("adopted.yaml", adopted.replace("- azurerm_log_analytics_workspace.this", "- module.other"));
-    let ran = folder.run("diff infra adopted.yaml --fail-on destroy");
-    assert!(ran.status == 1 && ran.stdout.contains("`adopt` differs"), "{}", ran.stdout);
 }
 
 #[test]

@@ -11,10 +11,27 @@ pub fn partners(old: &Spelling, new: &Spelling) -> Vec<Option<ResourceId>> {
     let mut partners = vec![None; new.graph.vertices.len()];
     for (id, vertex) in deployed(new) {
         let origins = vertex.state.iter().flat_map(|state| state.origins.iter().rev());
-        let partner = std::iter::once(&key(new, id)).chain(origins).find_map(|key| unclaimed.remove(key));
+        // An adoption names an instance, where a key has no index.
+        let claim = |key: &String| unclaimed.remove(key).or_else(|| unclaimed.remove(key.strip_suffix("[0]")?));
+        let partner = std::iter::once(&key(new, id)).chain(origins).find_map(claim);
         partners[id] = partner.filter(|partner| keeps_its_instance(&old.graph.vertices[*partner], vertex));
     }
+    // Azure refuses a template's grant that is already there under another name, so the one replaces the other.
+    let mut by_grant: HashMap<[String; 3], ResourceId> =
+        unclaimed.into_values().filter_map(|id| Some((grant_of_template(old, id)?, id))).collect();
+    for (id, _) in deployed(new) {
+        if partners[id].is_none() && !by_grant.is_empty() {
+            partners[id] = grant_of_template(new, id).and_then(|grant| by_grant.remove(&grant));
+        }
+    }
     partners
+}
+
+/// The ids of the principal's holder, the role and the scope.
+fn grant_of_template(side: &Spelling, id: ResourceId) -> Option<[String; 3]> {
+    let vertex = &side.graph.vertices[id];
+    let grant = vertex.grant().filter(|_| vertex.state.is_none())?;
+    Some([grant.principal, grant.role, grant.scope].map(|term| side.exact(term)))
 }
 
 pub fn deployed<'g>(side: &Spelling<'g>) -> impl Iterator<Item = (ResourceId, &'g Vertex)> + use<'g> {

@@ -1,5 +1,6 @@
 //! What deploying one definition over another does, found by comparing their graphs.
 
+mod adoption;
 mod advice;
 mod assumptions;
 mod matching;
@@ -7,7 +8,7 @@ mod settings;
 mod stage;
 
 use std::cell::LazyCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::Serialize;
 
@@ -112,7 +113,21 @@ impl Diff {
     }
 }
 
-pub fn between(old: &Definition, new: &Definition, target: Target, only: Option<&str>) -> Result<Diff, String> {
+/// What is taken to be deployed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Deployed {
+    OldDefinition,
+    /// The code that the old definition adopts, at that code's own addresses.
+    AdoptedCode,
+}
+
+pub fn between(
+    old: &Definition,
+    new: &Definition,
+    target: Target,
+    only: Option<&str>,
+    deployed: Deployed,
+) -> Result<Diff, String> {
     let stages = stages_to_compare(old, new, only)?;
     let (old_plan, new_plan) = (lower(&old.document, target), lower(&new.document, target));
     let sensitive = LazyCell::new(|| {
@@ -129,6 +144,10 @@ pub fn between(old: &Definition, new: &Definition, target: Target, only: Option<
     };
     let (mut changes, mut cost) = (Vec::new(), Vec::new());
     let mut assumptions = assumptions::Assumptions::default();
+    let abandoned = match deployed {
+        Deployed::OldDefinition => Vec::new(),
+        Deployed::AdoptedCode => adoption::abandoned(&old_plan, &new_plan, target),
+    };
     for stage in stages.iter().copied() {
         // The first stages of a project take over what it deployed without any. Later ones start from nothing.
         let has_stage = |definition: &Definition| {
@@ -139,7 +158,10 @@ pub fn between(old: &Definition, new: &Definition, target: Target, only: Option<
         };
         let cost_of = |it: &Definition| if has_stage(it) { it.cost_in(stage) } else { Cost::default() };
         cost.extend(CostChange::between(stage, &cost_of(old), &cost_of(new)));
-        let (before, after) = (graph_of(old, &old_plan), graph_of(new, &new_plan));
+        let (mut before, after) = (graph_of(old, &old_plan), graph_of(new, &new_plan));
+        if deployed == Deployed::AdoptedCode {
+            adoption::restore_earlier_addresses(&mut before, &old_plan);
+        }
         let (mut before, mut after) = (Spelling::new(&before), Spelling::new(&after));
         assumptions.make(&mut before, &mut after);
         let mut found = stage::compare(&before, &after, naming.as_ref(), &is_sensitive);
@@ -149,20 +171,40 @@ pub fn between(old: &Definition, new: &Definition, target: Target, only: Option<
                 change.causes = vec![Path::root().key("stages").key(stage)];
             }
         }
+        if has_stage(old) && has_stage(new) {
+            let is_in_graph = |address: &str| before.graph.vertices.iter().any(|it| it.has_address(address));
+            let others = abandoned.iter().filter(|address| !is_in_graph(address));
+            found.extend(others.map(|address| adoption::destruction(address, stage)));
+        }
         changes.append(&mut found);
     }
     order::sort_by_key(&mut changes, |change| change.effect);
     let mut not_compared = [assumptions::unreadable(old, "old"), assumptions::unreadable(new, "new")].concat();
-    let place_of_state =
-        |plan: &Plan, stage| plan.state.as_ref().map(|state| (state.account.clone(), plan.state_container(stage)));
     if stages.iter().any(|stage| place_of_state(&old_plan, *stage) != place_of_state(&new_plan, *stage)) {
         let sentence =
             "Terraform's state is now kept elsewhere. Move it there first, or Terraform starts from nothing.";
         not_compared.push(sentence.to_owned());
     }
+    if deployed == Deployed::OldDefinition {
+        not_compared.extend(adoption::risks(&old_plan, &new_plan, target));
+    }
     let is_complete = not_compared.is_empty();
+    if !cost.is_empty() && changes.iter().any(|change| change.effect == Effect::Orphan) {
+        not_compared.push("The new cost leaves out what keeps running outside these files.".to_owned());
+    }
     not_compared.extend(assumptions.into_sentences());
     Ok(Diff { changes, not_compared, cost, is_complete, stages: stages.len() })
+}
+
+/// The type of the backend, and the settings that say where it keeps a stage's state.
+fn place_of_state(plan: &Plan, stage: Option<&str>) -> Option<(String, BTreeMap<String, String>)> {
+    if let Some(state) = &plan.state {
+        let settings = [("account", state.account.clone()), ("container", plan.state_container(stage))];
+        return Some(("state".to_owned(), settings.map(|(key, value)| (key.to_owned(), value)).into()));
+    }
+    let (kind, settings) = plan.adoption.as_ref()?.backend.as_ref()?;
+    let texts = settings.iter().filter_map(|(key, value)| Some((key.clone(), value.as_text()?.to_owned())));
+    Some((kind.clone(), texts.collect()))
 }
 
 fn stages_to_compare<'d>(

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::matching::{address, deployed, partners};
 use super::settings::{Comparison, Difference, Fate};
-use super::{Change, Effect, advice};
+use super::{Change, Effect, adoption, advice};
 use crate::document::Path;
 use crate::graph::{Presence, Spelling, Vertex};
 use crate::plan::{Provider, ResourceId};
@@ -128,8 +128,7 @@ fn departure(old: &Spelling, id: ResourceId, new: &Spelling, fates: &[Fate]) -> 
     let absorbs = |(_, other): &(ResourceId, &Vertex)| {
         other.state.as_ref().zip(vertex.state.as_ref()).is_some_and(|(it, own)| it.absorbs.contains(&own.address))
     };
-    let is_own = |(address, _): &&(String, Path)| vertex.state.as_ref().is_some_and(|own| own.address == *address);
-    let left_by = new.graph.left_running.iter().find(is_own).map(|(_, field)| field.clone());
+    let left_by = adoption::left_by(&departure.address, &new.graph.left_running).cloned();
     if vertex.state.is_none() || new.graph.vertices.is_empty() || left_by.is_some() {
         departure.effect = Effect::Orphan;
         departure.causes.extend(left_by);

@@ -367,5 +367,5 @@ impl EditOutcome {
 
 /// A node from a fixed text of this module.
 fn yaml(text: &str) -> Node {
-    crate::document::read("", text).unwrap_or_default()
+    crate::document::read("", text).expect("the text is fixed, and valid")
 }

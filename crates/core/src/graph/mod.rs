@@ -105,6 +105,12 @@ impl Vertex {
         self.is_present() && !self.is_found
     }
 
+    /// Whether Terraform keeps it at `address`, with or without the index that a `count` gives it.
+    pub fn has_address(&self, address: &str) -> bool {
+        let is_own = |own: &str| own == address || Some(own) == address.strip_suffix("[0]");
+        self.state.as_ref().is_some_and(|state| is_own(&state.address))
+    }
+
     pub fn grant(&self) -> Option<Grant<'_>> {
         let principal = self.body.get_at("properties.principalId")?;
         Some(Grant { principal, role: self.body.get_at("properties.roleDefinitionId")?, scope: &self.parent })

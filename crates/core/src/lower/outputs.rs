@@ -11,7 +11,7 @@ use crate::azure::MAX_TEMPLATE_OUTPUTS;
 use crate::inputs::free_key;
 use crate::plan::{Expr, GROUP, Output, Plan, ResourceId, Term};
 use crate::reference::{fold_key, is_key};
-use crate::resources::{Attribute, DefinedIn, app, registry, workload};
+use crate::resources::{Attribute, DefinitionSection, app, registry, workload};
 
 pub(super) fn add_for_neighbours(plan: &mut Plan, target: Target, registry: Option<ResourceId>) {
     if target.is_azd() {
@@ -40,8 +40,8 @@ pub(super) fn add_for_caller(plan: &mut Plan, target: Target, stems: &[Stem]) {
             attributes.push(workload::PRINCIPAL_ID);
         }
         let subject = match resource.kind.declaration().section {
-            Some(DefinedIn::Keyed(_)) => format!("{} {}", stem.in_kind, resource.kind.noun()),
-            Some(DefinedIn::Single(..)) | None => resource.kind.noun().to_owned(),
+            Some(DefinitionSection::Keyed(_)) => format!("{} {}", stem.in_kind, resource.kind.noun()),
+            Some(DefinitionSection::Single(..)) | None => resource.kind.noun().to_owned(),
         };
         for attribute in attributes {
             let value = plan.attribute(id, attribute);

@@ -54,6 +54,7 @@ impl Code {
         match target {
             Target::Terraform | Target::Azapi | Target::CloudAstro => in_terraform(&terraform::root),
             Target::TerraformModule => in_terraform(&terraform::module),
+            // azd prints a plan that it has altered, and so makes a configuration of its own.
             Target::AzdTerraform => in_terraform(&|_| azd::with_terraform(plan)),
             Target::Bicep => in_template(arm::bicep(plan)),
             Target::Arm => in_template(arm::template(plan)),

@@ -14,7 +14,7 @@ pub const LATEST_REVISION_HOST: Attribute =
 
 pub static TYPE: ResourceType = ResourceType {
     azurerm_type: Some("azurerm_container_app"),
-    section: Some(DefinedIn::Keyed("apps")),
+    section: Some(DefinitionSection::Keyed("apps")),
     naming: Some(workload::NAMING),
     attributes: &[Attribute::ID, Attribute::NAME, HOST, URL, LATEST_REVISION_HOST],
     internal_attributes: &[workload::PRINCIPAL_ID, workload::IMAGE],

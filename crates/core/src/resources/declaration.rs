@@ -26,7 +26,7 @@ pub struct ResourceType {
     pub is_imported: bool,
     pub placement: Placement,
     /// Where a definition asks for it. A type without one is a child, or follows from a workload.
-    pub section: Option<DefinedIn>,
+    pub section: Option<DefinitionSection>,
     pub naming: Option<Naming>,
     /// What a definition may refer to.
     pub attributes: &'static [Attribute],
@@ -133,14 +133,14 @@ pub(crate) const fn named_child_of(kind: ResourceKind, name_argument: &'static s
 }
 
 #[derive(Clone, Copy)]
-pub enum DefinedIn {
+pub enum DefinitionSection {
     /// The object at this key, and whether a project has the resource. It may have it without naming it.
     Single(&'static str, fn(&At<Project>) -> bool),
     /// Each entry of the map at this key.
     Keyed(&'static str),
 }
 
-impl DefinedIn {
+impl DefinitionSection {
     pub fn key(self) -> &'static str {
         match self {
             Self::Single(key, _) | Self::Keyed(key) => key,

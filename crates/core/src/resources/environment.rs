@@ -30,7 +30,7 @@ const fn computed(arm: &'static str, azurerm: &'static [&'static str]) -> Settin
 pub static TYPE: ResourceType = ResourceType {
     symbol: "managed environment",
     azurerm_type: Some("azurerm_container_app_environment"),
-    section: Some(DefinedIn::Single("environment", |_| true)),
+    section: Some(DefinitionSection::Single("environment", |_| true)),
     naming: Some(Naming::by_default(|stems| format!("cae-{}{}", stems.project, stems.stage))),
     attributes: &[Attribute::ID, Attribute::NAME, DEFAULT_DOMAIN, STATIC_IP],
     internal_attributes: &[VERIFICATION_ID],

@@ -23,7 +23,7 @@ pub static TYPE: ResourceType = ResourceType {
     symbol: "group",
     azurerm_type: Some("azurerm_resource_group"),
     placement: Placement::Subscription,
-    section: Some(DefinedIn::Single("resourceGroup", |_| true)),
+    section: Some(DefinitionSection::Single("resourceGroup", |_| true)),
     naming: Some(Naming::by_default(|stems| format!("rg-{}{}", stems.project, stems.stage))),
     attributes: &[Attribute::ID, Attribute::NAME, LOCATION],
     loss: Some("azurerm refuses to delete a group that still holds other resources. azapi deletes those with it."),

@@ -25,7 +25,7 @@ const NAME: NameFormat = NameFormat { noun: "identity", length: (3, 128), marks:
 
 pub static TYPE: ResourceType = ResourceType {
     azurerm_type: Some("azurerm_user_assigned_identity"),
-    section: Some(DefinedIn::Keyed("identities")),
+    section: Some(DefinitionSection::Keyed("identities")),
     naming: Some(
         Naming::by_default(|stems| format!("id-{}-{}{}", stems.project, stems.key, stems.stage)).in_format(NAME),
     ),

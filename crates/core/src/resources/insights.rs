@@ -13,7 +13,7 @@ const INSTRUMENTATION_KEY: Attribute =
 pub static TYPE: ResourceType = ResourceType {
     symbol: "app insights",
     azurerm_type: Some("azurerm_application_insights"),
-    section: Some(DefinedIn::Single("appInsights", |project| project.app_insights().is_set())),
+    section: Some(DefinitionSection::Single("appInsights", |project| project.app_insights().is_set())),
     naming: Some(Naming::by_default(|stems| format!("appi-{}{}", stems.project, stems.stage))),
     attributes: &[Attribute::ID, Attribute::NAME, CONNECTION_STRING, INSTRUMENTATION_KEY],
     settings: &[

@@ -5,7 +5,7 @@ use crate::schema::{Declared, Job};
 
 pub static TYPE: ResourceType = ResourceType {
     azurerm_type: Some("azurerm_container_app_job"),
-    section: Some(DefinedIn::Keyed("jobs")),
+    section: Some(DefinitionSection::Keyed("jobs")),
     naming: Some(workload::NAMING),
     attributes: &[Attribute::ID, Attribute::NAME],
     internal_attributes: &[workload::PRINCIPAL_ID, workload::IMAGE],

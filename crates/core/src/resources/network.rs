@@ -79,7 +79,7 @@ shape!(OtherSubnet {
 
 pub static TYPE: ResourceType = ResourceType {
     azurerm_type: Some("azurerm_virtual_network"),
-    section: Some(DefinedIn::Single("network", is_created)),
+    section: Some(DefinitionSection::Single("network", is_created)),
     naming: Some(Naming::by_default(|stems| format!("vnet-{}{}", stems.project, stems.stage))),
     internal_attributes: &[Attribute::ID],
     settings: &[setting(

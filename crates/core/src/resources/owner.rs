@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Attribute, DefinedIn, ResourceKind, workload};
+use super::{Attribute, DefinitionSection, ResourceKind, workload};
 use crate::document::Path;
 use crate::reference::Part;
 use crate::schema::{At, Neighbour, Project, Text};
@@ -19,8 +19,8 @@ impl<'a> Owner<'a> {
     pub fn parse(text: &'a str) -> Option<Self> {
         let mut referable = ResourceKind::ALL.iter().filter(|kind| !kind.declaration().attributes.is_empty());
         referable.find_map(|kind| match (kind.declaration().section?, text.split_once('.')) {
-            (DefinedIn::Single(section, _), None) if section == text => Some(Self::Single(*kind)),
-            (DefinedIn::Keyed(own), Some((section, key))) if own == section && !key.is_empty() => {
+            (DefinitionSection::Single(section, _), None) if section == text => Some(Self::Single(*kind)),
+            (DefinitionSection::Keyed(own), Some((section, key))) if own == section && !key.is_empty() => {
                 Some(Self::Keyed(*kind, key))
             }
             _ => None,
@@ -31,8 +31,8 @@ impl<'a> Owner<'a> {
     pub fn at(path: &'a Path) -> Option<Self> {
         let steps = path.steps();
         ResourceKind::ALL.iter().find_map(|kind| match (kind.declaration().section?, &steps[..]) {
-            (DefinedIn::Single(own, _), [section]) if section.key() == Some(own) => Some(Self::Single(*kind)),
-            (DefinedIn::Keyed(own), [section, key]) if section.key() == Some(own) => {
+            (DefinitionSection::Single(own, _), [section]) if section.key() == Some(own) => Some(Self::Single(*kind)),
+            (DefinitionSection::Keyed(own), [section, key]) if section.key() == Some(own) => {
                 Some(Self::Keyed(*kind, key.key()?))
             }
             _ => None,
@@ -80,7 +80,7 @@ impl<'a> Owner<'a> {
     }
 
     pub fn path(self) -> Path {
-        let section = self.kind().declaration().section.map(DefinedIn::key);
+        let section = self.kind().declaration().section.map(DefinitionSection::key);
         section.into_iter().chain(self.key()).fold(Path::root(), |path, key| path.key(key))
     }
 }
@@ -95,13 +95,13 @@ impl<'a> At<'a, Project> {
     /// The resources of one kind that the project has, created or found.
     pub fn owners_of(&self, kind: ResourceKind) -> Vec<Owner<'a>> {
         match kind.declaration().section {
-            Some(DefinedIn::Single(_, is_there)) if is_there(self) => vec![Owner::Single(kind)],
-            Some(DefinedIn::Keyed(section)) => {
+            Some(DefinitionSection::Single(_, is_there)) if is_there(self) => vec![Owner::Single(kind)],
+            Some(DefinitionSection::Keyed(section)) => {
                 let entries = self.node.and_then(|project| project.get(section)).map_or(&[][..], |map| map.entries());
                 let keys = entries.iter().map(|(key, _)| &**key).filter(|key| *key != crate::schema::REST);
                 keys.map(|key| Owner::Keyed(kind, key)).collect()
             }
-            Some(DefinedIn::Single(..)) | None => Vec::new(),
+            Some(DefinitionSection::Single(..)) | None => Vec::new(),
         }
     }
 
@@ -144,8 +144,8 @@ impl<'a> At<'a, Project> {
         let mut neighbours = Vec::new();
         for kind in ResourceKind::ALL.iter().filter(|kind| !kind.is_workload()) {
             let owners = match kind.declaration().section {
-                Some(DefinedIn::Single(..)) => vec![Owner::Single(*kind)],
-                Some(DefinedIn::Keyed(_)) | None => self.owners_of(*kind),
+                Some(DefinitionSection::Single(..)) => vec![Owner::Single(*kind)],
+                Some(DefinitionSection::Keyed(_)) | None => self.owners_of(*kind),
             };
             let places = owners.into_iter().map(|owner| (self.kind_of(owner), self.place_of(owner)));
             let is_understood = |kind: ResourceKind| kind != ResourceKind::Service;

@@ -52,7 +52,7 @@ const NAME: NameFormat = NameFormat { noun: "registry", length: (5, 50), marks: 
 
 pub static TYPE: ResourceType = ResourceType {
     azurerm_type: Some("azurerm_container_registry"),
-    section: Some(DefinedIn::Single("registry", is_needed)),
+    section: Some(DefinitionSection::Single("registry", is_needed)),
     naming: Some(
         Naming::by_default(|stems| format!("cr{}{}", stems.project.replace('-', ""), stems.unique))
             .in_format(NAME)

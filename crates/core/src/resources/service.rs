@@ -7,7 +7,7 @@ use std::hash::{Hash, Hasher};
 use super::*;
 
 pub static TYPE: ResourceType = ResourceType {
-    section: Some(DefinedIn::Keyed("services")),
+    section: Some(DefinitionSection::Keyed("services")),
     attributes: &[Attribute::ID, Attribute::NAME],
     is_imported: false,
     ..ResourceType::new("service", "", "")

@@ -8,7 +8,7 @@ use crate::render::Block;
 pub static TYPE: ResourceType = ResourceType {
     azurerm_type: Some("azurerm_subnet"),
     placement: Placement::Parent(named_child_of(ResourceKind::Network, "virtual_network_name")),
-    section: Some(DefinedIn::Single("network", network::is_created)),
+    section: Some(DefinitionSection::Single("network", network::is_created)),
     naming: Some(Naming { field: "subnetName", ..Naming::BY_NAME }),
     internal_attributes: &[Attribute::ID],
     settings: &[setting("properties.addressPrefix", &["address_prefixes"], SettingValue::Field("subnetPrefix"))

@@ -44,7 +44,7 @@ const NAME: NameFormat = NameFormat { noun: "vault", length: (3, 24), allows_cap
 pub static TYPE: ResourceType = ResourceType {
     symbol: "key vault",
     azurerm_type: Some("azurerm_key_vault"),
-    section: Some(DefinedIn::Single("keyVault", |project| project.key_vault().is_set())),
+    section: Some(DefinitionSection::Single("keyVault", |project| project.key_vault().is_set())),
     naming: Some(Naming::by_default(default_name).in_format(NAME).global()),
     attributes: &[Attribute::ID, Attribute::NAME, URI],
     settings: &[

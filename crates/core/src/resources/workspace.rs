@@ -19,7 +19,7 @@ const NAME: NameFormat = NameFormat { noun: "workspace", length: (4, 63), ..Name
 
 pub static TYPE: ResourceType = ResourceType {
     azurerm_type: Some("azurerm_log_analytics_workspace"),
-    section: Some(DefinedIn::Single("workspace", is_needed)),
+    section: Some(DefinitionSection::Single("workspace", is_needed)),
     naming: Some(Naming::by_default(|stems| format!("log-{}{}", stems.project, stems.stage)).in_format(NAME)),
     attributes: &[Attribute::ID, Attribute::NAME],
     internal_attributes: &[CUSTOMER_ID, SHARED_KEY],

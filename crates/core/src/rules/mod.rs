@@ -248,9 +248,14 @@ fn repeats<T, K: Eq + std::hash::Hash>(items: &[T], key: impl Fn(&T) -> Option<K
 }
 
 impl<'a> At<'a, Project> {
-    /// Whether `adopt` takes over a running resource of this kind.
+    /// Whether `adopt` takes over a running resource of this kind, of which a project has one at most.
     fn adopts(&self, kind: ResourceKind) -> bool {
-        let is_of_kind = |address: &&str| address.split('.').next() == kind.declaration().azurerm_type;
+        let declaration = kind.declaration();
+        let is_of_kind = |address: &&str| match address.split_once('.') {
+            Some(("azapi_resource", label)) => label == declaration.symbol,
+            Some((azurerm_type, _)) => Some(azurerm_type) == declaration.azurerm_type,
+            None => false,
+        };
         self.adopt().resources().keys().iter().any(is_of_kind)
     }
 

@@ -11,7 +11,7 @@ use crate::schema::{At, BackingService, Place, Text};
 /// The resource of a service, about which nothing more is said.
 pub const fn service(noun: &'static str, arm_type: &'static str, api_version: &'static str) -> ResourceType {
     ResourceType {
-        section: Some(DefinedIn::Keyed("services")),
+        section: Some(DefinitionSection::Keyed("services")),
         attributes: &[Attribute::ID, Attribute::NAME],
         price: |service, bill| bill.lacks_price(service, "this type of service"),
         ..ResourceType::new(noun, arm_type, api_version)

@@ -389,17 +389,18 @@ fn price(place: &Place, bill: &mut Bill) {
     let copies = standby.get().map(|mode| if mode == "Disabled" { 1 } else { 2 });
     let Some((copies, gigabytes)) = copies.zip(storage.get()) else { return bill.lacks_value(place) };
     let size = server.size();
+    let with_standby = if copies == 2 { ", half for the standby" } else { "" };
     // This series is priced by the core.
     let cores = size.get().and_then(|name| name.strip_prefix("Standard_D")?.strip_suffix("ds_v5")?.parse::<u8>().ok());
     match cores {
         Some(cores) => {
             let cores = copies * i64::from(cores);
             let monthly = Monthly::always(cores as f64 / 2.0 * prices::of("postgres-Standard_D2ds_v5"));
-            bill.add(place, format!("{cores} general-purpose cores"), monthly, &[&size, &standby]);
+            bill.add(place, format!("{cores} general-purpose cores{with_standby}"), monthly, &[&size, &standby]);
         }
         None => bill.add_sized(place, "postgres", &size, Some(copies), &[&standby]),
     }
     let monthly = Monthly::always((copies * gigabytes) as f64 * prices::of("postgres-storage"));
-    bill.add(place, format!("{} GB of storage", copies * gigabytes), monthly, &[&storage, &standby]);
+    bill.add(place, format!("{} GB of storage{with_standby}", copies * gigabytes), monthly, &[&storage, &standby]);
     bill.depends_on_use(place, "backups beyond the size of its storage");
 }

@@ -27,7 +27,11 @@ impl Readme<'_> {
                  copy with `terraform state pull`. It holds each value that an input below stands for, under the \
                  address that the input names. Keep those values, for the state will forget them.",
             );
-            self.paragraph("Give `terraform init` the same `-backend-config` as before, and use the same workspace.");
+            if self.plan.state.is_none() {
+                self.paragraph(
+                    "Give `terraform init` the same `-backend-config` as before, and use the same workspace.",
+                );
+            }
         }
         if let Some(switch) = &adoption.switch {
             self.paragraph(&format!(

@@ -218,7 +218,8 @@ pub fn quote(text: &str) -> String {
         return ["\"", text, "\""].concat();
     }
     // hcl-rs overlooks a `${` that follows a `$` or `%`, unless it is the first. So it is given one at a time.
-    let quoted = text.split_inclusive('{').map(|piece| hcl::format::to_string(&piece.to_owned()).unwrap_or_default());
+    let quote = |piece: &str| hcl::format::to_string(&piece.to_owned()).expect("any text can be written to a string");
+    let quoted = text.split_inclusive('{').map(quote);
     format!("\"{}\"", quoted.map(|piece| piece[1..piece.len() - 1].to_owned()).collect::<String>())
 }
 

@@ -70,7 +70,8 @@ pub const RULES: &[Rule] = &[
             let (state, backend) = (project.state(), project.adopt().backend());
             let needs_state = report.target.is_some_and(|target| target.can_have_pipeline() && target.has_state());
             if state.is_set() && backend.is_set() {
-                let message = "`state` names another backend. Move the state there, as the output's README says.";
+                let message = "`state` names another backend. Remove this one and render. The output's README then \
+                               says how to move the state.";
                 report.add(&backend, message).fix("Remove it", [backend.remove()]);
             } else if project.pipeline().is_set() && needs_state && !state.is_set() {
                 let name: String = project.usable_name().chars().filter(char::is_ascii_alphanumeric).take(17).collect();

@@ -3,7 +3,7 @@
 use crate::azure::sizes::{CONSUMPTION, PROFILE_TYPES, is_serverless};
 use crate::azure::type_in_id;
 use crate::document::Node;
-use crate::resources::{DefinedIn, Owner, ResourceKind};
+use crate::resources::{DefinitionSection, Owner, ResourceKind};
 use crate::rules::*;
 use crate::schema::{Any, Names, WorkloadProfile};
 
@@ -47,7 +47,7 @@ pub const RULES: &[Rule] = &[
         check: Check::Project(|project, report| {
             // A project has the other sections whether it names them or not.
             let is_optional = |kind: &&ResourceKind| {
-                let is_single = matches!(kind.declaration().section, Some(DefinedIn::Single(..)));
+                let is_single = matches!(kind.declaration().section, Some(DefinitionSection::Single(..)));
                 is_single && **kind != ResourceKind::Subnet && !project.holds(Owner::Single(**kind))
             };
             for kind in ResourceKind::ALL.iter().filter(is_optional) {

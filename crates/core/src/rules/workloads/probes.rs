@@ -14,7 +14,7 @@ pub const RULES: &[Rule] = &[
         check: Check::Workload(|workload, report| {
             for container in workload.template().containers().items() {
                 for (probe, _) in repeats(&container.probes().items(), |probe| probe.kind().get()) {
-                    let message = format!("This container has two {} probes, and Azure takes one.", kind_of(probe));
+                    let message = format!("This container has two {}s, and Azure takes one.", noun_of(probe));
                     report.add(probe, message).fix("Remove this one", [probe.remove()]);
                 }
             }
@@ -32,9 +32,9 @@ pub const RULES: &[Rule] = &[
                     limit.zip(probe.failure_threshold().get()).filter(|(limit, count)| count > limit)
                 {
                     let message = format!(
-                        "The {} probe's `failureThreshold` is {count}, and the most is {limit}. Lengthen its period \
+                        "The {}'s `failureThreshold` is {count}, and the most is {limit}. Lengthen its period \
                          instead.",
-                        kind_of(&probe)
+                        noun_of(&probe)
                     );
                     report
                         .add(&probe.failure_threshold(), message)
@@ -51,8 +51,7 @@ pub const RULES: &[Rule] = &[
         check: Check::Workload(|workload, report| {
             for probe in probes(workload).iter().filter(|probe| probe.kind().is_not("Readiness")) {
                 if let Some(count) = probe.success_threshold().get().filter(|count| *count != 1) {
-                    let message =
-                        format!("`successThreshold` is {count}, but must be 1 for a {} probe.", kind_of(probe));
+                    let message = format!("`successThreshold` is {count}, but must be 1 for a {}.", noun_of(probe));
                     report
                         .add(&probe.success_threshold(), message)
                         .safe_fix("Use 1", [probe.success_threshold().set(1)]);
@@ -103,9 +102,9 @@ pub const RULES: &[Rule] = &[
             for probe in container.probes().items() {
                 if let Some(port) = probe.port().get().filter(|port| *port != target && !extra.contains(&Some(*port))) {
                     let message = format!(
-                        "The {} probe checks port {port}, but ingress sends traffic to {target}. If nothing listens \
-                         on {port}, the revision never becomes ready.",
-                        kind_of(&probe)
+                        "The {} checks port {port}, but ingress sends traffic to {target}. If nothing listens on \
+                         {port}, the revision never becomes ready.",
+                        noun_of(&probe)
                     );
                     report.add(&probe.port(), message).fix(format!("Probe port {target}"), [probe.port().set(target)]);
                 }
@@ -170,8 +169,9 @@ fn probes<'a>(workload: &At<'a, Workload>) -> Vec<At<'a, Probe>> {
     workload.template().containers().items().iter().flat_map(|container| container.probes().items()).collect()
 }
 
-fn kind_of(probe: &At<Probe>) -> String {
-    probe.kind().get().unwrap_or_default().to_lowercase()
+/// Such as "readiness probe".
+fn noun_of(probe: &At<Probe>) -> String {
+    probe.kind().get().map_or("probe".to_owned(), |kind| format!("{} probe", kind.to_lowercase()))
 }
 
 /// The most that a threshold may be, where the probe's type allows less than the field does.

@@ -209,6 +209,8 @@ registry-new-and-empty:
       container.image: "${{ registry.loginServer }}/web:1.0"
       adopt.leave: [azurerm_dns_zone.old]
     near: { adopt.resources: { azurerm_container_registry.main: azurerm_container_registry.old } }
+  - note: { registry.name: crshop, container.image: "${{ registry.loginServer }}/web:1.0" }
+    near: { adopt.resources: { azapi_resource.registry: { import: true } } }
 
 role-assignment-twice:
   - error:
