@@ -30,12 +30,15 @@ fn compare(arguments: &Arguments) -> Result<Diff, Failure> {
     let old = imported(&arguments.old, ImportOptions::default())?;
     let new = imported(&arguments.new, ImportOptions::default())?;
     refuse_one_definition_for_both(&old, &new, arguments)?;
-    let replaces_code = old.can_adopt && new.is_definition;
+    // Of the Terraform targets, only the plain one can take over a state.
+    let can_take_over = arguments.target == Target::Terraform || !arguments.target.is_terraform();
+    let replaces_code = old.can_adopt && new.is_definition && can_take_over;
     if replaces_code && Scope::unresolved(&new.definition.document).project().adopt().is_set() {
         return from_adopted_code(&new, arguments);
     }
     let mut diff = old.definition.diff(&new.definition, arguments.target, arguments.stage.as_deref())?;
-    if replaces_code && old.has_workspaces && arguments.target == Target::Terraform {
+    let is_old_terraform = old.has_workspaces;
+    if replaces_code && is_old_terraform && arguments.target == Target::Terraform {
         note_other_addresses(&from_adopted_code(&new, arguments)?, &arguments.old, &mut diff);
     }
     for (path, imported) in [(&arguments.old, &old), (&arguments.new, &new)] {
@@ -89,7 +92,8 @@ fn note_other_addresses(by_address: &Diff, old: &Path, diff: &mut Diff) {
         diff.changes.iter().filter(|it| it.effect == Effect::Destroy).map(|it| it.address.clone()).collect()
     };
     let (all, reported) = (destroyed(by_address), destroyed(diff));
-    if let Some(address) = all.iter().find(|address| !reported.contains(address)).filter(|_| all.len() > reported.len())
+    if all.len() > reported.len()
+        && let Some(address) = all.iter().find(|address| !reported.contains(address))
     {
         diff.is_complete = false;
         diff.not_compared.push(format!(

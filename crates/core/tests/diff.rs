@@ -286,3 +286,27 @@ fn a_grant_under_another_name_replaces_the_first_in_a_template() {
     let effects: Vec<_> = diff(&named, PROJECT, Target::Bicep).changes.iter().map(|change| change.effect).collect();
     assert_eq!(effects, [Effect::Replace]);
 }
+
+#[test]
+fn an_edit_of_adopt_that_may_lose_something_is_named() {
+    let doubts = |old: &str, new: &str| {
+        let [old, new] = [old, new].map(|adopt| format!("{PROJECT}adopt: {adopt}\n"));
+        let diff = diff(&old, &new, Target::Terraform);
+        if diff.is_complete { String::new() } else { diff.not_compared.join(" ") }
+    };
+    let moved = r#"resources: { azurerm_container_app.api: 'azurerm_container_app.all["api"]' }"#;
+    let partly_left = format!("{{ {moved}, leave: [azurerm_container_app.all] }}");
+    assert!(doubts(&partly_left, &format!("{{ {moved} }}")).contains("no longer names `azurerm_container_app.all`"));
+    assert_eq!(doubts(&partly_left, &partly_left), "");
+
+    let ignoring = |list| format!("{{ resources: {{ azurerm_container_app.api: {{ ignoreChanges: {list} }} }} }}");
+    assert!(doubts(&ignoring("[tags, name]"), &ignoring("[name]")).contains("no longer ignores `tags`"));
+    assert_eq!(doubts(&ignoring("[name]"), &ignoring("[tags, name]")), "");
+
+    let backend = |more| format!("{{ backend: {{ type: azurerm, settings: {{ key: a{more} }} }} }}");
+    assert_eq!(doubts(&backend(""), &backend(", use_oidc: true")), "");
+
+    let without_job = &PROJECT[..PROJECT.find("jobs:").unwrap()];
+    let left = format!("{without_job}adopt: {{ leave: [azurerm_container_app_job.task] }}\n");
+    assert!(diff(&left, PROJECT, Target::Terraform).not_compared[0].contains("is now declared"));
+}

@@ -6,16 +6,16 @@ mod assumptions;
 mod matching;
 mod settings;
 mod stage;
+mod state;
 
 use std::cell::LazyCell;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
 use crate::document::Path;
 use crate::graph::{Graph, Spelling};
 use crate::lower::lower;
-use crate::plan::Plan;
 use crate::words::one_of;
 use crate::{Cost, CostChange, Definition, Target, order};
 
@@ -180,31 +180,22 @@ pub fn between(
     }
     order::sort_by_key(&mut changes, |change| change.effect);
     let mut not_compared = [assumptions::unreadable(old, "old"), assumptions::unreadable(new, "new")].concat();
-    if stages.iter().any(|stage| place_of_state(&old_plan, *stage) != place_of_state(&new_plan, *stage)) {
+    if stages.iter().any(|stage| state::has_moved(&old_plan, &new_plan, *stage)) {
         let sentence =
             "Terraform's state is now kept elsewhere. Move it there first, or Terraform starts from nothing.";
         not_compared.push(sentence.to_owned());
     }
-    if deployed == Deployed::OldDefinition {
-        not_compared.extend(adoption::risks(&old_plan, &new_plan, target));
-    }
+    not_compared.extend(adoption::doubts(&old_plan, &new_plan, target, deployed));
     let is_complete = not_compared.is_empty();
+    if deployed == Deployed::AdoptedCode && adoption::differs_by_stage(&old_plan) {
+        let sentence = "Which stage has which earlier address. A move or a loss holds only where that address is.";
+        not_compared.push(sentence.to_owned());
+    }
     if !cost.is_empty() && changes.iter().any(|change| change.effect == Effect::Orphan) {
         not_compared.push("The new cost leaves out what keeps running outside these files.".to_owned());
     }
     not_compared.extend(assumptions.into_sentences());
     Ok(Diff { changes, not_compared, cost, is_complete, stages: stages.len() })
-}
-
-/// The type of the backend, and the settings that say where it keeps a stage's state.
-fn place_of_state(plan: &Plan, stage: Option<&str>) -> Option<(String, BTreeMap<String, String>)> {
-    if let Some(state) = &plan.state {
-        let settings = [("account", state.account.clone()), ("container", plan.state_container(stage))];
-        return Some(("state".to_owned(), settings.map(|(key, value)| (key.to_owned(), value)).into()));
-    }
-    let (kind, settings) = plan.adoption.as_ref()?.backend.as_ref()?;
-    let texts = settings.iter().filter_map(|(key, value)| Some((key.clone(), value.as_text()?.to_owned())));
-    Some((kind.clone(), texts.collect()))
 }
 
 fn stages_to_compare<'d>(

@@ -57,6 +57,10 @@ impl Plan {
         format!("rg-{}-delivery", self.name)
     }
 
+    pub fn state_key(&self, stage: Option<&str>) -> String {
+        format!("{}.tfstate", stage.filter(|_| !self.stages.is_empty()).unwrap_or(&self.name))
+    }
+
     /// Each stage has a container of its own, so that its identity can read no other's state.
     pub fn state_container(&self, stage: Option<&str>) -> String {
         let stage = stage.filter(|_| !self.stages.is_empty());

@@ -27,12 +27,13 @@ impl Service<'_> {
             }
             return Val::default();
         };
-        let rest = rest.split([' ', '"', '\'', ';', '|', '>']).next().unwrap_or_default();
-        let (port, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+        let has_shell = !test.items().first().is_some_and(|form| form.is("CMD"));
+        let (port, path) = port_and_path(rest);
         let is_secure = before.ends_with("https://");
         let default_port = if is_secure { 443.0 } else { 80.0 };
         let port = if port.is_empty() { Some(default_port) } else { port.trim_start_matches(':').parse().ok() };
-        let Some(port) = port.filter(|_| !path.contains('$')) else {
+        let has_variable = has_shell && path.contains('$');
+        let (Some(port), false) = (port, has_variable) else {
             let message = "The health check is not carried, because a probe needs its port and path written out.";
             self.note(&test, message).severity = Severity::Warning;
             return Val::default();
@@ -60,4 +61,13 @@ impl Service<'_> {
         ]);
         Val::list([probe.at(&check.origin)])
     }
+}
+
+/// From what follows the host in a command.
+fn port_and_path(rest: &str) -> (&str, String) {
+    let command = rest.split_once("&&").map_or(rest, |(first, _)| first);
+    let end = command.find(|c: char| c.is_whitespace() || "\"';|>)".contains(c)).unwrap_or(command.len());
+    let address = &command[..end];
+    let (port, path) = address.split_at(address.find(['/', '?']).unwrap_or(address.len()));
+    (port, if path.starts_with('?') { format!("/{path}") } else { path.to_owned() })
 }

@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
-use stowplan_core::document::Node;
+use stowplan_core::document::{Node, Origin};
 use stowplan_core::resources::{Owner, ResourceKind};
+use stowplan_core::rules::sources::LEFT_BEHIND;
 use stowplan_core::words::{code, one_of};
-use stowplan_core::{Definition, Finding, Options, ReadError, Target};
+use stowplan_core::{Definition, Finding, Options, ReadError, Severity, Target};
 
 use super::choice::{Chosen, choose};
 use super::{Conversion, ConvertedStage, Mode, adopt, distinct, nothing_found, report, switches};
@@ -56,7 +57,12 @@ pub fn import(loader: &Loader, paths: &[String], options: &ImportOptions) -> Res
             convert(loader, &roots, &found, options)?.ok_or_else(|| nothing_found(paths, &found.findings))?
         }
     };
-    let report = [imported.report, found.findings, found.notes, Vec::from_iter(note)].concat();
+    let mut report = [imported.report, found.findings, found.notes, Vec::from_iter(note)].concat();
+    for path in paths.iter().filter(|path| path.ends_with(".tf.json") && !imported.is_definition) {
+        let origin = Origin { file: path.as_str().into(), line: 1, column: 1 };
+        let message = "This file is Terraform in JSON, which is not read. Keep it beside the output.";
+        report.push_mut(LEFT_BEHIND.finding(Some(&origin), message)).severity = Severity::Warning;
+    }
     (imported.report, imported.roots) = (distinct(report, &[]), all);
     Ok(imported)
 }

@@ -148,3 +148,16 @@ fn a_health_check_on_a_variable_port_becomes_no_probe() {
     let imported = container_is("healthcheck: { test: 'curl -f http://localhost:$$PORT/up' }", "{ probes: ~ }");
     reports(&imported.report, &["warning", "health check is not carried"]);
 }
+
+#[test]
+fn the_address_of_a_health_check_ends_where_the_shell_ends_it() {
+    for (test, request) in [
+        ("\"curl localhost:8080/up\\n\"", "{ port: 8080, path: /up }"),
+        ("'(curl localhost:8080/up)'", "{ port: 8080, path: /up }"),
+        ("'curl localhost:8080&&true'", "{ port: 8080 }"),
+        ("'curl \"localhost:8080?a=1&b=2\"'", "{ port: 8080, path: '/?a=1&b=2' }"),
+        ("[CMD, curl, 'localhost:8080/$$metadata']", "{ port: 8080, path: /$metadata }"),
+    ] {
+        container_is(&format!("healthcheck:\n  test: {test}"), &format!("{{ probes: [{{ httpGet: {request} }}] }}"));
+    }
+}

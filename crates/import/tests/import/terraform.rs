@@ -327,3 +327,9 @@ fn an_azapi_type_that_is_not_known_hides_no_app() {
 fn a_hidden_file_that_is_named_is_refused_for_that() {
     refuses(&[(".main.tf", &terraform_x("", "\"a\""))], &["starts with a dot"]);
 }
+
+#[test]
+fn an_import_names_terraform_in_json() {
+    let imported = import(&[("main.tf", &terraform_x("", "\"a\"")), ("more.tf.json", "{}")]);
+    reports(&imported.report, &["more.tf.json:1: warning", "not read"]);
+}

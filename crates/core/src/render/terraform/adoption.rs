@@ -21,7 +21,7 @@ pub fn backend(plan: &Plan) -> Option<Block> {
 
 /// The arguments of the backend that differ by stage.
 pub fn place_of_state(plan: &Plan, stage: Option<&str>) -> Vec<(String, Term)> {
-    let key = format!("{}.tfstate", stage.unwrap_or(&plan.name));
+    let key = plan.state_key(stage);
     vec![("container_name".to_owned(), Term::text(plan.state_container(stage))), ("key".to_owned(), Term::text(key))]
 }
 
