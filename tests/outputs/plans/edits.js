@@ -41,7 +41,11 @@ export const CREATED = {
   "the region's spelling": set({ location: "West Europe" }),
   "the group's name": set({ "resourceGroup.name": "rg-other" }),
   "the group, looked up": set({ resourceGroup: { name: "rg-shop-dev", existing: true } }),
-  "a job, left running": set({ "jobs.reports": undefined, "adopt.leave": ["azurerm_container_app_job.reports"] }),
+  "a job, left running": set({
+    "jobs.reports": undefined,
+    "identities.runtime.grants.4": undefined,
+    "adopt.leave": ["azurerm_container_app_job.reports"],
+  }),
   "a tag": set({ "tags.team": "mall" }),
   "ignoring tags": set({ "tags.team": "mall", ignoreTagChanges: true }),
   "the unique suffix": set({ "inputs.unique.default": "cd34" }),
