@@ -1,6 +1,7 @@
 //! The targets that Azure Resource Manager deploys: Bicep, ARM templates and the Marketplace package.
 
 mod bicep;
+mod bicep_file;
 mod bicep_syntax;
 mod deployment;
 pub(crate) mod json;
