@@ -125,14 +125,14 @@ pub fn cost(arguments: &Cost) -> Result<Outcome, Failure> {
         CostFormat::Text => crate::cost::text(&estimate),
         CostFormat::Json => format!("{:#}\n", serde_json::json!(estimate)),
     };
-    let errors = imported.definition.check(&Options::default()).iter().filter(|it| it.is_error()).count();
-    let stderr = match errors > 0 && imported.is_definition {
-        true => format!(
-            "The definition has {}, so it cannot be deployed yet. Run `stowplan check`.\n",
-            count(errors, "error")
-        ),
-        false => String::new(),
-    };
+    let mut stderr = String::new();
+    if imported.is_definition {
+        let errors = imported.definition.check(&Options::default()).iter().filter(|it| it.is_error()).count();
+        if errors > 0 {
+            let errors = count(errors, "error");
+            stderr = format!("The definition has {errors}, so it cannot be deployed yet. Run `stowplan check`.\n");
+        }
+    }
     Ok(Outcome { stdout, stderr, has_errors: !estimate.is_complete })
 }
 

@@ -11,14 +11,12 @@ use crate::render::addresses;
 use crate::resources::ResourceKind;
 use crate::schema::syntax::block_of;
 
-/// Whether `address` is `block` or lies in it. A block is a resource or a module, with all its instances.
-fn is_in_block(address: &str, block: &str) -> bool {
-    block_of(address).strip_prefix(block).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-}
-
-/// The field of `adopt.leave` that takes `address` out of the state.
+/// The field of `adopt.leave` that takes `address` out of the state. It names a resource or a module, with all its
+/// instances.
 pub fn left_by<'l>(address: &str, left: &'l [(String, Path)]) -> Option<&'l Path> {
-    left.iter().find(|(block, _)| is_in_block(address, block)).map(|(_, field)| field)
+    let own = block_of(address);
+    let holds_it = |block: &str| own.strip_prefix(block).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+    left.iter().find(|(block, _)| holds_it(block)).map(|(_, field)| field)
 }
 
 /// Gives each resource the address that it has until the adoption is applied.
@@ -36,16 +34,12 @@ pub fn restore_earlier_addresses(graph: &mut Graph, plan: &Plan) {
 /// Each address that `adopt` takes over, with the address of the resource that takes it.
 fn taken_over(plan: &Plan) -> Vec<(&str, String)> {
     let mut pairs = Vec::new();
-    for resource in created(plan) {
+    for resource in plan.created() {
         for from in resource.adopted.iter().flat_map(|adopted| &adopted.from) {
             pairs.push((from.as_str(), addresses::address(resource)));
         }
     }
     pairs
-}
-
-fn created(plan: &Plan) -> impl Iterator<Item = &Resource> {
-    plan.resources.iter().filter(|resource| resource.existing.is_none())
 }
 
 fn left(plan: &Plan) -> &[(String, Path)] {
@@ -58,7 +52,7 @@ pub fn abandoned<'p>(old: &'p Plan, new: &Plan, target: Target) -> Vec<&'p str> 
         return Vec::new();
     }
     let mut claimed: HashSet<String> = addresses::origins(new, target).into_iter().flatten().collect();
-    for resource in created(new) {
+    for resource in new.created() {
         claimed.extend([addresses::address(resource), addresses::instance(resource)]);
     }
     let moved = taken_over(old).into_iter().map(|(from, _)| from);
@@ -103,7 +97,7 @@ pub fn doubts(old: &Plan, new: &Plan, target: Target, deployed: Deployed) -> Vec
 /// The old definition knows nothing of a resource that it leaves running, so it cannot be compared.
 fn reused_addresses(old: &Plan, new: &Plan) -> Vec<String> {
     // No adoption takes a password over, not even from Stowplan's own output, and keeping its address keeps it.
-    let declared = created(new).filter(|resource| resource.kind != ResourceKind::Password).map(addresses::address);
+    let declared = new.created().filter(|resource| resource.kind != ResourceKind::Password).map(addresses::address);
     let reused = declared.filter(|address| left_by(address, left(old)).is_some());
     let sentence = |address| {
         format!(
@@ -115,9 +109,9 @@ fn reused_addresses(old: &Plan, new: &Plan) -> Vec<String> {
 }
 
 fn weakened_entries(old: &Plan, new: &Plan, deployed: Deployed) -> Vec<String> {
-    let later: HashMap<String, &Resource> = created(new).map(|it| (addresses::address(it), it)).collect();
+    let later: HashMap<String, &Resource> = new.created().map(|it| (addresses::address(it), it)).collect();
     let mut sentences = Vec::new();
-    for resource in created(old) {
+    for resource in old.created() {
         let address = addresses::address(resource);
         let (Some(before), Some(later)) = (&resource.adopted, later.get(&address)) else { continue };
         let is_imported = later.adopted.as_ref().is_some_and(|after| after.is_imported);
@@ -150,5 +144,5 @@ fn swaps(old: &Plan, new: &Plan) -> Vec<String> {
 
 /// Whether some resource has another earlier address in each stage.
 pub fn differs_by_stage(plan: &Plan) -> bool {
-    created(plan).any(|resource| resource.adopted.as_ref().is_some_and(|adopted| adopted.from.len() > 1))
+    plan.created().any(|resource| resource.adopted.as_ref().is_some_and(|adopted| adopted.from.len() > 1))
 }

@@ -328,6 +328,11 @@ impl Resource {
 }
 
 impl Plan {
+    /// The resources that the output declares, as opposed to those that it looks up.
+    pub fn created(&self) -> impl Iterator<Item = &Resource> {
+        self.resources.iter().filter(|resource| resource.existing.is_none())
+    }
+
     /// Reads an attribute, without a look-up where the definition already gives the answer.
     pub fn attribute(&self, id: ResourceId, attribute: Attribute) -> Term {
         let resource = &self.resources[id];

@@ -77,8 +77,7 @@ pub fn add_section(
     // The addresses of an earlier release may be taken by the user's own resources.
     *document.entry("upgradeMoves") = Node::bare(false);
     let plan = lower(document, Target::Terraform);
-    let created = || plan.resources.iter().filter(|resource| resource.existing.is_none());
-    let in_terraform: BTreeMap<_, _> = created().map(|it| ((it.kind, &it.address.in_kind), it)).collect();
+    let in_terraform: BTreeMap<_, _> = plan.created().map(|it| ((it.kind, &it.address.in_kind), it)).collect();
     let mut entries: BTreeMap<String, AdoptionEntry> = BTreeMap::new();
     let mut destinations: BTreeMap<String, String> = BTreeMap::new();
     for (part, comparison) in parts.iter().zip(comparisons.iter_mut()) {
@@ -126,7 +125,7 @@ pub fn add_section(
         }
     }
     // To a template, a domain is a setting of its app.
-    for domain in created().filter(|resource| resource.kind == ResourceKind::Domain) {
+    for domain in plan.created().filter(|resource| resource.kind == ResourceKind::Domain) {
         entries
             .entry(addresses::address(domain))
             .or_insert(AdoptionEntry { is_imported: true, ..AdoptionEntry::default() });

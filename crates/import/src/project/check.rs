@@ -32,7 +32,6 @@ struct Checker<'c> {
     stages: BTreeSet<String>,
     /// Whether any root so far has an app, a job or an environment.
     has_parts: bool,
-    has_terraform_json: bool,
 }
 
 /// What a check is given.
@@ -62,11 +61,10 @@ pub fn check(request: &CheckRequest) -> Result<Checked, ReadError> {
     }
     let azd = found.azd_files.iter().map(|(path, document)| Azd::read(loader, path, document)).collect();
     let mut checked = Checked { findings: found.findings.clone(), ..Checked::default() };
-    for path in paths.iter().filter(|path| path.ends_with(".tf.json")) {
+    for path in &found.terraform_json {
         let message = format!("`{path}` is Terraform in JSON, which is not read.");
         checked.not_checked.push(NotChecked::new(Gap::File, None, message));
     }
-    let has_terraform_json = !checked.not_checked.is_empty();
     let mut checker = Checker {
         loader,
         found: &found,
@@ -76,7 +74,6 @@ pub fn check(request: &CheckRequest) -> Result<Checked, ReadError> {
         of_sources: Vec::new(),
         stages: BTreeSet::new(),
         has_parts: false,
-        has_terraform_json,
     };
     let (compose, others): (Vec<_>, Vec<_>) =
         found.roots.iter().partition(|it| matches!(it.content, Content::Compose(_)));
@@ -121,7 +118,7 @@ impl Checker<'_> {
             if let Content::Unit(unit) = &root.content
                 && !wiring.resources.is_empty()
             {
-                wiring.has_unread_part = self.has_terraform_json && unit.language == Language::Terraform;
+                wiring.has_unread_part = !self.found.terraform_json.is_empty() && unit.language == Language::Terraform;
                 wiring.azd = self.azd.iter().find_map(|azd| azd.project_for(&root.path, unit));
             }
             let mut own = check_source(&wiring);

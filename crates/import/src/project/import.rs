@@ -58,7 +58,7 @@ pub fn import(loader: &Loader, paths: &[String], options: &ImportOptions) -> Res
         }
     };
     let mut report = [imported.report, found.findings, found.notes, Vec::from_iter(note)].concat();
-    for path in paths.iter().filter(|path| path.ends_with(".tf.json") && !imported.is_definition) {
+    for path in found.terraform_json.iter().filter(|_| !imported.is_definition) {
         let origin = Origin { file: path.as_str().into(), line: 1, column: 1 };
         let message = "This file is Terraform in JSON, which is not read. Keep it beside the output.";
         report.push_mut(LEFT_BEHIND.finding(Some(&origin), message)).severity = Severity::Warning;

@@ -43,7 +43,9 @@ pub struct Found {
     pub azd_files: Vec<(String, Node)>,
     /// The paths of the values files that belong to a root.
     pub values_files: Vec<String>,
-    /// What is not read.
+    /// The paths of the `.tf.json` files, which are not read.
+    pub terraform_json: Vec<String>,
+    /// What else is not read.
     pub findings: Vec<Finding>,
     /// How the files that are read were taken.
     pub notes: Vec<Finding>,
@@ -158,6 +160,7 @@ impl Root {
 pub fn find(loader: &Loader, paths: &[String]) -> Result<Found, ReadError> {
     let mut finder = Finder { loader, found: Found::default(), values_files: Vec::new(), is_alone: paths.len() == 1 };
     let mut folders: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    finder.found.terraform_json = paths.iter().filter(|path| path.ends_with(".tf.json")).cloned().collect();
     for path in paths {
         if path.to_lowercase().ends_with(".tf") {
             folders.entry(folder_of(path)).or_default().push(path.clone());

@@ -75,7 +75,7 @@ fn start(delivery: &Delivery, pipeline: &Pipeline, script: &mut Script) {
         }
     }
     script.paragraph(&lines(&["refuse_other_project \"$ENVIRONMENT\"", "read_subject_prefix"]));
-    let created = plan.resources.iter().filter(|it| it.existing.is_none() && it.provider != Provider::Random);
+    let created = plan.created().filter(|it| it.provider != Provider::Random);
     let mut namespaces: BTreeSet<_> = created.filter_map(|it| it.kind.arm_type().split('/').next()).collect();
     namespaces.insert("Microsoft.ManagedIdentity");
     namespaces.retain(|name| !matches!(*name, "Microsoft.Resources" | "Microsoft.Authorization"));

@@ -56,8 +56,8 @@ impl<'p> Delivery<'p> {
 
     /// The name of the blob that holds a stage's state.
     pub fn state_key(&self, stage: &str) -> String {
-        let is_named_by_stage = self.target.is_azd() || !self.plan.stages.is_empty();
-        format!("{}.tfstate", if is_named_by_stage { stage } else { &self.plan.name })
+        // azd names it after its environment, even in a project without stages.
+        if self.target.is_azd() { format!("{stage}.tfstate") } else { self.plan.state_key(Some(stage)) }
     }
 
     /// The parameters that have no value in a stage, and that the pipeline cannot work out. GitHub holds them.

@@ -344,7 +344,7 @@ impl Configuration {
     }
 
     fn created_by_azurerm(&self) -> impl Iterator<Item = &'static ResourceType> {
-        let created = self.plan.resources.iter().filter(|it| it.existing.is_none() && it.provider == Provider::Azurerm);
+        let created = self.plan.created().filter(|it| it.provider == Provider::Azurerm);
         created.map(|resource| resource.kind.declaration())
     }
 
@@ -358,7 +358,7 @@ impl Configuration {
     }
 
     pub fn providers(&self) -> Vec<Block> {
-        let created = self.plan.resources.iter().filter(|it| it.existing.is_none() && it.provider != Provider::Random);
+        let created = self.plan.created().filter(|it| it.provider != Provider::Random);
         let namespaces: BTreeSet<_> =
             created.filter_map(|resource| resource.kind.arm_type().split('/').next()).collect();
         let unregistered =

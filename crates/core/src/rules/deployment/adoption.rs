@@ -117,16 +117,15 @@ fn check_addresses(project: &At<Project>, report: &mut Report) {
         return;
     }
     let plan = crate::lower::lower(project.scope.document, Target::Terraform);
-    let created = || plan.resources.iter().filter(|resource| resource.existing.is_none());
     let (blocks, instances): (HashSet<_>, HashSet<_>) =
-        created().map(|resource| (addresses::address(resource), addresses::instance(resource))).unzip();
+        plan.created().map(|resource| (addresses::address(resource), addresses::instance(resource))).unzip();
     for address in adoption.leave().items().iter().filter(|it| it.raw().is_some_and(|it| blocks.contains(it))) {
         let message = "The output declares this address for a resource of its own, which would take the place of \
                        what is there. First move that away with `terraform state mv`, and name its new address here.";
         report.add(address, message);
     }
     let mut sources = HashSet::new();
-    for resource in created() {
+    for resource in plan.created() {
         let Some(adopted) = &resource.adopted else { continue };
         let Some(entry) = project.descend(&adopted.field) else { continue };
         let own = [addresses::address(resource), addresses::instance(resource)];
