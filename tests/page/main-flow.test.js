@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import path from "node:path";
 import { test } from "node:test";
+import { crc32 } from "node:zlib";
 import { unzipSync } from "fflate";
 import { shows, useSite } from "../support/browser.js";
 import { example, filesIn, folder, read, render, TARGETS, write } from "../support/tools.js";
@@ -62,6 +63,17 @@ test("the zip holds the same bytes as the command writes", async (t) => {
       Object.fromEntries(zipped.map(([name, bytes]) => [name, Buffer.from(bytes).toString()])),
       Object.fromEntries(filesIn(out).map((file) => [path.relative(out, file), read(file)])),
     );
+  }
+});
+
+test("the zip has the checksum of each file, which `unzipSync` does not look at", async (t) => {
+  const zip = await (await visit(t)).download("Download zip");
+  const files = Object.entries(unzipSync(zip));
+  assert.ok(files.length > 3);
+  const directory = zip.indexOf("PK\x01\x02");
+  for (const [name, bytes] of files) {
+    // In an entry of the directory, the checksum starts 30 bytes before the name.
+    assert.equal(zip.readUInt32LE(zip.indexOf(name, directory) - 30), crc32(bytes), name);
   }
 });
 

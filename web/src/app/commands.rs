@@ -115,15 +115,17 @@ impl App {
     }
 }
 
+/// The checksum that rawzip has built in needs 16 kB of tables, which every visitor would download.
+const CHECKSUM: crc::Crc<u32, crc::NoTable> = crc::Crc::<u32, crc::NoTable>::new(&crc::CRC_32_ISO_HDLC);
+
 fn zip(files: &[&File]) -> Result<Vec<u8>, rawzip::Error> {
     let mut archive = rawzip::ZipArchiveWriter::new(Vec::new());
     let now = rawzip::time::UtcDateTime::from_unix((js_sys::Date::now() / 1000.0) as i64);
     for file in files {
-        let (mut entry, config) = archive.new_file(&file.path).last_modified(now).unix_permissions(0o100644).start()?;
-        let mut writer = config.wrap(&mut entry);
-        writer.write_all(file.text.as_bytes())?;
-        let (_, descriptor) = writer.finish()?;
-        entry.finish(descriptor)?;
+        let bytes = file.text.as_bytes();
+        let (mut entry, _) = archive.new_file(&file.path).last_modified(now).unix_permissions(0o100644).start()?;
+        entry.write_all(bytes)?;
+        entry.finish(rawzip::DataDescriptorOutput::new(CHECKSUM.checksum(bytes), bytes.len() as u64))?;
     }
     archive.finish()
 }

@@ -326,7 +326,9 @@ fn write_template(out: &mut Writer, parts: &[Term]) {
 
 fn object_key(key: &Term) -> String {
     let is_bare = |text: &&str| {
-        text.is_ascii() && hcl::Identifier::new(*text).is_ok() && !matches!(*text, "for" | "null" | "true" | "false")
+        text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
+            && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+            && !matches!(*text, "for" | "null" | "true" | "false")
     };
     key.as_text().filter(is_bare).map_or_else(|| source(key), String::from)
 }
