@@ -132,3 +132,11 @@ test("no page is wider than a phone", async (t) => {
     await designer.page.setViewportSize({ width: 1440, height: 900 });
   }
 });
+
+test("the bar keeps to one row at every width of a laptop, with stages too", async (t) => {
+  const { page } = await visit(t, { definition: read(example("api-key-vault")) });
+  for (let width = 1100; width <= 1600; width += 20) {
+    await page.setViewportSize({ width, height: 900 });
+    assert.ok((await page.locator(".bar").boundingBox()).height < 60, `${width} px`);
+  }
+});

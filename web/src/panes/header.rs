@@ -43,8 +43,7 @@ pub fn view(ui: &Ui) -> Html {
         "bar",
         [
             brand,
-            div("buttons", project),
-            div("spacer", []),
+            div("buttons tools", project),
             cost(ui),
             stage(ui),
             div("buttons", view),
