@@ -26,8 +26,8 @@ jobs:
         run: |
           rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET"
           if [ "$RUNNER_OS" = Linux ]; then
-            # The allocator is C.
-            sudo apt-get update && sudo apt-get install --yes musl-tools
+            # The allocator is C, and Valgrind tells the linker which functions to keep together.
+            sudo apt-get update && sudo apt-get install --yes musl-tools valgrind
             export TARGET_CC=musl-gcc
           fi
           tools/build-command.sh --target "$TARGET"

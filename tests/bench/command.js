@@ -43,9 +43,9 @@ async function besidePeers() {
   await run(command, ["render", example("web-app"), "--target", "terraform", "--out", cwd]);
   await init(cwd);
   const peers = ["terraform validate", "tflint"];
-  const [own, ...others] = medianTimes(11, [
-    { ...stowplan("check .", cwd), runs: 5 },
-    ...peers.map((peer) => ({ words: peer.split(" "), cwd, runs: 5 })),
+  const [own, ...others] = medianTimes(31, [
+    { ...stowplan("check .", cwd), runs: 20 },
+    ...peers.map((peer) => ({ words: peer.split(" "), cwd })),
   ]);
   report("`stowplan check`, one Terraform app", `${own.toFixed(1)} ms`);
   for (const [at, time] of others.entries()) {

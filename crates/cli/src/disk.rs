@@ -37,7 +37,8 @@ pub fn name_in_checkout(file: &str) -> String {
 
 /// The text keeps its byte order mark, so that offsets into it are those of the file.
 pub fn read(path: &Path) -> Result<String, ReadError> {
-    let mut bytes = Vec::new();
+    // With room for a usual file, that is read in one call.
+    let mut bytes = Vec::with_capacity(16 * 1024);
     // One byte past the limit is enough for the readers to refuse it.
     let read = fs::File::open(path).and_then(|file| file.take(MAX_BYTES as u64 + 4).read_to_end(&mut bytes));
     read.map_err(|error| ReadError::in_file(&name(path), format!("The file cannot be read: {error}.")))?;
@@ -53,7 +54,7 @@ pub struct Disk;
 impl Files for Disk {
     fn read(&self, path: &str) -> Option<Result<String, ReadError>> {
         let path = Path::new(path);
-        (path.exists() && !path.is_dir()).then(|| read(path))
+        fs::metadata(path).is_ok_and(|found| !found.is_dir()).then(|| read(path))
     }
 
     fn list(&self, folder: &str) -> Vec<String> {

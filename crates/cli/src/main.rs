@@ -38,6 +38,8 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
+// The options of a command are built only if it is the one that runs.
+#[command(defer = true)]
 enum Command {
     /// Write a stowplan.yaml to start from
     Init(Init),
