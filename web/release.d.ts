@@ -1,3 +1,3 @@
-// `stamp-release.sh` puts these at the top of the service worker.
+// `finish-build.sh` puts these at the top of the service worker.
 declare const RELEASE: string;
 declare const FILES: string[];

@@ -1,7 +1,8 @@
 // The page's figures, in Chromium.
 import { dist, fragmentOf, launch } from "../support/browser.js";
 import { serve } from "../support/site.js";
-import { firstLoad } from "../support/size.js";
+import { compressedSize, firstLoad, REST } from "../support/size.js";
+import { example, read } from "../support/tools.js";
 import { percentile, project, report } from "./shared.js";
 
 const SLOW_NETWORK = { offline: false, latency: 40, downloadThroughput: 1_250_000, uploadThroughput: 1_250_000 };
@@ -55,14 +56,23 @@ export async function open(browser, site, { definition, network } = {}) {
 }
 
 async function loading(browser, site) {
-  const starts = [];
-  for (let round = 0; round < 9; round++) {
+  const [starts, ends, links] = [[], [], []];
+  for (let round = 0; round < 15; round++) {
     const page = await open(browser, site, { network: SLOW_NETWORK });
     starts.push(await page.evaluate(() => window.usable));
+    const arrival = (name) => performance.getEntriesByName(new URL(name, location.href).href)[0]?.responseEnd;
+    ends.push(await (await page.waitForFunction(arrival, REST)).jsonValue());
     await page.close();
+
+    const linked = await open(browser, site, { network: SLOW_NETWORK, definition: read(example("web-app")) });
+    links.push(await linked.evaluate(() => window.usable));
+    await linked.close();
   }
   report("First findings and output, at 10 Mbit/s and 40 ms", `${percentile(starts, 0.5).toFixed(0)} ms`);
+  report("The rest of the code has come", `${percentile(ends, 0.5).toFixed(0)} ms`);
+  report("First findings and output of a share link", `${percentile(links, 0.5).toFixed(0)} ms`);
   report("First load", `${((await firstLoad(browser)) / 1000).toFixed(0)} kB`);
+  report("The rest of the code", `${(compressedSize(REST) / 1000).toFixed(0)} kB`);
 }
 
 async function typing(browser, site, workloads, variables) {

@@ -9,6 +9,7 @@ import puppeteer from "puppeteer-core";
 import YAML from "yaml";
 import { dist, eventually } from "../support/browser.js";
 import { serve } from "../support/site.js";
+import { REST } from "../support/size.js";
 import { example, filesIn, folder, read, render, write } from "../support/tools.js";
 
 const downloads = folder();
@@ -25,7 +26,7 @@ after(async () => {
 });
 
 /** The page in a new profile. The test fails if it throws. */
-async function visit(t) {
+async function visit(t, { origin } = site) {
   const context = await browser.createBrowserContext();
   const page = await context.newPage();
   const faults = [];
@@ -34,7 +35,7 @@ async function visit(t) {
     await context.close();
     assert.deepEqual(faults, []);
   });
-  await page.goto(site.origin);
+  await page.goto(origin);
 
   /** The button with this text, or the control with this label. */
   async function find(name) {
@@ -89,6 +90,19 @@ test("Firefox: an edit is checked, mended, saved as YAML and downloaded as the c
     Object.fromEntries(zipped.map(([name, bytes]) => [name, Buffer.from(bytes).toString()])),
     Object.fromEntries(filesIn(out).map((file) => [path.relative(out, file), read(file)])),
   );
+});
+
+test("Firefox: a key that needs the rest of the code waits for it, and so do the keys after it", async (t) => {
+  const slow = await serve({ "/": dist }, { holds: REST });
+  t.after(slow.stop);
+  const designer = await visit(t, slow);
+  await designer.shows("Findings", /Nothing to fix/);
+  const typed = designer.retype("Image", "${{ inputs.image }}");
+  await eventually(() => assert.equal(slow.requests.filter((name) => name === `/${REST}`).length, 2));
+  slow.release();
+  await typed;
+  await designer.shows("Findings", /1 error/);
+  assert.equal(await designer.value("Image"), "${{ inputs.image }}");
 });
 
 test("Firefox: an edit and broken text are there after a reload", async (t) => {

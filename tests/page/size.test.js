@@ -1,14 +1,13 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { after, test } from "node:test";
 import { launch } from "../support/browser.js";
-import { firstLoad } from "../support/size.js";
+import { compressedSize, firstLoad, REST } from "../support/size.js";
 
-// The goal of 560 kB is missed, as docs/performance.md says. This keeps the page from growing unnoticed.
-const CEILING = 880_000;
+const browser = await launch();
+after(() => browser.close());
 
-test("the first load stays under its ceiling", async (t) => {
-  const browser = await launch();
-  t.after(() => browser.close());
-  const bytes = await firstLoad(browser);
-  assert.ok(bytes <= CEILING, `${bytes} bytes`);
+test("the first load, and the rest of the code, stay under their limits", async () => {
+  const [first, rest] = [await firstLoad(browser), compressedSize(REST)];
+  assert.ok(first <= 560_000, `The first load has ${first} bytes`);
+  assert.ok(rest <= 460_000, `The rest has ${rest} bytes`);
 });

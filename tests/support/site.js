@@ -12,15 +12,20 @@ const TYPES = {
   ".svg": "image/svg+xml",
 };
 
-/** Serves each folder under its prefix. `requests` lists every path that was asked for. */
-export async function serve(folders, { compresses = false } = {}) {
+/**
+ * Serves each folder under its prefix. `requests` lists every path that was asked for. The file that it `holds` is sent
+ * only after `release`.
+ */
+export async function serve(folders, { compresses = false, holds } = {}) {
   const requests = [];
+  const { promise: released, resolve: release } = Promise.withResolvers();
   const compressed = new Map();
   const brotli = (file) =>
     compressed.get(file) ?? compressed.set(file, brotliCompressSync(fs.readFileSync(file))).get(file);
-  const server = http.createServer((request, response) => {
+  const server = http.createServer(async (request, response) => {
     const asked = new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html");
     requests.push(asked);
+    if (path.basename(asked) === holds) await released;
     const prefix = Object.keys(folders).find((it) => asked.startsWith(it));
     const file = prefix && path.join(folders[prefix], asked.slice(prefix.length));
     if (!file || !fs.existsSync(file)) return response.writeHead(404).end();
@@ -36,5 +41,5 @@ export async function serve(folders, { compresses = false } = {}) {
     server.close();
     server.closeAllConnections();
   };
-  return { origin: `http://127.0.0.1:${server.address().port}`, requests, stop };
+  return { origin: `http://127.0.0.1:${server.address().port}`, requests, release, stop };
 }

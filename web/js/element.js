@@ -1,8 +1,9 @@
 // Defines <stowplan-designer>. It holds the host's settings and does what needs the browser; the rest is Rust.
 
+import { failure, load } from "./code.js";
 import { importFiles, readFiles } from "./files.js";
 import { linkTo } from "./link.js";
-import initialize, { Designer, onPanic } from "./stowplan-web.js";
+import { Designer } from "./stowplan-web.js";
 
 // Bundlers find these files only when each address is spelt out.
 const STYLES = [
@@ -30,23 +31,6 @@ const ECHO_MILLISECONDS = 2000;
 
 /** @typedef {keyof typeof ATTRIBUTES} Setting */
 const SETTINGS = /** @type {Setting[]} */ (Object.keys(ATTRIBUTES));
-
-/** All designers of a page share one module, and so fail together. */
-const failure = new EventTarget();
-/** @type {Promise<void> | undefined} */
-let loading;
-
-function load() {
-  loading ??= initialize().then(() => {
-    onPanic((/** @type {string} */ place) => {
-      const error = new Error(`It has a fault at ${place}.`);
-      loading = Promise.reject(error);
-      loading.catch(() => {});
-      failure.dispatchEvent(new ErrorEvent("panic", { error }));
-    });
-  });
-  return loading;
-}
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -112,7 +96,7 @@ export class StowplanDesigner extends HTMLElement {
   /** @type {Promise<void> | undefined} */
   #mounting;
   #shadow = this.attachShadow({ mode: "open" });
-  #onPanic = (/** @type {Event} */ event) => this.#showFailure(/** @type {ErrorEvent} */ (event).error);
+  #onFailure = (/** @type {Event} */ event) => this.#showFailure(/** @type {ErrorEvent} */ (event).error);
 
   static {
     for (const name of SETTINGS) {
@@ -157,7 +141,7 @@ export class StowplanDesigner extends HTMLElement {
     setTimeout(async () => {
       await this.#mounting;
       if (this.isConnected) return;
-      failure.removeEventListener("panic", this.#onPanic);
+      failure.removeEventListener("stop", this.#onFailure);
       this.#takeInTyping();
       this.#designer?.destroy();
       this.#designer = undefined;
@@ -232,7 +216,7 @@ export class StowplanDesigner extends HTMLElement {
     const root = create("div", { className: "root" });
     this.#shadow.replaceChildren(...links, root);
     await Promise.all([load(), ...styled]);
-    failure.addEventListener("panic", this.#onPanic);
+    failure.addEventListener("stop", this.#onFailure);
     this.#designer = new Designer(root, this.#host());
   }
 

@@ -1,6 +1,20 @@
 // The standalone page: the element, with what an embedded one leaves to its host.
+import { load, loadFirstScreenFirst } from "./code.js";
 import { StowplanDesigner } from "./element.js";
 import { definitionIn } from "./link.js";
+
+// A link or a saved project is likely to need more code than the starter template does.
+const isFirstVisit = !location.hash && !hasSavedProject();
+const loaded = isFirstVisit ? loadFirstScreenFirst() : load();
+
+function hasSavedProject() {
+  try {
+    return Object.keys(localStorage).some((key) => key.startsWith("stowplan:"));
+  } catch {
+    // The browser denies storage.
+    return false;
+  }
+}
 
 const designer = new StowplanDesigner();
 designer.setAttribute("storage-key", "stowplan");
@@ -9,6 +23,9 @@ designer.setAttribute("share-base", location.href);
 designer.addEventListener("stowplan-change", () => document.activeElement === designer || designer.focus(), {
   once: true,
 });
+for (const type of ["stowplan-change", "stowplan-error"]) {
+  designer.addEventListener(type, () => document.querySelector(".loading")?.remove(), { once: true });
+}
 document.querySelector("main")?.append(designer);
 
 async function openLink() {
@@ -28,6 +45,8 @@ openLink();
 
 // Without a service worker, as in a private window, the page just needs the network.
 try {
+  // It downloads every file of the site, which would slow down those that the user waits for.
+  await loaded;
   const workers = navigator.serviceWorker;
   if (workers.controller) {
     workers.addEventListener("controllerchange", () =>

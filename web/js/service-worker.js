@@ -1,4 +1,4 @@
-// Keeps one whole release for use offline. `stamp-release.sh` puts RELEASE and FILES above this.
+// Keeps one whole release for use offline. `finish-build.sh` puts RELEASE and FILES above this.
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 // Several copies of the site may share an origin.
