@@ -272,9 +272,19 @@ fn what_adopt_leaves_running_is_not_destroyed() {
 
 #[test]
 fn another_backend_is_another_state() {
-    let with_key = |key| format!("{PROJECT}adopt: {{ backend: {{ type: azurerm, settings: {{ key: {key} }} }} }}\n");
-    assert!(diff(&with_key("a"), &with_key("a"), Target::Terraform).is_complete);
-    assert!(!diff(&with_key("a"), &with_key("b"), Target::Terraform).is_complete);
+    for (kind, old, new) in [
+        ("azurerm", "key: a", "key: b"),
+        ("kubernetes", "secret_suffix: a", "secret_suffix: b"),
+        ("pg", "schema_name: a", "schema_name: b"),
+        ("s3", "key: a", "key: a, workspace_key_prefix: b"),
+        ("gcs", "bucket: a, prefix: prod", "bucket: a"),
+        ("local", "path: a.tfstate", ""),
+    ] {
+        let [old, new] =
+            [old, new].map(|it| format!("{PROJECT}adopt: {{ backend: {{ type: {kind}, settings: {{ {it} }} }} }}\n"));
+        assert!(diff(&old, &old, Target::Terraform).is_complete, "{kind}");
+        assert!(diff(&old, &new, Target::Terraform).not_compared[0].contains("kept elsewhere"), "{kind}");
+    }
 }
 
 #[test]
