@@ -3,6 +3,7 @@
 use stowplan_core::Severity;
 
 use super::{Service, seconds};
+use crate::paths::name_of;
 use crate::value::Val;
 
 impl Service<'_> {
@@ -27,8 +28,8 @@ impl Service<'_> {
             }
             return Val::default();
         };
-        let has_shell = !test.items().first().is_some_and(|form| form.is("CMD"));
-        let (port, path) = port_and_path(rest);
+        let has_shell = has_shell(&test);
+        let (port, path) = port_and_path(address_in(before, rest, has_shell));
         let is_secure = before.ends_with("https://");
         let default_port = if is_secure { 443.0 } else { 80.0 };
         let port = if port.is_empty() { Some(default_port) } else { port.trim_start_matches(':').parse().ok() };
@@ -63,11 +64,24 @@ impl Service<'_> {
     }
 }
 
-/// From what follows the host in a command.
-fn port_and_path(rest: &str) -> (&str, String) {
-    let command = rest.split_once("&&").map_or(rest, |(first, _)| first);
-    let end = command.find(|c: char| c.is_whitespace() || "\"';|>)".contains(c)).unwrap_or(command.len());
-    let address = &command[..end];
+/// `CMD` runs a program without a shell, unless that program is one.
+fn has_shell(test: &Val) -> bool {
+    let words = test.items();
+    let is_shell = |program: &str| matches!(name_of(program), "sh" | "bash" | "ash" | "dash" | "zsh");
+    !words.first().is_some_and(|form| form.is("CMD")) || words.iter().filter_map(Val::text).any(|it| is_shell(&it))
+}
+
+/// The port and the path, from the parts of a command `before` and `after` the host.
+fn address_in<'c>(before: &str, after: &'c str, has_shell: bool) -> &'c str {
+    let start_of_word = before.rsplit(char::is_whitespace).next().unwrap_or_default();
+    let is_literal = !has_shell || start_of_word.contains(['"', '\'']);
+    let (command, ends) =
+        if is_literal { (after, "\"'") } else { (after.split_once("&&").map_or(after, |(first, _)| first), "\"';|>)") };
+    let end = command.find(|c: char| c.is_whitespace() || ends.contains(c)).unwrap_or(command.len());
+    &command[..end]
+}
+
+fn port_and_path(address: &str) -> (&str, String) {
     let (port, path) = address.split_at(address.find(['/', '?']).unwrap_or(address.len()));
     (port, if path.starts_with('?') { format!("/{path}") } else { path.to_owned() })
 }

@@ -144,9 +144,11 @@ fn a_value_that_cannot_be_read_is_named() {
 }
 
 #[test]
-fn a_health_check_on_a_variable_port_becomes_no_probe() {
-    let imported = container_is("healthcheck: { test: 'curl -f http://localhost:$$PORT/up' }", "{ probes: ~ }");
-    reports(&imported.report, &["warning", "health check is not carried"]);
+fn a_health_check_on_a_variable_port_or_path_becomes_no_probe() {
+    for test in ["'curl -f http://localhost:$$PORT/up'", "[CMD, /bin/sh, -c, 'curl localhost:8080/$$PAGE']"] {
+        let imported = container_is(&format!("healthcheck: {{ test: {test} }}"), "{ probes: ~ }");
+        reports(&imported.report, &["warning", "health check is not carried"]);
+    }
 }
 
 #[test]
@@ -156,6 +158,8 @@ fn the_address_of_a_health_check_ends_where_the_shell_ends_it() {
         ("'(curl localhost:8080/up)'", "{ port: 8080, path: /up }"),
         ("'curl localhost:8080&&true'", "{ port: 8080 }"),
         ("'curl \"localhost:8080?a=1&b=2\"'", "{ port: 8080, path: '/?a=1&b=2' }"),
+        ("'curl \"http://localhost:8080/Items(1)\"'", "{ port: 8080, path: '/Items(1)' }"),
+        ("[CMD, curl, 'localhost:8080/Items(1)']", "{ port: 8080, path: '/Items(1)' }"),
         ("[CMD, curl, 'localhost:8080/$$metadata']", "{ port: 8080, path: /$metadata }"),
     ] {
         container_is(&format!("healthcheck:\n  test: {test}"), &format!("{{ probes: [{{ httpGet: {request} }}] }}"));
