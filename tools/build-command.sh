@@ -17,12 +17,17 @@ if [ "$(uname)" != Linux ] || ! command -v valgrind >/dev/null; then exit; fi
 # linked again, with the functions of one check side by side.
 scratch="$(mktemp -d)"
 trap 'rm -rf "$scratch"' EXIT
-"$stowplan" render examples/api-key-vault.yaml --target terraform --out "$scratch/infra" &>/dev/null
-valgrind --quiet --tool=callgrind --demangle=no --callgrind-out-file="$scratch/calls" \
-  "$stowplan" check "$scratch/infra" >/dev/null
-{
+
+write_order() {
+  "$stowplan" render examples/api-key-vault.yaml --target terraform --out "$scratch/infra" >/dev/null || return
+  valgrind --quiet --tool=callgrind --demangle=no --callgrind-out-file="$scratch/calls" \
+    "$stowplan" check "$scratch/infra" >/dev/null || return
   echo 'SECTIONS { .text.check : {'
   sed -En 's/^c?fn=\([0-9]+\) ([[:alnum:]_.$]+).*/*(.text.\1 .text.unlikely.\1)/p' "$scratch/calls"
   echo '} } INSERT BEFORE .text;'
-} >"$scratch/order.ld"
-"${build[@]}" -C "link-arg=-T$scratch/order.ld" >/dev/null
+}
+
+if ! write_order >"$scratch/order.ld" || ! "${build[@]}" -C "link-arg=-T$scratch/order.ld" >/dev/null; then
+  echo "The functions could not be put in order, so the command will start a little later." >&2
+  "${build[@]}" >/dev/null
+fi

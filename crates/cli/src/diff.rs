@@ -37,6 +37,7 @@ fn compare(arguments: &Arguments) -> Result<Diff, Failure> {
         return from_adopted_code(&new, arguments);
     }
     let mut diff = old.definition.diff(&new.definition, arguments.target, arguments.stage.as_deref())?;
+    // Only Terraform has workspaces.
     let is_old_terraform = old.has_workspaces;
     if replaces_code && is_old_terraform && arguments.target == Target::Terraform {
         note_other_addresses(&from_adopted_code(&new, arguments)?, &arguments.old, &mut diff);

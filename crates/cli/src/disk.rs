@@ -37,7 +37,7 @@ pub fn name_in_checkout(file: &str) -> String {
 
 /// The text keeps its byte order mark, so that offsets into it are those of the file.
 pub fn read(path: &Path) -> Result<String, ReadError> {
-    // With room for a usual file, that is read in one call.
+    // An empty buffer would be filled in many small reads.
     let mut bytes = Vec::with_capacity(16 * 1024);
     // One byte past the limit is enough for the readers to refuse it.
     let read = fs::File::open(path).and_then(|file| file.take(MAX_BYTES as u64 + 4).read_to_end(&mut bytes));

@@ -98,6 +98,7 @@ struct Check {
     /// Apply the safe fixes, in definitions, Terraform, Bicep and templates
     #[arg(long)]
     fix: bool,
+    /// How to print the result
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
     /// Exit with status 1 on a finding of this level or a graver one
@@ -118,6 +119,7 @@ struct Render {
     /// terraform, terraform-module, azapi, cloudastro, bicep, arm, marketplace, azd-bicep or azd-terraform
     #[arg(long)]
     target: Target,
+    /// The folder to write the files into
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// Enforce a platform team's policy
@@ -136,6 +138,7 @@ struct Render {
 
 #[derive(Args)]
 struct Import {
+    /// The file or folder to import
     path: PathBuf,
     /// Take this Terraform folder or this file alone
     #[arg(long, value_name = "PATH")]
@@ -171,6 +174,7 @@ fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
 struct Diff {
     /// The definition that is deployed, or a file or folder to import
     old: PathBuf,
+    /// The definition that would be deployed next, or a file or folder to import
     new: PathBuf,
     /// The target that deploys them
     #[arg(long, default_value_t = Target::Terraform)]
@@ -178,6 +182,7 @@ struct Diff {
     /// Compare one stage alone
     #[arg(long)]
     stage: Option<String>,
+    /// How to print the result
     #[arg(long, value_enum, default_value_t = DiffFormat::Text)]
     format: DiffFormat,
     /// Exit with status 1 on such a change, or if a definition cannot be understood
@@ -192,6 +197,7 @@ struct Cost {
     /// Price one stage alone
     #[arg(long)]
     stage: Option<String>,
+    /// How to print the result
     #[arg(long, value_enum, default_value_t = CostFormat::Text)]
     format: CostFormat,
 }
