@@ -18,7 +18,8 @@ const [whole, rest, glue] = ["stowplan-web_bg.wasm", "stowplan-web_rest.wasm", "
 const [recorder, profile] = ["recorder.wasm", "visit.profile"].map((name) => path.join(folder, name));
 
 /**
- * What a new user may do before the rest has come. An edit is not among it, so whatever is edited can also be saved.
+ * What a new user may do before the rest has come. Do not edit here: the first edit must load the rest, so that all the
+ * code that saves is there when the user leaves.
  * @param {import("playwright-core").Page} page
  */
 async function visit(page) {
@@ -76,7 +77,11 @@ function importPlaceholders() {
 }
 
 execFileSync("wasm-split", ["--instrument", whole, "--output", recorder]);
-fs.writeFileSync(profile, await recordVisit());
+try {
+  fs.writeFileSync(profile, await recordVisit());
+} catch (cause) {
+  throw new Error("Chromium could not open the page. Set STOWPLAN_SPLIT=no to build it in one piece.", { cause });
+}
 execFileSync("wasm-split", [
   whole,
   `--profile=${profile}`,
@@ -84,8 +89,9 @@ execFileSync("wasm-split", [
   `--primary-output=${whole}`,
   `--secondary-output=${rest}`,
 ]);
-// Each function costs time when it first runs, so the first part inlines what it can. That compresses worse.
+// The browser compiles each function when it first runs, so the first part is inlined into fewer functions.
 execFileSync("wasm-opt", ["-Oz", whole, "--output", whole]);
+// Large functions stay apart in the rest, because it then compresses better.
 execFileSync("wasm-opt", ["-Oz", "--one-caller-inline-max-function-size=60", rest, "--output", rest]);
 importPlaceholders();
 fs.rmSync(recorder);

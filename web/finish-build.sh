@@ -4,7 +4,7 @@ set -eu
 
 # While the code is in one piece, its rest is an empty module.
 printf '\0asm\1\0\0\0' >"$TRUNK_STAGING_DIR/stowplan-web_rest.wasm"
-if [ -n "${STOWPLAN_SPLIT:-}" ]; then node tools/split-page.js "$TRUNK_STAGING_DIR"; fi
+if [ "${STOWPLAN_SPLIT:-no}" = yes ]; then node tools/split-page.js "$TRUNK_STAGING_DIR"; fi
 
 # The service worker learns the files of this build. Their checksum makes browsers notice a new release.
 worker="$(cat web/js/service-worker.js)"

@@ -7,7 +7,7 @@ import { after, test } from "node:test";
 import { unzipSync } from "fflate";
 import puppeteer from "puppeteer-core";
 import YAML from "yaml";
-import { dist, eventually } from "../support/browser.js";
+import { dist, eventually, stopLongTimers } from "../support/browser.js";
 import { serve } from "../support/site.js";
 import { REST } from "../support/size.js";
 import { example, filesIn, folder, read, render, write } from "../support/tools.js";
@@ -35,6 +35,7 @@ async function visit(t, { origin } = site) {
     await context.close();
     assert.deepEqual(faults, []);
   });
+  await page.evaluateOnNewDocument(stopLongTimers);
   await page.goto(origin);
 
   /** The button with this text, or the control with this label. */

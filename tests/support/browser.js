@@ -19,6 +19,12 @@ export function launch() {
 
 export const fragmentOf = (definition) => `#v1=${deflateSync(definition).toString("base64url")}`;
 
+/** Runs in the page, which then never loses patience with the rest of its code. */
+export function stopLongTimers() {
+  const start = window.setTimeout;
+  window.setTimeout = (run, delay, ...values) => (delay >= 1000 ? 0 : start(run, delay, ...values));
+}
+
 /** Repeats an assertion until it holds. */
 export async function eventually(assertion) {
   for (const deadline = Date.now() + 15_000; ; await new Promise((resolve) => setTimeout(resolve, 40))) {
@@ -184,6 +190,7 @@ export async function useSite(folders = { "/some/where/": dist }) {
       origins = [],
       before,
       allowsErrors,
+      lacksRest,
       ...options
     } = {},
   ) {
@@ -208,6 +215,8 @@ export async function useSite(folders = { "/some/where/": dist }) {
     const page = await context.newPage();
     await page.goto(url + (definition ? fragmentOf(definition) : ""));
     if (definition) await page.waitForURL(url);
+    // On a busy machine the rest of the code may be late, and the page then takes no edit.
+    if (!lacksRest) await page.locator(".waiting").waitFor({ state: "detached" });
     return new Designer(page, isFramed ? page.frameLocator("iframe") : page);
   }
   return { visit, site, address };

@@ -281,13 +281,12 @@ export class StowplanDesigner extends HTMLElement {
     } catch {
       // The definition from before the typing is then all that is left.
     }
-    const message = `Stowplan has stopped. ${error.message} Your definition is below: copy it, and reload the page.`;
-    const value = asText("definition", this.#settings.definition) ?? "";
+    const value = asText("definition", this.#settings.definition);
+    const advice = value ? "Your definition is below: copy it, and reload the page." : "Reload the page.";
+    const message = `Stowplan has stopped. ${error.message} ${advice}`;
     const panel = create("div", { className: "designer failure" });
-    panel.append(
-      create("p", { role: "alert", textContent: message }),
-      create("textarea", { ariaLabel: "Your definition", readOnly: true, value }),
-    );
+    panel.append(create("p", { role: "alert", textContent: message }));
+    if (value) panel.append(create("textarea", { ariaLabel: "Your definition", readOnly: true, value }));
     this.#shadow.querySelector(".root")?.replaceWith(panel);
     this.#emit("stowplan-error", { message });
   }
