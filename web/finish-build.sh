@@ -2,6 +2,11 @@
 # Trunk runs this on the files that it has built.
 set -eu
 
+# One request is quicker than six. A later sheet overrides an earlier one.
+for sheet in controls output dialogs layout form pictures; do
+  cat "web/styles/$sheet.css"
+done >"$TRUNK_STAGING_DIR/styles/designer.css"
+
 # While the code is in one piece, its rest is an empty module.
 printf '\0asm\1\0\0\0' >"$TRUNK_STAGING_DIR/stowplan-web_rest.wasm"
 if [ "${STOWPLAN_SPLIT:-no}" = yes ]; then node tools/split-page.js "$TRUNK_STAGING_DIR"; fi

@@ -4,6 +4,7 @@ import { serve } from "../support/site.js";
 import { compressedSize, firstLoad, REST } from "../support/size.js";
 import { example, read } from "../support/tools.js";
 import { percentile, project, report } from "./shared.js";
+import { slowLinkTo } from "./slow-link.js";
 
 const SLOW_NETWORK = { offline: false, latency: 40, downloadThroughput: 1_250_000, uploadThroughput: 1_250_000 };
 
@@ -55,22 +56,39 @@ export async function open(browser, site, { definition, network } = {}) {
   return page;
 }
 
-async function loading(browser, site) {
-  const [starts, ends, links] = [[], [], []];
+/** Runs in the page. */
+function downloadOf(name) {
+  const [entry] = performance.getEntriesByName(new URL(name, location.href).href);
+  return entry && { start: entry.startTime, end: entry.responseEnd, bytes: entry.encodedBodySize };
+}
+
+async function loadingOver(name, openPage) {
+  const figures = { first: [], rest: [], speed: [], link: [] };
   for (let round = 0; round < 15; round++) {
-    const page = await open(browser, site, { network: SLOW_NETWORK });
-    starts.push(await page.evaluate(() => window.usable));
-    const arrival = (name) => performance.getEntriesByName(new URL(name, location.href).href)[0]?.responseEnd;
-    ends.push(await (await page.waitForFunction(arrival, REST)).jsonValue());
+    const page = await openPage();
+    const { start, end, bytes } = await (await page.waitForFunction(downloadOf, REST)).jsonValue();
+    figures.first.push(await page.evaluate(() => window.usable));
+    figures.rest.push(end);
+    figures.speed.push((bytes * 8) / 1000 / (end - start - SLOW_NETWORK.latency));
     await page.close();
 
-    const linked = await open(browser, site, { network: SLOW_NETWORK, definition: read(example("web-app")) });
-    links.push(await linked.evaluate(() => window.usable));
+    const linked = await openPage(read(example("web-app")));
+    figures.link.push(await linked.evaluate(() => window.usable));
     await linked.close();
   }
-  report("First findings and output, at 10 Mbit/s and 40 ms", `${percentile(starts, 0.5).toFixed(0)} ms`);
-  report("The rest of the code has come", `${percentile(ends, 0.5).toFixed(0)} ms`);
-  report("First findings and output of a share link", `${percentile(links, 0.5).toFixed(0)} ms`);
+  const median = (values, digits = 0) => percentile(values, 0.5).toFixed(digits);
+  report(`First findings and output, ${name}`, `${median(figures.first)} ms`);
+  report(`The rest of the code has come, ${name}`, `${median(figures.rest)} ms, at ${median(figures.speed, 1)} Mbit/s`);
+  report(`First findings and output of a share link, ${name}`, `${median(figures.link)} ms`);
+}
+
+async function loading(browser, site) {
+  const link = await slowLinkTo(site, SLOW_NETWORK);
+  await loadingOver("over the slow link", (definition) => open(browser, link, { definition }));
+  link.stop();
+  await loadingOver("under Chromium's throttle", (definition) =>
+    open(browser, site, { definition, network: SLOW_NETWORK }),
+  );
   report("First load", `${((await firstLoad(browser)) / 1000).toFixed(0)} kB`);
   report("The rest of the code", `${(compressedSize(REST) / 1000).toFixed(0)} kB`);
 }

@@ -15,6 +15,7 @@ export async function firstLoad(browser) {
   await page.goto(site.origin);
   await page.getByRole("region", { name: "Output" }).getByText("azurerm_container_app").first().waitFor();
   await page.getByText("Nothing to fix").waitFor();
+  await page.locator(".waiting").waitFor();
   await page.close();
   site.stop();
   const names = new Set(site.requests.filter((name) => name !== `/${REST}`));

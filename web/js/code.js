@@ -27,10 +27,11 @@ export function load() {
 /**
  * Lets designers start on the first part, which has the network to itself. Resolves once the rest has come too, however
  * many tries that takes.
+ * @param {Promise<unknown>} firstScreen The rest waits for it, because a download takes processor time too.
  */
-export async function loadFirstScreenFirst() {
+export async function loadFirstScreenFirst(firstScreen) {
   loading ??= loadFirstPart().catch(explain);
-  await loading;
+  await Promise.all([loading, firstScreen]);
   while (!hasRest) {
     try {
       await addRest(await fetchRest());

@@ -5,15 +5,8 @@ import { importFiles, readFiles } from "./files.js";
 import { linkTo } from "./link.js";
 import { Designer } from "./stowplan-web.js";
 
-// Bundlers find these files only when each address is spelt out.
-const STYLES = [
-  new URL("./styles/controls.css", import.meta.url),
-  new URL("./styles/output.css", import.meta.url),
-  new URL("./styles/dialogs.css", import.meta.url),
-  new URL("./styles/layout.css", import.meta.url),
-  new URL("./styles/form.css", import.meta.url),
-  new URL("./styles/pictures.css", import.meta.url),
-];
+/** `finish-build.sh` joins the designer's style sheets into this one. */
+const STYLES = new URL("./styles/designer.css", import.meta.url);
 
 const ATTRIBUTES = {
   definition: "definition",
@@ -209,13 +202,11 @@ export class StowplanDesigner extends HTMLElement {
   }
 
   async #mount() {
-    const links = STYLES.map(({ href }) => create("link", { rel: "stylesheet", href }));
-    const styled = links.map(
-      (link) => new Promise((resolve) => Object.assign(link, { onload: resolve, onerror: resolve })),
-    );
+    const link = create("link", { rel: "stylesheet", href: STYLES.href });
+    const styled = new Promise((resolve) => Object.assign(link, { onload: resolve, onerror: resolve }));
     const root = create("div", { className: "root" });
-    this.#shadow.replaceChildren(...links, root);
-    await Promise.all([load(), ...styled]);
+    this.#shadow.replaceChildren(link, root);
+    await Promise.all([load(), styled]);
     failure.addEventListener("stop", this.#onFailure);
     this.#designer = new Designer(root, this.#host());
   }

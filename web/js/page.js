@@ -15,13 +15,17 @@ function hasSavedProject() {
   }
 }
 
-// A link or a saved project is likely to need more code than the starter template does.
-const isFirstVisit = !location.hash && !hasSavedProject();
-const loaded = isFirstVisit ? loadFirstScreenFirst() : load();
-
 const designer = new StowplanDesigner();
 designer.setAttribute("storage-key", "stowplan");
 designer.setAttribute("share-base", location.href);
+const firstScreen = new Promise((resolve) => {
+  designer.addEventListener("stowplan-change", resolve, { once: true });
+  designer.addEventListener("stowplan-error", resolve, { once: true });
+});
+
+// A link or a saved project is likely to need more code than the starter template does.
+const isFirstVisit = !location.hash && !hasSavedProject();
+const loaded = isFirstVisit ? loadFirstScreenFirst(firstScreen) : load();
 document.querySelector("main")?.append(designer);
 
 /** An edit would freeze the page until the rest of the code has come, so the page takes none while that is late. */
@@ -44,10 +48,7 @@ function takeFocus() {
 }
 
 async function start() {
-  await new Promise((resolve) => {
-    designer.addEventListener("stowplan-change", resolve, { once: true });
-    designer.addEventListener("stowplan-error", resolve, { once: true });
-  });
+  await firstScreen;
   document.querySelector(".loading")?.remove();
   takeFocus();
   await waitForRest();
