@@ -6,7 +6,7 @@ mod delivery;
 mod folding;
 mod term;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 pub use delivery::{Build, Pipeline, StateStore};
 pub use term::{Expr, Function, Operator, Term};
@@ -331,6 +331,13 @@ impl Plan {
     /// The resources that the output declares, as opposed to those that it looks up.
     pub fn created(&self) -> impl Iterator<Item = &Resource> {
         self.resources.iter().filter(|resource| resource.existing.is_none())
+    }
+
+    /// The resource providers of what it creates, but for those that every subscription has registered.
+    pub fn namespaces_to_register(&self) -> BTreeSet<&'static str> {
+        let in_azure = self.created().filter(|resource| resource.provider != Provider::Random);
+        let namespaces = in_azure.filter_map(|resource| resource.kind.arm_type().split('/').next());
+        namespaces.filter(|name| !matches!(*name, "Microsoft.Resources" | "Microsoft.Authorization")).collect()
     }
 
     /// Reads an attribute, without a look-up where the definition already gives the answer.

@@ -1,12 +1,10 @@
 //! The script with which an owner prepares a stage: its state, its group, and the identities that GitHub signs in as.
 
-use std::collections::BTreeSet;
-
 use super::rights::{self, NeededRight, Right};
 use super::shell::{Script, demand_switch, quoted};
 use super::{BOOTSTRAP, Delivery};
 use crate::inputs::InputType;
-use crate::plan::{Expr, GROUP, Pipeline, Provider, Term};
+use crate::plan::{Expr, GROUP, Pipeline, Term};
 use crate::render::File;
 
 const LOCKING: &str = "\"Pipeline locks\" 'Microsoft.Authorization/locks/*'";
@@ -75,10 +73,8 @@ fn start(delivery: &Delivery, pipeline: &Pipeline, script: &mut Script) {
         }
     }
     script.paragraph(&lines(&["refuse_other_project \"$ENVIRONMENT\"", "read_subject_prefix"]));
-    let created = plan.created().filter(|it| it.provider != Provider::Random);
-    let mut namespaces: BTreeSet<_> = created.filter_map(|it| it.kind.arm_type().split('/').next()).collect();
+    let mut namespaces = plan.namespaces_to_register();
     namespaces.insert("Microsoft.ManagedIdentity");
-    namespaces.retain(|name| !matches!(*name, "Microsoft.Resources" | "Microsoft.Authorization"));
     let mut steps = vec!["# The pipeline has no right to register providers or to create groups.".to_owned()];
     steps.extend(namespaces.iter().map(|name| format!("az provider register --namespace {name} --wait")));
     steps.push("ensure_group \"$IDENTITY_GROUP\"".to_owned());

@@ -358,11 +358,7 @@ impl Configuration {
     }
 
     pub fn providers(&self) -> Vec<Block> {
-        let created = self.plan.created().filter(|it| it.provider != Provider::Random);
-        let namespaces: BTreeSet<_> =
-            created.filter_map(|resource| resource.kind.arm_type().split('/').next()).collect();
-        let unregistered =
-            namespaces.into_iter().filter(|it| !matches!(*it, "Microsoft.Resources" | "Microsoft.Authorization"));
+        let unregistered = self.plan.namespaces_to_register().into_iter();
         let azurerm = Block::new("provider", &["azurerm"])
             .with("resource_providers_to_register", Term::list(unregistered.map(Term::text).collect::<Vec<_>>()))
             .with_block(self.features());
