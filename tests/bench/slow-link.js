@@ -1,4 +1,4 @@
-// A proxy on loopback that is a slow link. Chromium's own throttle gives one download only three quarters of its speed.
+// A proxy on loopback that is a slow link. Chromium's own throttle gives one download only four fifths of its speed.
 import http from "node:http";
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";

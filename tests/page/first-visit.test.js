@@ -10,12 +10,15 @@ import { example, folder, read, write } from "../support/tools.js";
 
 const { visit } = await useSite();
 
-const visitAt = (t, { origin }, options) => visit(t, { url: origin, origins: [origin], lacksRest: true, ...options });
+async function serveAndVisit(t, files, { holds: held, fragment = "", ...options } = {}) {
+  const site = await serve({ "/": files }, { holds: held });
+  t.after(site.stop);
+  const url = `${site.origin}/${fragment}`;
+  return { site, designer: await visit(t, { url, origins: [site.origin], lacksRest: true, ...options }) };
+}
 
 async function visitWithoutRest(t, options) {
-  const site = await serve({ "/": dist }, { holds: REST });
-  t.after(site.stop);
-  const designer = await visitAt(t, site, { before: stopLongTimers, ...options });
+  const { designer, site } = await serveAndVisit(t, dist, { holds: REST, before: stopLongTimers, ...options });
   await shows(designer.findings, /Nothing to fix/);
   const timesAsked = () => site.requests.filter((name) => name === `/${REST}`).length;
   await eventually(() => assert.equal(timesAsked(), 1));
@@ -26,12 +29,6 @@ function copyOfSite() {
   const copy = folder();
   fs.cpSync(dist, copy, { recursive: true });
   return copy;
-}
-
-async function visitCopy(t, copy, options) {
-  const site = await serve({ "/": copy });
-  t.after(site.stop);
-  return { site, designer: await visitAt(t, site, options) };
 }
 
 const blockingRequests = (page) =>
@@ -73,7 +70,7 @@ test("a key that needs the rest waits for it, and so do the keys after it", asyn
 test("while the rest cannot be had, the page says so and takes no edit, and then it goes on", async (t) => {
   const copy = copyOfSite();
   fs.rmSync(path.join(copy, REST));
-  const { designer, site } = await visitCopy(t, copy, { serviceWorkers: "allow" });
+  const { designer, site } = await serveAndVisit(t, copy, { serviceWorkers: "allow" });
   await shows(designer.alert, /check your connection/);
   await designer.page.locator("[id$='.image']").focus();
   await designer.page.keyboard.type("x");
@@ -109,9 +106,7 @@ test("a link and a saved project start with all the code, so the page never bloc
 test("a link stays in the address if the code cannot be loaded, and opens after a reload", async (t) => {
   const copy = copyOfSite();
   fs.rmSync(path.join(copy, REST));
-  const site = await serve({ "/": copy });
-  t.after(site.stop);
-  const designer = await visitAt(t, site, { url: `${site.origin}/${fragmentOf(read(example("dapr-services")))}` });
+  const { designer } = await serveAndVisit(t, copy, { fragment: fragmentOf(read(example("dapr-services"))) });
   await shows(designer.alert, /could not be loaded.*404.*Reload the page\.$/);
 
   fs.copyFileSync(path.join(dist, REST), path.join(copy, REST));
@@ -125,14 +120,14 @@ test("the rest of another build is refused", async (t) => {
   const [buildName] = name.match(/^[0-9a-f]{6}/);
   const copy = copyOfSite();
   fs.writeFileSync(path.join(copy, REST), bytes.toString("latin1").replaceAll(buildName, "zzzzzz"), "latin1");
-  const { designer } = await visitCopy(t, copy);
+  const { designer } = await serveAndVisit(t, copy);
   await shows(designer.alert, /comes from another release/);
 });
 
 test("so is the empty rest of a build in one piece, and it is not asked for over and over", async (t) => {
   const copy = copyOfSite();
   write(copy, REST, "\0asm\x01\0\0\0");
-  const { designer, site } = await visitCopy(t, copy, { allowsErrors: true, lacksRest: false });
+  const { designer, site } = await serveAndVisit(t, copy, { allowsErrors: true, lacksRest: false });
   await designer.click("New");
   await shows(designer.alert, /comes from another release/);
   assert.ok(site.requests.filter((name) => name === `/${REST}`).length <= 2);
